@@ -1,0 +1,3 @@
+//! The `blockroute` command line.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! File formats and pictures for the blockroute router.
