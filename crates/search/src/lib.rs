@@ -1,12 +1,23 @@
-//! Fast path search on grids, hex grids and graphs.
+#![doc = include_str!("../README.md")]
 
+mod graph;
+mod grid;
+mod hex;
 mod limits;
+mod marks;
 mod outcome;
+mod query;
 mod queue;
 mod searcher;
 mod space;
+mod weights;
 
+pub use graph::{Distance, GraphSearcher, NodesError, astar_path, try_astar_path};
+pub use grid::{Cell, Grid, Moves};
+pub use hex::{Hex, HexGrid, Offset};
 pub use limits::Limits;
 pub use outcome::{Outcome, Path, Search};
+pub use query::{Algorithm, Event, Observer, Query};
 pub use searcher::Searcher;
 pub use space::{Cost, Goal, MAX_COST, Space};
+pub use weights::{GridError, MAX_CELLS, MAX_SIDE};

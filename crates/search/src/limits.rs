@@ -13,6 +13,9 @@ pub struct Limits<'a> {
 }
 
 pub(crate) const WEIGHT_BITS: u32 = 6;
+const INTERRUPT_EVERY: u64 = 4096;
+/// Leaves room for the successors of one more batch of expansions in 32-bit entry numbers.
+const MAX_ENTRIES: usize = 1 << 31;
 
 impl Default for Limits<'_> {
     fn default() -> Self {
@@ -28,6 +31,8 @@ impl<'a> Limits<'a> {
     }
 
     /// Treats paths dearer than `cost` as absent.
+    ///
+    /// Only Dijkstra and uninflated A* are sure to find a path that lies within the limit.
     #[must_use]
     pub fn cost(self, cost: Cost) -> Self {
         Self { cost: cost.min(MAX_COST), ..self }
@@ -46,5 +51,16 @@ impl<'a> Limits<'a> {
     #[must_use]
     pub fn interrupt(self, interrupt: &'a dyn Fn() -> bool) -> Self {
         Self { interrupt: Some(interrupt), ..self }
+    }
+
+    /// The number of expansions at which to ask [`Self::must_stop`] next.
+    pub(crate) fn next_check(&self, expanded: u64) -> u64 {
+        self.expansions.min(expanded + INTERRUPT_EVERY)
+    }
+
+    pub(crate) fn must_stop(&self, expanded: u64, entries: usize) -> bool {
+        expanded == self.expansions
+            || entries > MAX_ENTRIES
+            || self.interrupt.is_some_and(|interrupt| interrupt())
     }
 }

@@ -12,7 +12,7 @@ pub(crate) const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(crate) struct Entry<Node> {
     pub node: Node,
-    pub parent: u32,
+    parent: u32,
     /// The entry below this one in its bucket, plus one.
     below: u32,
 }
@@ -28,6 +28,14 @@ pub(crate) struct Queue<Node> {
     lowest: usize,
     highest: usize,
     overflow: BinaryHeap<(Reverse<Cost>, u32)>,
+    popped: usize,
+    peak: usize,
+}
+
+impl<Node: Copy> Default for Queue<Node> {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl<Node: Copy> Queue<Node> {
@@ -39,6 +47,8 @@ impl<Node: Copy> Queue<Node> {
             lowest: BUCKETS,
             highest: 0,
             overflow: BinaryHeap::new(),
+            popped: 0,
+            peak: 0,
         }
     }
 
@@ -50,6 +60,19 @@ impl<Node: Copy> Queue<Node> {
         (self.lowest, self.highest) = (BUCKETS, 0);
         self.entries.clear();
         self.overflow.clear();
+        (self.popped, self.peak) = (0, 0);
+    }
+
+    /// The most entries that waited at any pop.
+    pub fn peak(&self) -> u64 {
+        self.peak as u64
+    }
+
+    /// The nodes from an entry back to its source.
+    pub fn ancestors(&self, entry: u32) -> impl Iterator<Item = &Node> + Clone {
+        let entries = self.entries.as_slice();
+        std::iter::successors(entries.get(entry as usize), |entry| entries.get(entry.parent as usize))
+            .map(|entry| &entry.node)
     }
 
     #[inline(always)]
@@ -70,6 +93,8 @@ impl<Node: Copy> Queue<Node> {
     /// The least key and its entry's number.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(Cost, u32)> {
+        self.peak = self.peak.max(self.entries.len() - self.popped);
+        self.popped += 1;
         let Some(bucket) = self.first_filled() else {
             return self.overflow.pop().map(|(Reverse(key), entry)| (key, entry));
         };

@@ -1,23 +1,21 @@
-//! The reusable search kernel.
+//! The reusable search kernel for spaces with dense indexes and integer costs.
 
+use crate::grid::FastPaths;
 use crate::limits::{Limits, WEIGHT_BITS};
+use crate::marks::{COST_MASK, Marks};
 use crate::outcome::{Outcome, Path, Search};
+use crate::query::{Algorithm, Event, Observer, Query};
 use crate::queue::{NONE, Queue};
 use crate::space::{Cost, Goal, Space};
 
-/// A mark holds a generation above these bits and an inverted cost in them, so one comparison
-/// tells whether a node is new to this search or reached more cheaply.
-const COST_BITS: u32 = 52;
-const GENERATIONS: u64 = 1 << (u64::BITS - COST_BITS);
-const INTERRUPT_EVERY: u64 = 4096;
-/// Leaves room for the successors of one more batch of expansions in 32-bit entry numbers.
-const MAX_ENTRIES: usize = 1 << 31;
-
 /// Owns a search's memory, so that later searches allocate nothing but their path.
+///
+/// One searcher serves any number of spaces, of any size, one search at a time.
 pub struct Searcher<Node> {
-    marks: Vec<u64>,
-    generation: u64,
+    marks: Marks,
     queue: Queue<Node>,
+    shuffled: Vec<(Node, Cost)>,
+    pub(crate) fast_paths: Option<Box<FastPaths>>,
 }
 
 impl<Node: Copy> Default for Searcher<Node> {
@@ -29,7 +27,7 @@ impl<Node: Copy> Default for Searcher<Node> {
 impl<Node: Copy> Searcher<Node> {
     /// A searcher that takes its memory at the first search.
     pub fn new() -> Self {
-        Self { marks: Vec::new(), generation: 0, queue: Queue::new() }
+        Self { marks: Marks::default(), queue: Queue::new(), shuffled: Vec::new(), fast_paths: None }
     }
 
     /// Finds the cheapest path from any source, each with its starting cost, to the goal.
@@ -40,30 +38,73 @@ impl<Node: Copy> Searcher<Node> {
         goal: &impl Goal<Node>,
         limits: Limits<'_>,
     ) -> Search<Node> {
-        let closed = self.begin(space.size());
-        let (marks, queue) = (self.marks.as_mut_slice(), &mut self.queue);
+        self.run::<true>(space, sources, goal, Query::default().limits(limits))
+    }
+
+    /// Like [`astar`](Self::astar), with any algorithm and an optional observer.
+    ///
+    /// Depth-first, breadth-first and greedy search end at the first target that they meet.
+    pub fn search<S: Space<Node = Node>>(
+        &mut self,
+        space: &S,
+        sources: impl IntoIterator<Item = (Node, Cost)>,
+        goal: &impl Goal<Node>,
+        query: Query<'_, impl Observer<Node>>,
+    ) -> Search<Node> {
+        match query.algorithm {
+            Algorithm::AStar => self.run::<true>(space, sources, goal, query),
+            _ => self.run::<false>(space, sources, goal, query),
+        }
+    }
+
+    /// The loop of all five algorithms. `ASTAR` compiles the other four out of it.
+    fn run<const ASTAR: bool>(
+        &mut self,
+        space: &impl Space<Node = Node>,
+        sources: impl IntoIterator<Item = (Node, Cost)>,
+        goal: &impl Goal<Node>,
+        mut query: Query<'_, impl Observer<Node>>,
+    ) -> Search<Node> {
+        let (algorithm, mut shuffler) =
+            if ASTAR { (Algorithm::AStar, None) } else { (query.algorithm, query.shuffler()) };
+        let (marks, closed) = self.marks.begin(space.size());
+        let (queue, limits, observer) = (&mut self.queue, query.limits, &mut query.observer);
+        queue.clear();
         let mut ceiling = limits.cost;
         macro_rules! reach {
-            ($node:expr, $cost:expr, $parent:expr) => {
+            ($node:expr, $cost:expr, $parent:expr, $depth:expr) => {
                 if $cost <= ceiling {
+                    let algorithm = if ASTAR { Algorithm::AStar } else { algorithm };
                     let mark = &mut marks[space.index($node)];
-                    if closed - 1 - $cost > *mark {
-                        let estimate = goal.estimate($node);
+                    let wanted = match algorithm {
+                        Algorithm::DepthFirst => *mark != closed,
+                        Algorithm::BreadthFirst => *mark < closed - COST_MASK,
+                        _ => closed - 1 - $cost > *mark,
+                    };
+                    if wanted {
+                        let estimate = if algorithm.uses_estimate() { goal.estimate($node) } else { 0 };
                         if estimate <= ceiling - $cost {
                             *mark = closed - 1 - $cost;
-                            let key = $cost + ((estimate * limits.weight) >> WEIGHT_BITS);
+                            let key = match algorithm {
+                                Algorithm::DepthFirst => 0,
+                                Algorithm::BreadthFirst => $depth,
+                                Algorithm::Greedy => estimate,
+                                _ => $cost + ((estimate * limits.weight) >> WEIGHT_BITS),
+                            };
                             queue.push(key, $node, $parent);
+                            observer.observe(Event::Reached, &$node);
                         }
                     }
                 }
             };
         }
         for (node, cost) in sources {
-            reach!(node, cost, NONE);
+            reach!(node, cost, NONE, 0);
         }
 
+        let seeks_least_cost = matches!(algorithm, Algorithm::Dijkstra | Algorithm::AStar);
         let mut best: Option<(Cost, u32)> = None;
-        let (mut expanded, mut next_check) = (0, limits.expansions.min(INTERRUPT_EVERY));
+        let (mut expanded, mut next_check) = (0, limits.next_check(0));
         while let Some((key, entry)) = queue.pop() {
             if best.is_some_and(|(cost, _)| cost <= key) {
                 break;
@@ -78,56 +119,49 @@ impl<Node: Copy> Searcher<Node> {
                 && cost.saturating_add(extra) <= ceiling
             {
                 best = Some((cost + extra, entry));
-                if cost + extra <= key {
+                if cost + extra <= key || !seeks_least_cost {
                     break;
                 }
                 ceiling = cost + extra - 1;
             }
             if expanded == next_check {
-                if expanded == limits.expansions
-                    || queue.entries.len() > MAX_ENTRIES
-                    || limits.interrupt.is_some_and(|interrupt| interrupt())
-                {
-                    return Search { outcome: Outcome::Stopped, expanded };
+                if limits.must_stop(expanded, queue.entries.len()) {
+                    return Search { outcome: Outcome::Stopped, expanded, peak_frontier: queue.peak() };
                 }
-                next_check = limits.expansions.min(expanded + INTERRUPT_EVERY);
+                next_check = limits.next_check(expanded);
             }
             expanded += 1;
+            observer.observe(Event::Expanded, &node);
+            if !ASTAR && let Some(shuffler) = &mut shuffler {
+                space.successors(node, |next, step| self.shuffled.push((next, cost.saturating_add(step))));
+                shuffler.shuffle(&mut self.shuffled);
+                for (next, cost) in self.shuffled.drain(..) {
+                    reach!(next, cost, entry, key + 1);
+                }
+                continue;
+            }
             space.successors(
                 node,
                 #[inline(always)]
                 |next, step| {
                     let cost = cost.saturating_add(step);
-                    reach!(next, cost, entry);
+                    reach!(next, cost, entry, key + 1);
                 },
             );
         }
         let outcome = best.map_or(Outcome::Unreachable, |(cost, entry)| {
-            Outcome::Found(Path { nodes: self.trace(entry), cost })
+            Outcome::Found(Path { nodes: collect_reversed(queue.ancestors(entry)), cost })
         });
-        Search { outcome, expanded }
+        Search { outcome, expanded, peak_frontier: queue.peak() }
     }
+}
 
-    /// Forgets the last search, and returns the mark of a node closed in the new one.
-    fn begin(&mut self, size: usize) -> u64 {
-        self.generation += 1;
-        if self.marks.len() < size || self.generation == GENERATIONS {
-            // Fresh zeroed memory costs nothing until it is touched.
-            self.marks = vec![0; size];
-            self.generation = 1;
-        }
-        self.queue.clear();
-        self.generation << COST_BITS | ((1 << COST_BITS) - 1)
-    }
-
-    fn trace(&self, last: u32) -> Vec<Node> {
-        let entries = &self.queue.entries;
-        let back =
-            std::iter::successors(Some(&entries[last as usize]), |entry| entries.get(entry.parent as usize));
-        let mut nodes = vec![entries[last as usize].node; back.clone().count()];
-        for (node, entry) in nodes.iter_mut().rev().zip(back) {
-            *node = entry.node;
-        }
-        nodes
-    }
+/// Turns a walk from the target back to the source into a path, in one allocation.
+pub(crate) fn collect_reversed<'a, Node: Clone + 'a>(
+    back: impl Iterator<Item = &'a Node> + Clone,
+) -> Vec<Node> {
+    let mut nodes = Vec::with_capacity(back.clone().count());
+    nodes.extend(back.cloned());
+    nodes.reverse();
+    nodes
 }

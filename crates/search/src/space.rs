@@ -14,7 +14,8 @@ pub trait Space {
     /// One more than the largest index.
     fn size(&self) -> usize;
 
-    /// The node's index. Nodes with the same index are the same search state.
+    /// The node's index, which must be below [`size`](Self::size). Nodes with the same index are the
+    /// same search state.
     fn index(&self, node: Self::Node) -> usize;
 
     /// Calls `visit` with each node one step away and that step's cost.

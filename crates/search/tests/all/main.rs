@@ -1,0 +1,9 @@
+//! Every space against a plain Dijkstra.
+
+mod allocation;
+mod graph;
+mod grid;
+mod hex;
+mod kernel;
+mod nodes;
+mod oracle;
