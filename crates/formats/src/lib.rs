@@ -1,1 +1,7 @@
 //! File formats and pictures for the blockroute router.
+
+mod error;
+pub mod json;
+mod text;
+
+pub use error::Error;

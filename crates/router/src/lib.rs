@@ -6,6 +6,7 @@ mod options;
 mod problem;
 mod route;
 mod routing;
+mod verify;
 
 pub use error::Error;
 pub use options::{Cancel, Effort, Options, Order, Progress, Stage};
@@ -14,6 +15,7 @@ pub use problem::{
 };
 pub use route::{reroute, route};
 pub use routing::{Reason, Route, Routing, Stats, Summary, Unrouted};
+pub use verify::{Report, Rule, Violation, verify};
 
 /// The one place that names the hasher, so that another can replace it.
 type HashMap<K, V> = fxhash::FxHashMap<K, V>;

@@ -9,6 +9,7 @@ use crate::problem::{Cell, Rules};
 /// Every net's wire, or why it has none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(from = "Written")]
 #[non_exhaustive]
 pub struct Routing {
     /// The routed nets, in the problem's order.
@@ -16,11 +17,53 @@ pub struct Routing {
     /// The other nets, in the problem's order.
     pub unrouted: Vec<Unrouted>,
     /// The counts. The router always gives them; a file from elsewhere may not.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub summary: Option<Summary>,
     /// How the run went. It is neither written to files nor compared.
     #[serde(skip)]
     pub stats: Stats,
+    /// The counts of a file that gives only some, in the order of [`Summary::counts`].
+    #[serde(skip)]
+    pub(crate) partial_summary: [Option<u64>; 6],
+}
+
+/// Every net's wire, or why it has none.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(expecting = "a routing")]
+struct Written {
+    /// The routed nets.
+    routes: Vec<Route>,
+    /// The other nets.
+    unrouted: Vec<Unrouted>,
+    /// The counts.
+    summary: Option<Claims>,
+}
+
+/// What a routing adds up to. Each count that is given must be right.
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Summary"))]
+#[serde(expecting = "a summary")]
+struct Claims {
+    nets: Option<u64>,
+    routed: Option<u64>,
+    length: Option<u64>,
+    bends: Option<u64>,
+    vias: Option<u64>,
+    crossings: Option<u64>,
+}
+
+impl From<Written> for Routing {
+    fn from(Written { routes, unrouted, summary }: Written) -> Self {
+        let Claims { nets, routed, length, bends, vias, crossings } = summary.unwrap_or_default();
+        let bare = Self { routes, unrouted, ..Self::default() };
+        match [nets, routed, length, bends, vias, crossings] {
+            [Some(nets), Some(routed), Some(length), Some(bends), Some(vias), Some(crossings)] => {
+                Self { summary: Some(Summary { nets, routed, length, bends, vias, crossings }), ..bare }
+            }
+            partial_summary => Self { partial_summary, ..bare },
+        }
+    }
 }
 
 impl PartialEq for Routing {
@@ -113,6 +156,18 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Each count under its name in a file.
+    pub(crate) fn counts(&self) -> [(&'static str, u64); 6] {
+        [
+            ("nets", self.nets),
+            ("routed", self.routed),
+            ("length", self.length),
+            ("bends", self.bends),
+            ("vias", self.vias),
+            ("crossings", self.crossings),
+        ]
+    }
+
     /// The length plus each count times its price.
     pub fn cost(&self, rules: &Rules) -> u64 {
         [(self.bends, rules.bend_cost), (self.vias, rules.via_cost), (self.crossings, rules.crossing_cost)]

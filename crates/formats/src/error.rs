@@ -1,0 +1,45 @@
+//! What can be wrong with a file.
+
+/// A file that cannot be read. Messages have the file's control characters escaped.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The text is malformed, or has a key or value that does not belong.
+    #[error("line {line}, column {column}: {cause}")]
+    #[non_exhaustive]
+    Syntax {
+        /// The line, from 1.
+        line: usize,
+        /// The byte within the line, from 1.
+        column: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        let (line, column) = (error.line(), error.column());
+        let message = error.to_string();
+        let cause = message.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&message);
+        Self::Syntax { line, column: column.max(1), cause: crate::text::printable(&in_plain_words(cause)) }
+    }
+}
+
+/// Serde speaks of Rust's types, which the author of a file has never seen.
+fn in_plain_words(cause: &str) -> String {
+    const WORDS: [(&str, &str); 11] = [
+        ("unknown field", "unknown key"),
+        ("missing field", "missing key"),
+        ("duplicate field", "repeated key"),
+        ("unknown variant", "unknown value"),
+        ("EOF while parsing", "the file ends within"),
+        ("expected u32", "expected a whole number from 0 to 4294967295"),
+        ("expected u64", "expected a whole number that is not negative"),
+        ("expected i32", "expected a whole number from -2147483648 to 2147483647"),
+        ("expected a sequence", "expected a list"),
+        ("expected struct ", "expected an object: "),
+        ("invalid type: sequence", "invalid type: list"),
+    ];
+    WORDS.iter().fold(cause.to_owned(), |text, (jargon, plain)| text.replacen(jargon, plain, 1))
+}

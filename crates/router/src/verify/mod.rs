@@ -1,0 +1,111 @@
+//! Judges a routing from scratch. It shares no code with the router, so that it can catch its faults.
+//!
+//! Each net is checked alone and cut into straight runs (`trace`). The runs are then painted one small
+//! tile at a time (`sweep`, `tile`), so time and memory follow the wires and never the board's area.
+
+mod geometry;
+mod netlist;
+mod report;
+mod sweep;
+mod tile;
+mod trace;
+
+use rayon::prelude::*;
+
+use crate::{Error, HashMap, Problem, Route, Routing, Summary};
+use netlist::Netlist;
+use report::Faults;
+pub use report::{Report, Rule, Violation};
+use trace::Trace;
+
+/// Nets traced as one piece of parallel work.
+const BATCH: usize = 2048;
+
+/// Checks a routing against every hard rule of its problem, and recounts its summary.
+///
+/// # Errors
+///
+/// Only if the problem is invalid. An illegal routing gives a [`Report`] with violations.
+///
+/// ```
+/// use blockroute::{Net, Problem, Route, Routing, Rule, Terminal, verify};
+///
+/// let mut problem = Problem::new(5, 5);
+/// problem.nets.push(Net::new("a", [Terminal::pin(0, 0), Terminal::pin(3, 0)]));
+/// let mut routing = Routing::default();
+/// routing.routes.push(Route::new("a", vec![vec![[0, 0, 0], [2, 0, 0]]]));
+///
+/// let report = verify(&problem, &routing)?;
+/// assert_eq!(report.violations[0].rule, Rule::Terminal);
+/// # Ok::<(), blockroute::Error>(())
+/// ```
+pub fn verify(problem: &Problem, routing: &Routing) -> Result<Report, Error> {
+    let mut report = recount(problem, routing);
+    let claims =
+        routing.summary.map_or(routing.partial_summary, |given| given.counts().map(|(_, n)| Some(n)));
+    // The counts of illegal wires mean little, and would bury the cause.
+    if report.is_legal() {
+        for ((count, counted), claim) in report.summary.counts().into_iter().zip(claims) {
+            if let Some(claimed) = claim.filter(|&claimed| claimed != counted) {
+                let rule = Rule::Summary { count, claimed, counted };
+                report.violations.push(Violation { rule, net: None, cell: None, other: None });
+            }
+        }
+    }
+    Ok(report)
+}
+
+/// Checks and counts the wires of a routing, whatever summary it has. The problem must be valid.
+pub(crate) fn recount(problem: &Problem, routing: &Routing) -> Report {
+    let mut faults = Faults::default();
+    let (netlist, (routes, strangers)) =
+        rayon::join(|| Netlist::new(problem), || match_nets(problem, routing, &mut faults));
+
+    let batches = routes.par_chunks(BATCH).enumerate();
+    let traces: Vec<Trace> = batches.map(|(i, routes)| Trace::new(&netlist, i * BATCH, routes)).collect();
+    let mut port_layers = HashMap::default();
+    for &(port, net, cell) in traces.iter().flat_map(|trace| &trace.ports_met) {
+        if *port_layers.entry(port).or_insert(cell[2]) != cell[2] {
+            faults.add(net, Rule::PortLayer, Some(cell), None);
+        }
+    }
+    let (counts, found) = sweep::paint(&netlist, &traces);
+    faults.merge(found);
+    traces.into_iter().for_each(|trace| faults.merge(trace.faults));
+
+    let summary = Summary { nets: problem.nets.len() as u64, routed: routing.routes.len() as u64, ..counts };
+    Report { summary, violations: strangers.into_iter().chain(faults.into_violations(problem)).collect() }
+}
+
+/// Each net's route, if it has one, and a violation for each id that names no net.
+fn match_nets<'a>(
+    problem: &Problem,
+    routing: &'a Routing,
+    faults: &mut Faults,
+) -> (Vec<Option<&'a Route>>, Vec<Violation>) {
+    let index: HashMap<&str, u32> = problem.nets.iter().map(|net| net.id.as_str()).zip(0..).collect();
+    let mut routes = vec![None; problem.nets.len()];
+    let mut named = vec![false; problem.nets.len()];
+    let mut strangers = Vec::new();
+    let mut stranger = |rule, net: &String, other: Option<&String>| {
+        strangers.push(Violation { rule, net: Some(net.clone()), cell: None, other: other.cloned() });
+    };
+
+    let routed = routing.routes.iter().map(|route| (&route.net, Some(route)));
+    for (id, route) in routed.chain(routing.unrouted.iter().map(|failure| (&failure.net, None))) {
+        match index.get(id.as_str()) {
+            None => stranger(Rule::UnknownNet, id, None),
+            Some(&net) if named[net as usize] => faults.add(net, Rule::RepeatedNet, None, None),
+            Some(&net) => (named[net as usize], routes[net as usize]) = (true, route),
+        }
+    }
+    for failure in &routing.unrouted {
+        if let Some(blocker) = failure.blockers.iter().find(|id| !index.contains_key(id.as_str())) {
+            stranger(Rule::UnknownBlocker, &failure.net, Some(blocker));
+        }
+    }
+    for (net, _) in (0..).zip(named).filter(|(_, named)| !named) {
+        faults.add(net, Rule::MissingNet, None, None);
+    }
+    (routes, strangers)
+}

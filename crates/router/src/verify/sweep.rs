@@ -1,0 +1,104 @@
+//! Hands each tile that holds a wire the runs and zones that reach into it.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::geometry::{Cuboid, Run, Zone};
+use super::netlist::Netlist;
+use super::report::Faults;
+use super::tile::{SIDE, Tile};
+use super::trace::Trace;
+use crate::Summary;
+
+/// Each share of the board scans every run once, so there are few, and none for little work.
+const MOST_SHARES: usize = 16;
+const RUNS_A_SHARE: usize = 8192;
+
+/// Paints every run, giving the length, bends, vias and crossings, and the faults found.
+pub(super) fn paint(netlist: &Netlist, traces: &[Trace]) -> (Summary, Faults) {
+    let rows = (netlist.problem.board.height as usize).div_ceil(SIDE);
+    let runs: usize = traces.iter().map(|trace| trace.runs.len()).sum();
+    let shares = (runs / RUNS_A_SHARE).min(rayon::current_num_threads()).clamp(1, MOST_SHARES);
+    let share = |i| paint_rows(netlist, traces, rows * i / shares..rows * (i + 1) / shares);
+    (0..shares).into_par_iter().map(share).reduce(Default::default, |(mut sum, mut faults), (part, more)| {
+        sum.length += part.length;
+        sum.bends += part.bends;
+        sum.vias += part.vias;
+        sum.crossings += part.crossings;
+        faults.merge(more);
+        (sum, faults)
+    })
+}
+
+fn paint_rows(netlist: &Netlist, traces: &[Trace], rows: Range<usize>) -> (Summary, Faults) {
+    let clearance = netlist.problem.rules.clearance as u16;
+    let reach = |run: &Run| run.cells.grown(clearance);
+    let columns = 0..(netlist.problem.board.width as usize).div_ceil(SIDE);
+
+    // Pins come first, so that the wire takes the blame where it meets one.
+    let runs = traces.iter().flat_map(|trace| &trace.pins).chain(traces.iter().flat_map(|trace| &trace.runs));
+    let zones = netlist.zones.iter().chain(traces.iter().flat_map(|trace| &trace.lead_outs));
+    let mut runs = Sweep::new(runs.map(|run| (run, reach(run))), 1, rows.clone());
+    let mut zones = Sweep::new(zones.map(|zone| (zone, zone.cells)), 1, rows.clone());
+
+    let mut tile = Tile::new(netlist);
+    let (mut row_runs, mut row_zones) = (Vec::<Run>::new(), Vec::<Zone>::new());
+    let (mut tile_runs, mut tile_zones) = (Vec::new(), Vec::new());
+    for row in rows {
+        if !runs.advance(row, &mut row_runs) {
+            continue;
+        }
+        zones.advance(row, &mut row_zones);
+        let mut runs = Sweep::new(row_runs.iter().map(|run| (run, reach(run))), 0, columns.clone());
+        let mut zones = Sweep::new(row_zones.iter().map(|zone| (zone, zone.cells)), 0, columns.clone());
+        for column in columns.clone() {
+            if runs.advance(column, &mut tile_runs) {
+                zones.advance(column, &mut tile_zones);
+                tile.judge([column, row], &tile_runs, &tile_zones);
+            }
+        }
+    }
+    (tile.counts, tile.faults)
+}
+
+/// Moves along one axis a strip of tiles at a time. It holds each item once, however long it is.
+struct Sweep<'a, T> {
+    first_strip: usize,
+    /// The items that start in each strip not yet reached.
+    waiting: std::vec::IntoIter<Vec<Item<'a, T>>>,
+    active: Vec<Item<'a, T>>,
+}
+
+struct Item<'a, T> {
+    value: &'a T,
+    place: u32,
+    last_strip: u32,
+}
+
+impl<'a, T: Copy> Sweep<'a, T> {
+    fn new(items: impl Iterator<Item = (&'a T, Cuboid)>, axis: usize, strips: Range<usize>) -> Self {
+        let mut waiting: Vec<Vec<_>> = strips.clone().map(|_| Vec::new()).collect();
+        items.enumerate().for_each(|(place, (value, cells))| {
+            let [first, last] = [cells.min, cells.max].map(|corner| usize::from(corner[axis]) / SIDE);
+            if last >= strips.start
+                && let Some(list) = waiting.get_mut(first.saturating_sub(strips.start))
+            {
+                list.push(Item { value, place: place as u32, last_strip: last as u32 });
+            }
+        });
+        Self { first_strip: strips.start, waiting: waiting.into_iter(), active: Vec::new() }
+    }
+
+    /// Fills `out` with the items in a later strip, in their first order. Tells whether there are any.
+    fn advance(&mut self, strip: usize, out: &mut Vec<T>) -> bool {
+        self.active.extend(self.waiting.by_ref().take(strip + 1 - self.first_strip).flatten());
+        self.first_strip = strip + 1;
+        self.active.retain(|item| item.last_strip as usize >= strip);
+        // A stable sort merges the sorted lists in linear time.
+        self.active.sort_by_key(|item| item.place);
+        out.clear();
+        out.extend(self.active.iter().map(|item| *item.value));
+        !out.is_empty()
+    }
+}

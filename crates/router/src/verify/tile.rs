@@ -1,0 +1,218 @@
+//! Paints the runs of one square of the board cell by cell, then checks and counts them.
+
+use super::geometry::ways::{self, EAST, NORTH, SOUTH, WEST};
+use super::geometry::{Bars, Cuboid, Entry, Run, Zone};
+use super::netlist::Netlist;
+use super::report::{Faults, Rule};
+use crate::{Cell, Crossings, Summary};
+
+/// A tile's width and height: a row of it is one word of bits.
+pub(super) const SIDE: usize = 64;
+const STRIDES: [usize; 3] = [1, SIDE, SIDE * SIDE];
+
+/// One signal's use of a cell, and the last path to pass. No `ways` means no use.
+#[derive(Clone, Copy, Default)]
+struct Use {
+    signal: u32,
+    net: u32,
+    path: u32,
+    ways: u16,
+}
+
+pub(super) struct Tile<'a> {
+    netlist: &'a Netlist<'a>,
+    bounds: Cuboid,
+    /// The first signal in each cell, then from `second` on the one that crosses it.
+    uses: Vec<Use>,
+    second: usize,
+    /// For each layer and row, the cells in use.
+    rows: Vec<u64>,
+    /// Cells with two signals.
+    shared: Vec<usize>,
+    pub counts: Summary,
+    pub faults: Faults,
+}
+
+impl<'a> Tile<'a> {
+    pub fn new(netlist: &'a Netlist<'a>) -> Self {
+        let layers = netlist.problem.board.layers as usize;
+        let second = layers * SIDE * SIDE;
+        Self {
+            netlist,
+            bounds: Cuboid::between([0; 3], [0; 3]),
+            uses: vec![Use::default(); second * if may_cross(netlist) { 2 } else { 1 }],
+            second,
+            rows: vec![0; layers * SIDE],
+            shared: Vec::new(),
+            counts: Summary::default(),
+            faults: Faults::default(),
+        }
+    }
+
+    /// `runs` holds the pins, then the wires in the order of their nets and paths.
+    pub fn judge(&mut self, place: [usize; 2], runs: &[Run], zones: &[Zone]) {
+        let [x, y] = place.map(|strip| (strip * SIDE) as i32);
+        let last = SIDE as i32 - 1;
+        self.bounds = Cuboid::between([x, y, 0], [x + last, y + last, i32::from(u16::MAX)]);
+        runs.iter().for_each(|run| self.paint(run));
+        let wires = &runs[runs.partition_point(|run| run.path == Run::PIN)..];
+        zones.iter().for_each(|zone| self.check_zone(zone, wires));
+        if self.netlist.problem.rules.clearance > 0 {
+            wires.iter().for_each(|run| self.check_clearance(run));
+        }
+        self.count_and_clear();
+    }
+
+    fn cell(&self, index: usize) -> Cell {
+        let [x, y, _] = self.bounds.corner();
+        [x + (index % SIDE) as i32, y + (index / SIDE % SIDE) as i32, (index / STRIDES[2]) as i32]
+    }
+
+    fn paint(&mut self, run: &Run) {
+        let Some(part) = run.cells.meet(self.bounds) else { return };
+        let axis = run.cells.axis().unwrap_or(0);
+        let (min, max) = (run.cells.min[axis], run.cells.max[axis]);
+        let (back, forward) =
+            if run.path == Run::PIN { (run.extra[0], run.extra[0]) } else { ways::ALONG[axis] };
+        let start = if run.reversed { max } else { min };
+        let signal = self.netlist.signals[run.net as usize];
+        let [x, y, z] = part.min.map(usize::from);
+        let mut index = x % SIDE + y % SIDE * SIDE + z * STRIDES[2];
+        for at in part.min[axis]..part.max[axis] + 1 {
+            let ways =
+                (if at > min { back } else { run.extra[0] }) | if at < max { forward } else { run.extra[1] };
+            let new = Use { signal, net: run.net, path: run.path, ways };
+            let entry = (at == start).then_some(run.entry);
+            if self.uses[index].ways == 0 && entry != Some(Entry::Branch) {
+                self.uses[index] = new;
+            } else {
+                self.paint_over(index, new, entry);
+            }
+            self.rows[index / SIDE] |= 1 << (index % SIDE);
+            index += STRIDES[axis];
+        }
+    }
+
+    /// Paths are painted one after another, so a cell's last path tells a revisit and a joined branch.
+    #[inline]
+    fn paint_over(&mut self, index: usize, new: Use, entry: Option<Entry>) {
+        let is_free =
+            |slot: &usize| self.uses.get(*slot).is_some_and(|old| old.ways == 0 || old.signal == new.signal);
+        let Some(slot) = [index, index + self.second].into_iter().find(is_free) else {
+            return self.faults.add(
+                new.net,
+                Rule::Overlap,
+                Some(self.cell(index)),
+                Some(self.uses[index].net),
+            );
+        };
+        let old = self.uses[slot];
+        if old.ways == 0 && slot != index {
+            self.shared.push(index);
+        }
+        let own_wire = old.ways != 0 && old.net == new.net && old.path != Run::PIN;
+        if own_wire && old.path == new.path && entry != Some(Entry::Corner) {
+            self.faults.add(new.net, Rule::Revisit, Some(self.cell(index)), None);
+        }
+        if !own_wire && entry == Some(Entry::Branch) {
+            self.faults.add(new.net, Rule::Detached, Some(self.cell(index)), None);
+        }
+        self.uses[slot] = Use { ways: old.ways | new.ways, ..new };
+    }
+
+    fn check_zone(&mut self, zone: &Zone, mut wires: &[Run]) {
+        let Some(part) = zone.cells.meet(self.bounds) else { return };
+        if rows_of(part).all(|(row, mask)| self.rows[row] & mask == 0) {
+            return;
+        }
+        if let Bars::Turns { net, .. } = zone.bars {
+            wires = &wires
+                [wires.partition_point(|run| run.net < net)..wires.partition_point(|run| run.net <= net)];
+        }
+        for run in wires {
+            let Some(inside) = run.cells.meet(part) else { continue };
+            let heading = run.cells.axis();
+            let (rule, broken) = match zone.bars {
+                Bars::All => (Rule::Solid, true),
+                Bars::Strangers { obstacle } => (Rule::Solid, !self.netlist.may_enter(obstacle, run.net)),
+                Bars::Along { axis } => {
+                    let net = &self.netlist.problem.nets[run.net as usize];
+                    (Rule::Margin, heading == Some(axis.into()) && net.locked.is_empty())
+                }
+                Bars::Turns { axis, .. } => {
+                    (Rule::LeadOut, heading.is_some_and(|along| along != axis.into()))
+                }
+            };
+            if broken {
+                self.faults.add(run.net, rule, Some(inside.corner()), None);
+            }
+        }
+    }
+
+    fn check_clearance(&mut self, run: &Run) {
+        let around = run.cells.grown(self.netlist.problem.rules.clearance as u16);
+        let signal = self.netlist.signals[run.net as usize];
+        for (row, mask) in around.meet(self.bounds).into_iter().flat_map(rows_of) {
+            for index in cells_of(row, self.rows[row] & mask) {
+                if self.uses[index].signal != signal {
+                    let mut nearest = self.cell(index);
+                    for (axis, at) in nearest.iter_mut().enumerate() {
+                        *at = (*at).clamp(run.cells.min[axis].into(), run.cells.max[axis].into());
+                    }
+                    return self.faults.add(
+                        run.net,
+                        Rule::Clearance,
+                        Some(nearest),
+                        Some(self.uses[index].net),
+                    );
+                }
+            }
+        }
+    }
+
+    fn count_and_clear(&mut self) {
+        while let Some(index) = self.shared.pop() {
+            let (first, second) = (self.uses[index], std::mem::take(&mut self.uses[index + self.second]));
+            if [first.ways.min(second.ways), first.ways.max(second.ways)] != [WEST | EAST, NORTH | SOUTH] {
+                self.faults.add(second.net, Rule::Overlap, Some(self.cell(index)), Some(first.net));
+            }
+            self.counts.crossings += 1;
+            count(second.ways, &mut self.counts);
+        }
+        let mut counts = self.counts;
+        for (row, used) in self.rows.iter_mut().enumerate() {
+            for index in cells_of(row, std::mem::take(used)) {
+                count(std::mem::take(&mut self.uses[index].ways), &mut counts);
+            }
+        }
+        self.counts = counts;
+    }
+}
+
+fn may_cross(netlist: &Netlist) -> bool {
+    netlist.problem.rules.crossings == Crossings::Perpendicular
+}
+
+#[inline]
+fn count(used: u16, counts: &mut Summary) {
+    const BENDS: u16 = 1 << (WEST | NORTH) | 1 << (WEST | SOUTH) | 1 << (EAST | NORTH) | 1 << (EAST | SOUTH);
+    let pieces = (used | used >> ways::STUB) & (WEST | EAST | NORTH | SOUTH);
+    counts.length += u64::from(used & EAST != 0) + u64::from(used & SOUTH != 0);
+    counts.bends += u64::from((BENDS >> pieces & 1 != 0) & (used & (ways::LOWER | ways::HIGHER) == 0));
+    counts.vias += u64::from(used & (ways::HIGHER | ways::THROUGH_PIN) == ways::HIGHER);
+}
+
+/// The rows of a box within a tile, each with the box's columns as bits.
+fn rows_of(part: Cuboid) -> impl Iterator<Item = (usize, u64)> {
+    let ([left, top, low], [right, bottom, high]) = (part.min.map(usize::from), part.max.map(usize::from));
+    let mask = u64::MAX >> (SIDE - 1 - (right - left)) << (left % SIDE);
+    (low..high + 1).flat_map(move |z| (top..bottom + 1).map(move |y| (z * SIDE + y % SIDE, mask)))
+}
+
+fn cells_of(row: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let column = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(row * SIDE + column)
+    })
+}
