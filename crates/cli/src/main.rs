@@ -1,3 +1,52 @@
 //! The `blockroute` command line.
 
-fn main() {}
+mod files;
+mod progress;
+mod render;
+mod route;
+mod settings;
+mod source;
+mod summary;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Routes a netlist between blocks on a grid, with wires that never overlap.
+#[derive(Parser)]
+#[command(name = "blockroute", version, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str =
+    "Exit codes: 0 all routed, or legal; 1 some nets unrouted, or illegal; 2 bad input or usage.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Route a problem
+    Route(route::Args),
+    /// Check a routing against its problem
+    Verify(verify::Args),
+    /// Draw a problem and its routing as SVG
+    Render(render::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Route(args) => route::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::Render(args) => render::run(&args),
+    };
+    outcome.unwrap_or_else(|error| {
+        files::tell(format_args!("error: {error:#}"));
+        ExitCode::from(2)
+    })
+}
+
+/// Exit code 0 for a yes and 1 for a no.
+fn verdict(good: bool) -> ExitCode {
+    if good { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -2,6 +2,7 @@
 
 mod error;
 pub mod json;
+pub mod svg;
 mod text;
 
 pub use error::Error;

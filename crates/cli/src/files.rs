@@ -1,0 +1,140 @@
+//! Reading inputs, replacing outputs, and messages. `-` is the standard stream.
+
+use std::fmt::Display;
+use std::fs::{self, OpenOptions};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// Prints a message for people. Nobody is left to tell if that fails.
+pub fn tell(message: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{message}");
+}
+
+fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// An input's name in messages.
+pub fn name(path: &Path) -> String {
+    if is_standard(path) {
+        return "standard input".into();
+    }
+    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    path.to_string_lossy().chars().map(escape).collect()
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let bytes = if is_standard(path) {
+        let mut bytes = Vec::new();
+        io::stdin().lock().read_to_end(&mut bytes).map(|_| bytes)
+    } else {
+        fs::read(path)
+    };
+    bytes.with_context(|| format!("cannot read {}", name(path)))
+}
+
+/// Reads a file and parses it, naming the file in any error.
+pub fn parse<T, E: Into<anyhow::Error>>(
+    path: &Path,
+    parser: impl FnOnce(&[u8]) -> Result<T, E>,
+) -> Result<T> {
+    parser(&read(path)?).map_err(|error| error.into().context(name(path)))
+}
+
+/// Refuses, before any work is done, outputs that cannot be written or would destroy another file of the run.
+pub fn check_paths<'a>(
+    inputs: impl IntoIterator<Item = &'a Path>,
+    outputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let (standard, inputs): (Vec<&Path>, _) = inputs.into_iter().partition(|path| is_standard(path));
+    ensure!(standard.len() < 2, "only one file can come from standard input");
+    let inputs: Vec<PathBuf> = inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let mut targets = Vec::new();
+    for path in outputs {
+        let target = Target::of(path).with_context(|| cannot_write(path))?;
+        if let Target::File(file) = &target {
+            ensure!(!inputs.contains(file), "{} is an input; write the result to another file", name(path));
+            scratch_beside(file).with_context(|| cannot_write(path))?;
+        }
+        ensure!(
+            target == Target::Stream || !targets.contains(&target),
+            "two results would both go to {}; give each a file of its own",
+            if is_standard(path) { "standard output".into() } else { name(path) },
+        );
+        targets.push(target);
+    }
+    Ok(())
+}
+
+/// Writes a result. A file is replaced whole or not at all, and a reader that has left is no error.
+pub fn write(path: &Path, text: &str) -> Result<()> {
+    let send = |mut stream: Box<dyn Write>| stream.write_all(text.as_bytes()).and_then(|()| stream.flush());
+    let written = Target::of(path).and_then(|target| match target {
+        Target::Standard => send(Box::new(io::stdout().lock())),
+        Target::Stream => send(Box::new(OpenOptions::new().append(true).open(path)?)),
+        Target::File(file) => replace(&file, text),
+    });
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.with_context(|| cannot_write(path)),
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", if is_standard(path) { "to standard output".into() } else { name(path) })
+}
+
+#[derive(PartialEq)]
+enum Target {
+    Standard,
+    /// A device, a pipe or an open descriptor, which renaming would not reach.
+    Stream,
+    /// A regular file, old or new, with every link resolved.
+    File(PathBuf),
+}
+
+impl Target {
+    /// Follows links one at a time, because the last may dangle and one on the way may be a descriptor.
+    fn of(path: &Path) -> io::Result<Self> {
+        if is_standard(path) {
+            return Ok(Self::Standard);
+        }
+        let mut path = path.to_owned();
+        for _ in 0..MOST_LINKS {
+            let file = path.file_name().filter(|_| !path.is_dir()).ok_or(io::ErrorKind::IsADirectory)?;
+            let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+            let folder = folder.canonicalize()?;
+            if folder.starts_with("/proc") || folder == Path::new("/dev/fd") {
+                return Ok(if file == "1" { Self::Standard } else { Self::Stream });
+            }
+            path = folder.join(file);
+            match fs::symlink_metadata(&path) {
+                Ok(found) if found.is_symlink() => path = folder.join(fs::read_link(&path)?),
+                Ok(found) if !found.is_file() => return Ok(Self::Stream),
+                _ => return Ok(Self::File(path)),
+            }
+        }
+        Err(io::Error::other("too many symbolic links"))
+    }
+}
+
+fn scratch_beside(file: &Path) -> io::Result<NamedTempFile> {
+    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+    // Created as any new file is, with the permissions that the umask leaves.
+    tempfile::Builder::new().prefix(".blockroute-").make_in(file.parent().unwrap_or(file), create)
+}
+
+fn replace(file: &Path, text: &str) -> io::Result<()> {
+    let mut scratch = scratch_beside(file)?;
+    if let Ok(old) = fs::metadata(file) {
+        scratch.as_file().set_permissions(old.permissions())?;
+    }
+    scratch.as_file_mut().write_all(text.as_bytes())?;
+    scratch.persist(file).map(drop).map_err(|failure| failure.error)
+}

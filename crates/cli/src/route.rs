@@ -1,0 +1,70 @@
+//! `blockroute route`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use blockroute_formats::{json, svg};
+
+use crate::settings::Settings;
+use crate::source::Source;
+use crate::{files, progress, summary};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where to write the routing; `-` is standard output
+    #[arg(short, long, value_name = "ROUTING", default_value = "-")]
+    output: PathBuf,
+    /// Also draw the result
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Keep each wire of an earlier routing that is still legal
+    #[arg(long, value_name = "ROUTING")]
+    from: Option<PathBuf>,
+    /// Also print how much work the run took
+    #[arg(long)]
+    stats: bool,
+    /// Print no summary
+    #[arg(short, long)]
+    quiet: bool,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl Args {
+    fn check_paths(&self) -> Result<()> {
+        let outputs = [Some(&*self.output), self.svg.as_deref()];
+        files::check_paths(self.source.paths(), outputs.into_iter().flatten())?;
+        // The earlier routing may be updated in place, but not drawn over.
+        let from: Option<&Path> = self.from.as_deref();
+        files::check_paths(self.source.paths().chain(from), self.svg.as_deref())
+    }
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    args.check_paths()?;
+    let problem = args.source.load()?;
+    let previous = args.from.as_deref().map(|path| files::parse(path, json::read_routing)).transpose()?;
+    let routing = progress::watch(args.settings.options(), |options| match &previous {
+        Some(previous) => blockroute::reroute(&problem, previous, options),
+        None => blockroute::route(&problem, options),
+    });
+    let routing = routing.with_context(|| args.source.name())?;
+
+    files::write(&args.output, &json::write_routing(&routing))?;
+    if let Some(path) = &args.svg {
+        files::write(path, &svg::draw(&problem, &routing))?;
+    }
+    if !args.quiet {
+        summary::report(&routing, &problem.rules);
+    }
+    if args.stats {
+        summary::report_work(&routing.stats);
+    }
+    let complete = routing.is_complete();
+    // Freeing a million small allocations one by one would only delay the exit.
+    std::mem::forget((problem, previous, routing));
+    Ok(crate::verdict(complete))
+}

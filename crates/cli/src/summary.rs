@@ -1,0 +1,81 @@
+//! A run in plain words.
+
+use std::fmt::Display;
+
+use blockroute::{Reason, Routing, Rules, Stats, Summary, Unrouted};
+use indicatif::HumanCount;
+
+use crate::files::tell;
+
+const MOST_LINES: usize = 20;
+const MOST_BLOCKERS: usize = 5;
+
+/// A count with its noun, such as "1 via" or "1,200 vias".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn figures(summary: &Summary, rules: &Rules) -> String {
+    let crossings = (summary.crossings > 0).then(|| format!(", {}", counted(summary.crossings, "crossing")));
+    format!(
+        "length {}, {}, {}{}, cost {}",
+        HumanCount(summary.length),
+        counted(summary.bends, "bend"),
+        counted(summary.vias, "via"),
+        crossings.unwrap_or_default(),
+        HumanCount(summary.cost(rules)),
+    )
+}
+
+/// Prints the first items of a list, and how many are left out.
+pub fn list(items: impl ExactSizeIterator<Item = impl Display>) {
+    let hidden = items.len().saturating_sub(MOST_LINES);
+    items.take(MOST_LINES).for_each(|item| tell(format_args!("  {item}")));
+    if hidden > 0 {
+        tell(format_args!("  and {} more", HumanCount(hidden as u64)));
+    }
+}
+
+pub fn report(routing: &Routing, rules: &Rules) {
+    let (summary, stats) = (routing.summary.unwrap_or_default(), routing.stats);
+    tell(format_args!(
+        "Routed {} of {} in {:.3} s: {}.",
+        HumanCount(summary.routed),
+        counted(summary.nets, "net"),
+        stats.elapsed.as_secs_f64(),
+        figures(&summary, rules),
+    ));
+    if stats.joined_nets > 0 {
+        let (nets, signals) = (counted(stats.joined_nets, "net"), counted(stats.joined_signals, "signal"));
+        tell(format_args!("{nets} share ports or pins, and were joined into {signals}."));
+    }
+    if stats.stopped {
+        tell("Stopped early; this is the best routing so far.");
+    }
+    if !routing.is_complete() {
+        tell(format_args!("{} left unrouted:", counted(routing.unrouted.len() as u64, "net")));
+        list(routing.unrouted.iter().map(|failure| explain(failure, stats.stopped)));
+    }
+}
+
+pub fn report_work(stats: &Stats) {
+    tell(format_args!(
+        "{}, {:.1}% of them serial; {}.",
+        counted(stats.expansions, "expansion"),
+        100.0 * stats.serial_expansions as f64 / stats.expansions.max(1) as f64,
+        counted(stats.evictions, "eviction"),
+    ));
+}
+
+fn explain(failure: &Unrouted, stopped: bool) -> String {
+    let Unrouted { net, reason, blockers, .. } = failure;
+    let named: Vec<_> = blockers.iter().take(MOST_BLOCKERS).map(|id| format!("{id:?}")).collect();
+    let why = match (reason, blockers.len()) {
+        (Reason::Unreachable, _) => "has no path, even with no other wire on the board".into(),
+        (_, 0) if stopped => "had no wire when the run stopped".into(),
+        (_, 0) => "is blocked by other wires".into(),
+        (_, ..=MOST_BLOCKERS) => format!("is blocked by {}", named.join(", ")),
+        (_, all) => format!("is blocked by {} and {} more", named.join(", "), all - MOST_BLOCKERS),
+    };
+    format!("{net:?} {why}")
+}

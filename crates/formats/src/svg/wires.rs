@@ -1,0 +1,160 @@
+//! Wires with their hops, junctions, vias and pins, and the nets that have none.
+
+use std::collections::BTreeSet;
+
+use blockroute::{Cell, Crossings};
+
+use super::scene::{Scene, Wire};
+use super::style::{self, CELL, View, escape, middle, put};
+use super::tracks::{Tracks, junctions};
+
+/// More dashed lines than this only hide the board.
+const MOST_UNROUTED_LINES: usize = 5_000;
+/// A hop spans its cell, so that hops over neighbouring wires meet.
+const HOP: i64 = CELL / 2;
+
+pub(super) fn draw(svg: &mut String, scene: &Scene, view: View) {
+    let may_cross = scene.problem.rules.crossings == Crossings::Perpendicular;
+    let verticals = if may_cross { Tracks::new(scene.wires.iter(), 1) } else { Tracks::default() };
+    let mut wires: Vec<&Wire> = scene.wires.iter().collect();
+    wires.sort_by_key(|wire| wire.signal);
+    let signals = || wires.chunk_by(|a, b| a.signal == b.signal);
+    let (layers, width) = match view {
+        View::Layer(layer) => (vec![layer as i32], 4),
+        View::Stacked => (vec![1, 0], 5),
+        _ => (vec![0], if may_cross { 2 } else { 4 }),
+    };
+
+    for &layer in &layers {
+        put!(
+            svg,
+            "\n<g fill=\"none\" stroke-width=\"{width}\" stroke-linejoin=\"round\" stroke-linecap=\"round\""
+        );
+        put!(svg, "{}>", if view == View::Stacked { r#" opacity=".85""# } else { "" });
+        for signal in signals() {
+            let colour = view.colour(signal[0].signal, layer);
+            let dots = junctions(scene, signal);
+            let pen = Pen { scene, layer, verticals: &verticals, junctions: &dots };
+            for wire in signal {
+                let outline = pen.outline(wire);
+                if !outline.is_empty() {
+                    put!(svg, "\n<path class=\"net\" stroke=\"{colour}\" d=\"{outline}\">");
+                    put!(svg, "<title>{}</title></path>", escape(&wire.net.id));
+                }
+            }
+            for dot in dots.iter().filter(|dot| dot[2] == layer) {
+                put!(
+                    svg,
+                    r#"<circle cx="{}" cy="{}" r="4.5" fill="{colour}"/>"#,
+                    middle(dot[0]),
+                    middle(dot[1])
+                );
+            }
+        }
+        put!(svg, "</g>");
+    }
+    put!(svg, "\n<g fill=\"#fff\" stroke-width=\"2\">");
+    signals().for_each(|signal| draw_pins_and_vias(svg, signal, view));
+    put!(svg, "</g>");
+}
+
+/// Pins are squares and vias are rings.
+fn draw_pins_and_vias(svg: &mut String, signal: &[&Wire], view: View) {
+    let colour = |layer: Option<u32>| match (view, layer) {
+        (View::Stacked, None) => style::INK,
+        _ => view.colour(signal[0].signal, layer.unwrap_or(0) as i32),
+    };
+    let mut drawn = BTreeSet::new();
+    for wire in signal {
+        for pin in wire.pins().filter(|pin| view.shows(pin.layer) && drawn.insert((pin.x, pin.y))) {
+            let (x, y) = (middle(pin.x) - 4, middle(pin.y) - 4);
+            put!(svg, "\n<path d=\"M{x} {y}h8v8h-8z\" fill=\"{}\">", colour(pin.layer));
+            put!(svg, "<title>{}</title></path>", escape(&wire.net.id));
+        }
+    }
+    for (a, b) in signal.iter().flat_map(|wire| wire.legs()).filter(|(a, b)| a[2] != b[2]) {
+        let in_view = !matches!(view, View::Layer(layer) if !(a[2].min(b[2])..=a[2].max(b[2])).contains(&(layer as i32)));
+        if in_view && drawn.insert((a[0], a[1])) {
+            put!(
+                svg,
+                r#"<circle cx="{}" cy="{}" r="3.5" stroke="{}"/>"#,
+                middle(a[0]),
+                middle(a[1]),
+                colour(None)
+            );
+        }
+    }
+}
+
+/// Turns one signal's paths on one layer into path data.
+struct Pen<'a> {
+    scene: &'a Scene<'a>,
+    layer: i32,
+    verticals: &'a Tracks,
+    /// Sorted. A signal that meets itself joins, and does not hop.
+    junctions: &'a [Cell],
+}
+
+impl Pen<'_> {
+    fn outline(&self, wire: &Wire) -> String {
+        let mut data = String::new();
+        for (k, path) in wire.paths.iter().enumerate() {
+            for piece in path.chunk_by(|a, b| a[2] == b[2]).filter(|piece| piece[0][2] == self.layer) {
+                if piece.len() > 1 {
+                    put!(data, "M{} {}", middle(piece[0][0]), middle(piece[0][1]));
+                    piece.windows(2).for_each(|leg| self.leg(&mut data, leg[0], leg[1]));
+                }
+            }
+            let first = (k == 0).then_some((0, path[0]));
+            for (terminal, cell) in first.into_iter().chain([(k + 1, path[path.len() - 1])]) {
+                let stub = self.scene.stub(wire.net.terminals.get(terminal), cell);
+                if let Some([dx, dy]) = stub.filter(|_| cell[2] == self.layer) {
+                    let [dx, dy] = [dx, dy].map(|step| i64::from(step) * CELL / 2);
+                    put!(data, "M{} {}l{dx} {dy}", middle(cell[0]), middle(cell[1]));
+                }
+            }
+        }
+        data
+    }
+
+    fn leg(&self, data: &mut String, a: Cell, b: Cell) {
+        if a[0] == b[0] {
+            return put!(data, "V{}", middle(b[1]));
+        }
+        if a[1] != b[1] {
+            return put!(data, "L{} {}", middle(b[0]), middle(b[1]));
+        }
+        let crosses = |&x: &i32| self.junctions.binary_search(&[x, a[1], a[2]]).is_err();
+        let mut columns: Vec<i32> = self.verticals.passing(a, b).filter(crosses).collect();
+        let rightwards = a[0] < b[0];
+        if !rightwards {
+            columns.reverse();
+        }
+        let reach = if rightwards { HOP } else { -HOP };
+        for x in columns {
+            put!(data, "H{}a{HOP} {HOP} 0 0 {} {} 0", middle(x) - reach, u8::from(rightwards), 2 * reach);
+        }
+        put!(data, "H{}", middle(b[0]));
+    }
+}
+
+/// Joins the terminals of each net that has no wire by dashed lines, which stay visible at any scale.
+pub(super) fn draw_unrouted(svg: &mut String, scene: &Scene, view: View, pixel: f64) {
+    let width = (1.2 * pixel).max(1.5);
+    put!(svg, "\n<g fill=\"none\" stroke=\"{}\" stroke-width=\"{width:.1}\"", style::UNROUTED);
+    put!(svg, " stroke-dasharray=\"{:.1} {:.1}\">", 4.0 * width, 3.0 * width);
+    let panels = if let View::Layer(_) = view { scene.problem.board.layers.max(1) as usize } else { 1 };
+    let mut lines_left = MOST_UNROUTED_LINES / panels;
+    for wire in scene.wires.iter().filter(|wire| wire.paths.is_empty()) {
+        let terminals = wire.net.terminals.iter().take(lines_left);
+        let anchors: Vec<_> = terminals.filter_map(|terminal| scene.anchor(terminal)).collect();
+        if anchors.len() < 2 || !anchors.iter().any(|&(_, layer)| view.shows(layer)) {
+            continue;
+        }
+        lines_left -= anchors.len() - 1;
+        put!(svg, "\n<path class=\"net\" d=\"M");
+        anchors.iter().for_each(|([x, y], _)| put!(svg, " {x} {y}"));
+        put!(svg, "\"><title>{} (unrouted)</title></path>", escape(&wire.net.id));
+    }
+    put!(svg, "</g>");
+}
