@@ -1,12 +1,22 @@
 //! Routes a netlist between blocks on a grid, with wires that never overlap.
 
+mod board;
 mod error;
+mod geometry;
+mod hash;
 pub mod limits;
+mod monitor;
 mod options;
 mod problem;
 mod route;
 mod routing;
+mod schedule;
+mod stages;
+mod start;
+mod track;
 mod verify;
+mod window;
+mod wiring;
 
 pub use error::Error;
 pub use options::{Cancel, Effort, Options, Order, Progress, Stage};
@@ -17,5 +27,14 @@ pub use route::{reroute, route};
 pub use routing::{Reason, Route, Routing, Stats, Summary, Unrouted};
 pub use verify::{Report, Rule, Violation, verify};
 
-/// The one place that names the hasher, so that another can replace it.
-type HashMap<K, V> = fxhash::FxHashMap<K, V>;
+use hash::HashMap;
+
+macro_rules! knob {
+    ($name:literal, $default:expr) => {{
+        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
+            std::env::var(concat!("K_", $name)).ok().and_then(|v| v.parse().ok()).unwrap_or($default)
+        });
+        *V
+    }};
+}
+pub(crate) use knob;

@@ -14,3 +14,5 @@ pub const PRICE: u32 = 1_000_000;
 pub const REGION_COST: u32 = 4_000;
 /// The clearance, the margin and the lead-out, in cells.
 pub const SPACING: u32 = 64;
+/// Threads. Asking for more gives this many.
+pub const THREADS: usize = 512;

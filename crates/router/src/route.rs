@@ -1,14 +1,110 @@
 //! The router's entry points.
 
-use crate::{Error, Options, Problem, Reason, Routing, Unrouted};
+use rayon::prelude::*;
 
-/// Routes a problem.
+use crate::board::Board;
+use crate::error::Error;
+use crate::monitor::Monitor;
+use crate::options::Options;
+use crate::problem::Problem;
+use crate::routing::{Reason, Route, Routing, Stats, Unrouted};
+use crate::stages::{Obstruction, Run};
+use crate::start;
+use crate::wiring::corners_of;
+
+/// Routes a problem. The result is always legal, and lists the nets that it leaves out.
+///
+/// ```
+/// use blockroute::{Block, Net, Options, Problem, Terminal};
+///
+/// let mut problem = Problem::new(20, 10);
+/// problem.blocks = vec![Block::new("cpu", 1, 1, 4, 4), Block::new("ram", 12, 2, 4, 4)];
+/// problem.nets = vec![Net::new("data", [Terminal::block("cpu"), Terminal::block("ram")])];
+///
+/// let routing = blockroute::route(&problem, &Options::default())?;
+/// assert!(routing.is_complete());
+/// assert_eq!(routing.paths("data").map(|paths| paths[0].len()), Some(2));
+/// # Ok::<(), blockroute::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the problem is invalid or past the [limits](crate::limits).
 pub fn route(problem: &Problem, options: &Options) -> Result<Routing, Error> {
     reroute(problem, &Routing::default(), options)
 }
 
 /// Routes a problem, keeping each wire of `previous` that is still legal.
-pub fn reroute(problem: &Problem, _previous: &Routing, _options: &Options) -> Result<Routing, Error> {
-    let unrouted = problem.nets.iter().map(|net| Unrouted::new(&net.id, Reason::Congested)).collect();
-    Ok(Routing { unrouted, ..Routing::default() })
+///
+/// A kept wire moves only where another net has no way round it.
+///
+/// # Errors
+///
+/// As for [`route`]. Nothing in `previous` is an error.
+pub fn reroute(problem: &Problem, previous: &Routing, options: &Options) -> Result<Routing, Error> {
+    let monitor = Monitor::new(options, problem.nets.len());
+    let run = || -> Result<Routing, Error> {
+        let board = start::board(problem)?;
+        let mut run = Run::new(&board, start::tracks(problem, &board, previous), options, &monitor);
+        let obstructions = run.complete();
+        let mut routing = routing_of(problem, &run, obstructions);
+        certify(problem, &mut routing);
+        routing.stats =
+            Stats { stopped: monitor.is_stopped(), elapsed: monitor.elapsed(), ..stats_of(&board, &run) };
+        Ok(routing)
+    };
+    // Where threads cannot be started, as in a browser, the result is the same without them.
+    match options.threads.and_then(|threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.min(crate::limits::THREADS)).build().ok()
+    }) {
+        Some(pool) => pool.install(run),
+        None => run(),
+    }
+}
+
+fn routing_of(problem: &Problem, run: &Run<'_>, obstructions: Vec<Obstruction>) -> Routing {
+    let mut homes = vec![(0, 0); problem.nets.len()];
+    for (at, signal) in run.board.signals.iter().enumerate() {
+        signal.links.iter().enumerate().for_each(|(link, it)| homes[it.net as usize] = (at, link));
+    }
+    let mut routes: Vec<Route> = (problem.nets.par_iter().zip(&homes).with_min_len(1024))
+        .map(|(net, &(signal, link))| {
+            let paths = run.tracks[signal].wiring.branches.iter().filter(|branch| branch.link() == link);
+            Route::new(&net.id, paths.map(|branch| corners_of(&branch.cells)).collect())
+        })
+        .collect();
+    let left_out = routes.iter().enumerate().filter(|(_, route)| route.paths.is_empty());
+    let (places, mut unrouted): (Vec<usize>, Vec<Unrouted>) =
+        left_out.map(|(net, route)| (net, Unrouted::new(&route.net, Reason::Congested))).unzip();
+    for Obstruction { net, blockers } in obstructions {
+        let entry = &mut unrouted[places.partition_point(|&place| place < net as usize)];
+        match blockers {
+            Some(mut blockers) => {
+                blockers.sort_unstable();
+                entry.blockers =
+                    blockers.into_iter().map(|net| problem.nets[net as usize].id.clone()).collect();
+            }
+            None => entry.reason = Reason::Unreachable,
+        }
+    }
+    routes.retain(|route| !route.paths.is_empty());
+    Routing { routes, unrouted, ..Routing::default() }
+}
+
+/// Recounts the routing from scratch. Should that ever find a fault, the net goes and not the rule.
+fn certify(problem: &Problem, routing: &mut Routing) {
+    let dropped = start::legalise(problem, routing);
+    debug_assert!(dropped.is_empty(), "the router broke a rule: {dropped:?}");
+}
+
+fn stats_of(board: &Board, run: &Run<'_>) -> Stats {
+    let joined = || board.signals.iter().map(|signal| signal.links.len() as u64).filter(|&links| links > 1);
+    Stats {
+        joined_nets: joined().sum(),
+        joined_signals: joined().count() as u64,
+        expansions: run.work.expansions,
+        serial_expansions: run.serial_expansions,
+        evictions: run.work.evictions,
+        ..Stats::default()
+    }
 }

@@ -40,6 +40,7 @@ const BATCH: usize = 2048;
 /// # Ok::<(), blockroute::Error>(())
 /// ```
 pub fn verify(problem: &Problem, routing: &Routing) -> Result<Report, Error> {
+    problem.validate()?;
     let mut report = recount(problem, routing);
     let claims =
         routing.summary.map_or(routing.partial_summary, |given| given.counts().map(|(_, n)| Some(n)));

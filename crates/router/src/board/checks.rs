@@ -1,0 +1,145 @@
+//! Input checks that build nothing.
+
+use rayon::prelude::*;
+
+use super::{Board, Link, Pad, PadKind, ShapeKind};
+use crate::error::Error;
+use crate::geometry::{Rect, RectIndex};
+use crate::limits::{CELLS, ITEMS, LAYERS, PRICE, REGION_COST, SIDE, SPACING};
+use crate::problem::{Crossings, Problem, Side};
+
+pub(super) fn limits(problem: &Problem) -> Result<(), Error> {
+    if problem.version != 1 {
+        return Err(Error::Version { version: problem.version });
+    }
+    let within = |what: &'static str, value: u64, min: u64, max: u64| {
+        if (min..=max).contains(&value) { Ok(()) } else { Err(Error::Limit { what, value, min, max }) }
+    };
+    let (size, rules) = (problem.board, &problem.rules);
+    let dearest_region = problem.regions.iter().map(|region| region.cost).max().unwrap_or(0);
+    for (what, value, min, max) in [
+        ("the board's width", size.width, 1, SIDE),
+        ("the board's height", size.height, 1, SIDE),
+        ("the number of layers", size.layers, 1, LAYERS),
+        ("bend_cost", rules.bend_cost, 0, PRICE),
+        ("via_cost", rules.via_cost, 0, PRICE),
+        ("crossing_cost", rules.crossing_cost, 0, PRICE),
+        ("wrong_way_cost", rules.wrong_way_cost, 0, PRICE),
+        ("clearance", rules.clearance, 0, SPACING),
+        ("margin", rules.margin, 0, SPACING),
+        ("lead_out", rules.lead_out, 0, SPACING),
+        ("a region's cost", dearest_region, 0, REGION_COST),
+    ] {
+        within(what, value.into(), min, max.into())?;
+    }
+    let cells = u64::from(size.width) * u64::from(size.height) * u64::from(size.layers);
+    within("the number of cells (width x height x layers)", cells, 1, CELLS)?;
+    for (what, count) in [
+        ("the number of nets", problem.nets.len()),
+        ("the number of blocks", problem.blocks.len()),
+        ("the number of obstacles", problem.obstacles.len()),
+        ("the number of regions", problem.regions.len()),
+    ] {
+        within(what, count as u64, 0, ITEMS as u64)?;
+    }
+    if rules.clearance > 0 && rules.crossings != Crossings::None {
+        let why = "clearance cannot go with crossings; space such wires with a coarser grid".to_owned();
+        return Err(Error::Rules { why });
+    }
+    if rules.directions.len() > size.layers as usize {
+        let why = format!("{} directions are given for {} layers", rules.directions.len(), size.layers);
+        return Err(Error::Rules { why });
+    }
+    Ok(())
+}
+
+/// Each block is on the board, and each port on its block.
+pub(super) fn blocks(problem: &Problem, area: Rect) -> Result<(), Error> {
+    for block in &problem.blocks {
+        let fail = |why: String| Err(Error::Block { id: block.id.clone(), why });
+        let (x, y, width, height) = (block.x, block.y, block.width, block.height);
+        if width == 0 || height == 0 {
+            return fail(format!("its size is {width} x {height}, but a block fills at least one cell"));
+        }
+        if !area.covers(Rect::sized(x, y, width, height)) {
+            let board = format!("{} x {}", area.width(), area.height());
+            return fail(format!("{width} x {height} cells at ({x}, {y}) reach off the {board} board"));
+        }
+        for port in &block.ports {
+            let side = if matches!(port.side, Side::North | Side::South) { width } else { height };
+            let (id, offset) = (&port.id, port.offset);
+            if offset >= side {
+                return fail(format!(
+                    "port {id:?} has offset {offset}, but its side has offsets 0 to {}",
+                    side - 1
+                ));
+            }
+            if let Some(layer) = port.layer.filter(|&layer| layer >= problem.board.layers) {
+                return fail(format!("port {id:?} is on layer {layer}, which does not exist"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Pins and waypoints are on open cells, and different signals' pins keep the clearance.
+pub(super) fn pins(problem: &Problem, board: &Board) -> Result<(), Error> {
+    let error = |link: &Link, what: &str, pad: &Pad, why: String| Error::Net {
+        id: problem.nets[link.net as usize].id.clone(),
+        why: format!("the {what} at ({}, {}) {why}", pad.area.x0, pad.area.y0),
+    };
+    let buried = |link: &Link, what: &str, pad: &Pad| {
+        let is_open = |index: u32| link.guide.as_ref().is_some_and(|guide| guide.fences.contains(&index));
+        let solid = board.shapes.find(pad.area, |shape| {
+            shape.layers.distance(pad.layers) == 0
+                && match shape.kind {
+                    ShapeKind::Block | ShapeKind::Obstacle => true,
+                    ShapeKind::Fence => !is_open(shape.index),
+                    ShapeKind::Region(_) => false,
+                }
+        })?;
+        let why = match solid.kind {
+            ShapeKind::Block => format!("is inside block {:?}", problem.blocks[solid.index as usize].id),
+            _ => format!("is inside obstacle {} (counted from 0)", solid.index),
+        };
+        Some(error(link, what, pad, why))
+    };
+    let pins: Vec<(usize, &Link, &Pad)> = (board.signals.iter().enumerate())
+        .flat_map(|(index, signal)| {
+            signal.links.iter().flat_map(move |link| {
+                link.pads.iter().map(move |&pad| (index, link, &signal.pads[pad as usize]))
+            })
+        })
+        .filter(|(_, _, pad)| pad.kind == PadKind::Pin)
+        .collect();
+    let buried_waypoint = || {
+        board.signals.iter().filter(|signal| signal.by_link).flat_map(|signal| &signal.links).find_map(
+            |link| {
+                // A waypoint on no given layer needs only one open layer.
+                let waypoints = link.guide.iter().flat_map(|guide| &guide.waypoints);
+                waypoints
+                    .filter(|pad| pad.layers.low == pad.layers.high)
+                    .find_map(|pad| buried(link, "waypoint", pad))
+            },
+        )
+    };
+    let too_close = || {
+        let clearance = Some(board.rules.clearance).filter(|&clearance| clearance > 0)?;
+        let index = RectIndex::new(pins.iter().map(|(_, _, pad)| pad.area));
+        pins.par_iter().find_map_first(|&(signal, link, pad)| {
+            let is_foreign = |at: usize| pins[at].0 != signal && pins[at].2.layers.distance(pad.layers) == 0;
+            let (_, other, near) = pins[index.find(pad.area.grown(clearance), is_foreign)?];
+            let (id, x, y) = (&problem.nets[other.net as usize].id, near.area.x0, near.area.y0);
+            Some(error(
+                link,
+                "pin",
+                pad,
+                format!("is within the clearance of net {id:?}'s pin at ({x}, {y})"),
+            ))
+        })
+    };
+    (pins.par_iter().with_min_len(4096).find_map_first(|&(_, link, pad)| buried(link, "pin", pad)))
+        .or_else(buried_waypoint)
+        .or_else(too_close)
+        .map_or(Ok(()), Err)
+}

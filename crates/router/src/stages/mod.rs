@@ -1,0 +1,168 @@
+//! One run of the router: its state, and the stages that improve it window by window.
+
+mod draft;
+mod finish;
+mod plan;
+mod polish;
+mod repair;
+
+use std::sync::Mutex;
+
+use blockroute_search::Searcher;
+use rayon::prelude::*;
+
+use crate::board::Board;
+use crate::geometry::Rect;
+use crate::monitor::Monitor;
+use crate::options::{Options, Stage};
+use crate::schedule::{Cutter, Job, Plot};
+use crate::track::Track;
+use crate::window::{Changes, Context, Node, Window, Work};
+use plan::Plan;
+
+pub(crate) use finish::Obstruction;
+
+pub(crate) struct Run<'a> {
+    pub board: &'a Board,
+    /// By signal. Together they are always legal.
+    pub tracks: Vec<Track>,
+    pub work: Work,
+    /// The expansions of each round's busiest window, added up.
+    pub serial_expansions: u64,
+    plan: Plan,
+    monitor: &'a Monitor<'a>,
+    /// What each track covers.
+    extents: Vec<Rect>,
+    /// The number of links without a wire.
+    missing: usize,
+    searchers: Mutex<Vec<Searcher<Node>>>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(board: &'a Board, tracks: Vec<Track>, options: &Options, monitor: &'a Monitor<'a>) -> Self {
+        let signals = || board.signals.iter().zip(&tracks);
+        Self {
+            board,
+            work: Work::default(),
+            serial_expansions: 0,
+            plan: Plan::new(options),
+            monitor,
+            extents: signals().map(|(signal, track)| track.extent(signal)).collect(),
+            missing: signals().map(|(signal, track)| track.unrouted(signal).len()).sum(),
+            searchers: Mutex::default(),
+            tracks,
+        }
+    }
+
+    /// Runs every stage. Leaves each wiring by link, and says what is in each unrouted net's way.
+    pub fn complete(&mut self) -> Vec<Obstruction> {
+        self.monitor.set_routed(self.board.nets - self.missing);
+        self.monitor.enter(Stage::Draft);
+        self.draft();
+        self.trace("draft");
+        if self.missing > 0 && self.plan.rip_up > 0 {
+            self.monitor.enter(Stage::Repair);
+            self.repair();
+            self.trace("repair");
+        }
+        if self.plan.polish {
+            self.monitor.enter(Stage::Polish);
+            self.polish();
+            self.trace("polish");
+        }
+        let r = self.finish();
+        self.trace("finish");
+        r
+    }
+
+    fn trace(&self, what: &str) {
+        if crate::knob!("trace", 0.) > 0. {
+            let cells: usize =
+                self.tracks.iter().flat_map(|t| &t.wiring.branches).map(|b| b.cells.len() - 1).sum();
+            eprintln!(
+                "{what:10} {:8.3}s missing {} cells {cells} exp {}k serial {}k evict {}",
+                self.monitor.elapsed().as_secs_f64(),
+                self.missing,
+                self.work.expansions / 1000,
+                self.serial_expansions / 1000,
+                self.work.evictions
+            );
+        }
+    }
+
+    /// The signals that lack a wire for some link.
+    fn unfinished(&self) -> Vec<u32> {
+        let signals = (0..).zip(self.board.signals.iter().zip(&self.tracks));
+        signals.filter(|(_, (signal, track))| !track.unrouted(signal).is_empty()).map(|(id, _)| id).collect()
+    }
+
+    /// Lets every signal start afresh, with the wire that it has.
+    fn revive(&mut self) {
+        self.tracks.iter_mut().zip(&self.board.signals).for_each(|(track, signal)| track.revive(signal));
+    }
+
+    /// A job with room for the signal's wire and for `margin` around its pads.
+    fn job(&self, signal: u32, margin: u32) -> Job {
+        let (pads, extent) = (&self.board.signals[signal as usize], self.extents[signal as usize]);
+        let around = if pads.pads.len() > 2 { extent } else { pads.bounds };
+        Job { signal, area: around.grown(margin).union(extent).clip(self.board.area) }
+    }
+
+    fn cutter(&self, padding: u32) -> Cutter<'_> {
+        Cutter {
+            extents: &self.extents,
+            clearance: self.board.rules.clearance,
+            padding,
+            small: crate::knob!("small", 100_000.) as u64,
+            deferral: crate::knob!("deferral", 0.3) as f64,
+        }
+    }
+
+    /// Opens a window on a plot for `action`.
+    fn in_window<T>(&self, plot: &Plot, protective: bool, action: impl FnOnce(Window<'_>) -> T) -> T {
+        let mut searcher = self.searchers.lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_default();
+        let context = Context { board: self.board, tracks: &self.tracks, monitor: self.monitor };
+        let result = action(Window::new(context, &mut searcher, plot.area, &plot.present, protective));
+        if let Ok(mut idle) = self.searchers.lock() {
+            idle.push(searcher);
+        }
+        result
+    }
+
+    /// Runs `action` on a window for each plot, side by side, and takes in what they changed.
+    /// Returns the signals that changed.
+    fn round(&mut self, plots: &[Plot], action: impl Fn(&mut Window<'_>, &Plot) + Sync) -> Vec<u32> {
+        let work_on = |plot: &Plot| {
+            self.in_window(plot, true, |mut window| {
+                action(&mut window, plot);
+                window.finish()
+            })
+        };
+        let changes = plots.par_iter().with_max_len(1).map(work_on).collect();
+        self.merge(changes)
+    }
+
+    fn merge(&mut self, changes: Vec<Changes>) -> Vec<u32> {
+        self.serial_expansions += changes.iter().map(|changes| changes.work.expansions).max().unwrap_or(0);
+        let (mut changed, mut is_changed) = (Vec::new(), vec![false; self.tracks.len()]);
+        for Changes { tracks, work } in changes {
+            self.work += work;
+            for (id, mut track) in tracks {
+                let (signal, at) = (&self.board.signals[id as usize], id as usize);
+                if std::mem::replace(&mut is_changed[at], true) {
+                    // Two windows have ripped up parts of it, and each has kept the other's.
+                    let unlocked = track.unlocked(signal);
+                    track.wiring.remove(signal, &unlocked);
+                } else {
+                    changed.push(id);
+                }
+                self.missing =
+                    self.missing + track.unrouted(signal).len() - self.tracks[at].unrouted(signal).len();
+                self.extents[at] = track.extent(signal);
+                self.tracks[at] = track;
+            }
+        }
+        self.monitor.set_routed(self.board.nets - self.missing);
+        changed
+    }
+}

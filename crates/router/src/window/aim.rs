@@ -1,0 +1,135 @@
+//! The targets of a search, and the estimate that leads to them.
+
+use blockroute_search::{Cost, Goal};
+use smallvec::SmallVec;
+
+use super::maze::{Maze, Node, kind, way};
+use super::prices::STEP;
+use super::raster::flag;
+use crate::geometry::{Axis, Layers, Point, Rect};
+
+/// The most runs that an estimate looks at; as 16-bit lanes they fill one vector register.
+pub(super) const LANES: usize = 8;
+/// A winding stretch of wire counts as one run while it is no thicker than this.
+const RUN_THICKNESS: i32 = 3;
+
+/// A cell at which a path may start or end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spot {
+    pub at: Point,
+    /// The axis along which the wire goes on from there, into a block.
+    pub stub: Option<Axis>,
+    /// Whether it is already wire or pin of the signal, so that a path may touch it only to end.
+    pub anchored: bool,
+    /// What it is a cell of, for the caller.
+    pub origin: u32,
+}
+
+/// Neighbouring spots as one rectangle.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub area: Rect,
+    pub layers: Layers,
+    stub: Option<Axis>,
+}
+
+pub(super) type Runs = SmallVec<[Run; LANES]>;
+
+pub(super) fn runs_of(spots: &[Spot]) -> Runs {
+    let mut runs = Runs::new();
+    for spot in spots {
+        let (cell, z) = (Rect::at(spot.at), spot.at.z);
+        let is_thin =
+            |area: Rect| area.width().min(area.height()) <= if spot.anchored { RUN_THICKNESS } else { 1 };
+        match runs.last_mut() {
+            Some(run)
+                if run.stub == spot.stub && run.area.distance(cell) <= 1 && is_thin(run.area.union(cell)) =>
+            {
+                run.area = run.area.union(cell);
+                run.layers = Layers { low: run.layers.low.min(z), high: run.layers.high.max(z) };
+            }
+            _ => runs.push(Run { area: cell, layers: Layers::only(z), stub: spot.stub }),
+        }
+    }
+    runs
+}
+
+/// The [`LANES`] runs of `to` that are nearest to `from`.
+pub(super) fn nearest(from: &Runs, to: &Runs) -> Runs {
+    let mut nearest = to.clone();
+    if to.len() > LANES {
+        let sample = || from.iter().step_by(from.len().div_ceil(64).max(1));
+        nearest.sort_by_cached_key(|run| sample().map(|from| from.area.distance(run.area)).min());
+        nearest.truncate(LANES);
+    }
+    nearest
+}
+
+/// Estimates the steps, bends and vias to the nearest of `N` runs.
+pub(super) struct Aim<'a, const KIND: u8, const N: usize> {
+    maze: &'a Maze<'a, KIND>,
+    low: [[u16; N]; 2],
+    high: [[u16; N]; 2],
+    /// For a wire that heads along each axis, the bends, in steps, that it needs when it is
+    /// already in line with the run and when it is not.
+    bends_in_line: [[u16; N]; 2],
+    bends_otherwise: [[u16; N]; 2],
+    layers: Layers,
+}
+
+impl<'a, const KIND: u8, const N: usize> Aim<'a, KIND, N> {
+    /// `runs` is not empty.
+    pub fn new(maze: &'a Maze<'a, KIND>, runs: &[Run]) -> Self {
+        let lanes =
+            |of: &dyn Fn(&Run) -> u16| std::array::from_fn(|lane| of(&runs[lane.min(runs.len() - 1)]));
+        // A via can stand in for any number of bends.
+        let most = if maze.grid.layers > 1 { maze.prices.via } else { Cost::MAX };
+        let bends = |count: Cost| ((count * maze.prices.bend).min(most) / Cost::from(STEP)).min(1024) as u16;
+        let axes = [Axis::X, Axis::Y];
+        Self {
+            maze,
+            low: [lanes(&|run| run.area.x0 as u16), lanes(&|run| run.area.y0 as u16)],
+            high: [lanes(&|run| run.area.x1 as u16), lanes(&|run| run.area.y1 as u16)],
+            bends_in_line: axes
+                .map(|axis| lanes(&|run| bends(run.stub.is_some_and(|stub| stub != axis).into()))),
+            bends_otherwise: axes.map(|axis| lanes(&|run| bends(1 + Cost::from(run.stub == Some(axis))))),
+            layers: Layers {
+                low: runs.iter().map(|run| run.layers.low).min().unwrap_or(0),
+                high: runs.iter().map(|run| run.layers.high).max().unwrap_or(0),
+            },
+        }
+    }
+}
+
+impl<const KIND: u8, const N: usize> Goal<Node> for Aim<'_, KIND, N> {
+    #[inline(always)]
+    fn estimate(&self, node: Node) -> Cost {
+        let gaps = |axis: usize, at: u16| -> [u16; N] {
+            std::array::from_fn(|lane| {
+                self.low[axis][lane].saturating_sub(at) | at.saturating_sub(self.high[axis][lane])
+            })
+        };
+        let (dx, dy) = (gaps(0, node.x), gaps(1, node.y));
+        let mut steps: [u16; N] = std::array::from_fn(|lane| dx[lane].saturating_add(dy[lane]));
+        let vias = self.layers.distance(Layers::only(node.z));
+        if KIND != kind::PLAIN && node.way <= way::Y && vias == 0 {
+            let (heading, aside) = (usize::from(node.way & 1), if node.way == way::X { dy } else { dx });
+            let (in_line, otherwise) = (self.bends_in_line[heading], self.bends_otherwise[heading]);
+            steps = std::array::from_fn(|lane| {
+                steps[lane].saturating_add(if aside[lane] == 0 { in_line[lane] } else { otherwise[lane] })
+            });
+        }
+        let least = steps.into_iter().fold(u16::MAX, u16::min);
+        Cost::from(least) * Cost::from(STEP) + Cost::from(vias) * self.maze.prices.via
+    }
+
+    #[inline(always)]
+    fn arrival(&self, node: Node) -> Option<Cost> {
+        let flags = self.maze.slot(node.cell, 0).flags;
+        if flags & flag::GOAL == 0 {
+            return None;
+        }
+        let bends = node.way <= way::Y && flags & flag::GOAL_X << node.way == 0;
+        Some(self.maze.turn_fee(node)? + if bends { self.maze.prices.bend } else { 0 })
+    }
+}

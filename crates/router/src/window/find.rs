@@ -1,0 +1,213 @@
+//! One path between two sets of cells.
+
+use std::cell::Cell;
+
+use blockroute_search::{Cost, Limits, MAX_COST, Outcome, Search};
+
+use super::aim::{Aim, LANES, Run, Spot, nearest, runs_of};
+use super::maze::{Maze, Node, kind, way};
+use super::raster::flag;
+use super::{Window, owner};
+use crate::board::Pad;
+use crate::geometry::{Axis, Point, Rect};
+use crate::hash::HashMap;
+
+/// How to search.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Style {
+    /// The most wires that one path may rip up.
+    pub victims: usize,
+    /// What the estimate is multiplied by; 1 finds the cheapest path.
+    pub inflation: f32,
+    /// The dearest path of interest.
+    pub ceiling: Cost,
+    /// Whether a search that needs more room than the window has is left for another window.
+    pub defers: bool,
+}
+
+impl Style {
+    /// Goes round every other wire.
+    pub fn polite(inflation: f32) -> Self {
+        Self { victims: 0, inflation, ceiling: MAX_COST, defers: false }
+    }
+}
+
+pub(super) struct Query<'q> {
+    pub member: usize,
+    pub ends: [&'q [Spot]; 2],
+    /// Cells that the path must not enter.
+    pub avoid: &'q [Point],
+    pub area: Rect,
+    /// One bit for each layer that may be used.
+    pub layers: u64,
+    /// Whether `ends[1]` lists all that would do, so that a dead end on that side is final.
+    pub is_whole: bool,
+    pub style: Style,
+}
+
+/// Why no path was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Miss {
+    /// A larger box would not help.
+    Enclosed,
+    /// A larger box might.
+    Boxed,
+    /// The work budget or the time ran out.
+    Stopped,
+}
+
+impl Window<'_> {
+    /// Adds the open cells of a pad that lie in `area` on `layers`.
+    pub(super) fn pad_spots(
+        &self,
+        pad: &Pad,
+        area: Rect,
+        layers: u64,
+        fences: &[u32],
+        like: Spot,
+        spots: &mut Vec<Spot>,
+    ) {
+        for (strip, stub) in pad.strips() {
+            let cells = strip.clip(area).points(pad.layers);
+            let open = cells.filter(|&at| layers >> at.z & 1 == 1 && self.raster.is_open(at, fences));
+            spots.extend(open.map(|at| Spot { at, stub, ..like }));
+        }
+    }
+
+    /// A path from `ends[0]` to `ends[1]`.
+    ///
+    /// A search floods the side that it starts on until it has paid its way out, so both ends get
+    /// a short try first: one that is walled in is found from its small side.
+    pub(super) fn find(&mut self, query: &Query<'_>) -> Result<Vec<Point>, Miss> {
+        let runs = query.ends.map(runs_of);
+        let (Some(first), Some(last)) = (runs[0].first(), runs[1].first()) else {
+            return Err(if query.is_whole { Miss::Enclosed } else { Miss::Boxed });
+        };
+        let seeds = (query.ends[0].len() + query.ends[1].len()) as u64;
+        let mut allowance = crate::knob!("a0", 64.) as u64
+            + crate::knob!("a1", 8.) as u64 * u64::from(first.area.distance(last.area))
+            + seeds;
+        let (mut side, mut alternates) = (0, true);
+        loop {
+            let aims = nearest(&runs[side], &runs[1 - side]);
+            match self.search(query, side, &aims, if alternates { allowance } else { u64::MAX }) {
+                Ok(mut path) => {
+                    if side == 1 {
+                        path.reverse();
+                    }
+                    return Ok(without_loops(path, self.prices.bend > 0 || self.board.allows_crossings()));
+                }
+                Err(Miss::Stopped) if !alternates || self.should_stop() => return Err(Miss::Stopped),
+                Err(Miss::Stopped) => {
+                    allowance =
+                        allowance.saturating_mul(if side == 1 { crate::knob!("ag", 8.) as u64 } else { 1 });
+                    // Under a ceiling neither side can flood.
+                    alternates = query.style.ceiling == MAX_COST || side == 0;
+                    side = 1 - side;
+                }
+                Err(Miss::Enclosed) if side == 1 && !query.is_whole => (side, alternates) = (0, false),
+                Err(miss) => return Err(miss),
+            }
+        }
+    }
+
+    fn search(
+        &mut self,
+        query: &Query<'_>,
+        side: usize,
+        aims: &[Run],
+        allowance: u64,
+    ) -> Result<Vec<Point>, Miss> {
+        let (sources, targets) = (query.ends[side], query.ends[1 - side]);
+        query.avoid.iter().for_each(|&at| self.raster.mark(at, flag::HOME));
+        sources.iter().filter(|spot| spot.anchored).for_each(|spot| self.raster.mark(spot.at, flag::HOME));
+        for spot in targets {
+            let goal = spot.stub.map_or(flag::GOAL, |axis| flag::GOAL_X << axis as u8);
+            self.raster.mark(spot.at, goal | if spot.anchored { flag::STOP } else { 0 });
+        }
+        let run = match (self.board.rules.clearance, self.board.allows_crossings(), self.prices.bend) {
+            (1.., _, _) => Self::search_as::<{ kind::CLEARANCE }>,
+            (_, true, _) => Self::search_as::<{ kind::CROSSINGS }>,
+            (_, _, 1..) => Self::search_as::<{ kind::BENDS }>,
+            _ => Self::search_as::<{ kind::PLAIN }>,
+        };
+        let (search, touched) = run(self, query, sources, aims, allowance);
+        for at in sources.iter().chain(targets).map(|spot| spot.at).chain(query.avoid.iter().copied()) {
+            self.raster.unmark(at, flag::HOME | flag::STOP | flag::GOAL);
+        }
+        self.work.expansions += search.expanded + 1;
+        let (area, board) = (query.area, self.board.area);
+        let has_room = [area.x0 > board.x0, area.x1 < board.x1, area.y0 > board.y0, area.y1 < board.y1];
+        match search.outcome {
+            Outcome::Found(path) => Ok(path.nodes.into_iter().map(Node::point).collect()),
+            Outcome::Unreachable if (0..4).any(|side| has_room[side] && touched >> side & 1 == 1) => {
+                Err(Miss::Boxed)
+            }
+            Outcome::Unreachable => Err(Miss::Enclosed),
+            _ => Err(Miss::Stopped),
+        }
+    }
+
+    fn search_as<const KIND: u8>(
+        &mut self,
+        query: &Query<'_>,
+        sources: &[Spot],
+        aims: &[Run],
+        allowance: u64,
+    ) -> (Search<Node>, u8) {
+        let grid = self.raster.grid;
+        let has_axes = KIND == kind::CROSSINGS || self.prices.bend > 0;
+        let maze = Maze::<KIND> {
+            grid,
+            slots: &self.raster.slots,
+            prices: &self.prices,
+            fees: if query.style.victims > 0 { &self.fees } else { &[] },
+            me: owner(query.member),
+            area: query.area,
+            layers: query.layers,
+            way_bits: u32::from(has_axes) * (1 + u32::from(grid.layers > 1)),
+            touched: Cell::new(0),
+        };
+        let starts = sources.iter().flat_map(|spot| {
+            let Point { x, y, z } = spot.at;
+            let cell = grid.cell(spot.at) as u32;
+            let toll = if spot.anchored { 0 } else { Cost::from(maze.slot(cell, 0).toll) };
+            let cost = maze.whole_fee(cell, 0).map(|fee| fee + toll);
+            let ways = match spot.stub {
+                Some(Axis::Y) => way::Y..way::Y + 1,
+                None if has_axes => way::X..way::Y + 1,
+                _ => way::X..way::X + 1,
+            };
+            ways.filter_map(move |way| Some((Node { cell, x, y, z, way }, cost?)))
+        });
+        let (monitor, beaten) = (self.monitor, self.beaten);
+        let interrupt = || beaten.is_some_and(|beaten| beaten()) || monitor.poll();
+        let limits = Limits::default()
+            .expansions(allowance.min(self.budget.saturating_sub(self.work.expansions)))
+            .cost(query.style.ceiling)
+            .inflation(query.style.inflation)
+            .interrupt(&interrupt);
+        let search = match aims.len() {
+            1 => self.searcher.astar(&maze, starts, &Aim::<KIND, 1>::new(&maze, aims), limits),
+            _ => self.searcher.astar(&maze, starts, &Aim::<KIND, LANES>::new(&maze, aims), limits),
+        };
+        (search, maze.touched.get())
+    }
+}
+
+/// Where a cell has several states, a path can pass it twice, say to dodge a dear bend by vias.
+fn without_loops(path: Vec<Point>, can_loop: bool) -> Vec<Point> {
+    let turns_back = |coordinate: fn(&Point) -> u16| {
+        let moves = |rises: bool| {
+            path.windows(2)
+                .any(|step| coordinate(&step[usize::from(rises)]) > coordinate(&step[usize::from(!rises)]))
+        };
+        moves(true) && moves(false)
+    };
+    if !can_loop || !(turns_back(|at| at.x) || turns_back(|at| at.y) || turns_back(|at| at.z.into())) {
+        return path;
+    }
+    let last_visit: HashMap<Point, usize> = path.iter().copied().zip(0..).collect();
+    let next = |&at: &usize| path.get(at + 1).map(|cell| last_visit[cell]);
+    std::iter::successors(Some(last_visit[&path[0]]), next).map(|at| path[at]).collect()
+}

@@ -1,0 +1,281 @@
+//! The cells of one window: what is solid, who owns what, and what each cell costs.
+
+use bytemuck::Zeroable;
+
+use super::prices::STEP;
+use crate::board::{Board, Shape, ShapeKind, beside};
+use crate::geometry::{Axis, Layers, Point, Rect};
+use crate::limits::REGION_COST;
+use crate::problem::Side;
+
+/// Solids with more cells than this get only their outline drawn.
+const HOLLOW_ABOVE: u64 = 1024;
+
+/// A cell's flags.
+pub(super) mod flag {
+    pub const SOLID: u16 = 1;
+    /// The outline of an obstacle that is open to some nets, but not to the current one.
+    pub const FENCE: u16 = 1 << 1;
+    /// No step along x starts or ends here: a block's margin. Shifted by one for y.
+    pub const BAR_X: u16 = 1 << 2;
+    /// The same for the current net alone: its lead-out. Shifted by one for y, by two for vias.
+    pub const LEAD_X: u16 = 1 << 4;
+    /// A pin or a locked wire.
+    pub const FIXED: u16 = 1 << 7;
+    /// Kept for a port until its net is given up.
+    pub const RESERVED: u16 = 1 << 8;
+    /// The current search may start here, but not step here.
+    pub const HOME: u16 = 1 << 9;
+    /// The current search may step here, but not on from here.
+    pub const STOP: u16 = 1 << 10;
+    /// The current search may end here, with no bend if it comes along x. Shifted by one for y.
+    pub const GOAL_X: u16 = 1 << 11;
+    /// Wire of the current signal, which costs nothing to follow.
+    pub const TRUNK: u16 = 1 << 13;
+
+    pub const HARD: u16 = FIXED | RESERVED;
+    pub const GOAL: u16 = GOAL_X * 3;
+    pub const LEAD: u16 = LEAD_X * 7;
+}
+
+/// Where crossings are allowed a cell has two slots, one for each axis; otherwise one.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Slot {
+    /// The owning member's number plus one, or 0.
+    pub owner: u32,
+    /// The price of entering: regions, history and present congestion.
+    pub toll: u16,
+    pub flags: u16,
+}
+
+/// With a clearance of k, a wire cell claims the (k + 1) x (k + 1) square right of and below it.
+/// Two cells keep the clearance exactly when their squares do not overlap.
+#[derive(Clone, Copy)]
+pub(super) struct Grid {
+    /// The window's area, and room for the squares along its far edges.
+    pub extent: Rect,
+    pub layers: usize,
+    pub row: usize,
+    pub clearance: i32,
+    /// 1 where a cell has two slots.
+    pub slot_bits: u32,
+}
+
+impl Grid {
+    #[inline(always)]
+    pub fn cell(&self, point: Point) -> usize {
+        let (x, y) = (i32::from(point.x) - self.extent.x0, i32::from(point.y) - self.extent.y0);
+        y as usize * self.row + x as usize * self.layers + usize::from(point.z)
+    }
+
+    /// A cell's slots.
+    #[inline(always)]
+    pub fn slots(&self, point: Point) -> std::ops::Range<usize> {
+        let cell = self.cell(point);
+        cell << self.slot_bits..(cell + 1) << self.slot_bits
+    }
+
+    /// Calls `visit` with each slot in the window that a path claims, and the claiming cell.
+    #[inline(always)]
+    pub fn claims(&self, path: &[Point], mut visit: impl FnMut(usize, Point)) {
+        if self.clearance > 0 {
+            for (at, &point) in path.iter().enumerate() {
+                let corner = Rect::at(point);
+                let mut square =
+                    Rect { x1: corner.x1 + self.clearance, y1: corner.y1 + self.clearance, ..corner };
+                // The previous cell's square covers all but the leading edge.
+                match path[..at].last().filter(|last| last.z == point.z) {
+                    Some(last) if last.x < point.x => square.x0 = square.x1,
+                    Some(last) if last.x > point.x => square.x1 = square.x0,
+                    Some(last) if last.y < point.y => square.y0 = square.y1,
+                    Some(_) => square.y1 = square.y0,
+                    None => {}
+                }
+                square
+                    .clip(self.extent)
+                    .points(Layers::only(point.z))
+                    .for_each(|cell| visit(self.cell(cell), point));
+            }
+        } else if self.slot_bits == 0 {
+            path.iter()
+                .filter(|&&point| self.extent.holds(point))
+                .for_each(|&point| visit(self.cell(point), point));
+        } else {
+            for (at, &point) in path.iter().enumerate().filter(|(_, point)| self.extent.holds(**point)) {
+                match straight_axis(path, at) {
+                    Some(axis) => visit(self.cell(point) << 1 | axis as usize, point),
+                    None => self.slots(point).for_each(|slot| visit(slot, point)),
+                }
+            }
+        }
+    }
+}
+
+/// The axis along which a path runs straight through its cell `at`, within a layer.
+pub(super) fn straight_axis(path: &[Point], at: usize) -> Option<Axis> {
+    let axis = path[..at].last()?.axis_to(path[at]);
+    (axis != Axis::Z && axis == path[at].axis_to(*path.get(at + 1)?)).then_some(axis)
+}
+
+pub(super) struct Raster {
+    pub grid: Grid,
+    /// Zeroed memory is an empty board, so a large window costs only the pages that are touched.
+    pub slots: Vec<Slot>,
+    /// The shapes of which only the outline is drawn.
+    pub hollow: Vec<Shape>,
+}
+
+impl Raster {
+    pub fn new(board: &Board, area: Rect) -> Self {
+        let clearance = board.rules.clearance as i32;
+        let extent = Rect { x1: area.x1 + clearance, y1: area.y1 + clearance, ..area };
+        let (layers, slot_bits) = (board.layer_count(), board.allows_crossings().into());
+        let grid = Grid { extent, layers, row: extent.width() as usize * layers, clearance, slot_bits };
+        let slots = bytemuck::zeroed_vec((grid.row * extent.height() as usize) << slot_bits);
+        let mut raster = Self { grid, slots, hollow: Vec::new() };
+        board
+            .shapes
+            .meeting(area.grown(board.rules.margin))
+            .for_each(|shape| raster.draw(shape, board.rules.margin));
+        raster
+    }
+
+    fn draw(&mut self, shape: &Shape, margin: u32) {
+        let Shape { kind, area, layers, .. } = *shape;
+        if let ShapeKind::Region(cost) = kind {
+            let toll = |slot: &Slot| (u32::from(slot.toll) + cost * STEP).min(REGION_COST * STEP) as u16;
+            return self.update(area, layers, |slot| slot.toll = toll(slot));
+        }
+        let flags = if kind == ShapeKind::Fence { flag::FENCE } else { flag::SOLID };
+        if kind == ShapeKind::Fence || area.area() > HOLLOW_ABOVE {
+            self.hollow.push(*shape);
+            area.outline().into_iter().for_each(|edge| self.update(edge, layers, |slot| slot.flags |= flags));
+        } else {
+            self.update(area, layers, |slot| slot.flags |= flags);
+        }
+        if kind == ShapeKind::Block && margin > 0 {
+            let outer = area.grown(margin);
+            let (wide, tall) =
+                (Rect { x0: outer.x0, x1: outer.x1, ..area }, Rect { y0: outer.y0, y1: outer.y1, ..area });
+            for (core, side, axis) in
+                [(wide, Side::North, 0), (wide, Side::South, 0), (tall, Side::West, 1), (tall, Side::East, 1)]
+            {
+                self.update(beside(core, side, margin), layers, |slot| slot.flags |= flag::BAR_X << axis);
+            }
+        }
+    }
+
+    /// Changes every slot of a rectangle.
+    pub fn update(&mut self, area: Rect, layers: Layers, change: impl Fn(&mut Slot)) {
+        let (area, grid) = (area.clip(self.grid.extent), self.grid);
+        if area.is_empty() {
+            return;
+        }
+        if layers.iter().len() < grid.layers {
+            return area
+                .points(layers)
+                .for_each(|point| self.slots[grid.slots(point)].iter_mut().for_each(&change));
+        }
+        for y in area.y0..=area.y1 {
+            let start = grid.slots(Point::new(area.x0, y, 0)).start;
+            self.slots[start..][..(area.width() as usize * grid.layers) << grid.slot_bits]
+                .iter_mut()
+                .for_each(&change);
+        }
+    }
+
+    /// Sets flags on a cell of the window.
+    #[inline]
+    pub fn mark(&mut self, point: Point, flags: u16) {
+        self.slots[self.grid.slots(point)].iter_mut().for_each(|slot| slot.flags |= flags);
+    }
+
+    #[inline]
+    pub fn unmark(&mut self, point: Point, flags: u16) {
+        self.slots[self.grid.slots(point)].iter_mut().for_each(|slot| slot.flags &= !flags);
+    }
+
+    #[inline]
+    pub fn at(&self, point: Point) -> Slot {
+        self.slots[self.grid.slots(point).start]
+    }
+
+    /// Whether a cell of the window is in no solid, given the obstacles that are open.
+    pub fn is_open(&self, point: Point, fences: &[u32]) -> bool {
+        self.at(point).flags & flag::SOLID == 0
+            && !self.hollow.iter().any(|shape| {
+                shape.area.holds(point)
+                    && shape.layers.holds(point.z)
+                    && !(shape.kind == ShapeKind::Fence && fences.contains(&shape.index))
+            })
+    }
+
+    /// Takes down the outlines of `fences`, or with `open` false puts them up again.
+    pub fn set_fences(&mut self, fences: &[u32], open: bool) {
+        if fences.is_empty() {
+            return;
+        }
+        let all = self.hollow.iter().filter(|shape| shape.kind == ShapeKind::Fence);
+        let (chosen, others): (Vec<Shape>, Vec<Shape>) = all.partition(|shape| fences.contains(&shape.index));
+        for shape in &chosen {
+            for edge in shape.area.outline() {
+                self.update(edge, shape.layers, |slot| {
+                    slot.flags = slot.flags & !flag::FENCE | if open { 0 } else { flag::FENCE }
+                });
+                for other in others.iter().filter(|other| open && other.area.meets(edge)) {
+                    self.update(other.area.clip(edge), other.layers, |slot| slot.flags |= flag::FENCE);
+                }
+            }
+        }
+    }
+
+    /// Gives `owner` the slots that a path claims, whoever had them.
+    pub fn lay(&mut self, path: &[Point], owner: u32, flags: u16) {
+        let slots = &mut self.slots;
+        self.grid.claims(path, |at, _| {
+            let slot = &mut slots[at];
+            if slot.owner != owner {
+                slot.flags &= !flag::RESERVED;
+            }
+            slot.owner = owner;
+            slot.flags |= flags;
+        });
+    }
+
+    /// Frees the slots that a path claims and `owner` still has, but for its pins and ports.
+    pub fn lift(&mut self, path: &[Point], owner: u32) {
+        let slots = &mut self.slots;
+        self.grid.claims(path, |at, _| {
+            if slots[at].owner == owner && slots[at].flags & flag::HARD == 0 {
+                slots[at].owner = 0;
+            }
+        });
+    }
+
+    /// Ends the reservation of a port's cell.
+    pub fn unreserve(&mut self, port: Point, owner: u32) {
+        let slots = &mut self.slots;
+        self.grid.claims(&[port], |at, _| {
+            if slots[at].owner == owner {
+                slots[at].flags &= !flag::RESERVED;
+            }
+        });
+        self.lift(&[port], owner);
+    }
+
+    /// Whether another owner has taken a slot that the path claims.
+    pub fn is_broken(&self, path: &[Point], owner: u32) -> bool {
+        let mut broken = false;
+        self.grid.claims(path, |at, _| broken |= self.slots[at].owner != owner);
+        broken
+    }
+}
+
+/// Raises a slot's toll, and notes by how much so that it can be taken back.
+pub(super) fn scar(slots: &mut [Slot], scars: &mut Vec<(u32, u16)>, at: usize, toll: u16) {
+    let added = toll.min(u16::MAX - slots[at].toll);
+    if added > 0 {
+        slots[at].toll += added;
+        scars.push((at as u32, added));
+    }
+}
