@@ -1,6 +1,8 @@
 //! The `blockroute` command line.
 
+mod bench;
 mod files;
+mod generate;
 mod progress;
 mod render;
 mod route;
@@ -32,6 +34,10 @@ enum Command {
     Verify(verify::Args),
     /// Draw a problem and its routing as SVG
     Render(render::Args),
+    /// Make a seeded board that is known to be routable
+    Generate(generate::Args),
+    /// Measure the router on files or on generated boards
+    Bench(bench::Args),
 }
 
 fn main() -> ExitCode {
@@ -39,6 +45,8 @@ fn main() -> ExitCode {
         Command::Route(args) => route::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Render(args) => render::run(&args),
+        Command::Generate(args) => generate::run(&args),
+        Command::Bench(args) => bench::run(&args),
     };
     outcome.unwrap_or_else(|error| {
         files::tell(format_args!("error: {error:#}"));

@@ -2,6 +2,7 @@
 
 mod board;
 mod error;
+mod generate;
 mod geometry;
 mod hash;
 pub mod limits;
@@ -19,6 +20,7 @@ mod window;
 mod wiring;
 
 pub use error::Error;
+pub use generate::{Recipe, Style, generate};
 pub use options::{Cancel, Effort, Options, Order, Progress, Stage};
 pub use problem::{
     Block, Cell, Crossings, Direction, Net, Obstacle, Pin, Port, Problem, Region, Rules, Side, Size, Terminal,

@@ -16,7 +16,7 @@ use style::{CELL, View, put};
 /// Past this many bytes, by estimate, browsers struggle and the picture becomes an overview.
 const MOST_BYTES: usize = 8 << 20;
 /// The longer side's size on screen is kept between these, in pixels.
-const PIXELS: (f64, f64) = (480.0, 1600.0);
+const PIXELS: (f64, f64) = (480.0, 1200.0);
 
 /// Draws a routing as SVG; pass an empty one to see the problem alone.
 ///

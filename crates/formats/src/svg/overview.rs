@@ -5,7 +5,7 @@ use super::scene::{Scene, Wire};
 use super::style::{CELL, put};
 
 /// Squares along the board's longer side.
-const SQUARES: u32 = 512;
+const SQUARES: u32 = 256;
 /// From few wires to many.
 pub(super) const SHADES: [&str; 6] = ["#dbeafe", "#b3d1fb", "#7fb0f5", "#4b8bea", "#2563cf", "#173f94"];
 const SOLID: &str = "#b4bcc8";
