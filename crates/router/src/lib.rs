@@ -18,6 +18,7 @@ mod track;
 mod verify;
 mod window;
 mod wiring;
+pub mod world;
 
 pub use error::Error;
 pub use generate::{Recipe, Style, generate};
