@@ -1,6 +1,7 @@
 //! The `blockroute` command line.
 
 mod bench;
+mod elk;
 mod files;
 mod generate;
 mod progress;

@@ -8,29 +8,31 @@ use blockroute_formats::{json, svg};
 
 use crate::settings::Settings;
 use crate::source::Source;
-use crate::{files, progress, summary};
+use crate::{elk, files, progress, summary};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Where to write the routing; `-` is standard output
     #[arg(short, long, value_name = "ROUTING", default_value = "-")]
-    output: PathBuf,
+    pub output: PathBuf,
     /// Also draw the result
     #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
+    pub svg: Option<PathBuf>,
     /// Keep each wire of an earlier routing that is still legal
     #[arg(long, value_name = "ROUTING")]
-    from: Option<PathBuf>,
+    pub from: Option<PathBuf>,
     /// Also print how much work the run took
     #[arg(long)]
-    stats: bool,
+    pub stats: bool,
     /// Print no summary
     #[arg(short, long)]
-    quiet: bool,
+    pub quiet: bool,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    settings: Settings,
+    pub settings: Settings,
+    #[command(flatten)]
+    pub elk: elk::Flags,
 }
 
 impl Args {
@@ -45,6 +47,9 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     args.check_paths()?;
+    if let Some(graph) = args.elk.graph(args.source.paths())? {
+        return elk::run(graph, args);
+    }
     let problem = args.source.load()?;
     let previous = args.from.as_deref().map(|path| files::parse(path, json::read_routing)).transpose()?;
     let routing = progress::watch(args.settings.options(), |options| match &previous {

@@ -49,12 +49,16 @@ pub fn report(routing: &Routing, rules: &Rules) {
         let (nets, signals) = (counted(stats.joined_nets, "net"), counted(stats.joined_signals, "signal"));
         tell(format_args!("{nets} share ports or pins, and were joined into {signals}."));
     }
-    if stats.stopped {
+    report_failures(&routing.unrouted, "net", stats.stopped);
+}
+
+pub fn report_failures(failures: &[Unrouted], noun: &str, stopped: bool) {
+    if stopped {
         tell("Stopped early; this is the best routing so far.");
     }
-    if !routing.is_complete() {
-        tell(format_args!("{} left unrouted:", counted(routing.unrouted.len() as u64, "net")));
-        list(routing.unrouted.iter().map(|failure| explain(failure, stats.stopped)));
+    if !failures.is_empty() {
+        tell(format_args!("{} left unrouted:", counted(failures.len() as u64, noun)));
+        list(failures.iter().map(|failure| explain(failure, stopped)));
     }
 }
 

@@ -15,6 +15,20 @@ pub enum Error {
         /// What is wrong there.
         cause: String,
     },
+    /// A part of an ELK graph lacks a key, has a bad layout option, or names nothing.
+    #[error("{kind} {id:?}: {cause}")]
+    #[non_exhaustive]
+    Element {
+        /// `"node"`, `"port"` or `"edge"`.
+        kind: &'static str,
+        /// Its id.
+        id: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// An ELK graph's geometry cannot be routed.
+    #[error(transparent)]
+    World(blockroute::world::Error),
 }
 
 impl From<serde_json::Error> for Error {
@@ -28,7 +42,7 @@ impl From<serde_json::Error> for Error {
 
 /// Serde speaks of Rust's types, which the author of a file has never seen.
 fn in_plain_words(cause: &str) -> String {
-    const WORDS: [(&str, &str); 11] = [
+    const WORDS: [(&str, &str); 12] = [
         ("unknown field", "unknown key"),
         ("missing field", "missing key"),
         ("duplicate field", "repeated key"),
@@ -37,6 +51,7 @@ fn in_plain_words(cause: &str) -> String {
         ("expected u32", "expected a whole number from 0 to 4294967295"),
         ("expected u64", "expected a whole number that is not negative"),
         ("expected i32", "expected a whole number from -2147483648 to 2147483647"),
+        ("expected f64", "expected a number"),
         ("expected a sequence", "expected a list"),
         ("expected struct ", "expected an object: "),
         ("invalid type: sequence", "invalid type: list"),

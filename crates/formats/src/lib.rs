@@ -1,5 +1,6 @@
 //! File formats and pictures for the blockroute router.
 
+pub mod elk;
 mod error;
 pub mod json;
 pub mod svg;

@@ -1,6 +1,7 @@
 //! A picture of a problem and its routing.
 
 mod board;
+mod diagram;
 mod legend;
 mod overview;
 mod scene;
@@ -10,6 +11,7 @@ mod wires;
 
 use blockroute::{Problem, Routing};
 
+pub use diagram::draw_diagram;
 use scene::Scene;
 use style::{CELL, View, put};
 

@@ -1,0 +1,89 @@
+//! `blockroute route` on an ELK graph.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use blockroute::Unrouted;
+use blockroute::world::Drawing;
+use blockroute_formats::{elk, svg};
+use indicatif::HumanCount;
+
+use crate::summary::{self, counted};
+use crate::{files, progress, route};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A problem in, a routing out
+    Json,
+    /// An ELK graph in, the same graph with routed edges out
+    Elk,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "ELK graphs")]
+pub struct Flags {
+    /// What the input is [default: elk for *.elk.json, else json]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// The distance between edges [default: the graph's elk.spacing.edgeEdge, or 10]
+    #[arg(long, value_name = "UNITS", allow_negative_numbers = true)]
+    spacing: Option<f64>,
+    /// The distance between edges and nodes [default: the graph's elk.spacing.edgeNode, or the spacing]
+    #[arg(long, value_name = "UNITS", allow_negative_numbers = true)]
+    node_spacing: Option<f64>,
+}
+
+impl Flags {
+    /// The input, if it is an ELK graph.
+    pub fn graph<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Result<Option<&'a Path>> {
+        let inputs: Vec<&Path> = inputs.collect();
+        let named = inputs.iter().any(|path| path.to_string_lossy().to_lowercase().ends_with(".elk.json"));
+        if self.format.map_or(named, |format| format == Format::Elk) {
+            ensure!(inputs.len() == 1, "an ELK graph is routed alone, without other input files");
+            return Ok(Some(inputs[0]));
+        }
+        ensure!(
+            self.spacing.or(self.node_spacing).is_none(),
+            "--spacing and --node-spacing are for ELK graphs; name the file *.elk.json, or add --format elk"
+        );
+        Ok(None)
+    }
+}
+
+pub fn run(path: &Path, args: &route::Args) -> Result<ExitCode> {
+    ensure!(args.from.is_none(), "--from is not for ELK graphs, whose edges are all routed anew");
+    let mut overrides = elk::Overrides::default();
+    overrides.spacing = args.elk.spacing;
+    overrides.margin = args.elk.node_spacing;
+    let json = files::read(path)?;
+    let routed = progress::watch(args.settings.options(), |options| elk::route(&json, &overrides, options));
+    let routed = routed.with_context(|| files::name(path))?;
+
+    files::write(&args.output, &routed.json)?;
+    if let Some(path) = &args.svg {
+        files::write(path, &svg::draw_diagram(&routed.diagram, &routed.drawing))?;
+    }
+    if !args.quiet {
+        report(&routed.drawing);
+    }
+    if args.stats {
+        summary::report_work(&routed.drawing.stats);
+    }
+    Ok(crate::verdict(routed.drawing.is_complete()))
+}
+
+fn report(drawing: &Drawing) {
+    files::tell(format_args!(
+        "Routed {} of {} in {:.3} s.",
+        HumanCount(drawing.wires.len() as u64),
+        counted((drawing.wires.len() + drawing.unrouted.len()) as u64, "edge"),
+        drawing.stats.elapsed.as_secs_f64(),
+    ));
+    let failures = drawing.unrouted.iter().map(|failure| {
+        let mut unrouted = Unrouted::new(&failure.connection, failure.reason);
+        unrouted.blockers.clone_from(&failure.blockers);
+        unrouted
+    });
+    summary::report_failures(&failures.collect::<Vec<_>>(), "edge", drawing.stats.stopped);
+}

@@ -1,0 +1,83 @@
+//! Routes the edges of a graph in the JSON format of the Eclipse Layout Kernel, as `elkjs` writes it.
+//!
+//! Nodes and ports stay where they are, and each edge gets `sections`. The rest of the text is kept
+//! byte for byte.
+//!
+//! ```
+//! use blockroute::Options;
+//! use blockroute_formats::elk;
+//!
+//! let graph = br#"{"id": "root",
+//!   "children": [{"id": "a", "x": 0, "y": 0, "width": 30, "height": 30},
+//!                {"id": "b", "x": 90, "y": 0, "width": 30, "height": 30}],
+//!   "edges": [{"id": "ab", "sources": ["a"], "targets": ["b"]}]}"#;
+//! let routed = elk::route(graph, &elk::Overrides::default(), &Options::default())?;
+//! assert!(routed.drawing.is_complete());
+//! assert!(routed.json.contains(r#""startPoint":{"x":30,"y":15},"endPoint":{"x":90,"y":15}"#));
+//! # Ok::<(), blockroute_formats::Error>(())
+//! ```
+
+mod graph;
+mod sections;
+mod shapes;
+mod syntax;
+mod write;
+
+use blockroute::world::{self, Diagram, Drawing};
+use blockroute::{Crossings, Options};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::Error;
+use crate::text::decode;
+
+/// Rules that take the place of the graph's layout options.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// The distance between edges. If absent, the root's `elk.spacing.edgeEdge`, or 10.
+    pub spacing: Option<f64>,
+    /// The distance between an edge and a node. If absent, the root's `elk.spacing.edgeNode`, or the
+    /// spacing.
+    pub margin: Option<f64>,
+    /// Whether edges may cross. They may if absent.
+    pub crossings: Option<Crossings>,
+}
+
+/// A routed graph.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Routed {
+    /// The graph's text with new sections. An unrouted edge has none.
+    pub json: String,
+    /// The graph as it was routed, in the root's coordinates.
+    pub diagram: Diagram,
+    /// The wires in the root's coordinates, and the unrouted edges.
+    pub drawing: Drawing,
+}
+
+/// Routes a graph given as JSON text.
+///
+/// # Errors
+///
+/// If the bytes are not an ELK graph in UTF-8, an id is repeated or unknown, or nodes partly overlap.
+pub fn route(json: &[u8], overrides: &Overrides, options: &Options) -> Result<Routed, Error> {
+    let text = decode(json)?;
+    let root = serde_json::from_str(text)?;
+    let graph = graph::Graph::new(text, &root)?;
+    let diagram = shapes::diagram(&graph, overrides)?;
+    let drawing = world::route(&diagram, options).map_err(|error| graph.explain(error))?;
+    Ok(Routed { json: write::with_sections(text, &graph, &drawing)?, diagram, drawing })
+}
+
+/// Routes a graph in place.
+///
+/// # Errors
+///
+/// As [`route`], and then the graph is unchanged.
+pub fn route_value(graph: &mut Value, overrides: &Overrides, options: &Options) -> Result<Routed, Error> {
+    let routed = route(graph.to_string().as_bytes(), overrides, options)?;
+    *graph = serde_json::from_str(&routed.json)?;
+    Ok(routed)
+}
