@@ -104,22 +104,26 @@ impl<'a, const KIND: u8, const N: usize> Aim<'a, KIND, N> {
 impl<const KIND: u8, const N: usize> Goal<Node> for Aim<'_, KIND, N> {
     #[inline(always)]
     fn estimate(&self, node: Node) -> Cost {
-        let gaps = |axis: usize, at: u16| -> [u16; N] {
-            std::array::from_fn(|lane| {
-                self.low[axis][lane].saturating_sub(at) | at.saturating_sub(self.high[axis][lane])
-            })
-        };
-        let (dx, dy) = (gaps(0, node.x), gaps(1, node.y));
-        let mut steps: [u16; N] = std::array::from_fn(|lane| dx[lane].saturating_add(dy[lane]));
         let vias = self.layers.distance(Layers::only(node.z));
-        if KIND != kind::PLAIN && node.way <= way::Y && vias == 0 {
-            let (heading, aside) = (usize::from(node.way & 1), if node.way == way::X { dy } else { dx });
-            let (in_line, otherwise) = (self.bends_in_line[heading], self.bends_otherwise[heading]);
-            steps = std::array::from_fn(|lane| {
-                steps[lane].saturating_add(if aside[lane] == 0 { in_line[lane] } else { otherwise[lane] })
-            });
+        let counts_bends = KIND != kind::PLAIN && node.way <= way::Y && vias == 0;
+        let heading = usize::from(node.way & 1);
+        let mut steps = [0_u16; N];
+        // Written lane by lane with no calls, so that it compiles to vector instructions.
+        for (lane, steps) in steps.iter_mut().enumerate() {
+            let dx = self.low[0][lane].saturating_sub(node.x) | node.x.saturating_sub(self.high[0][lane]);
+            let dy = self.low[1][lane].saturating_sub(node.y) | node.y.saturating_sub(self.high[1][lane]);
+            *steps = dx.saturating_add(dy);
+            if counts_bends {
+                let is_in_line = if heading == 0 { dy == 0 } else { dx == 0 };
+                let (in_line, otherwise) =
+                    (self.bends_in_line[heading][lane], self.bends_otherwise[heading][lane]);
+                *steps = steps.saturating_add(if is_in_line { in_line } else { otherwise });
+            }
         }
-        let least = steps.into_iter().fold(u16::MAX, u16::min);
+        let mut least = u16::MAX;
+        for lane in steps {
+            least = least.min(lane);
+        }
         Cost::from(least) * Cost::from(STEP) + Cost::from(vias) * self.maze.prices.via
     }
 

@@ -150,27 +150,26 @@ impl<const KIND: u8> Maze<'_, KIND> {
             let Some(fee) = self.turn_fee(node) else { return };
             base += self.prices.bend + fee;
         }
-        let (at, low, high, stride) = match axis {
-            Axis::X => (node.x, self.area.x0, self.area.x1, self.grid.layers as isize),
-            _ => (node.y, self.area.y0, self.area.y1, self.grid.row as isize),
+        self.go(node, here, way, -1, base, visit);
+        self.go(node, here, way, 1, base, visit);
+    }
+
+    #[inline(always)]
+    fn go(&self, node: Node, here: Slot, way: u8, sign: i16, base: Cost, visit: &mut impl FnMut(Node, Cost)) {
+        let (at, edges, stride) = match way {
+            way::X => (node.x, [self.area.x0, self.area.x1], self.grid.layers as isize),
+            _ => (node.y, [self.area.y0, self.area.y1], self.grid.row as isize),
         };
-        let mut go = |edge: i32, sign: i16| {
-            if i32::from(at) == edge {
-                return self.touched.set(self.touched.get() | 1 << (2 * way + u8::from(sign > 0)));
-            }
-            let (stride, to) = (stride * isize::from(sign), at.wrapping_add_signed(sign));
-            let cell = node.cell.wrapping_add_signed(stride as i32);
-            let next = if axis == Axis::X {
-                Node { cell, x: to, way, ..node }
-            } else {
-                Node { cell, y: to, way, ..node }
-            };
-            if let Some(cost) = self.step(here, next, stride, base) {
-                visit(next, cost);
-            }
-        };
-        go(low, -1);
-        go(high, 1);
+        if i32::from(at) == edges[usize::from(sign > 0)] {
+            return self.touched.set(self.touched.get() | 1 << (2 * way + u8::from(sign > 0)));
+        }
+        let (stride, to) = (stride * isize::from(sign), at.wrapping_add_signed(sign));
+        let cell = node.cell.wrapping_add_signed(stride as i32);
+        let next =
+            if way == way::X { Node { cell, x: to, way, ..node } } else { Node { cell, y: to, way, ..node } };
+        if let Some(cost) = self.step(here, next, stride, base) {
+            visit(next, cost);
+        }
     }
 
     #[inline(always)]
