@@ -60,6 +60,7 @@ impl Rect {
     /// Far enough off every board, and near enough that no arithmetic here overflows.
     const FAR: i32 = 1 << 24;
     pub const EMPTY: Self = Self { x0: Self::FAR, y0: Self::FAR, x1: -Self::FAR, y1: -Self::FAR };
+    pub const EVERYWHERE: Self = Self { x0: -Self::FAR, y0: -Self::FAR, x1: Self::FAR, y1: Self::FAR };
 
     pub fn sized(x: i32, y: i32, width: u32, height: u32) -> Self {
         let near =

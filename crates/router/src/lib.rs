@@ -1,6 +1,7 @@
 //! Routes a netlist between blocks on a grid, with wires that never overlap.
 
 mod board;
+mod editor;
 mod error;
 mod generate;
 mod geometry;
@@ -9,6 +10,7 @@ pub mod limits;
 mod monitor;
 mod options;
 mod problem;
+mod resume;
 mod route;
 mod routing;
 mod schedule;
@@ -20,6 +22,7 @@ mod window;
 mod wiring;
 pub mod world;
 
+pub use editor::{Changes, Edit, Editor, ObstacleKey};
 pub use error::Error;
 pub use generate::{Recipe, Style, generate};
 pub use options::{Cancel, Effort, Options, Order, Progress, Stage};

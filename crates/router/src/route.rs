@@ -1,15 +1,21 @@
 //! The router's entry points.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use crate::board::Board;
 use crate::error::Error;
+use crate::geometry::Rect;
+use crate::hash::HashMap;
 use crate::monitor::Monitor;
 use crate::options::Options;
 use crate::problem::Problem;
+use crate::resume::Resumption;
 use crate::routing::{Reason, Route, Routing, Stats, Unrouted};
 use crate::stages::{Obstruction, Run};
 use crate::start;
+use crate::track::Track;
 use crate::wiring::corners_of;
 
 /// Routes a problem. The result is always legal, and lists the nets that it leaves out.
@@ -43,23 +49,64 @@ pub fn route(problem: &Problem, options: &Options) -> Result<Routing, Error> {
 /// As for [`route`]. Nothing in `previous` is an error.
 pub fn reroute(problem: &Problem, previous: &Routing, options: &Options) -> Result<Routing, Error> {
     let monitor = Monitor::new(options, problem.nets.len());
-    let run = || -> Result<Routing, Error> {
-        let board = start::board(problem)?;
-        let mut run = Run::new(&board, start::tracks(problem, &board, previous), options, &monitor);
-        let obstructions = run.complete();
-        let mut routing = routing_of(problem, &run, obstructions);
-        certify(problem, &mut routing);
-        routing.stats =
-            Stats { stopped: monitor.is_stopped(), elapsed: monitor.elapsed(), ..stats_of(&board, &run) };
-        Ok(routing)
-    };
-    // Where threads cannot be started, as in a browser, the result is the same without them.
-    match options.threads.and_then(|threads| {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.min(crate::limits::THREADS)).build().ok()
-    }) {
-        Some(pool) => pool.install(run),
-        None => run(),
+    Threads::new(options).run(|| {
+        let board = &start::board(problem)?;
+        let is_fresh = previous.routes.is_empty() && problem.nets.iter().all(|net| net.locked.is_empty());
+        let given = (!is_fresh).then(|| start::kept_wires(problem, start::paths_by_net(problem, previous)));
+        let kept = given.as_ref().map(|given| start::paths_by_net(problem, given)).unwrap_or_default();
+        Ok(Resumption { problem, board, kept, shelved: Vec::new(), monitor: &monitor }.solve(options).routing)
+    })
+}
+
+/// The threads that the options ask for.
+#[derive(Clone, Debug)]
+pub(crate) struct Threads(Option<Arc<rayon::ThreadPool>>);
+
+impl Threads {
+    /// Where threads cannot be started, as in a browser, the result is the same without them.
+    pub fn new(options: &Options) -> Self {
+        Self(options.threads.and_then(|threads| {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads.min(crate::limits::THREADS))
+                .build()
+                .ok()
+                .map(Arc::new)
+        }))
     }
+
+    /// Enters the pool once, where each parallel step from outside would wait for a thread to wake.
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.0 {
+            Some(pool) => pool.install(work),
+            None => rayon::scope(|_| work()),
+        }
+    }
+}
+
+pub(crate) struct Solution {
+    pub routing: Routing,
+    /// For each unrouted net that was looked into, a box around the end that is walled in.
+    pub pockets: Vec<Option<Rect>>,
+}
+
+/// Runs every stage, starting from `tracks`.
+pub(crate) fn solve(
+    problem: &Problem,
+    board: &Board,
+    tracks: Vec<Track>,
+    options: &Options,
+    monitor: &Monitor<'_>,
+) -> Solution {
+    let mut run = Run::new(board, tracks, options, monitor);
+    let obstructions = run.complete();
+    let pockets: HashMap<&str, Rect> =
+        obstructions.iter().map(|it| (problem.nets[it.net as usize].id.as_str(), it.pocket)).collect();
+    let mut routing = routing_of(problem, &run, obstructions);
+    certify(problem, &mut routing);
+    routing.stats =
+        Stats { stopped: monitor.is_stopped(), elapsed: monitor.elapsed(), ..stats_of(board, &run) };
+    let pockets = routing.unrouted.iter().map(|failure| pockets.get(failure.net.as_str()).copied()).collect();
+    Solution { routing, pockets }
 }
 
 fn routing_of(problem: &Problem, run: &Run<'_>, obstructions: Vec<Obstruction>) -> Routing {
@@ -76,7 +123,7 @@ fn routing_of(problem: &Problem, run: &Run<'_>, obstructions: Vec<Obstruction>) 
     let left_out = routes.iter().enumerate().filter(|(_, route)| route.paths.is_empty());
     let (places, mut unrouted): (Vec<usize>, Vec<Unrouted>) =
         left_out.map(|(net, route)| (net, Unrouted::new(&route.net, Reason::Congested))).unzip();
-    for Obstruction { net, blockers } in obstructions {
+    for Obstruction { net, blockers, .. } in obstructions {
         let entry = &mut unrouted[places.partition_point(|&place| place < net as usize)];
         match blockers {
             Some(mut blockers) => {

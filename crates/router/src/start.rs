@@ -3,7 +3,7 @@
 use crate::board::Board;
 use crate::error::Error;
 use crate::hash::{HashMap, HashSet};
-use crate::problem::{Net, Problem};
+use crate::problem::{Cell, Net, Problem};
 use crate::routing::{Reason, Route, Routing, Unrouted};
 use crate::track::Track;
 use crate::verify::{Violation, recount};
@@ -23,7 +23,7 @@ impl Problem {
 pub(crate) fn board(problem: &Problem) -> Result<Board, Error> {
     let board = Board::new(problem)?;
     if problem.nets.iter().any(|net| !net.locked.is_empty()) {
-        let violations = recount(problem, &given_wires(problem, &Routing::default())).violations;
+        let violations = recount(problem, &given_wires(problem, [])).violations;
         if let Some(Violation { rule, net, cell, other }) = violations.into_iter().next() {
             let is_locked =
                 |id: &String| problem.nets.iter().any(|net| net.id == *id && !net.locked.is_empty());
@@ -39,40 +39,47 @@ pub(crate) fn board(problem: &Problem) -> Result<Board, Error> {
     Ok(board)
 }
 
-/// Each signal with its locked wires, and with those of `previous` that are still legal.
-pub(crate) fn tracks(problem: &Problem, board: &Board, previous: &Routing) -> Vec<Track> {
+/// Each signal with the given paths of its nets, which are legal together. Either list may be empty.
+pub(crate) fn tracks(board: &Board, kept: &[&[Vec<Cell>]], shelved: &[bool]) -> Vec<Track> {
     let mut tracks: Vec<Track> = board.signals.iter().map(Track::new).collect();
-    if previous.routes.is_empty() && problem.nets.iter().all(|net| net.locked.is_empty()) {
-        return tracks;
-    }
-    let mut given = given_wires(problem, previous);
-    legalise(problem, &mut given);
-    let routes: HashMap<&str, &Route> =
-        given.routes.iter().map(|route| (route.net.as_str(), route)).collect();
-    for (signal, track) in board.signals.iter().zip(&mut tracks) {
+    for (signal, track) in board.signals.iter().zip(&mut tracks).filter(|_| !kept.is_empty()) {
         for (at, link) in signal.links.iter().enumerate() {
-            if let Some(route) = routes.get(problem.nets[link.net as usize].id.as_str()) {
+            let paths = kept[link.net as usize];
+            if !paths.is_empty() {
                 track.wiring.by_link = true;
-                track.wiring.add_link(at, &route.paths.iter().map(|path| cells_of(path)).collect::<Vec<_>>());
+                track.wiring.add_link(at, &paths.iter().map(|path| cells_of(path)).collect::<Vec<_>>());
                 track.kept |= !link.is_locked();
+            } else if shelved.get(link.net as usize) == Some(&true) {
+                track.shelved.push(at as u32);
             }
         }
+        track.wiring.branches.iter_mut().for_each(|branch| branch.kept = true);
     }
     tracks
 }
 
-/// A routing of `problem` that has the locked wires, and otherwise those of `previous`.
-fn given_wires(problem: &Problem, previous: &Routing) -> Routing {
-    let earlier: HashMap<&str, &Route> =
-        previous.routes.iter().map(|route| (route.net.as_str(), route)).collect();
-    let mut routing = Routing::default();
+/// Each net's paths in a routing, which may be anything.
+pub(crate) fn paths_by_net<'a>(problem: &Problem, routing: &'a Routing) -> Vec<&'a [Vec<Cell>]> {
+    let routes: HashMap<&str, &[Vec<Cell>]> =
+        routing.routes.iter().rev().map(|route| (route.net.as_str(), route.paths.as_slice())).collect();
+    problem.nets.iter().map(|net| routes.get(net.id.as_str()).copied().unwrap_or_default()).collect()
+}
+
+/// A routing of the locked wires, and of each other net's `paths` where those are legal.
+pub(crate) fn kept_wires<'a>(problem: &Problem, paths: impl IntoIterator<Item = &'a [Vec<Cell>]>) -> Routing {
+    let mut routing = given_wires(problem, paths);
+    legalise(problem, &mut routing);
+    routing
+}
+
+/// A routing of the locked wires, and of each other net's `paths`.
+fn given_wires<'a>(problem: &Problem, paths: impl IntoIterator<Item = &'a [Vec<Cell>]>) -> Routing {
+    let (mut routing, mut paths) = (Routing::default(), paths.into_iter());
     for Net { id, locked, .. } in &problem.nets {
-        match Some(locked)
-            .filter(|paths| !paths.is_empty())
-            .or_else(|| Some(&earlier.get(id.as_str())?.paths))
-        {
-            Some(paths) => routing.routes.push(Route::new(id, paths.clone())),
-            None => routing.unrouted.push(Unrouted::new(id, Reason::Congested)),
+        let earlier = paths.next().unwrap_or_default();
+        match if locked.is_empty() { earlier } else { locked } {
+            [] => routing.unrouted.push(Unrouted::new(id, Reason::Congested)),
+            paths => routing.routes.push(Route::new(id, paths.to_vec())),
         }
     }
     routing

@@ -15,6 +15,8 @@ pub(crate) struct Track {
     pub margin: u32,
     /// Its wire comes from an earlier routing, and moves only if it must.
     pub kept: bool,
+    /// The links that stay unrouted without a try, and do not count as missing.
+    pub shelved: SmallVec<[u32; 2]>,
     /// Whether each link is left out for the rest of this stage. Empty if none is.
     given_up: Box<[bool]>,
 }
@@ -26,6 +28,7 @@ impl Track {
             evictions: 0,
             margin: Self::first_margin(signal),
             kept: false,
+            shelved: SmallVec::new(),
             given_up: Box::default(),
         }
     }
@@ -41,7 +44,7 @@ impl Track {
     }
 
     pub fn is_given_up(&self, link: usize) -> bool {
-        self.given_up.get(link) == Some(&true)
+        self.given_up.get(link) == Some(&true) || self.shelved.contains(&(link as u32))
     }
 
     pub fn give_up(&mut self, signal: &Signal, link: usize) {
@@ -57,7 +60,7 @@ impl Track {
             .routed(signal)
             .into_iter()
             .enumerate()
-            .filter(|(_, routed)| !routed)
+            .filter(|&(link, routed)| !routed && !self.shelved.contains(&(link as u32)))
             .map(|(link, _)| link)
             .collect()
     }

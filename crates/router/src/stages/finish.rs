@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::Run;
+use crate::geometry::Rect;
 use crate::options::Stage;
 use crate::schedule::Plot;
 use crate::window::{Blockers, Changes, Failure, Style};
@@ -11,6 +12,8 @@ use crate::window::{Blockers, Changes, Failure, Style};
 pub(crate) struct Obstruction {
     pub net: u32,
     pub blockers: Blockers,
+    /// The box in which it failed to go round the other wires. A change outside cannot free it.
+    pub pocket: Rect,
 }
 
 impl Run<'_> {
@@ -28,13 +31,20 @@ impl Run<'_> {
             window.connect(member, Style { defers: true, ..Style::polite(1.0) }).map(|()| Vec::new())
         });
         self.trace(" fill");
+        let pockets: Vec<Rect> =
+            self.extents.iter().zip(&self.tracks).map(|(extent, track)| extent.grown(track.margin)).collect();
         self.revive();
         self.until_done(|window, member| {
             let (signal, track) = (window.members[member].signal, &window.members[member].track);
+            let pocket = pockets[window.members[member].id as usize];
             let links = track.unrouted(signal).into_iter();
             links
                 .map(|link| {
-                    Ok(Obstruction { net: signal.links[link].net, blockers: window.probe(member, link)? })
+                    Ok(Obstruction {
+                        net: signal.links[link].net,
+                        blockers: window.probe(member, link)?,
+                        pocket,
+                    })
                 })
                 .collect()
         })

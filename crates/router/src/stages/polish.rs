@@ -20,7 +20,7 @@ impl Run<'_> {
 
     /// Runs `action` in rounds of windows until each signal that may move has been a job once.
     pub(super) fn for_all_wires(&mut self, action: impl Fn(&mut Window<'_>, &Plot) + Sync) {
-        let is_left = |track: &crate::track::Track| !track.kept && !track.wiring.branches.is_empty();
+        let is_left = |track: &crate::track::Track| track.wiring.branches.iter().any(|branch| !branch.kept);
         let mut is_left: Vec<bool> = self.tracks.iter().map(is_left).collect();
         while !self.monitor.poll() {
             let jobs =

@@ -77,7 +77,7 @@ impl Window<'_> {
     /// bounds of those that were replaced.
     pub fn polish(&mut self, member: usize, inflation: f32, is_stale: impl Fn(Rect) -> bool) -> Vec<Rect> {
         let (signal, wiring) = (self.members[member].signal, &self.members[member].track.wiring);
-        let stale = wiring.branches.iter().filter(|branch| is_stale(branch.bounds));
+        let stale = wiring.branches.iter().filter(|branch| !branch.kept && is_stale(branch.bounds));
         if wiring.by_link {
             let mut links: Vec<usize> =
                 stale.map(|branch| branch.link()).filter(|&link| !signal.links[link].is_locked()).collect();

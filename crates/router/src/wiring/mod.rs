@@ -34,11 +34,13 @@ pub(crate) struct Branch {
     pub bounds: Rect,
     /// In a tree, the nodes at the first and the last cell. By link, the link and the path's number.
     pub ends: [u32; 2],
+    /// It was there before the run, so nothing moves it for cost or looks.
+    pub kept: bool,
 }
 
 impl Branch {
     pub fn new(cells: &[Point], ends: [u32; 2]) -> Self {
-        Self { cells: cells.into(), bounds: Rect::around(cells), ends }
+        Self { cells: cells.into(), bounds: Rect::around(cells), ends, kept: false }
     }
 
     /// The link that it belongs to, in a wiring by link.
