@@ -1,6 +1,8 @@
 //! One run of the router: its state, and the stages that improve it window by window.
 
 mod draft;
+#[cfg(feature = "exact")]
+mod exact;
 mod finish;
 mod plan;
 mod polish;
@@ -35,6 +37,10 @@ pub(crate) struct Run<'a> {
     extents: Vec<Rect>,
     /// The number of links without a wire.
     missing: usize,
+    /// No legal routing has more nets.
+    is_proved_best: bool,
+    #[cfg(feature = "exact")]
+    findings: exact::Findings,
     searchers: Mutex<Vec<Searcher<Node>>>,
 }
 
@@ -49,6 +55,9 @@ impl<'a> Run<'a> {
             monitor,
             extents: signals().map(|(signal, track)| track.extent(signal)).collect(),
             missing: signals().map(|(signal, track)| track.unrouted(signal).len()).sum(),
+            is_proved_best: false,
+            #[cfg(feature = "exact")]
+            findings: exact::Findings::default(),
             searchers: Mutex::default(),
             tracks,
         }
@@ -89,6 +98,14 @@ impl<'a> Run<'a> {
             );
         }
     }
+
+    /// Whether it is proved that no legal routing has more nets, by priority.
+    fn is_proved_best(&self) -> bool {
+        self.is_proved_best
+    }
+
+    #[cfg(not(feature = "exact"))]
+    fn exact(&mut self, _level: u32) {}
 
     /// The signals that lack a wire for some link.
     fn unfinished(&self) -> Vec<u32> {

@@ -196,7 +196,7 @@ impl Window<'_> {
 }
 
 /// Where a cell has several states, a path can pass it twice, say to dodge a dear bend by vias.
-fn without_loops(path: Vec<Point>, can_loop: bool) -> Vec<Point> {
+pub(super) fn without_loops(path: Vec<Point>, can_loop: bool) -> Vec<Point> {
     let turns_back = |coordinate: fn(&Point) -> u16| {
         let moves = |rises: bool| {
             path.windows(2)

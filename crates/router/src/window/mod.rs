@@ -7,6 +7,8 @@
 mod aim;
 mod connect;
 mod evict;
+#[cfg(feature = "exact")]
+pub(crate) mod exact;
 mod find;
 mod journal;
 mod links;
