@@ -10,6 +10,7 @@ pub mod limits;
 mod monitor;
 mod options;
 mod problem;
+mod proof;
 mod resume;
 mod route;
 mod routing;
@@ -29,6 +30,7 @@ pub use options::{Cancel, Effort, Options, Order, Progress, Stage};
 pub use problem::{
     Block, Cell, Crossings, Direction, Net, Obstacle, Pin, Port, Problem, Region, Rules, Side, Size, Terminal,
 };
+pub use proof::{Area, Cause, Proof};
 pub use route::{reroute, route};
 pub use routing::{Reason, Route, Routing, Stats, Summary, Unrouted};
 pub use verify::{Report, Rule, Violation, verify};

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::problem::{Cell, Rules};
+use crate::proof::Proof;
 
 /// Every net's wire, or why it has none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -115,12 +116,15 @@ pub struct Unrouted {
     /// Routed nets whose removal would let this one through.
     #[serde(default)]
     pub blockers: Vec<String>,
+    /// Why this net and some others cannot all be routed. Without one, more effort may find a way.
+    #[serde(default)]
+    pub proof: Option<Proof>,
 }
 
 impl Unrouted {
     /// A net without a wire, and with no blockers named.
     pub fn new(net: impl Into<String>, reason: Reason) -> Self {
-        Self { net: net.into(), reason, blockers: Vec::new() }
+        Self { net: net.into(), reason, blockers: Vec::new(), proof: None }
     }
 }
 

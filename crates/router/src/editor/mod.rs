@@ -113,7 +113,7 @@ impl Editor {
                 .filter_map(|Route { net, .. }| place(net))
                 .for_each(|at| is_routed[at] = true);
             routing.unrouted.sort_by_cached_key(|failure| place(&failure.net));
-            for Unrouted { net, reason, blockers } in &mut routing.unrouted {
+            for Unrouted { net, reason, blockers, .. } in &mut routing.unrouted {
                 if let Some(failure) = place(net).and_then(|at| wires[at].failure.as_ref()) {
                     (*reason, *blockers) = (failure.reason, failure.blockers.clone());
                     blockers.retain(|id| place(id).is_some_and(|at| is_routed[at]));

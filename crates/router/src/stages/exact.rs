@@ -27,7 +27,9 @@ impl Run<'_> {
     /// Routes more nets if it can. Each level allows three times the work of the one before.
     pub(super) fn exact(&mut self, level: u32) {
         let allowed = FIRST_WORK * 3_u64.pow(level.min(20));
-        let fits = |area: Rect, work: u64| area.area() * self.board.layer_count() as u64 * CELL_WORK <= writable(work);
+        let fits = |area: Rect, work: u64| {
+            area.area() * self.board.layer_count() as u64 * CELL_WORK <= writable(work)
+        };
         let (board, is_small) = (self.board.area, fits(self.board.area, allowed));
         let for_windows = if is_small { allowed / 4 } else { allowed };
         let mut windows: Vec<(u32, Rect)> = (self.unfinished().into_iter())
@@ -100,7 +102,20 @@ impl Run<'_> {
         while !goals.is_empty() && task.least_work() <= writable(limits.work) {
             let lanes: Vec<Goal> = goals.drain(..LANES.min(goals.len())).collect();
             let answers = task.race(&lanes, limits);
-            if crate::knob!("trace", 0.) > 0. { for (g, a) in lanes.iter().zip(&answers) { eprintln!("{:?} {g:?} whole {} work {} best {} refuted {} sol {} least {}", self.monitor.elapsed(), task.is_whole, a.work, a.is_best, a.is_refuted, a.solution.is_some(), task.least_work()); } }
+            if crate::knob!("trace", 0.) > 0. {
+                for (g, a) in lanes.iter().zip(&answers) {
+                    eprintln!(
+                        "{:?} {g:?} whole {} work {} best {} refuted {} sol {} least {}",
+                        self.monitor.elapsed(),
+                        task.is_whole,
+                        a.work,
+                        a.is_best,
+                        a.is_refuted,
+                        a.solution.is_some(),
+                        task.least_work()
+                    );
+                }
+            }
             let spent = answers.iter().filter(|answer| answer.is_refuted).map(|answer| answer.work).min();
             let is_met = answers.iter().any(|answer| answer.solution.is_some());
             limits.work = limits.work.saturating_sub(spent.filter(|_| !is_met).unwrap_or(u64::MAX));

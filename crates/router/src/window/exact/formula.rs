@@ -48,12 +48,16 @@ pub(super) struct Formula<'a> {
 }
 
 fn bits_for(labels: usize) -> usize {
-    if crate::knob!("hot", 0.) > 0. { return labels; }
+    if crate::knob!("hot", 0.) > 0. {
+        return labels;
+    }
     labels.next_power_of_two().trailing_zeros() as usize
 }
 
 fn code(label: usize, bit: usize) -> bool {
-    if crate::knob!("hot", 0.) > 0. { return label == bit; }
+    if crate::knob!("hot", 0.) > 0. {
+        return label == bit;
+    }
     label >> bit & 1 == 1
 }
 
@@ -69,9 +73,11 @@ impl Task {
 
 impl<'a> Formula<'a> {
     pub fn new(task: &'a Task, goal: Goal, mut sat: Sat<'a>) -> Self {
-        let granted = task.wants.iter().map(|_| if goal == Goal::More { sat.fresh() } else { sat.yes }).collect();
+        let granted =
+            task.wants.iter().map(|_| if goal == Goal::More { sat.fresh() } else { sat.yes }).collect();
         let (labels, crossed, planes, starts) = Default::default();
-        let mut formula = Self { sat, granted, task, bits: bits_for(task.labels), labels, crossed, planes, starts };
+        let mut formula =
+            Self { sat, granted, task, bits: bits_for(task.labels), labels, crossed, planes, starts };
         formula.add_cells();
         (0..task.planes()).for_each(|_| formula.add_plane());
         formula.add_ends();
@@ -168,7 +174,9 @@ impl<'a> Formula<'a> {
                             met
                         });
                         chosen.iter().zip(&*met).for_each(|(&here, &met)| self.sat.add([!here, met]));
-                        at_blocks.extend(end.cells.iter().zip(&chosen).map(|it| (pad.block, *it.0, number, *it.1)));
+                        at_blocks.extend(
+                            end.cells.iter().zip(&chosen).map(|it| (pad.block, *it.0, number, *it.1)),
+                        );
                     } else {
                         self.sat.at_most_one(&chosen);
                     }
@@ -196,7 +204,9 @@ impl<'a> Formula<'a> {
         for (&cell, &here) in end.cells.iter().zip(&chosen) {
             self.sat.add([!here, granted]);
             self.labelled(cell, 0, want.label).into_iter().for_each(|bit| self.sat.add([!here, bit]));
-            let Some((lead, along)) = end.pad.and_then(|(_, pad)| self.task.lead(&pad, cell)) else { continue };
+            let Some((lead, along)) = end.pad.and_then(|(_, pad)| self.task.lead(&pad, cell)) else {
+                continue;
+            };
             for (cell, way) in lead.into_iter().flat_map(|cell| (0..6).map(move |way| (cell, way))) {
                 for strand in want.strands.iter().filter(|_| way / 2 != along) {
                     let turn = self.step_literal(strand.plane, cell, way / 2, way % 2 == 0);
@@ -212,8 +222,10 @@ impl<'a> Formula<'a> {
     fn pair_up(&mut self, plane: usize, goal: Goal) {
         for cell in 0..self.task.places.len() {
             let ends = std::mem::take(&mut self.planes[plane].ends[cell]).map(|ends| self.sat.any(&ends));
-            let steps: [Lit; 6] = std::array::from_fn(|way| self.step_literal(plane, cell, way / 2, way % 2 == 0));
-            let ways: SmallVec<[Lit; 8]> = steps.into_iter().chain(ends).filter(|&way| way != !self.sat.yes).collect();
+            let steps: [Lit; 6] =
+                std::array::from_fn(|way| self.step_literal(plane, cell, way / 2, way % 2 == 0));
+            let ways: SmallVec<[Lit; 8]> =
+                steps.into_iter().chain(ends).filter(|&way| way != !self.sat.yes).collect();
             let crossed = self.crossed[cell];
             let used = if goal == Goal::Fill && ways.len() > 1 { self.sat.yes } else { self.sat.any(&ways) };
             self.planes[plane].used.push(used);
@@ -256,7 +268,10 @@ impl<'a> Formula<'a> {
                 for open in (0..4).filter(|_| forwards) {
                     self.sat.add((0..4).filter(|&side| side != open).map(|side| !sides[side]));
                 }
-                if self.task.grid.clearance == 0 && self.task.places[opposite].holders[0] == Holder::Nobody && crate::knob!("fold", 1.) > 0. {
+                if self.task.grid.clearance == 0
+                    && self.task.places[opposite].holders[0] == Holder::Nobody
+                    && crate::knob!("fold", 1.) > 0.
+                {
                     self.sat.add([!sides[0], !sides[1], used[opposite]]);
                 }
             }
@@ -267,13 +282,18 @@ impl<'a> Formula<'a> {
                     let mut clause = vec![step, !ua, !ub];
                     for bit in 0..self.bits {
                         let (a, b) = (self.bit(cell, 0, bit), self.bit(next, 0, bit));
-                        if crate::knob!("hot", 0.) > 0. { self.sat.add([step, !ua, !ub, !a, !b]); continue; }
+                        if crate::knob!("hot", 0.) > 0. {
+                            self.sat.add([step, !ua, !ub, !a, !b]);
+                            continue;
+                        }
                         let d = self.sat.fresh();
                         self.sat.add([!d, a, b]);
                         self.sat.add([!d, !a, !b]);
                         clause.push(d);
                     }
-                    if crate::knob!("hot", 0.) == 0. { self.sat.add(clause); }
+                    if crate::knob!("hot", 0.) == 0. {
+                        self.sat.add(clause);
+                    }
                 }
             }
         }
@@ -294,7 +314,8 @@ impl<'a> Formula<'a> {
     fn follow(&self, plane: usize, start: usize) -> Vec<Point> {
         let next = |&(cell, entered): &(usize, Option<usize>)| {
             let goes_straight = self.sat.holds(self.crossed[cell]);
-            let mut ways = (0..6).filter(|&way| if goes_straight { entered == Some(way) } else { entered != Some(way ^ 1) });
+            let mut ways = (0..6)
+                .filter(|&way| if goes_straight { entered == Some(way) } else { entered != Some(way ^ 1) });
             ways.find_map(|way| {
                 let (step, next) = self.step(plane, cell, way / 2, way % 2 == 0)?;
                 self.sat.holds(step).then_some((next, Some(way)))

@@ -43,8 +43,11 @@ impl Task {
 
     /// The goals that are worth a try, the most promising first.
     pub fn goals(&self) -> Vec<Goal> {
-        let can_fill = self.is_whole && self.planes() == 1 && self.grid.clearance == 0 && !self.has_crossings();
-        if crate::knob!("goal", 9.) < 9. { return vec![[Goal::Fill, Goal::All, Goal::More][crate::knob!("goal", 9.) as usize]]; }
+        let can_fill =
+            self.is_whole && self.planes() == 1 && self.grid.clearance == 0 && !self.has_crossings();
+        if crate::knob!("goal", 9.) < 9. {
+            return vec![[Goal::Fill, Goal::All, Goal::More][crate::knob!("goal", 9.) as usize]];
+        }
         [Goal::Fill, Goal::All, Goal::More][usize::from(!can_fill)..].to_vec()
     }
 
@@ -122,7 +125,9 @@ impl Task {
                 let assumed: Vec<Lit> = rest.iter().chain([&want]).map(|&want| granted[want]).collect();
                 match sat.solve(&assumed) {
                     Some(true) => needed += 1,
-                    Some(false) => others = rest.into_iter().filter(|&it| sat.is_blamed(granted[it])).collect(),
+                    Some(false) => {
+                        others = rest.into_iter().filter(|&it| sat.is_blamed(granted[it])).collect()
+                    }
                     None => break,
                 }
             }

@@ -95,7 +95,8 @@ impl<'a> Sat<'a> {
             random_seed: (1 + seed % 1_000_003) as f64,
             ..SolverOpts::default()
         };
-        let mut solver = Solver::new(options, Meter { work: work.clone(), next_question: Cell::new(0), stop });
+        let mut solver =
+            Solver::new(options, Meter { work: work.clone(), next_question: Cell::new(0), stop });
         let yes = Lit::new(solver.new_var_default(), true);
         solver.add_clause_reuse(&mut vec![yes]);
         Self { solver, trail: Trail { work, length: 0, levels: Vec::new() }, clause: Vec::new(), yes }

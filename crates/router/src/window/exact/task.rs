@@ -177,7 +177,8 @@ impl Window<'_> {
         let (grid, slots) = (self.raster.grid, &self.raster.slots);
         let holder = |slot: usize| holders[slots[slot].owner as usize];
         let held = [grid.slots(at).start, grid.slots(at).end - 1].map(holder);
-        let mut is_open = self.area.holds(at) && held != [Holder::Stranger; 2] && self.raster.is_open(at, &[]);
+        let mut is_open =
+            self.area.holds(at) && held != [Holder::Stranger; 2] && self.raster.is_open(at, &[]);
         if is_open && grid.clearance > 0 {
             grid.claims(&[at], |slot, _| is_open &= holder(slot) != Holder::Stranger);
         }
@@ -189,15 +190,17 @@ impl Window<'_> {
 
     fn lift_whole(&mut self, member: usize, label: usize) -> Vec<Want> {
         let Member { signal, track, .. } = &self.members[member];
-        let (signal, routed) = (*signal, track.wiring.routed(signal));
+        let (signal, routed, shelved) = (*signal, track.wiring.routed(signal), track.shelved.clone());
         self.rip(member);
         let end = |number: u32| {
             let pad = signal.pads[number as usize];
-            let cells = pad.strips().into_iter().flat_map(|(strip, _)| strip.clip(self.area).points(pad.layers));
+            let cells =
+                pad.strips().into_iter().flat_map(|(strip, _)| strip.clip(self.area).points(pad.layers));
             End { pad: Some((number, pad)), cells: cells.map(|at| self.raster.grid.cell(at)).collect() }
         };
         let mut planes = 0..;
-        let wants = signal.links.iter().enumerate().map(|(link, it)| {
+        let links = signal.links.iter().enumerate().filter(|&(link, _)| !shelved.contains(&(link as u32)));
+        let wants = links.map(|(link, it)| {
             let strands = (it.pads[1..].iter().zip(&mut planes))
                 .map(|(&pad, plane)| Strand { plane, ends: [end(it.pads[0]), end(pad)] })
                 .collect();
@@ -210,7 +213,8 @@ impl Window<'_> {
     /// Frees the longest stretch in the window of a plain wire that reaches out of it.
     fn lift_stretch(&mut self, member: usize, label: usize) -> Option<Want> {
         let Member { signal, track, .. } = &self.members[member];
-        let ([link], [branch], 0) = (&signal.links[..], &track.wiring.branches[..], self.board.rules.lead_out)
+        let ([link], [branch], 0) =
+            (&signal.links[..], &track.wiring.branches[..], self.board.rules.lead_out)
         else {
             return None;
         };
