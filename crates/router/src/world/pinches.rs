@@ -8,9 +8,6 @@ use super::trace::Line;
 use super::tracks::{Track, neighbours, tracks};
 use crate::{Region, limits};
 
-/// The share of the margin below which a wire is worth rerouting.
-const LEAST_MARGIN: f64 = 0.5;
-
 #[derive(Default)]
 pub struct Pinches {
     /// The length of each pinch times the share of its room that is missing, summed.
@@ -28,10 +25,10 @@ pub fn pinches(scene: &Scene, grid: &Grid, traced: &[Line], nudged: &[Line]) -> 
         for (lower, upper) in neighbours(&tracks, 0.0) {
             let (lower, upper) = (&tracks[lower], &tracks[upper]);
             let share = (upper.at - lower.at) / lower.room_to(upper);
-            if share >= if lower.is_wall() || upper.is_wall() { LEAST_MARGIN } else { 0.999 } {
+            if !lower.is_pinched(upper, upper.at - lower.at) {
                 continue;
             }
-            let common = [lower.span[0].max(upper.span[0]), lower.span[1].min(upper.span[1])];
+            let common = lower.beside(upper);
             let stretch = |track: &Track| {
                 let [from, to] = open_span(scene, nudged, track, axis)?;
                 Some([from.max(common[0]), to.min(common[1])]).filter(|[from, to]| from < to)

@@ -2,7 +2,7 @@
 
 use super::geometry::{Rect, normal, oriented};
 use super::plan::{Plan, band_of};
-use super::scene::Scene;
+use super::scene::{Link, Scene};
 use crate::{HashMap, Region, Side};
 
 /// Along a band that is there only to tell close things apart.
@@ -25,7 +25,11 @@ pub fn standing(scene: &Scene, plan: &Plan) -> Vec<Region> {
     for (index, body) in scene.visible() {
         let cover = plan.covers[index];
         if body.is_frame() {
-            regions.extend(ring(cover, cover.grown(-1)).map(|cells| region(cells, FRAME)));
+            // Outside a frame around every link there is nothing to reach.
+            let board = Rect { lo: [0; 2], hi: plan.grid.size().map(|size| size as i32 - 1) };
+            let encloses = |link: &Link| link.ends.iter().all(|end| scene.encloses(index, end.body));
+            let outer = if scene.links.iter().all(encloses) { board } else { cover };
+            regions.extend(ring(outer, cover.grown(-1)).map(|cells| region(cells, FRAME)));
         }
         // The cells whose centres are within the margin, less what nudging can make up.
         let reach = body.rect.grown((scene.margin - scene.spacing / 4.0).max(scene.margin / 2.0));

@@ -6,6 +6,9 @@ use super::geometry::{normal, outward, sides};
 use super::scene::Scene;
 use super::trace::Line;
 
+/// The share of the margin that a wire accepts where more would take a detour.
+const LEAST_MARGIN: f64 = 0.5;
+
 /// Something with one coordinate on the axis: a side of a shape, a port, or the segments of a signal
 /// that lie on each other and so move together.
 pub struct Track {
@@ -21,6 +24,16 @@ pub struct Track {
 impl Track {
     pub fn is_wall(&self) -> bool {
         self.segments.is_empty()
+    }
+
+    /// The stretch along which it runs beside another; backwards if there is none.
+    pub fn beside(&self, other: &Self) -> [f64; 2] {
+        [self.span[0].max(other.span[0]), self.span[1].min(other.span[1])]
+    }
+
+    /// Whether `distance` up to `above` is little enough to be worth a detour.
+    pub fn is_pinched(&self, above: &Self, distance: f64) -> bool {
+        distance < self.room_to(above) * if self.is_wall() || above.is_wall() { LEAST_MARGIN } else { 0.999 }
     }
 
     /// The distance wanted from this track up to `above`.

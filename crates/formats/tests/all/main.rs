@@ -1,0 +1,5 @@
+//! The formats, tested through their public API.
+
+mod elk;
+mod plane;
+mod world;
