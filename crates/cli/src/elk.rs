@@ -55,7 +55,7 @@ pub fn run(path: &Path, args: &route::Args) -> Result<ExitCode> {
     ensure!(args.from.is_none(), "--from is not for ELK graphs, whose edges are all routed anew");
     let mut overrides = elk::Overrides::default();
     overrides.spacing = args.elk.spacing;
-    overrides.margin = args.elk.node_spacing;
+    overrides.node_spacing = args.elk.node_spacing;
     let json = files::read(path)?;
     let routed = progress::watch(args.settings.options(), |options| elk::route(&json, &overrides, options));
     let routed = routed.with_context(|| files::name(path))?;

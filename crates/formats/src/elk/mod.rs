@@ -40,7 +40,7 @@ pub struct Overrides {
     pub spacing: Option<f64>,
     /// The distance between an edge and a node. If absent, the root's `elk.spacing.edgeNode`, or the
     /// spacing.
-    pub margin: Option<f64>,
+    pub node_spacing: Option<f64>,
     /// Whether edges may cross. They may if absent.
     pub crossings: Option<Crossings>,
 }

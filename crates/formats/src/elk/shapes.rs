@@ -19,8 +19,11 @@ pub fn diagram(graph: &Graph, overrides: &Overrides) -> Result<Diagram, Error> {
             distance(root, "spacing.edgeEdge")?.filter(|&spacing| spacing != 0.0).unwrap_or(rules.spacing)
         }
     };
-    rules.margin =
-        if overrides.margin.is_some() { overrides.margin } else { distance(root, "spacing.edgeNode")? };
+    rules.margin = if overrides.node_spacing.is_some() {
+        overrides.node_spacing
+    } else {
+        distance(root, "spacing.edgeNode")?
+    };
     rules.crossings = overrides.crossings.unwrap_or(rules.crossings);
 
     let mut connected = vec![false; graph.nodes.len()];

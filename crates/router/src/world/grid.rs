@@ -116,12 +116,10 @@ fn demands(scene: &Scene, pitch: f64) -> [Demands; 2] {
         loads[body].sides[side as usize] > 0
             || scene.bodies[body].tips.iter().any(|tip| tip.used && tip.side == side)
     };
+    // In a seam, only touching shapes get a cut. A second one would open a band between them.
+    let seam = 64.0 * scene.noise;
     let mut demand_gap = |axis: usize, from: f64, to: f64, lanes: usize| {
-        let lanes = if to - from > 64.0 * scene.noise {
-            lanes.max(usize::from(to - from >= scene.margin))
-        } else {
-            0
-        };
+        let lanes = if to - from > seam { lanes.max(usize::from(to - from >= scene.margin)) } else { 0 };
         if from < to && to - from < (lanes + 2) as f64 * pitch {
             demands[axis].separate(from, to, lanes);
         }
@@ -135,7 +133,7 @@ fn demands(scene: &Scene, pitch: f64) -> [Demands; 2] {
         if cores[0].meets(&cores[1]) {
             continue;
         }
-        let rects = if hulls[i].meets(&hulls[j]) { cores } else { [hulls[i], hulls[j]] };
+        let rects = if hulls[i].grown(seam).meets(&hulls[j]) { cores } else { [hulls[i], hulls[j]] };
         let gap = |(axis, low): (usize, usize)| rects[1 - low].lo[axis] - rects[low].hi[axis];
         let wider = |best, next| if gap(next) > gap(best) { next } else { best };
         let (axis, low) = [(0, 1), (1, 0), (1, 1)].into_iter().fold((0, 0), wider);
@@ -151,8 +149,12 @@ fn demands(scene: &Scene, pitch: f64) -> [Demands; 2] {
         for axis in 0..2 {
             let lanes =
                 sides(axis).map(|side| direct.max(usize::from(opens(inner, side) || opens(outer, side))));
-            demand_gap(axis, frame.lo[axis], hull.lo[axis], lanes[0]);
-            demand_gap(axis, hull.hi[axis], frame.hi[axis], lanes[1]);
+            let insets = [[frame.lo[axis], hull.lo[axis]], [hull.hi[axis], frame.hi[axis]]];
+            for ([from, to], lanes) in
+                insets.into_iter().zip(lanes).filter(|([from, to], _)| to - from > seam)
+            {
+                demand_gap(axis, from, to, lanes);
+            }
         }
     }
     demands
