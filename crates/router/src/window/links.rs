@@ -115,7 +115,9 @@ impl Window<'_> {
     /// the second terminal wants the same cells, or where the free choice led into a pocket.
     fn plan_paths(&mut self, plan: &Plan<'_>) -> Result<Vec<Vec<Point>>, Miss> {
         let (first, pads) = (&plan.terminals[0], &plan.link.pads);
-        let is_contested = self.are_rivals(plan.member, pads[0], pads[1]) && first.len() > 1;
+        // Waypoints could lead a path from a port back to it on another layer.
+        let may_loop = pads[0] == pads[1] && first.iter().any(|spot| spot.stub.is_some());
+        let is_contested = (may_loop || self.are_rivals(plan.member, pads[0], pads[1])) && first.len() > 1;
         let mut miss = Miss::Enclosed;
         if !is_contested {
             match self.plan_from(plan, first) {
