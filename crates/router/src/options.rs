@@ -28,11 +28,13 @@ pub struct Options {
     pub rip_up: Option<u32>,
     /// The most candidates to try where nets are left over. The effort decides if absent.
     pub candidates: Option<u32>,
-    /// Whether to reroute wires for least cost at the end. The effort decides if absent.
+    /// Whether to shorten wires and space them out at the end. The effort decides if absent.
     pub polish: Option<bool>,
     /// Stops the run from another thread.
     pub cancel: Option<Cancel>,
     pub(crate) progress: Option<Callback>,
+    /// Set where cells are of unequal sizes, so that the caller must space the wires itself.
+    pub(crate) is_untidy: bool,
 }
 
 impl Options {

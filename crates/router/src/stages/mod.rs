@@ -7,6 +7,7 @@ mod finish;
 mod plan;
 mod polish;
 mod repair;
+mod tidy;
 
 use std::sync::Mutex;
 
@@ -79,6 +80,8 @@ impl<'a> Run<'a> {
             self.polish();
             self.trace("polish");
         }
+        self.tidy();
+        self.trace("tidy");
         let r = self.finish();
         self.trace("finish");
         r

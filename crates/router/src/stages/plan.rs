@@ -9,6 +9,7 @@ pub(super) struct Plan {
     pub rip_up: u32,
     pub candidates: u32,
     pub polish: bool,
+    pub tidy: bool,
 }
 
 impl Plan {
@@ -26,6 +27,7 @@ impl Plan {
             rip_up: options.rip_up.unwrap_or(u32::MAX),
             candidates: options.candidates.unwrap_or(candidates).max(1),
             polish: options.polish.unwrap_or(effort != Effort::Draft),
+            tidy: !options.is_untidy,
         }
     }
 }

@@ -17,6 +17,7 @@ mod polish;
 mod prices;
 mod probe;
 mod raster;
+mod tidy;
 mod tree;
 
 use std::borrow::Cow;

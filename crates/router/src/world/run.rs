@@ -47,7 +47,7 @@ struct Run<'a> {
 impl Run<'_> {
     fn route(&mut self, problem: &Problem, kept: Option<&Routing>) -> Result<Routing, Error> {
         let time_limit = self.options.time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()));
-        let options = Options { time_limit, ..self.options.clone() };
+        let options = Options { time_limit, is_untidy: true, ..self.options.clone() };
         let routing = match kept {
             Some(kept) => crate::reroute(problem, kept, &options)?,
             None => crate::route(problem, &options)?,
