@@ -1,7 +1,10 @@
 //! The router, tested through its public interface.
 
 mod boards;
+mod controls;
+mod editing;
 mod generate;
+mod looks;
 mod oracle;
 mod properties;
 mod stopping;
