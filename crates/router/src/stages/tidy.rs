@@ -23,7 +23,7 @@ impl Run<'_> {
         self.for_all_wires(|window, plot| {
             let members: Vec<usize> = plot.jobs.iter().map(|job| window.member(job.signal)).collect();
             let ours: u64 = members.iter().map(|&at| least_cost(&window.members[at].track, false)).sum();
-            window.tidy(members.into_iter(), allowance.saturating_mul(ours) / movable);
+            window.space_out(members.into_iter(), allowance.saturating_mul(ours) / movable);
         });
     }
 }

@@ -22,7 +22,7 @@ type Sketches<'a> = [(usize, Sketch<'a>)];
 
 impl<'a> Window<'a> {
     /// Tidies members whose wirings are by link, and adds at most `allowance` to their cost.
-    pub fn tidy(&mut self, members: impl Iterator<Item = usize>, allowance: u64) {
+    pub fn space_out(&mut self, members: impl Iterator<Item = usize>, allowance: u64) {
         let sketch = |member: usize| {
             let (signal, wiring) = (self.members[member].signal, &self.members[member].track.wiring);
             (wiring.branches.len() <= MOST_PATHS).then(|| (member, Sketch::new(signal, wiring)))
