@@ -13,15 +13,18 @@ pub(crate) struct Point {
 }
 
 impl Point {
+    #[inline]
     pub fn new(x: i32, y: i32, z: u8) -> Self {
         Self { x: x as u16, y: y as u16, z }
     }
 
+    #[inline]
     pub fn cell(self) -> Cell {
         [self.x.into(), self.y.into(), self.z.into()]
     }
 
     /// The axis of the step to a neighbour.
+    #[inline]
     pub fn axis_to(self, next: Self) -> Axis {
         if self.x != next.x {
             Axis::X
@@ -33,6 +36,7 @@ impl Point {
     }
 
     /// The next cell on the way to `to`.
+    #[inline]
     pub fn towards(self, to: Self) -> Self {
         let step = |a: i32, b: i32| a + (b - a).signum();
         let ([x, y, z], [to_x, to_y, to_z]) = (self.cell(), to.cell());
@@ -73,6 +77,7 @@ impl Rect {
         }
     }
 
+    #[inline]
     pub fn at(point: Point) -> Self {
         let (x, y) = (point.x.into(), point.y.into());
         Self { x0: x, y0: y, x1: x, y1: y }
@@ -86,27 +91,33 @@ impl Rect {
         rects.into_iter().fold(Self::EMPTY, Self::union)
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.x0 > self.x1 || self.y0 > self.y1
     }
 
+    #[inline]
     pub fn width(self) -> i32 {
         (self.x1 - self.x0 + 1).max(0)
     }
 
+    #[inline]
     pub fn height(self) -> i32 {
         (self.y1 - self.y0 + 1).max(0)
     }
 
+    #[inline]
     pub fn area(self) -> u64 {
         self.width() as u64 * self.height() as u64
     }
 
     /// The steps from one corner to the opposite one.
+    #[inline]
     pub fn span(self) -> u32 {
         (self.width() + self.height() - 2).max(0) as u32
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self {
             x0: self.x0.min(other.x0),
@@ -116,6 +127,7 @@ impl Rect {
         }
     }
 
+    #[inline]
     pub fn clip(self, other: Self) -> Self {
         Self {
             x0: self.x0.max(other.x0),
@@ -125,24 +137,29 @@ impl Rect {
         }
     }
 
+    #[inline]
     pub fn grown(self, by: u32) -> Self {
         let by = by.min(Self::FAR as u32 / 2) as i32;
         Self { x0: self.x0 - by, y0: self.y0 - by, x1: self.x1 + by, y1: self.y1 + by }
     }
 
+    #[inline]
     pub fn meets(self, other: Self) -> bool {
         !self.clip(other).is_empty()
     }
 
+    #[inline]
     pub fn covers(self, other: Self) -> bool {
         self.union(other) == self
     }
 
+    #[inline]
     pub fn holds(self, point: Point) -> bool {
         (self.x0..=self.x1).contains(&point.x.into()) && (self.y0..=self.y1).contains(&point.y.into())
     }
 
     /// The fewest steps from a cell of one to a cell of the other.
+    #[inline]
     pub fn distance(self, other: Self) -> u32 {
         let gap = self.clip(other);
         ((gap.x0 - gap.x1).max(0) + (gap.y0 - gap.y1).max(0)) as u32
@@ -174,19 +191,23 @@ pub(crate) struct Layers {
 }
 
 impl Layers {
+    #[inline]
     pub fn only(z: u8) -> Self {
         Self { low: z, high: z }
     }
 
+    #[inline]
     pub fn iter(self) -> std::ops::Range<u8> {
         self.low..self.high + 1
     }
 
+    #[inline]
     pub fn holds(self, z: u8) -> bool {
         self.iter().contains(&z)
     }
 
     /// The fewest vias from one run to the other.
+    #[inline]
     pub fn distance(self, other: Self) -> u8 {
         self.low.saturating_sub(other.high) + other.low.saturating_sub(self.high)
     }

@@ -1,7 +1,7 @@
 //! The clock, the cancel token and the progress callback of one run.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use web_time::Instant;
@@ -16,6 +16,8 @@ pub(crate) struct Monitor<'a> {
     nets: u64,
     routed: AtomicI64,
     stopped: AtomicBool,
+    /// How much of the time limit may be used by the end of this stage.
+    percent: AtomicU32,
     /// The stage, and when progress is next due.
     report: Mutex<(Stage, Duration)>,
 }
@@ -28,6 +30,7 @@ impl<'a> Monitor<'a> {
             nets: nets as u64,
             routed: AtomicI64::new(0),
             stopped: AtomicBool::new(false),
+            percent: AtomicU32::new(100),
             report: Mutex::new((Stage::Draft, Duration::ZERO)),
         }
     }
@@ -36,9 +39,10 @@ impl<'a> Monitor<'a> {
         self.started.elapsed()
     }
 
-    /// The share of the time limit that is used, if there is one.
-    pub fn time_used(&self) -> Option<f64> {
-        self.options.time_limit.map(|limit| self.elapsed().as_secs_f64() / limit.as_secs_f64().max(1e-9))
+    /// Makes [`poll`](Self::poll) say to stop at this share of the time limit, which keeps the
+    /// rest for later stages.
+    pub fn allow(&self, percent: u32) {
+        self.percent.store(percent, Relaxed);
     }
 
     pub fn enter(&self, stage: Stage) {
@@ -67,12 +71,12 @@ impl<'a> Monitor<'a> {
     pub fn poll(&self) -> bool {
         self.report_if_due();
         let Options { cancel, time_limit, .. } = self.options;
-        if cancel.as_ref().is_some_and(|cancel| cancel.is_cancelled())
-            || time_limit.is_some_and(|limit| self.elapsed() >= limit)
-        {
+        let must_stop = cancel.as_ref().is_some_and(|cancel| cancel.is_cancelled())
+            || time_limit.is_some_and(|limit| self.elapsed() >= limit / 100 * self.percent.load(Relaxed));
+        if must_stop {
             self.stopped.store(true, Relaxed);
         }
-        self.is_stopped()
+        must_stop
     }
 
     fn report_if_due(&self) {

@@ -6,17 +6,23 @@ use crate::board::Signal;
 use crate::geometry::Rect;
 use crate::wiring::{Flags, Wiring};
 
+const LEAST_MARGIN: u32 = 6;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Track {
     pub wiring: Wiring,
     /// How often its wire has been ripped up in this stage.
     pub evictions: u32,
+    /// How many wires it has ripped up in this stage.
+    pub blame: u32,
     /// How far its searches may stray from the ends that they join.
     pub margin: u32,
     /// Its wire comes from an earlier routing, and moves only if it must.
     pub kept: bool,
     /// The links that stay unrouted without a try, and do not count as missing.
     pub shelved: SmallVec<[u32; 2]>,
+    /// The links that no rip-up can let through, so that repair does not try.
+    pub walled_in: SmallVec<[u32; 2]>,
     /// Whether each link is left out for the rest of this stage. Empty if none is.
     given_up: Box<[bool]>,
 }
@@ -26,25 +32,28 @@ impl Track {
         Self {
             wiring: Wiring::empty(signal),
             evictions: 0,
+            blame: 0,
             margin: Self::first_margin(signal),
             kept: false,
             shelved: SmallVec::new(),
+            walled_in: SmallVec::new(),
             given_up: Box::default(),
         }
     }
 
     fn first_margin(signal: &Signal) -> u32 {
-        crate::knob!("m0", 6.) as u32
-            + signal.bounds.span() / crate::knob!("mdiv", 4.) as u32 / (signal.pads.len() as u32).isqrt()
+        LEAST_MARGIN + signal.bounds.span() / 4 / (signal.pads.len() as u32).isqrt()
     }
 
     /// Forgets the struggles of the last stage.
     pub fn revive(&mut self, signal: &Signal) {
-        (self.evictions, self.margin, self.given_up) = (0, Self::first_margin(signal), Box::default());
+        (self.evictions, self.blame) = (0, 0);
+        (self.margin, self.given_up) = (Self::first_margin(signal), Box::default());
     }
 
     pub fn is_given_up(&self, link: usize) -> bool {
-        self.given_up.get(link) == Some(&true) || self.shelved.contains(&(link as u32))
+        self.given_up.get(link) == Some(&true)
+            || self.shelved.iter().chain(&self.walled_in).any(|&other| other as usize == link)
     }
 
     pub fn give_up(&mut self, signal: &Signal, link: usize) {
@@ -74,7 +83,7 @@ impl Track {
 
     /// Evictions for each branch that the signal needs.
     pub fn stress(&self, signal: &Signal) -> u32 {
-        self.evictions / (signal.pads.len() as u32 - 1).max(1)
+        self.evictions / signal.branches()
     }
 
     /// Covers its pads and wires.

@@ -66,6 +66,19 @@ pub(crate) struct Signal {
 }
 
 impl Signal {
+    /// A measure of its size: for a pair, the least length of its wire.
+    pub fn length(&self) -> u32 {
+        match self.pads.as_slice() {
+            [a, b] => a.bounds().distance(b.bounds()),
+            _ => self.bounds.span(),
+        }
+    }
+
+    /// About how many branches its tree needs.
+    pub fn branches(&self) -> u32 {
+        (self.pads.len() as u32 - 1).max(1)
+    }
+
     /// The rank of its most important link.
     pub fn rank(&self) -> u32 {
         self.links.iter().map(|link| link.rank).min().unwrap_or(0)

@@ -3,83 +3,110 @@
 use super::Run;
 use crate::knob;
 use crate::options::Order;
-use crate::schedule::Cutter;
-use crate::window::{Eviction, Style};
+use crate::schedule::{Cutter, Plot};
+use crate::window::{Eviction, Patience, Style, Window};
+
+/// The first wave holds the signals up to this many times the median length.
+const FIRST_WAVE: u32 = 4;
+/// Signals up to this length are always in the first wave.
+const SHORT: u32 = 64;
+/// A wave of at least this many signals that mostly fails shows that the board is full.
+const TELLING_WAVE: usize = 8;
+/// A path that rips up more wires than this is left to the repair stage.
+const VICTIMS: usize = 12;
+/// The most work that a window does without routing one more net.
+const PATIENCE: u64 = 700_000;
+/// What a step against a layer's favoured axis costs extra, in eighths of a step.
+const LEAN: u32 = 6;
 
 impl Run<'_> {
     pub(super) fn draft(&mut self) {
-        let is_plain = self.plan.rip_up == 0;
-        if is_plain || self.tracks.iter().any(|track| track.kept) {
-            self.sweep(Style::polite(1.0));
-            if is_plain || self.missing == 0 {
+        if self.plan.rip_up == 0 || self.tracks.iter().any(|track| track.kept) {
+            self.sweep(self.unfinished(), Style::polite(1.0));
+            if self.plan.rip_up == 0 || self.missing == 0 {
                 return;
             }
             self.revive();
         }
-        self.sweep(Style { victims: knob!("victims", 12.) as usize, ..Style::polite(knob!("infl", 1.25)) });
+        // The estimate knows nothing of crossings, so it falls further short where they are allowed.
+        let inflation = if self.board.allows_crossings() { knob!("infl", 1.5) } else { 1.25 };
+        let style = Style { victims: VICTIMS, ..Style::polite(inflation) };
+        let mut full_at_rank = None;
+        for (number, (rank, wave)) in self.waves().into_iter().enumerate() {
+            if full_at_rank == Some(rank) {
+                continue;
+            }
+            let (size, missing) = (wave.len(), self.missing);
+            let before = (number > 0).then(|| self.snapshot());
+            self.sweep(wave, style);
+            before.into_iter().for_each(|before| self.restore_if_worse(before));
+            if size >= TELLING_WAVE && missing < self.missing + size / 4 {
+                full_at_rank = Some(rank);
+            }
+        }
     }
 
-    /// Routes every pending signal, in rounds of windows. A round leaves for the next what
-    /// straddles its cuts, and what its windows have ripped up but cannot reach.
-    pub(super) fn sweep(&mut self, style: Style) {
+    /// The unfinished signals by rank, and within a rank by doubling length. Each wave is settled
+    /// before the next, so that long nets which do not fit cannot wreck the short ones.
+    fn waves(&self) -> Vec<(u32, Vec<u32>)> {
+        let signal = |id: u32| &self.board.signals[id as usize];
+        let mut signals = self.unfinished();
+        let mut lengths: Vec<u32> = signals.iter().map(|&id| signal(id).length()).collect();
+        let median = if lengths.is_empty() { 0 } else { *lengths.select_nth_unstable(signals.len() / 2).1 };
+        let first =
+            if self.plan.order == Order::Shortest { (FIRST_WAVE * median).max(SHORT) } else { u32::MAX };
+        let wave = |id: u32| (signal(id).rank(), (signal(id).length() / first).checked_ilog2());
+        signals.sort_by_cached_key(|&id| wave(id));
+        signals.chunk_by(|&a, &b| wave(a) == wave(b)).map(|ids| (wave(ids[0]).0, ids.to_vec())).collect()
+    }
+
+    /// Routes `pending`, in rounds of windows. A round leaves for the next what straddles its
+    /// cuts, and what its windows have ripped up but cannot reach.
+    fn sweep(&mut self, mut pending: Vec<u32>, style: Style) {
         let eviction = Eviction {
             style: Style { defers: true, ..style },
-            fee: knob!("fee", 2.),
-            growth: knob!("growth", 1.),
-            history: knob!("hist", 1.),
-            limit: self.plan.rip_up.min(knob!("limit", 40.) as u32),
-            patience: knob!("patience", 2000.) as u64,
+            fee: 6.0,
+            growth: 1.0,
+            history: 0.5,
+            slack: 64,
+            memory: None,
+            limit: self.plan.rip_up,
+            blame: 40,
+            patience: Patience { turns: 24, work: (100 * self.plan.cells).min(PATIENCE) },
             evicts_outsiders: true,
             reports: true,
         };
-        let turns = self.turns();
-        let mut pending = self.unfinished();
         for round in 0.. {
             pending
                 .retain(|&id| !self.tracks[id as usize].pending(&self.board.signals[id as usize]).is_empty());
             if pending.is_empty() || self.monitor.poll() {
                 break;
             }
-            pending.sort_unstable_by_key(|&id| turns[id as usize]);
+            pending.sort_unstable_by_key(|&id| self.turns[id as usize]);
             pending.dedup();
             let jobs = pending.iter().map(|&id| self.job(id, self.tracks[id as usize].margin)).collect();
-            let cutter = self.cutter(knob!("pad", 24.) as u32 + knob!("padg", 4.) as u32 * round);
+            let cutter = self.cutter(24 + 4 * round);
             // A chosen order holds across the board, so no job may be put off.
             let is_ordered = self.plan.order != Order::Shortest || self.plan.rip_up == 0;
             let plots = if is_ordered { Cutter { deferral: 0.0, ..cutter } } else { cutter }
                 .plots(self.board.area, jobs);
-            let changed = self.round(&plots, |window, plot| {
-                let members: Vec<usize> = plot.jobs.iter().map(|job| window.member(job.signal)).collect();
-                if !window.settle(members, &eviction) {
-                    window.abandon_inside();
-                }
-            });
-            if knob!("trace", 0.) > 1. {
-                self.trace(&format!(" r{round} {}j {}w", pending.len(), plots.len()));
-            }
+            let changed = self.round(&plots, |window, plot| route_jobs(window, plot, eviction));
             pending.extend(changed);
         }
     }
+}
 
-    /// Each signal's place in the order of routing.
-    pub(super) fn turns(&self) -> Vec<u32> {
-        let mut random = fastrand::Rng::with_seed(self.plan.seed);
-        let mut keys: Vec<(u32, u32, u32)> = (self.board.signals.iter().zip(0..))
-            .map(|(signal, id)| {
-                let key = match self.plan.order {
-                    Order::Listed => signal.links.iter().map(|link| link.net).min().unwrap_or(0),
-                    Order::Shortest if signal.pads.len() == 2 => {
-                        signal.pads[0].bounds().distance(signal.pads[1].bounds())
-                    }
-                    Order::Shortest => signal.bounds.span(),
-                    Order::Random => random.u32(..),
-                };
-                (signal.rank(), key, id)
-            })
-            .collect();
-        keys.sort_unstable();
-        let mut turns = vec![0; keys.len()];
-        keys.into_iter().zip(0..).for_each(|((_, _, id), turn)| turns[id as usize] = turn);
-        turns
+fn route_jobs(window: &mut Window<'_>, plot: &Plot, mut eviction: Eviction) {
+    if eviction.style.victims > 0 {
+        eviction.style.inflation *= window.lean(LEAN);
+    }
+    let jobs = window.members_for(plot);
+    if !window.settle(jobs.iter().copied(), &eviction) {
+        for member in jobs {
+            if window.is_pending(member) {
+                window.abandon(member);
+            }
+        }
+        window.abandon_victims();
     }
 }

@@ -21,6 +21,7 @@ impl Run<'_> {
     pub(super) fn finish(&mut self) -> Vec<Obstruction> {
         self.tracks.par_iter_mut().zip(&self.board.signals).with_min_len(1024).for_each(|(track, signal)| {
             track.wiring = track.wiring.to_links(signal);
+            track.walled_in.clear();
         });
         if self.missing == 0 {
             return Vec::new();
@@ -30,7 +31,16 @@ impl Run<'_> {
         self.until_done(|window, member| {
             window.connect(member, Style { defers: true, ..Style::polite(1.0) }).map(|()| Vec::new())
         });
-        self.trace(" fill");
+        loop {
+            let (missing, obstructions) = (self.missing, self.probe());
+            // A probe that finds a free way takes it, and may then be in the way of earlier ones.
+            if self.missing == missing {
+                return obstructions;
+            }
+        }
+    }
+
+    fn probe(&mut self) -> Vec<Obstruction> {
         let pockets: Vec<Rect> =
             self.extents.iter().zip(&self.tracks).map(|(extent, track)| extent.grown(track.margin)).collect();
         self.revive();
@@ -55,8 +65,8 @@ impl Run<'_> {
         &mut self,
         action: impl Fn(&mut crate::window::Window<'_>, usize) -> Result<Vec<Obstruction>, Failure> + Sync,
     ) -> Vec<Obstruction> {
-        let (turns, mut left, mut found) = (self.turns(), self.unfinished(), Vec::new());
-        left.sort_unstable_by_key(|&id| turns[id as usize]);
+        let (mut left, mut found) = (self.unfinished(), Vec::new());
+        left.sort_unstable_by_key(|&id| self.turns[id as usize]);
         while !left.is_empty() && !self.monitor.poll() {
             let jobs = left.iter().map(|&id| self.job(id, self.tracks[id as usize].margin)).collect();
             let plots =

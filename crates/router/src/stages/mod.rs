@@ -1,9 +1,11 @@
 //! One run of the router: its state, and the stages that improve it window by window.
 
+mod candidate;
 mod draft;
 #[cfg(feature = "exact")]
 mod exact;
 mod finish;
+mod improve;
 mod plan;
 mod polish;
 mod repair;
@@ -25,6 +27,14 @@ use plan::Plan;
 
 pub(crate) use finish::Obstruction;
 
+/// See the fields of [`Cutter`].
+const SMALL_WINDOW: u64 = 100_000;
+const DEFERRAL: f64 = 0.3;
+/// The shares of a time limit by which these stages end, so that the later ones get a turn.
+const REPAIR_PERCENT: u32 = 88;
+/// Without missing nets to explain, and with.
+const POLISH_PERCENT: [u32; 2] = [97, 93];
+
 pub(crate) struct Run<'a> {
     pub board: &'a Board,
     /// By signal. Together they are always legal.
@@ -42,17 +52,21 @@ pub(crate) struct Run<'a> {
     is_proved_best: bool,
     #[cfg(feature = "exact")]
     findings: exact::Findings,
+    /// Each signal's place in the order of routing.
+    turns: Vec<u32>,
     searchers: Mutex<Vec<Searcher<Node>>>,
 }
 
 impl<'a> Run<'a> {
     pub fn new(board: &'a Board, tracks: Vec<Track>, options: &Options, monitor: &'a Monitor<'a>) -> Self {
         let signals = || board.signals.iter().zip(&tracks);
+        let plan = Plan::new(board, options);
         Self {
             board,
             work: Work::default(),
             serial_expansions: 0,
-            plan: Plan::new(options),
+            turns: plan.turns(board),
+            plan,
             monitor,
             extents: signals().map(|(signal, track)| track.extent(signal)).collect(),
             missing: signals().map(|(signal, track)| track.unrouted(signal).len()).sum(),
@@ -72,14 +86,19 @@ impl<'a> Run<'a> {
         self.trace("draft");
         if self.missing > 0 && self.plan.rip_up > 0 {
             self.monitor.enter(Stage::Repair);
+            self.monitor.allow(REPAIR_PERCENT);
             self.repair();
             self.trace("repair");
         }
         if self.plan.polish {
             self.monitor.enter(Stage::Polish);
+            self.monitor.allow(POLISH_PERCENT[usize::from(self.missing > 0)]);
             self.polish();
             self.trace("polish");
+            self.improve();
+            self.trace("improve");
         }
+        self.monitor.allow(100);
         self.tidy();
         self.trace("tidy");
         let r = self.finish();
@@ -121,6 +140,27 @@ impl<'a> Run<'a> {
         self.tracks.iter_mut().zip(&self.board.signals).for_each(|(track, signal)| track.revive(signal));
     }
 
+    fn snapshot(&self) -> Vec<Track> {
+        self.tracks.clone()
+    }
+
+    /// Goes back to a snapshot that routes more nets, by priority.
+    fn restore_if_worse(&mut self, snapshot: Vec<Track>) {
+        let by_rank = |tracks: &[Track]| {
+            let mut missing = vec![0_usize; self.board.ranks];
+            for (signal, track) in self.board.signals.iter().zip(tracks) {
+                track
+                    .unrouted(signal)
+                    .into_iter()
+                    .for_each(|link| missing[signal.links[link].rank as usize] += 1);
+            }
+            missing
+        };
+        if by_rank(&snapshot) < by_rank(&self.tracks) {
+            self.merge(vec![Changes { tracks: (0..).zip(snapshot).collect(), ..Changes::default() }]);
+        }
+    }
+
     /// A job with room for the signal's wire and for `margin` around its pads.
     fn job(&self, signal: u32, margin: u32) -> Job {
         let (pads, extent) = (&self.board.signals[signal as usize], self.extents[signal as usize]);
@@ -133,8 +173,8 @@ impl<'a> Run<'a> {
             extents: &self.extents,
             clearance: self.board.rules.clearance,
             padding,
-            small: crate::knob!("small", 100_000.) as u64,
-            deferral: crate::knob!("deferral", 0.3) as f64,
+            small: SMALL_WINDOW,
+            deferral: DEFERRAL,
         }
     }
 

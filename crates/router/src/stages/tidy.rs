@@ -21,7 +21,7 @@ impl Run<'_> {
         let allowance = if self.board.allows_crossings() { least_costs(true) / COST_PARTS } else { 0 };
         let movable = least_costs(false).max(1);
         self.for_all_wires(|window, plot| {
-            let members: Vec<usize> = plot.jobs.iter().map(|job| window.member(job.signal)).collect();
+            let members = window.members_for(plot);
             let ours: u64 = members.iter().map(|&at| least_cost(&window.members[at].track, false)).sum();
             window.space_out(members.into_iter(), allowance.saturating_mul(ours) / movable);
         });

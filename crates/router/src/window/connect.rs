@@ -1,8 +1,10 @@
 //! Gives one member all the wire that it lacks.
 
-use super::Window;
+use std::borrow::Cow;
+
 use super::find::{Miss, Style};
 use super::raster::flag;
+use super::{Member, Window};
 use crate::board::{Pad, PadKind, beside};
 use crate::geometry::{Point, Rect};
 use crate::problem::Side;
@@ -12,6 +14,8 @@ use crate::problem::Side;
 pub(crate) enum Failure {
     /// No path will do.
     Blocked,
+    /// The cheapest path rips up too many wires.
+    Crowded,
     /// It needs more room than the window has.
     Deferred,
     /// The work budget or the time ran out.
@@ -26,8 +30,8 @@ impl Window<'_> {
             let mut links = track.pending(signal);
             links.sort_by_key(|&link| signal.links[link].rank);
             links.into_iter().try_for_each(|link| match self.connect_link(member, link, style) {
-                Err(Failure::Blocked) => {
-                    self.edit(member).give_up(signal, link);
+                Err(failure @ (Failure::Blocked | Failure::Crowded)) => {
+                    self.give_up(member, link, failure, style);
                     Ok(())
                 }
                 other => other,
@@ -38,8 +42,20 @@ impl Window<'_> {
         let track = &self.members[member].track;
         if outcome.is_ok() && (0..signal.links.len()).any(|link| track.is_given_up(link)) {
             self.abandon(member);
+        } else if outcome.is_ok() && track.wiring.has_junctions() {
+            self.trim(member);
         }
         outcome
+    }
+
+    pub(super) fn give_up(&mut self, member: usize, link: usize, failure: Failure, style: Style) {
+        let signal = self.members[member].signal;
+        let track = self.edit(member);
+        track.give_up(signal, link);
+        // A search that defers has seen the whole board, with no wire frozen.
+        if failure == Failure::Blocked && style.victims > 0 && style.defers {
+            track.walled_in.push(link as u32);
+        }
     }
 
     /// Gives up the member's pending links, and frees what only they would need.
@@ -101,17 +117,19 @@ impl Window<'_> {
         leads.iter().for_each(|&(at, _)| self.raster.unmark(at, flag::LEAD));
         result
     }
-}
 
-impl Window<'_> {
-    /// The members in the window that have links to route.
-    pub fn pending(&self) -> Vec<usize> {
-        let is_pending =
-            |member: &super::Member<'_>| member.inside && !member.track.pending(member.signal).is_empty();
-        (0..self.members.len()).filter(|&member| is_pending(&self.members[member])).collect()
+    /// Whether the member has links to route, and can be routed in this window.
+    pub fn is_pending(&self, member: usize) -> bool {
+        let Member { signal, track, inside, .. } = &self.members[member];
+        *inside && !track.pending(signal).is_empty()
     }
 
-    pub fn abandon_inside(&mut self) {
-        self.pending().into_iter().for_each(|member| self.abandon(member));
+    /// Gives up what this window has ripped up or begun, and not finished.
+    pub fn abandon_victims(&mut self) {
+        for member in 0..self.members.len() {
+            if matches!(self.members[member].track, Cow::Owned(_)) && self.is_pending(member) {
+                self.abandon(member);
+            }
+        }
     }
 }

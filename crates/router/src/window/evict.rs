@@ -1,15 +1,17 @@
 //! Rip-up and reroute by eviction with history. The window is legal after every step.
 //!
 //! A wire may run over another for a fee. The other is ripped up and queued, its fee grows, and
-//! each contested cell costs more from then on.
+//! each contested cell costs more for a while.
 
 use std::collections::VecDeque;
 
 use super::connect::Failure;
-use super::{FROZEN, STEP, Style, Window, owner};
+use super::{FROZEN, Member, STEP, Style, Window, owner};
 
 /// The fee, in steps, of a wire that should move only if it must.
 const KEPT_FEE: f32 = 64.0;
+/// The fewest turns after which fees ease.
+const LEAST_CALM: usize = 200;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Eviction {
@@ -20,51 +22,72 @@ pub(crate) struct Eviction {
     pub growth: f32,
     /// What each conflict adds to a cell's price, in steps.
     pub history: f32,
+    /// The cells that a wire first loses on each side of a conflict.
+    pub slack: u32,
+    /// How many conflicts are remembered, for each cell of wire. With `None` all are, and fees
+    /// never ease.
+    pub memory: Option<f32>,
     /// A signal is given up when its wire has been ripped up more often than this.
     pub limit: u32,
-    /// The number of turns without a gain after which the best state so far is restored.
-    pub patience: u64,
+    /// The same for the wires that it rips up, which singles out a net that does not fit.
+    pub blame: u32,
+    pub patience: Patience,
     /// Whether wires that reach out of the window may be ripped up, to be routed in another.
     pub evicts_outsiders: bool,
     /// Whether progress counts towards the run's, as it does not in a candidate that may lose.
     pub reports: bool,
 }
 
+/// The best state so far is restored after this many turns and this much work without a gain.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Patience {
+    pub turns: u64,
+    pub work: u64,
+}
+
 impl Window<'_> {
     /// Routes `first` in order and then their victims, until none is left or no more is gained.
     /// Returns whether none is left.
     pub fn settle(&mut self, first: impl IntoIterator<Item = usize>, eviction: &Eviction) -> bool {
-        self.scar = (eviction.history * STEP as f32) as u16;
+        self.slack = eviction.slack;
+        self.history.restart(&mut self.raster.slots, eviction.history);
         (0..self.members.len()).for_each(|member| self.set_fee(member, eviction));
         let mut queue: VecDeque<usize> = first.into_iter().collect();
         let mut is_queued = vec![false; self.members.len()];
-        queue.iter().for_each(|&member| is_queued[member] = true);
+        queue.retain(|&member| !std::mem::replace(&mut is_queued[member], true));
+        let memory = eviction.memory.map(|share| (self.bulk() as f32 * share) as usize);
+        let calm = (self.members.len() * 4 / 3).max(LEAST_CALM) as u64;
         let mut best = self.shortfall().clone();
-        let (mut idle, mut reported) = (0, best.iter().sum::<i32>());
-        let patience = eviction.patience + queue.len() as u64;
-        while idle <= patience && !self.should_stop() {
+        let mut reported = best.iter().sum::<i32>();
+        // The turn and the work at the last gain.
+        let mut gained = (0, self.work.expansions);
+        for turn in 1_u64.. {
             let Some(member) = queue.pop_front() else { return true };
             is_queued[member] = false;
-            if self.members[member].track.stress(self.members[member].signal) > eviction.limit {
-                self.abandon(member);
-            } else if self.connect(member, eviction.style) == Err(Failure::Stopped) {
+            let Patience { turns, work } = eviction.patience;
+            let is_stuck = turn - gained.0 > turns && self.work.expansions - gained.1 >= work;
+            if is_stuck || self.should_stop() || self.take_turn(member, eviction) == Err(Failure::Stopped) {
                 break;
             }
             while let Some(victim) = self.victims.pop() {
                 self.set_fee(victim, eviction);
-                self.edit(victim).margin += crate::knob!("mg", 1.) as u32;
+                self.edit(victim).margin += 1;
                 if self.members[victim].inside && !std::mem::replace(&mut is_queued[victim], true) {
-                    if crate::knob!("front", 0.) > 0. {
-                        queue.push_front(victim);
-                    } else {
-                        queue.push_back(victim);
-                    }
+                    queue.push_back(victim);
                 }
             }
-            let now = self.shortfall();
-            idle = if *now < best { 0 } else { idle + 1 };
-            if *now <= best {
-                best.clone_from(now);
+            if let Some(memory) = memory {
+                self.history.keep(&mut self.raster.slots, memory);
+                if turn % calm == 0 {
+                    self.ease_fees(eviction);
+                }
+            }
+            let now = self.shortfall().clone();
+            if now < best {
+                gained = (turn, self.work.expansions);
+            }
+            if now <= best {
+                best = now;
                 self.checkpoint();
                 let missing = best.iter().sum::<i32>();
                 if eviction.reports {
@@ -77,8 +100,42 @@ impl Window<'_> {
         false
     }
 
+    /// Tries for one member, and keeps the outcome only if no more nets are missing than before.
+    pub fn attempt(&mut self, member: usize, eviction: &Eviction) {
+        self.checkpoint();
+        if self.settle([member], eviction) {
+            // What followed the best state can only have given nets up.
+            self.rollback();
+        }
+        self.work.expansions += 1 + self.members.len() as u64 / 2;
+    }
+
+    fn take_turn(&mut self, member: usize, eviction: &Eviction) -> Result<(), Failure> {
+        let Member { signal, track, .. } = &self.members[member];
+        if track.stress(signal) > eviction.limit || track.blame / signal.branches() > eviction.blame {
+            self.abandon(member);
+            return Ok(());
+        }
+        let outcome = self.connect(member, eviction.style);
+        if !self.victims.is_empty() {
+            self.edit(member).blame += self.victims.len() as u32;
+        }
+        outcome
+    }
+
+    fn ease_fees(&mut self, eviction: &Eviction) {
+        for member in 0..self.members.len() {
+            let evictions = self.members[member].track.evictions;
+            // A limit on rip-ups is a promise, so under one they are never forgotten.
+            if evictions > 0 && eviction.limit == u32::MAX {
+                self.edit(member).evictions -= evictions.div_ceil(4);
+                self.set_fee(member, eviction);
+            }
+        }
+    }
+
     fn set_fee(&mut self, member: usize, eviction: &Eviction) {
-        let super::Member { signal, track, inside, .. } = &self.members[member];
+        let Member { signal, track, inside, .. } = &self.members[member];
         let stress = track.stress(signal);
         let grown = if stress == 0 { 1.0 } else { power(1.0 + stress as f32, eviction.growth) };
         let steps = if track.kept { KEPT_FEE } else { eviction.fee * grown };

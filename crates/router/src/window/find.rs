@@ -12,6 +12,12 @@ use crate::board::Pad;
 use crate::geometry::{Axis, Point, Rect};
 use crate::hash::HashMap;
 
+/// What setting a search up counts as, in expansions, besides its ends.
+const SEARCH_WORK: u64 = 16;
+/// The expansions of each end's first try: at least, and for each step between the ends.
+const FIRST_TRY: [u64; 2] = [64, 100];
+const TRY_GROWTH: u64 = 8;
+
 /// How to search.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Style {
@@ -84,9 +90,7 @@ impl Window<'_> {
             return Err(if query.is_whole { Miss::Enclosed } else { Miss::Boxed });
         };
         let seeds = (query.ends[0].len() + query.ends[1].len()) as u64;
-        let mut allowance = crate::knob!("a0", 64.) as u64
-            + crate::knob!("a1", 8.) as u64 * u64::from(first.area.distance(last.area))
-            + seeds;
+        let mut allowance = FIRST_TRY[0] + FIRST_TRY[1] * u64::from(first.area.distance(last.area)) + seeds;
         let (mut side, mut alternates) = (0, true);
         loop {
             let aims = nearest(&runs[side], &runs[1 - side]);
@@ -99,8 +103,7 @@ impl Window<'_> {
                 }
                 Err(Miss::Stopped) if !alternates || self.should_stop() => return Err(Miss::Stopped),
                 Err(Miss::Stopped) => {
-                    allowance =
-                        allowance.saturating_mul(if side == 1 { crate::knob!("ag", 8.) as u64 } else { 1 });
+                    allowance = allowance.saturating_mul(if side == 1 { TRY_GROWTH } else { 1 });
                     // Under a ceiling neither side can flood.
                     alternates = query.style.ceiling == MAX_COST || side == 0;
                     side = 1 - side;
@@ -135,7 +138,7 @@ impl Window<'_> {
         for at in sources.iter().chain(targets).map(|spot| spot.at).chain(query.avoid.iter().copied()) {
             self.raster.unmark(at, flag::HOME | flag::STOP | flag::GOAL);
         }
-        self.work.expansions += search.expanded + 1;
+        self.work.expansions += search.expanded + SEARCH_WORK + (sources.len() + targets.len()) as u64 / 2;
         let (area, board) = (query.area, self.board.area);
         let has_room = [area.x0 > board.x0, area.x1 < board.x1, area.y0 > board.y0, area.y1 < board.y1];
         match search.outcome {
@@ -180,10 +183,10 @@ impl Window<'_> {
             };
             ways.filter_map(move |way| Some((Node { cell, x, y, z, way }, cost?)))
         });
-        let (monitor, beaten) = (self.monitor, self.beaten);
-        let interrupt = || beaten.is_some_and(|beaten| beaten()) || monitor.poll();
+        let monitor = self.monitor;
+        let interrupt = || monitor.poll();
         let limits = Limits::default()
-            .expansions(allowance.min(self.budget.saturating_sub(self.work.expansions)))
+            .expansions(allowance.min(self.work_left()))
             .cost(query.style.ceiling)
             .inflation(query.style.inflation)
             .interrupt(&interrupt);

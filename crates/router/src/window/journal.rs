@@ -70,11 +70,12 @@ impl Window<'_> {
         let mut saved = std::mem::take(&mut self.journal.saved);
         for (member, track) in &mut saved {
             std::mem::swap(self.edit(*member), track);
-            track.wiring.branches.iter().for_each(|branch| self.raster.lift(&branch.cells, owner(*member)));
+            let undone = track.wiring.not_in(&self.members[*member].track.wiring);
+            self.erase(*member, &undone);
         }
-        for &(member, _) in &saved {
-            for branch in &self.members[member].track.wiring.branches {
-                self.raster.lay(&branch.cells, owner(member), 0);
+        for (member, undone) in &saved {
+            for branch in self.members[*member].track.wiring.not_in(&undone.wiring) {
+                self.raster.lay(&branch.cells, owner(*member), 0);
             }
         }
         self.journal.saved = saved;

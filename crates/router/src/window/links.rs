@@ -31,7 +31,7 @@ impl Window<'_> {
     pub(super) fn connect_link(&mut self, member: usize, link: usize, style: Style) -> Result<(), Failure> {
         let paths = self.as_link(member, link, |window| window.plan_link(member, link, style))?;
         if self.count_victims(member, &paths) > style.victims {
-            return Err(Failure::Blocked);
+            return Err(Failure::Crowded);
         }
         self.edit(member).wiring.add_link(link, &paths);
         paths.iter().for_each(|path| self.place(member, path));

@@ -10,37 +10,47 @@ mod evict;
 #[cfg(feature = "exact")]
 pub(crate) mod exact;
 mod find;
+mod history;
 mod journal;
 mod links;
 mod maze;
+mod negotiate;
+mod place;
 mod polish;
 mod prices;
 mod probe;
 mod raster;
+mod replan;
 mod tidy;
 mod tree;
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use blockroute_search::Searcher;
 use smallvec::SmallVec;
 
-use crate::board::{Board, Pad, PadKind, Signal};
+use crate::board::{Board, Link, Pad, PadKind, Signal};
 use crate::geometry::{Point, Rect};
 use crate::monitor::Monitor;
+use crate::schedule::Plot;
 use crate::track::Track;
-use crate::wiring::{Branch, Flags};
+use history::History;
 use journal::Journal;
 use prices::Prices;
 use raster::{Raster, flag};
 
 pub(crate) use connect::Failure;
-pub(crate) use evict::Eviction;
+pub(crate) use evict::{Eviction, Patience};
 pub(crate) use find::Style;
 pub(crate) use journal::Shortfall;
 pub(crate) use maze::{FROZEN, Node};
+pub(crate) use negotiate::Negotiation;
 pub(crate) use prices::STEP;
 pub(crate) use probe::Blockers;
+
+/// About this share of a wire's steps go against its layer's favoured axis.
+const AGAINST_THE_LEAN: f32 = 0.38;
 
 /// A signal that has wire or pads in the window.
 pub(crate) struct Member<'a> {
@@ -89,18 +99,17 @@ pub(crate) struct Window<'a> {
     pub work: Work,
     /// Searches stop once the window has done this many expansions.
     pub budget: u64,
-    /// Searches also stop when this says so: another candidate has won.
-    pub beaten: Option<&'a dyn Fn() -> bool>,
+    /// A second budget, which another candidate lowers when it finishes.
+    record: Option<&'a AtomicU64>,
     monitor: &'a Monitor<'a>,
     searcher: &'a mut Searcher<Node>,
     raster: Raster,
     prices: Prices,
     /// The price of ripping up each owner's wire.
     fees: Vec<u32>,
-    /// What a conflict adds to a slot's toll.
-    scar: u16,
-    /// The tolls added so far, by slot.
-    scars: Vec<(u32, u16)>,
+    history: History,
+    /// The cells that a wire first loses on each side of a conflict.
+    slack: u32,
     /// The members that have lost wire since this was last emptied.
     victims: Vec<usize>,
     journal: Journal,
@@ -133,14 +142,14 @@ impl<'a> Window<'a> {
             members: present.iter().map(member).collect(),
             work: Work::default(),
             budget: u64::MAX,
-            beaten: None,
+            record: None,
             monitor,
             searcher,
             raster: Raster::new(board, area),
             prices: Prices::new(board),
             fees: vec![FROZEN; present.len() + 1],
-            scar: 0,
-            scars: Vec::new(),
+            history: History::default(),
+            slack: u32::MAX,
             victims: Vec::new(),
             journal: Journal::new(board, present.len()),
         };
@@ -158,6 +167,41 @@ impl<'a> Window<'a> {
         self.members.partition_point(|member| member.id < signal)
     }
 
+    /// Enters the window in a race, where `record` is the work at which to stop.
+    pub fn against(mut self, record: &'a AtomicU64) -> Self {
+        self.record = Some(record);
+        self
+    }
+
+    /// Whether all of a member's wire may be rerouted at will.
+    pub fn may_move(&self, member: usize) -> bool {
+        let Member { signal, track, inside, .. } = &self.members[member];
+        *inside && !track.kept && !signal.links.iter().any(Link::is_locked)
+    }
+
+    /// The cells of wire that the members inside have or lack, roughly.
+    pub fn bulk(&self) -> u64 {
+        let inside = self.members.iter().filter(|member| member.inside);
+        inside
+            .map(|member| (member.track.wiring.cells() as u64).max(1 + u64::from(member.signal.length())))
+            .sum()
+    }
+
+    pub fn members_for(&self, plot: &Plot) -> Vec<usize> {
+        plot.jobs.iter().map(|job| self.member(job.signal)).collect()
+    }
+
+    /// Makes layers take turns at favouring each axis by `extra` price units, so that wires leave
+    /// room for each other. Returns the factor by which an average step has grown.
+    pub fn lean(&mut self, extra: u32) -> f32 {
+        let steps = &mut self.prices.steps;
+        if steps.len() == 1 || steps.iter().any(|[x, y]| x != y) {
+            return 1.0;
+        }
+        steps.iter_mut().enumerate().for_each(|(layer, steps)| steps[1 - layer % 2] += u64::from(extra));
+        1.0 + AGAINST_THE_LEAN * extra as f32 / STEP as f32
+    }
+
     pub fn finish(self) -> Changes {
         let changed = self.members.into_iter().filter_map(|member| match member.track {
             Cow::Owned(track) => Some((member.id, track)),
@@ -167,9 +211,12 @@ impl<'a> Window<'a> {
     }
 
     pub fn should_stop(&self) -> bool {
-        self.work.expansions >= self.budget
-            || self.beaten.is_some_and(|beaten| beaten())
-            || self.monitor.poll()
+        self.work_left() == 0 || self.monitor.poll()
+    }
+
+    fn work_left(&self) -> u64 {
+        let record = self.record.map_or(u64::MAX, |record| record.load(Relaxed));
+        self.budget.min(record).saturating_sub(self.work.expansions)
     }
 
     /// Covers every cell whose claims can reach into the window.
@@ -225,79 +272,5 @@ impl<'a> Window<'a> {
         for port in self.port_cells(member) {
             self.raster.unreserve(port, owner(member));
         }
-    }
-
-    /// Takes the chosen branches off the board, and returns all that went with them.
-    fn remove(&mut self, member: usize, chosen: &[bool]) -> SmallVec<[Branch; 1]> {
-        let signal = self.members[member].signal;
-        let removed = self.edit(member).wiring.remove(signal, chosen);
-        self.erase(member, &removed);
-        removed
-    }
-
-    /// Frees the cells of branches that the member no longer has.
-    fn erase(&mut self, member: usize, removed: &[Branch]) {
-        removed.iter().for_each(|branch| self.raster.lift(&branch.cells, owner(member)));
-        let hole = Rect::hull(removed.iter().map(|branch| branch.bounds)).grown(self.board.rules.clearance);
-        for branch in
-            self.members[member].track.wiring.branches.iter().filter(|branch| branch.bounds.meets(hole))
-        {
-            self.raster.lay(&branch.cells, owner(member), 0);
-        }
-    }
-
-    /// Takes all of a member's wire off the board, but for what is locked.
-    pub fn rip(&mut self, member: usize) {
-        let Member { signal, track, .. } = &self.members[member];
-        let unlocked = track.unlocked(signal);
-        self.remove(member, &unlocked);
-    }
-
-    /// Lays a new path, and rips up the branches that are in its way.
-    fn place(&mut self, member: usize, path: &[Point]) {
-        let mut hit: SmallVec<[u32; 8]> = SmallVec::new();
-        let (slots, scars) = (&mut self.raster.slots, &mut self.scars);
-        self.raster.grid.claims(path, |at, _| {
-            let rival = slots[at].owner;
-            if rival != 0 && rival != owner(member) {
-                if !hit.contains(&rival) {
-                    hit.push(rival);
-                }
-                raster::scar(slots, scars, at, self.scar);
-            }
-        });
-        self.raster.lay(path, owner(member), 0);
-        let near = Rect::around(path).grown(self.board.rules.clearance);
-        for victim in hit.into_iter().map(|rival| rival as usize - 1) {
-            let is_broken = |branch: &Branch| {
-                branch.bounds.meets(near) && self.raster.is_broken(&branch.cells, owner(victim))
-            };
-            let broken: Flags = self.members[victim].track.wiring.branches.iter().map(is_broken).collect();
-            self.remove(victim, &broken);
-            let track = self.edit(victim);
-            (track.evictions, track.kept) = (track.evictions + 1, false);
-            self.work.evictions += 1;
-            self.victims.push(victim);
-        }
-    }
-
-    /// The number of other members whose wire the paths run into.
-    fn count_victims<'p>(&self, member: usize, paths: impl IntoIterator<Item = &'p Vec<Point>>) -> usize {
-        let mut hit: Vec<u32> = Vec::new();
-        for path in paths {
-            self.raster.grid.claims(path, |at, _| {
-                hit.extend(
-                    Some(self.raster.slots[at].owner).filter(|&rival| rival != 0 && rival != owner(member)),
-                );
-            });
-        }
-        hit.sort_unstable();
-        hit.dedup();
-        hit.len()
-    }
-
-    /// Takes back all history.
-    pub fn heal(&mut self) {
-        self.scars.drain(..).for_each(|(slot, toll)| self.raster.slots[slot as usize].toll -= toll);
     }
 }

@@ -73,29 +73,28 @@ impl Window<'_> {
         paths.iter().map(AsRef::as_ref).enumerate().map(price).sum()
     }
 
-    /// Reroutes each of the member's branches for which `is_stale`, given its bounds. Returns the
-    /// bounds of those that were replaced.
-    pub fn polish(&mut self, member: usize, inflation: f32, is_stale: impl Fn(Rect) -> bool) -> Vec<Rect> {
+    /// Reroutes each of the member's branches that is not kept.
+    pub fn polish(&mut self, member: usize, inflation: f32) {
         let (signal, wiring) = (self.members[member].signal, &self.members[member].track.wiring);
-        let stale = wiring.branches.iter().filter(|branch| !branch.kept && is_stale(branch.bounds));
+        let movable = wiring.branches.iter().filter(|branch| !branch.kept);
         if wiring.by_link {
             let mut links: Vec<usize> =
-                stale.map(|branch| branch.link()).filter(|&link| !signal.links[link].is_locked()).collect();
+                movable.map(|branch| branch.link()).filter(|&link| !signal.links[link].is_locked()).collect();
             links.dedup();
-            let polish = |link: usize| {
-                self.as_link(member, link, |window| window.polish_link(member, link, inflation))
-            };
-            return links.into_iter().filter_map(polish).collect();
+            for link in links {
+                self.as_link(member, link, |window| window.polish_link(member, link, inflation));
+            }
+            return;
         }
-        let stale: Vec<Arc<[Point]>> = stale.map(|branch| branch.cells.clone()).collect();
+        let movable: Vec<Arc<[Point]>> = movable.map(|branch| branch.cells.clone()).collect();
         self.with_leads(&signal.pads, |window| {
-            let polish = |cells: Arc<[Point]>| {
+            for cells in movable {
                 let branches = &window.members[member].track.wiring.branches;
-                let at = branches.iter().position(|branch| Arc::ptr_eq(&branch.cells, &cells))?;
-                window.polish_branch(member, at, inflation)
-            };
-            stale.into_iter().filter_map(polish).collect()
-        })
+                if let Some(at) = branches.iter().position(|branch| Arc::ptr_eq(&branch.cells, &cells)) {
+                    window.polish_branch(member, at, inflation);
+                }
+            }
+        });
     }
 
     /// The stubs at the ends of a tree's branch, where nothing else is attached there.
@@ -115,7 +114,7 @@ impl Window<'_> {
         })
     }
 
-    fn polish_branch(&mut self, member: usize, at: usize, inflation: f32) -> Option<Rect> {
+    fn polish_branch(&mut self, member: usize, at: usize, inflation: f32) -> Option<()> {
         let (signal, wiring) = (self.members[member].signal, &self.members[member].track.wiring);
         let old = wiring.branches[at].clone();
         let pieces = Pieces::new(signal, wiring, &[at]);
@@ -159,7 +158,7 @@ impl Window<'_> {
             (0..self.members[member].track.wiring.branches.len()).map(|branch| branch == at).collect();
         self.raster.lay(&path, owner(member), 0);
         self.remove(member, &chosen);
-        Some(old.bounds)
+        Some(())
     }
 
     /// Where a path cheaper than `price` can lie. For a pair that is exact; a tree's branch looks nearby.
@@ -170,7 +169,7 @@ impl Window<'_> {
         if is_pair { self.area } else { bounds.grown(steps / 2 + 2).clip(self.area) }
     }
 
-    fn polish_link(&mut self, member: usize, link: usize, inflation: f32) -> Option<Rect> {
+    fn polish_link(&mut self, member: usize, link: usize, inflation: f32) -> Option<()> {
         let (signal, wiring) = (self.members[member].signal, &self.members[member].track.wiring);
         let chosen: Flags = wiring.branches.iter().map(|branch| branch.link() == link).collect();
         let old: Vec<_> = wiring
@@ -185,11 +184,11 @@ impl Window<'_> {
         if self.link_price(member, &signal.links[link], &paths) >= price {
             return None;
         }
-        let removed = self.remove(member, &chosen);
+        self.remove(member, &chosen);
         let wiring = &mut self.edit(member).wiring;
         wiring.by_link = true;
         wiring.add_link(link, &paths);
         paths.iter().for_each(|path| self.raster.lay(path, owner(member), 0));
-        Some(Rect::hull(removed.iter().map(|branch| branch.bounds)))
+        Some(())
     }
 }

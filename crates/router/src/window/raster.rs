@@ -123,6 +123,8 @@ pub(super) struct Raster {
     pub slots: Vec<Slot>,
     /// The shapes of which only the outline is drawn.
     pub hollow: Vec<Shape>,
+    /// The cells that two owners share.
+    pub crossings: i64,
 }
 
 impl Raster {
@@ -132,7 +134,7 @@ impl Raster {
         let (layers, slot_bits) = (board.layer_count(), board.allows_crossings().into());
         let grid = Grid { extent, layers, row: extent.width() as usize * layers, clearance, slot_bits };
         let slots = bytemuck::zeroed_vec((grid.row * extent.height() as usize) << slot_bits);
-        let mut raster = Self { grid, slots, hollow: Vec::new() };
+        let mut raster = Self { grid, slots, hollow: Vec::new(), crossings: 0 };
         board
             .shapes
             .meeting(area.grown(board.rules.margin))
@@ -231,25 +233,38 @@ impl Raster {
 
     /// Gives `owner` the slots that a path claims, whoever had them.
     pub fn lay(&mut self, path: &[Point], owner: u32, flags: u16) {
-        let slots = &mut self.slots;
-        self.grid.claims(path, |at, _| {
-            let slot = &mut slots[at];
+        let grid = self.grid;
+        grid.claims(path, |at, _| {
+            let slot = &mut self.slots[at];
             if slot.owner != owner {
                 slot.flags &= !flag::RESERVED;
             }
-            slot.owner = owner;
             slot.flags |= flags;
+            self.hand_over(at, owner);
         });
     }
 
-    /// Frees the slots that a path claims and `owner` still has, but for its pins and ports.
+    /// Frees what `owner` still has of a path's cells, but for its pins and ports.
     pub fn lift(&mut self, path: &[Point], owner: u32) {
-        let slots = &mut self.slots;
-        self.grid.claims(path, |at, _| {
-            if slots[at].owner == owner && slots[at].flags & flag::HARD == 0 {
-                slots[at].owner = 0;
+        let grid = self.grid;
+        grid.claims(path, |at, _| {
+            // A cell that was once a tip has both slots taken, even where the wire now runs straight.
+            for at in [at, at ^ grid.slot_bits as usize] {
+                if self.slots[at].owner == owner && self.slots[at].flags & flag::HARD == 0 {
+                    self.hand_over(at, 0);
+                }
             }
         });
+    }
+
+    #[inline(always)]
+    fn hand_over(&mut self, at: usize, owner: u32) {
+        let former = std::mem::replace(&mut self.slots[at].owner, owner);
+        if self.grid.slot_bits == 1 {
+            let across = self.slots[at ^ 1].owner;
+            let crosses = |owner: u32| i64::from(owner != 0 && across != 0 && owner != across);
+            self.crossings += crosses(owner) - crosses(former);
+        }
     }
 
     /// Ends the reservation of a port's cell.
@@ -261,21 +276,5 @@ impl Raster {
             }
         });
         self.lift(&[port], owner);
-    }
-
-    /// Whether another owner has taken a slot that the path claims.
-    pub fn is_broken(&self, path: &[Point], owner: u32) -> bool {
-        let mut broken = false;
-        self.grid.claims(path, |at, _| broken |= self.slots[at].owner != owner);
-        broken
-    }
-}
-
-/// Raises a slot's toll, and notes by how much so that it can be taken back.
-pub(super) fn scar(slots: &mut [Slot], scars: &mut Vec<(u32, u16)>, at: usize, toll: u16) {
-    let added = toll.min(u16::MAX - slots[at].toll);
-    if added > 0 {
-        slots[at].toll += added;
-        scars.push((at as u32, added));
     }
 }

@@ -53,7 +53,7 @@ impl Window<'_> {
                 if victims > 0 && std::mem::take(&mut may_be_walled_in) {
                     self.plan_link(member, 0, Style { inflation: 4.0, ..style })?;
                 }
-                if victims > style.victims { Err(Failure::Blocked) } else { Ok((path, ends)) }
+                if victims > style.victims { Err(Failure::Crowded) } else { Ok((path, ends)) }
             });
             match found {
                 Ok((path, ends)) => {
@@ -63,11 +63,11 @@ impl Window<'_> {
                         return Ok(());
                     }
                 }
-                Err(Failure::Blocked) => {
+                Err(failure @ (Failure::Blocked | Failure::Crowded)) => {
                     let cut_off = open
                         .into_iter()
                         .filter(|&link| signal.links[link].pads.iter().any(|&pad| pieces.of(pad) == home));
-                    cut_off.for_each(|link| self.edit(member).give_up(signal, link));
+                    cut_off.for_each(|link| self.give_up(member, link, failure, style));
                 }
                 Err(failure) => return Err(failure),
             }

@@ -12,7 +12,7 @@ use crate::board::Signal;
 use crate::geometry::{Point, Rect};
 
 pub(crate) use corners::{cells_of, corners_of};
-pub(crate) use tree::Pieces;
+pub(crate) use tree::{Gap, Pieces};
 
 /// A signal's wires, in one of two forms.
 ///
@@ -65,6 +65,10 @@ impl Wiring {
         Rect::hull(self.branches.iter().map(|branch| branch.bounds))
     }
 
+    pub fn cells(&self) -> usize {
+        self.branches.iter().map(|branch| branch.cells.len()).sum()
+    }
+
     /// Whether each link has all its wire.
     pub fn routed(&self, signal: &Signal) -> Flags {
         let mut routed: Flags = smallvec::smallvec![false; signal.links.len()];
@@ -77,6 +81,18 @@ impl Wiring {
             routed.iter_mut().zip(&signal.links).for_each(|(routed, link)| *routed = pieces.joins(link));
         }
         routed
+    }
+
+    /// The branches that `other`, an earlier or later state of this wiring, does not have.
+    pub fn not_in(&self, other: &Self) -> SmallVec<[Branch; 4]> {
+        let address = |branch: &Branch| branch.cells.as_ptr();
+        let mut shared: SmallVec<[*const Point; 8]> = other.branches.iter().map(address).collect();
+        shared.sort_unstable();
+        self.branches
+            .iter()
+            .filter(|branch| shared.binary_search(&address(branch)).is_err())
+            .cloned()
+            .collect()
     }
 
     /// Adds a link's paths to a wiring by link.

@@ -15,6 +15,13 @@ pub(crate) struct Pieces {
     pub attached: Flags,
 }
 
+/// A stretch of a branch, by the numbers of the cells that stay on either side of it, if any do.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Gap {
+    pub after: Option<usize>,
+    pub before: Option<usize>,
+}
+
 impl Pieces {
     /// The pieces that are left without the branches numbered in `without`.
     pub fn new(signal: &Signal, wiring: &Wiring, without: &[usize]) -> Self {
@@ -55,6 +62,28 @@ impl Wiring {
             }
             _ => ends[0],
         }
+    }
+
+    /// Takes a stretch out of a branch, and returns it with the tips that it leaves. The stubs
+    /// dangle until the tree is next simplified. Later branches may change places.
+    pub fn open(&mut self, signal: &Signal, branch: usize, gap: Gap) -> Branch {
+        let Branch { cells, ends, .. } = self.branches.swap_remove(branch);
+        let (from, to) = (gap.after.unwrap_or(0), gap.before.unwrap_or(cells.len() - 1));
+        let stubs = [gap.after.map(|_| &cells[..=from]), gap.before.map(|_| &cells[to..])];
+        for (end, stub) in stubs.into_iter().enumerate().filter_map(|(end, stub)| Some((end, stub?))) {
+            let mut ends = ends;
+            ends[1 - end] = self.nodes(signal) as u32;
+            self.junctions += 1;
+            self.branches.push(Branch::new(stub, ends));
+        }
+        if self.branches.is_empty() {
+            self.junctions = 0;
+        }
+        Branch::new(&cells[from..=to], ends)
+    }
+
+    pub fn has_junctions(&self) -> bool {
+        self.junctions > 0
     }
 
     /// Each node's branches.
