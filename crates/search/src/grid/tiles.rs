@@ -42,21 +42,24 @@ impl Tiles {
 type Place = u32;
 const ROW: Place = 1 << 16;
 
-/// The cells of a tile that are closed, and those that wait as seeds, by the parity of their level.
-type State = [[u64; 2]; 2];
-const CLOSED: usize = 0;
-const SEEDS: usize = 1;
+/// What a search knows of a tile's cells.
+#[derive(Clone, Copy, Default, bytemuck::Zeroable)]
+struct State {
+    closed: u64,
+    /// Those closed at an odd level.
+    odd: u64,
+    /// Those that wait for an even level, and for an odd one.
+    seeds: [u64; 2],
+}
 
 #[derive(Default)]
 pub(super) struct TileSearch {
     /// All zero between searches.
     states: Vec<State>,
-    /// The tiles that hold seeds of this level, and of the next.
-    stacks: [Vec<Place>; 2],
-    touched: Vec<u32>,
+    stacks: [Vec<u32>; 3],
 }
 
-/// A stack with room for every tile and one more, so that a push can be conditional without a branch.
+/// A stack with room for every tile and the border to spare, so that a push can be conditional without a branch.
 struct Stack<'a> {
     items: &'a mut [u32],
     len: usize,
@@ -91,7 +94,7 @@ fn flood(mut cells: u64, free: u64, x: i32, y: i32) -> u64 {
     let step =
         |cells: u64| cells | cells << 1 & east | cells >> 1 & west | cells << 8 & south | cells >> 8 & north;
     loop {
-        let before = step(step(cells));
+        let before = step(step(step(cells)));
         cells = step(before);
         if cells == before {
             return cells;
@@ -99,76 +102,129 @@ fn flood(mut cells: u64, free: u64, x: i32, y: i32) -> u64 {
     }
 }
 
+/// One search under way.
+struct Run<'a> {
+    open: &'a [u64],
+    states: &'a mut [State],
+    stride: usize,
+    /// The places of the tiles with seeds for this level, and for the next.
+    now: Stack<'a>,
+    next: Stack<'a>,
+    /// The tiles with closed cells.
+    touched: Stack<'a>,
+}
+
 impl TileSearch {
     /// Both ends must be open. The cost is the number of steps.
     pub fn find(&mut self, tiles: &Tiles, from: Cell, to: Cell) -> Search<Cell> {
-        let (open, stride) = (tiles.open.as_slice(), tiles.stride);
-        if self.states.len() < open.len() {
-            self.states = vec![[[0; 2]; 2]; open.len()];
-            self.stacks = [vec![0; open.len() + 1], vec![0; open.len() + 1]];
-            self.touched = vec![0; open.len() + 1];
+        let (open, stride, size) = (tiles.open.as_slice(), tiles.stride, tiles.open.len());
+        if self.states.len() < size {
+            self.states = bytemuck::zeroed_vec(size);
+            self.stacks = [(); 3].map(|()| vec![0; size]);
         }
-        let states = &mut self.states[..open.len()];
-        let [mut now, mut next] = self.stacks.each_mut().map(|items| Stack { items, len: 0 });
-        let mut touched = Stack { items: &mut self.touched, len: 0 };
-        let tile_at = |place: Place| (place / ROW) as usize * stride + (place % ROW) as usize;
+        let [now, next, touched] = self.stacks.each_mut().map(|items| Stack { items: &mut items[..size], len: 0 });
+        let mut run = Run { open, states: &mut self.states[..size], stride, now, next, touched };
         let ((start, start_bit), (target, target_bit)) = (tiles.locate(from), tiles.locate(to));
-        states[start][SEEDS][0] = start_bit;
-        now.push_if(true, (from.1 / 8 + 1) * ROW + from.0 / 8 + 1);
+        run.states[start].seeds[0] = start_bit;
+        run.now.push_if(true, (from.1 / 8 + 1) * ROW + from.0 / 8 + 1);
 
-        let (mut level, mut expanded, mut peak) = (0, 0, 1);
+        let (mut level, mut peak) = (0, 1);
         let found = loop {
-            if now.len == 0 {
-                if next.len == 0 {
-                    break false;
-                }
-                std::mem::swap(&mut now, &mut next);
-                peak = peak.max(now.len);
-                level += 1;
+            let found = if level % 2 == 0 {
+                run.level::<0>(to, target, target_bit)
+            } else {
+                run.level::<1>(to, target, target_bit)
+            };
+            peak = peak.max(run.now.len + run.next.len);
+            if found || run.next.len == 0 {
+                break found;
             }
-            now.len -= 1;
-            let place = now.items[now.len];
-            let (tile, parity) = (tile_at(place), level & 1);
-            let state = &mut states[tile];
-            let closed = state[CLOSED][0] | state[CLOSED][1];
-            let free = open[tile] & !closed;
-            let seeds = std::mem::take(&mut state[SEEDS][parity]) & free;
-            if seeds == 0 {
-                continue;
-            }
+            std::mem::swap(&mut run.now, &mut run.next);
+            level += 1;
+        };
+        let outcome = match found {
+            true => Outcome::Found(trace(tiles, run.states, from, to, level)),
+            false => Outcome::Unreachable,
+        };
+        Search { outcome, expanded: run.clear(), peak_frontier: peak as u64 }
+    }
+}
+
+impl Run<'_> {
+    #[inline(always)]
+    fn tile_at(&self, place: Place) -> usize {
+        (place / ROW) as usize * self.stride + (place % ROW) as usize
+    }
+
+    /// Floods one level, or as much of it as it takes to close the target. Returns whether it did.
+    #[inline(always)]
+    fn level<const PARITY: usize>(&mut self, to: Cell, target: usize, target_bit: u64) -> bool {
+        while self.now.len > 0 {
+            self.now.len -= 1;
+            let place = self.now.items[self.now.len];
             let x = to.0 as i32 + 8 - (place % ROW * 8) as i32;
             let y = to.1 as i32 + 8 - (place / ROW * 8) as i32;
-            let cells = flood(seeds, free, x, y);
-            state[CLOSED][parity] |= cells;
-            touched.push_if(closed == 0, tile as u32);
-            expanded += u64::from(cells.count_ones());
-            if tile == target && cells & target_bit != 0 {
-                break true;
+            // Off the target's row and column of tiles only its direction matters, and constants halve the work.
+            match (x, y) {
+                (8.., 8..) => self.visit::<PARITY>(place, 8, 8),
+                (8.., ..0) => self.visit::<PARITY>(place, 8, -1),
+                (..0, 8..) => self.visit::<PARITY>(place, -1, 8),
+                (..0, ..0) => self.visit::<PARITY>(place, -1, -1),
+                _ => {
+                    self.visit::<PARITY>(place, x, y);
+                    if self.states[target].closed & target_bit != 0 {
+                        return true;
+                    }
+                }
             }
+        }
+        false
+    }
 
-            let mut seed = |tile: usize, place: Place, cells: u64, towards: bool| {
-                let state = &mut states[tile];
-                let cells = cells & open[tile] & !(state[CLOSED][0] | state[CLOSED][1]);
-                let seeds = &mut state[SEEDS][parity ^ usize::from(!towards)];
-                let is_first = (*seeds == 0) & (cells != 0);
-                *seeds |= cells;
-                now.push_if(is_first & towards, place);
-                next.push_if(is_first & !towards, place);
-            };
-            let around = cells << 1 & !WEST_EDGE | cells >> 1 & !EAST_EDGE | cells << 8 | cells >> 8;
-            seed(tile, place, around, false);
-            seed(tile - stride, place - ROW, cells << 56, y < 0);
-            seed(tile + stride, place + ROW, cells >> 56, y > 7);
-            seed(tile - 1, place - 1, (cells & WEST_EDGE) << 7, x < 0);
-            seed(tile + 1, place + 1, (cells & EAST_EDGE) >> 7, x > 7);
-        };
+    /// Floods a tile from its seeds and sows those around. The target lies at `(x, y)` from its corner.
+    #[inline(always)]
+    fn visit<const PARITY: usize>(&mut self, place: Place, x: i32, y: i32) {
+        let tile = self.tile_at(place);
+        let state = &mut self.states[tile];
+        let free = self.open[tile] & !state.closed;
+        let cells = flood(std::mem::take(&mut state.seeds[PARITY]) & free, free, x, y);
+        self.touched.push_if((state.closed == 0) & (cells != 0), tile as u32);
+        state.closed |= cells;
+        state.odd |= cells * PARITY as u64;
 
-        let outcome =
-            if found { Outcome::Found(trace(tiles, states, from, to, level)) } else { Outcome::Unreachable };
-        let waiting = now.items[..now.len].iter().chain(&next.items[..next.len]);
-        waiting.for_each(|&place| states[tile_at(place)] = State::default());
-        touched.items[..touched.len].iter().for_each(|&tile| states[tile as usize] = State::default());
-        Search { outcome, expanded, peak_frontier: peak.max(now.len + next.len) as u64 }
+        let around = cells << 1 & !WEST_EDGE | cells >> 1 & !EAST_EDGE | cells << 8 | cells >> 8;
+        self.sow::<PARITY>(tile, place, around, false);
+        self.sow::<PARITY>(tile - self.stride, place - ROW, cells << 56, y < 0);
+        self.sow::<PARITY>(tile + self.stride, place + ROW, cells >> 56, y > 7);
+        self.sow::<PARITY>(tile - 1, place - 1, (cells & WEST_EDGE) << 7, x < 0);
+        self.sow::<PARITY>(tile + 1, place + 1, (cells & EAST_EDGE) >> 7, x > 7);
+    }
+
+    #[inline(always)]
+    fn sow<const PARITY: usize>(&mut self, tile: usize, place: Place, cells: u64, towards: bool) {
+        let state = &mut self.states[tile];
+        let cells = cells & self.open[tile] & !state.closed;
+        let seeds = &mut state.seeds[if towards { PARITY } else { 1 - PARITY }];
+        let is_first = (*seeds == 0) & (cells != 0);
+        *seeds |= cells;
+        if towards {
+            self.now.push_if(is_first, place);
+        } else {
+            self.next.push_if(is_first, place);
+        }
+    }
+
+    /// Zeroes the states, and returns the number of cells that were closed.
+    #[inline(always)]
+    fn clear(self) -> u64 {
+        let mut closed = 0;
+        for &tile in &self.touched.items[..self.touched.len] {
+            closed += u64::from(std::mem::take(&mut self.states[tile as usize]).closed.count_ones());
+        }
+        for &place in self.now.items[..self.now.len].iter().chain(&self.next.items[..self.next.len]) {
+            self.states[self.tile_at(place)] = State::default();
+        }
+        closed
     }
 }
 
@@ -183,7 +239,8 @@ fn trace(tiles: &Tiles, states: &[State], from: Cell, to: Cell, level: usize) ->
             loop {
                 let (before, its_parity) = (shifted(cell, $dx, $dy), parity ^ usize::from($nearer));
                 let (tile, bit) = tiles.locate(before);
-                if states[tile][CLOSED][its_parity] & bit == 0 {
+                let State { closed, odd, .. } = states[tile];
+                if closed & (odd ^ (its_parity as u64).wrapping_sub(1)) & bit == 0 {
                     break;
                 }
                 (cell, parity) = (before, its_parity);
