@@ -7,6 +7,7 @@ mod generate;
 mod progress;
 mod render;
 mod route;
+mod search;
 mod settings;
 mod source;
 mod summary;
@@ -39,6 +40,8 @@ enum Command {
     Generate(generate::Args),
     /// Measure the router on files or on generated boards
     Bench(bench::Args),
+    /// Find one path on a grid map, and compare search algorithms
+    Search(search::Args),
 }
 
 fn main() -> ExitCode {
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
         Command::Render(args) => render::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Bench(args) => bench::run(&args),
+        Command::Search(args) => search::run(&args),
     };
     outcome.unwrap_or_else(|error| {
         files::tell(format_args!("error: {error:#}"));

@@ -3,6 +3,7 @@
 pub mod elk;
 mod error;
 pub mod json;
+pub mod map;
 pub mod svg;
 mod text;
 

@@ -5,6 +5,7 @@ mod diagram;
 mod legend;
 mod overview;
 mod scene;
+mod search;
 mod style;
 mod tracks;
 mod wires;
@@ -13,6 +14,7 @@ use blockroute::{Problem, Routing};
 
 pub use diagram::draw_diagram;
 use scene::Scene;
+pub use search::draw_searches;
 use style::{CELL, View, put};
 
 /// Past this many bytes, by estimate, browsers struggle and the picture becomes an overview.

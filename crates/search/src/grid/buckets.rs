@@ -20,8 +20,8 @@ pub(super) fn fits(weights: &Weights) -> bool {
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
-    x: u16,
-    y: u16,
+    /// The cell's x in the low half, and its y in the high half.
+    place: u32,
     /// The entry below this one in its bucket; entry zero stands for none.
     below: u32,
 }
@@ -29,7 +29,7 @@ struct Entry {
 impl Entry {
     #[inline(always)]
     fn cell(self) -> Cell {
-        (self.x.into(), self.y.into())
+        (self.place & 0xffff, self.place >> 16)
     }
 }
 
@@ -59,12 +59,12 @@ impl BucketSearch {
         }
         let marks = &mut self.marks[..cells.len()];
         let mut tops = [0; RING];
-        self.entries[1] = Entry { x: from.0 as u16, y: from.1 as u16, below: 0 };
-        (tops[0], marks[weights.index(from)]) = (1, !0);
+        self.entries[1] = Entry { place: from.1 << 16 | from.0, below: 0 };
+        (tops[RING - 1], marks[weights.index(from)]) = (1, !0);
 
         let (mut key, mut len, mut popped, mut expanded, mut peak) = (0u32, 2, 1, 0, 1);
         let found = loop {
-            let top = &mut tops[key as usize % RING];
+            let top = &mut tops[!key as usize % RING];
             if *top == 0 {
                 if popped == len {
                     break false;
@@ -87,18 +87,19 @@ impl BucketSearch {
             if self.entries.len() < len + STEPS.len() {
                 self.entries.resize(2 * len, Entry::default());
             }
-            let entries = self.entries.as_mut_slice();
+            let fresh = &mut self.entries[len..len + STEPS.len()];
+            let mut count = 0;
             for (dx, dy) in STEPS {
                 let there = here.wrapping_add_signed(dy as isize * stride + dx as isize);
-                let next_key = key.wrapping_add(rise(cell, (dx, dy), to, cells[there], least));
-                let mark = select_unpredictable(cells[there] == 0, 0, !next_key);
-                let is_better = mark > marks[there];
-                marks[there] = marks[there].max(mark);
-                let (top, (x, y)) = (&mut tops[next_key as usize % RING], shifted(cell, dx, dy));
-                entries[len] = Entry { x: x as u16, y: y as u16, below: *top };
-                *top = select_unpredictable(is_better, len as u32, *top);
-                len += usize::from(is_better);
+                let mark = (!key).wrapping_sub(rise(cell, (dx, dy), to, cells[there], least));
+                let is_better = select_unpredictable(cells[there] == 0, 0, mark) > marks[there];
+                marks[there] = select_unpredictable(is_better, mark, marks[there]);
+                let top = &mut tops[mark as usize % RING];
+                fresh[count] = Entry { place: entry.place.wrapping_add_signed((dy << 16) + dx), below: *top };
+                *top = select_unpredictable(is_better, (len + count) as u32, *top);
+                count += usize::from(is_better);
             }
+            len += count;
         };
 
         let outcome = if found {
@@ -107,7 +108,12 @@ impl BucketSearch {
         } else {
             Outcome::Unreachable
         };
-        self.entries[1..len].iter().for_each(|entry| self.marks[weights.index(entry.cell())] = 0);
+        // A plain sweep is the quicker way to clear once a search has touched most cache lines.
+        if len > cells.len() / 16 {
+            self.marks[..cells.len()].fill(0);
+        } else {
+            self.entries[1..len].iter().for_each(|entry| self.marks[weights.index(entry.cell())] = 0);
+        }
         Search { outcome, expanded, peak_frontier: peak as u64 }
     }
 

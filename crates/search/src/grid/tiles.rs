@@ -122,7 +122,8 @@ impl TileSearch {
             self.states = bytemuck::zeroed_vec(size);
             self.stacks = [(); 3].map(|()| vec![0; size]);
         }
-        let [now, next, touched] = self.stacks.each_mut().map(|items| Stack { items: &mut items[..size], len: 0 });
+        let [now, next, touched] =
+            self.stacks.each_mut().map(|items| Stack { items: &mut items[..size], len: 0 });
         let mut run = Run { open, states: &mut self.states[..size], stride, now, next, touched };
         let ((start, start_bit), (target, target_bit)) = (tiles.locate(from), tiles.locate(to));
         run.states[start].seeds[0] = start_bit;
