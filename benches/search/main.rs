@@ -49,7 +49,10 @@ fn pathfinding_cost(grid: &Grid, from: Cell, to: Cell) -> Option<f64> {
             .filter(move |&step| {
                 is_open(step) && (is_straight(step) || (is_open((step.0, 0)) && is_open((0, step.1))))
             })
-            .map(move |step| (shifted(cell, step), if is_straight(step) { UNIT } else { diagonal }))
+            .map(move |step| {
+                let (next, length) = (shifted(cell, step), if is_straight(step) { UNIT } else { diagonal });
+                (next, length * u64::from(grid.weight(next)))
+            })
     };
     let octile = |cell: &Cell| {
         let (across, down) = (u64::from(cell.0.abs_diff(to.0)), u64::from(cell.1.abs_diff(to.1)));
@@ -145,10 +148,11 @@ fn race_on_graph(criterion: &mut Criterion, case: &str, map: &Map) -> Option<(Ti
 type Race = fn(&mut Criterion, &str, &Map) -> Option<(Timing, Timing)>;
 type Case = (&'static str, fn(Map) -> Map, Race);
 
-const CASES: [Case; 5] = [
+const CASES: [Case; 6] = [
     ("four-moves", |map| map, race_on_grid),
     ("eight-moves", Map::with_diagonals, race_on_grid),
     ("weights", Map::with_weights, race_on_grid),
+    ("eight-weights", |map| map.with_weights().with_diagonals(), race_on_grid),
     ("short", Map::with_short_queries, race_on_grid),
     ("graph", Map::with_weights, race_on_graph),
 ];
@@ -173,19 +177,19 @@ fn main() {
             let (speed_up, micros) =
                 (theirs.seconds / ours.seconds, [ours, theirs].map(|timing| timing.seconds * 1e6));
             table += &format!(
-                "{case:<12} {:<20} {:>10.2} {:>10.2} {speed_up:>9.1}\n",
+                "{case:<14} {:<20} {:>10.2} {:>10.2} {speed_up:>9.1}\n",
                 map.name, micros[0], micros[1]
             );
             logarithms.push(speed_up.ln());
         }
         if !logarithms.is_empty() {
             let mean = (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp();
-            table += &format!("{case:<12} {:<42} {mean:>9.1}\n\n", "geometric mean");
+            table += &format!("{case:<14} {:<42} {mean:>9.1}\n\n", "geometric mean");
         }
     }
     criterion.final_summary();
     println!(
-        "\n{:<12} {:<20} {:>10} {:>10} {:>9}\n{table}",
+        "\n{:<14} {:<20} {:>10} {:>10} {:>9}\n{table}",
         "case", "map", "ours, µs", "theirs, µs", "speed-up"
     );
 }

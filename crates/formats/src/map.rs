@@ -7,6 +7,9 @@ use blockroute_search::{Cell, Grid, Moves};
 use crate::Error;
 use crate::text::{decode, printable};
 
+const KEYS: [&str; 4] = ["type", "height", "width", "map"];
+/// The first of these in a line splits it.
+const DELIMITERS: [char; 3] = ['\t', ';', ','];
 const LETTERS: &str = "`.` is open, `#` is blocked and 1 to 9 are weights";
 const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal y and length";
 /// The most characters of a file that a message quotes.
@@ -26,47 +29,47 @@ pub struct Scenario {
 
 /// Reads a Moving AI map, or the same rows with no header.
 ///
-/// `.`, `G` and `S` are open; `#`, `@`, `O`, `T`, `W` and `X` are blocked; 1 to 9 are weights. Cells may
-/// be set apart by spaces, tabs, commas or semicolons. Letter case and blank lines do not matter.
+/// `.`, `G`, `S` and `E` are open; `#`, `@`, `O`, `T`, `W` and `X` are blocked; 1 to 9 are weights. Cells
+/// may be set apart by spaces, tabs, commas or semicolons, and weights then go up to 255; where they are
+/// not, a space within a row is open. Letter case and blank lines do not matter.
 ///
 /// # Errors
 /// A ragged row, an unknown letter, a header that the rows contradict, or a map past the grid limits.
 pub fn read_map(bytes: &[u8], moves: Moves) -> Result<Grid, Error> {
     let file = File(decode(bytes)?);
-    let mut lines = file.lines().peekable();
+    let is_key = |line| KEYS.iter().any(|key| starts_with_word(line, key));
+    // A title may stand above a header, but a row may not.
+    let is_title = |line| !is_key(line) && cells(line, is_separated(line)).any(|cell| weight(cell).is_none());
+    let has_header = file.lines().find(|line| !is_title(line)).is_some_and(is_key);
+    let mut lines = file.lines().skip_while(|line| has_header && !is_key(line)).peekable();
     let (mut width, mut height) = (None, None);
-    while let Some(line) = lines.peek() {
-        let mut words = fields(line);
-        let key = words.next().unwrap_or(line);
-        match key.to_ascii_lowercase().as_str() {
-            "type" | "map" => {}
-            "width" => width = Some(file.number(words.next().unwrap_or(key), "the width")?),
-            "height" => height = Some((file.number(words.next().unwrap_or(key), "the height")?, key)),
-            _ => break,
+    while let Some(line) = lines.next_if(|line| is_key(line)) {
+        let value = words(line).nth(1).unwrap_or(&line[line.len()..]);
+        if starts_with_word(line, "width") {
+            width = Some(file.number::<u32>(value, "the width")? as usize);
+        } else if starts_with_word(line, "height") {
+            height = Some((file.number::<u32>(value, "the height")? as usize, line));
         }
-        lines.next();
     }
 
-    let &first = lines.peek().ok_or_else(|| file.error(&file.0[file.0.len()..], "the map has no rows"))?;
-    let width = width.map_or_else(|| cells(first).count(), |width: u32| width as usize);
-    let mut rows = 0;
+    let &first = lines.peek().ok_or_else(|| file.error_at_end("the map has no rows"))?;
+    let separated = is_separated(first);
+    let (width, mut rows) = (width.unwrap_or_else(|| cells(first, separated).count()), 0);
     for line in lines.clone() {
-        if let Some(cell) = cells(line).find(|cell| weight(cell).is_none()) {
-            let fault = if cell == "0" { "could mean open or blocked" } else { "is not a known cell" };
-            return Err(file.error(cell, format_args!("{} {fault}; {LETTERS}", quoted(cell))));
+        let mut count = 0;
+        for cell in cells(line, separated) {
+            weight(cell).ok_or_else(|| file.error(cell, cell_fault(cell)))?;
+            count += 1;
         }
-        let count = cells(line).count();
         if count != width {
             return Err(file.error(line, format_args!("the map is {width} wide, but this row is {count}")));
         }
         rows += 1;
     }
-    if let Some((height, key)) = height.filter(|&(height, _): &(u32, _)| height as usize != rows) {
-        return Err(
-            file.error(key, format_args!("the height is {height}, but the rows that follow make {rows}"))
-        );
+    if let Some((height, line)) = height.filter(|&(height, _)| height != rows) {
+        return Err(file.error(line, format_args!("the height is {height}, but the rows number {rows}")));
     }
-    let mut weights = lines.flat_map(cells).filter_map(weight);
+    let mut weights = lines.flat_map(|line| cells(line, separated)).filter_map(weight);
     let [width, height] = [width, rows].map(|side| u32::try_from(side).unwrap_or(u32::MAX));
     Grid::from_fn(width, height, moves, |_| weights.next().unwrap_or(0))
         .map_err(|error| file.error(first, error))
@@ -78,11 +81,9 @@ pub fn read_map(bytes: &[u8], moves: Moves) -> Result<Grid, Error> {
 /// A malformed line, a line for a map of another size, or an end that is blocked or off the map.
 pub fn read_scenarios(bytes: &[u8], grid: &Grid) -> Result<Vec<Scenario>, Error> {
     let file = File(decode(bytes)?);
-    let is_version =
-        |line: &&str| fields(line).next().is_some_and(|word| word.eq_ignore_ascii_case("version"));
     let scenario = |line| {
         // Counted from the end, as a map's name may hold spaces.
-        let [_, _, .., width, height, from_x, from_y, to_x, to_y, length] = *fields(line).collect::<Vec<_>>()
+        let [_, _, .., width, height, from_x, from_y, to_x, to_y, length] = *words(line).collect::<Vec<_>>()
         else {
             return Err(file.error(line, format_args!("a scenario has nine fields: {FIELDS}")));
         };
@@ -101,7 +102,18 @@ pub fn read_scenarios(bytes: &[u8], grid: &Grid) -> Result<Vec<Scenario>, Error>
         let (from, to) = (end(from_x, from_y, "start")?, end(to_x, to_y, "goal")?);
         Ok(Scenario { from, to, length: file.number(length, "the length")? })
     };
-    file.lines().filter(|line| !is_version(line)).map(scenario).collect()
+    let is_version = |line: &&str| starts_with_word(line, "version");
+    // A title or the columns' names; a damaged scenario still has a bucket or several numbers.
+    let is_heading = |line: &&str| {
+        let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+        !is_number(line) && words(line).filter(|word| is_number(word)).count() < 4
+    };
+    let lines = file.lines().skip_while(is_heading).filter(|line| !is_version(line));
+    let scenarios = lines.map(scenario).collect::<Result<Vec<_>, _>>()?;
+    if scenarios.is_empty() && !file.lines().any(|line| is_version(&line)) {
+        return Err(file.error_at_end(format_args!("found no scenario, which is a line of {FIELDS}")));
+    }
+    Ok(scenarios)
 }
 
 /// Why no path can start or end at `cell`, such as "3,4 is blocked".
@@ -121,12 +133,18 @@ struct File<'a>(&'a str);
 
 impl<'a> File<'a> {
     fn lines(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        self.0.split(['\n', '\r']).map(|line| line.trim_matches(is_separator)).filter(|line| !line.is_empty())
+        self.0.split(['\n', '\r']).map(|line| line.trim_matches(is_padding)).filter(|line| !line.is_empty())
     }
 
     fn number<T: std::str::FromStr>(&self, word: &str, name: &str) -> Result<T, Error> {
-        word.parse()
+        // A comma that has not split its line is a decimal one.
+        word.replace(',', ".")
+            .parse()
             .map_err(|_| self.error(word, format_args!("{} is no valid number for {name}", quoted(word))))
+    }
+
+    fn error_at_end(&self, cause: impl Display) -> Error {
+        self.error(&self.0[self.0.trim_end().len()..], cause)
     }
 
     /// An error at `place`, a slice of the text.
@@ -138,27 +156,57 @@ impl<'a> File<'a> {
     }
 }
 
-fn is_separator(c: char) -> bool {
-    c.is_whitespace() || c == ',' || c == ';'
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '"'
 }
 
-fn fields(line: &str) -> impl Iterator<Item = &str> {
-    line.split(is_separator).filter(|field| !field.is_empty())
+fn is_padding(c: char) -> bool {
+    is_blank(c) || DELIMITERS.contains(&c)
 }
 
-/// A row's fields if it has separators, and otherwise its characters.
-fn cells(row: &str) -> impl Iterator<Item = &str> {
-    let is_separated = row.contains(is_separator);
-    fields(row).flat_map(move |field| field.split_inclusive(move |_| !is_separated))
+fn delimiter(line: &str) -> Option<char> {
+    DELIMITERS.into_iter().find(|&delimiter| line.contains(delimiter))
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let delimiter = delimiter(line);
+    line.split(move |c| is_blank(c) || Some(c) == delimiter).filter(|word| !word.is_empty())
+}
+
+fn starts_with_word(line: &str, word: &str) -> bool {
+    line.split(|c| is_padding(c) || c == ':').next().is_some_and(|first| first.eq_ignore_ascii_case(word))
+}
+
+/// Whether a row's cells are set apart. The spaces in `## ###` are cells themselves.
+fn is_separated(row: &str) -> bool {
+    let is_one_cell = |word: &str| word.chars().count() == 1 || word.parse::<f64>().is_ok();
+    delimiter(row).is_some() || (row.contains(char::is_whitespace) && words(row).all(is_one_cell))
+}
+
+fn cells(row: &str, separated: bool) -> Box<dyn Iterator<Item = &str> + '_> {
+    match delimiter(row) {
+        _ if !separated => Box::new(row.split_inclusive(|_| true)),
+        Some(delimiter) => Box::new(row.split(delimiter).map(|cell| cell.trim_matches(is_blank))),
+        None => Box::new(words(row)),
+    }
 }
 
 fn weight(cell: &str) -> Option<u8> {
-    let &[letter] = cell.as_bytes() else { return None };
+    let &[letter] = cell.as_bytes() else { return cell.parse().ok().filter(|&weight| weight > 0) };
     match letter.to_ascii_uppercase() {
-        b'.' | b'G' | b'S' => Some(1),
+        b'.' | b' ' | b'G' | b'S' | b'E' => Some(1),
         b'#' | b'@' | b'O' | b'T' | b'W' | b'X' => Some(0),
         digit @ b'1'..=b'9' => Some(digit - b'0'),
         _ => None,
+    }
+}
+
+fn cell_fault(cell: &str) -> String {
+    match cell {
+        "" => format!("this cell is empty; {LETTERS}"),
+        "0" => format!("`0` could mean open or blocked; {LETTERS}"),
+        _ if cell.parse::<f64>().is_ok() => format!("{} is not a whole weight from 1 to 255", quoted(cell)),
+        _ => format!("{} is not a known cell; {LETTERS}", quoted(cell)),
     }
 }
 

@@ -4,6 +4,7 @@ mod distance;
 mod nodes;
 mod tree;
 
+use std::fmt;
 use std::hash::Hash;
 
 use hashbrown::HashTable;
@@ -35,6 +36,12 @@ pub struct GraphSearcher<Node, C> {
     /// Never cleared: an item counts only if the record that it names holds that node.
     #[cfg(feature = "petgraph")]
     by_index: Vec<u32>,
+}
+
+impl<Node, C> fmt::Debug for GraphSearcher<Node, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GraphSearcher").finish_non_exhaustive()
+    }
 }
 
 impl<Node: Clone, C: Distance> Default for GraphSearcher<Node, C> {
@@ -84,6 +91,18 @@ impl<Node: Clone, C: Distance> GraphSearcher<Node, C> {
     }
 
     /// Searches a petgraph graph. The arguments are those of petgraph's `astar`, and then the query.
+    ///
+    /// ```
+    /// use blockroute_search::{GraphSearcher, Query};
+    /// use petgraph::graph::UnGraph;
+    ///
+    /// let graph = UnGraph::<(), f32>::from_edges([(0, 1, 1.5), (1, 2, 2.0), (0, 2, 4.0)]);
+    /// let (start, goal) = (0.into(), 2.into());
+    /// let mut searcher = GraphSearcher::new();
+    /// let search =
+    ///     searcher.petgraph(&graph, start, |node| node == goal, |edge| *edge.weight(), |_| 0.0, Query::default());
+    /// assert_eq!(search.path().unwrap().cost, 3.5);
+    /// ```
     #[cfg(feature = "petgraph")]
     pub fn petgraph<G: IntoEdges<NodeId = Node> + NodeIndexable>(
         &mut self,

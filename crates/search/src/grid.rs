@@ -130,12 +130,14 @@ impl Grid {
     /// Finds a cheapest path by the fastest method for this grid. An end that is blocked or off the
     /// grid is unreachable.
     ///
+    /// The method, the figures and the choice among equal paths may change between releases:
+    ///
     /// | Moves | Weights | Method | `expanded` counts | `peak_frontier` counts |
     /// |---|---|---|---|---|
-    /// | 4 | all equal | A* on 8 x 8 bit tiles | cells | tiles |
+    /// | 4 | all equal | A* on 8 x 8 bit tiles | cells | tiles, between levels of cost |
     /// | 8 | all equal | jump point search on bit rows | jump points | jump points |
     /// | 4 | mixed | A* on a ring of buckets | cells | cells |
-    /// | 8 | mixed | A* | cells | cells |
+    /// | 8 | mixed | A* on buckets | cells | cells |
     pub fn find(&self, searcher: &mut Searcher<Cell>, from: Cell, to: Cell) -> Search<Cell, f64> {
         if self.weight(from) == 0 || self.weight(to) == 0 {
             return Search::UNREACHABLE;
@@ -147,7 +149,12 @@ impl Grid {
             Moves::Four if uniform => {
                 fast.tiles.find(&self.tiles, from, to).priced(|path| path.cost as f64 * weight)
             }
-            Moves::Eight if uniform => fast.jump.find(self, from, to).priced(|path| path.cost * weight),
+            Moves::Eight if uniform => {
+                fast.jump.find::<true>(self, from, to).priced(|path| path.cost * weight)
+            }
+            Moves::Eight if jump::fits(&self.weights) => {
+                fast.jump.find::<false>(self, from, to).priced(|path| self.cost(&path.nodes))
+            }
             Moves::Four if buckets::fits(&self.weights) => {
                 fast.buckets.find(&self.weights, from, to).priced(|path| path.cost as f64)
             }

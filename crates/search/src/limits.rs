@@ -1,5 +1,7 @@
 //! Bounds on one search.
 
+use std::fmt;
+
 use crate::space::{Cost, MAX_COST};
 
 /// Bounds on one search. The default has none.
@@ -20,6 +22,16 @@ const MAX_ENTRIES: usize = 1 << 31;
 impl Default for Limits<'_> {
     fn default() -> Self {
         Self { expansions: u64::MAX, cost: MAX_COST, weight: 1 << WEIGHT_BITS, interrupt: None }
+    }
+}
+
+impl fmt::Debug for Limits<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Limits")
+            .field("expansions", &self.expansions)
+            .field("cost", &self.cost)
+            .field("inflation", &(self.weight as f32 / (1 << WEIGHT_BITS) as f32))
+            .finish_non_exhaustive()
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::space::Cost;
 
 /// A path from a source to a target, both included.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Path<Node, C = Cost> {
     /// The nodes in order.
@@ -13,7 +13,7 @@ pub struct Path<Node, C = Cost> {
 }
 
 /// How a search ended.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome<Node, C = Cost> {
     /// A target was reached.
@@ -28,7 +28,7 @@ pub enum Outcome<Node, C = Cost> {
 }
 
 /// The result of a search and the work that it took.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Search<Node, C = Cost> {
     /// How the search ended.

@@ -45,7 +45,7 @@ impl Algorithm {
 }
 
 /// What happened to a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Event {
     /// It joined the frontier, perhaps not for the first time.
@@ -54,18 +54,23 @@ pub enum Event {
     Expanded,
 }
 
-/// Watches a search. Closures are observers, and `()` is the one that compiles to nothing.
-pub trait Observer<Node> {
-    /// Called for each event, in order.
+/// Watches a search. Closures are observers, and `()` is the one that compiles to nothing. The trait
+/// is sealed; see [`Query::observer`].
+pub trait Observer<Node>: Watch<Node> {}
+
+impl<Node, W: Watch<Node>> Observer<Node> for W {}
+
+/// Public only to bound [`Observer`]; it is not exported.
+pub trait Watch<Node> {
     fn observe(&mut self, event: Event, node: &Node);
 }
 
-impl<Node> Observer<Node> for () {
+impl<Node> Watch<Node> for () {
     #[inline(always)]
     fn observe(&mut self, _: Event, _: &Node) {}
 }
 
-impl<Node, F: FnMut(Event, &Node)> Observer<Node> for F {
+impl<Node, F: FnMut(Event, &Node)> Watch<Node> for F {
     #[inline(always)]
     fn observe(&mut self, event: Event, node: &Node) {
         self(event, node);
@@ -90,7 +95,7 @@ impl<Node, F: FnMut(Event, &Node)> Observer<Node> for F {
 /// assert_eq!((search.outcome, expanded.len()), (Outcome::Stopped, 10));
 /// # Ok::<(), blockroute_search::GridError>(())
 /// ```
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Query<'a, O = ()> {
     pub(crate) algorithm: Algorithm,
     pub(crate) limits: Limits<'a>,

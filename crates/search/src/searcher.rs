@@ -1,5 +1,7 @@
 //! The reusable search kernel for spaces with dense indexes and integer costs.
 
+use std::fmt;
+
 use crate::grid::FastPaths;
 use crate::limits::{Limits, WEIGHT_BITS};
 use crate::marks::{COST_MASK, Marks};
@@ -18,6 +20,12 @@ pub struct Searcher<Node> {
     pub(crate) fast_paths: Option<Box<FastPaths>>,
 }
 
+impl<Node> fmt::Debug for Searcher<Node> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Searcher").finish_non_exhaustive()
+    }
+}
+
 impl<Node: Copy> Default for Searcher<Node> {
     fn default() -> Self {
         Self::new()
@@ -31,6 +39,9 @@ impl<Node: Copy> Searcher<Node> {
     }
 
     /// Finds the cheapest path from any source, each with its starting cost, to the goal.
+    ///
+    /// # Panics
+    /// May panic if the space gives an index that is not below its size.
     pub fn astar<S: Space<Node = Node>>(
         &mut self,
         space: &S,

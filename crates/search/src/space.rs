@@ -7,6 +7,46 @@ pub type Cost = u64;
 pub const MAX_COST: Cost = (1 << 52) - 3;
 
 /// A graph whose nodes have dense indexes.
+///
+/// ```
+/// use blockroute_search::{Cost, Goal, Limits, Searcher, Space};
+///
+/// /// Floors of a tower: a stair costs 2, and a lift from every tenth floor climbs ten for 5.
+/// struct Tower(usize);
+///
+/// impl Space for Tower {
+///     type Node = usize;
+///
+///     fn size(&self) -> usize {
+///         self.0
+///     }
+///
+///     fn index(&self, floor: usize) -> usize {
+///         floor
+///     }
+///
+///     fn successors(&self, floor: usize, mut visit: impl FnMut(usize, Cost)) {
+///         let lift = (floor % 10 == 0).then_some((floor + 10, 5));
+///         let steps = [(floor.wrapping_sub(1), 2), (floor + 1, 2)].into_iter().chain(lift);
+///         steps.filter(|step| step.0 < self.0).for_each(|(next, cost)| visit(next, cost));
+///     }
+/// }
+///
+/// struct Floor(usize);
+///
+/// impl Goal<usize> for Floor {
+///     fn estimate(&self, floor: usize) -> Cost {
+///         floor.abs_diff(self.0) as Cost / 2
+///     }
+///
+///     fn arrival(&self, floor: usize) -> Option<Cost> {
+///         (floor == self.0).then_some(0)
+///     }
+/// }
+///
+/// let search = Searcher::new().astar(&Tower(30), [(1, 0)], &Floor(19), Limits::default());
+/// assert_eq!(search.into_path().unwrap().nodes, [1, 0, 10, 20, 19]);
+/// ```
 pub trait Space {
     /// A place in the space. It may carry more than its index, such as coordinates.
     type Node: Copy;

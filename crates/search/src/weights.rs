@@ -14,6 +14,7 @@ pub enum GridError {
     #[error(
         "a grid of {width} x {height} is too large: the limits are {MAX_SIDE} a side and {MAX_CELLS} cells"
     )]
+    #[non_exhaustive]
     TooLarge {
         /// The width asked for.
         width: u64,

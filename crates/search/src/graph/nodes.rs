@@ -17,6 +17,7 @@ pub enum NodesError<T> {
     MissingNode(T),
     /// A node's weight is negative or NaN.
     #[error("node {node:?} has weight {weight}, which is not zero or more")]
+    #[non_exhaustive]
     BadWeight {
         /// The node.
         node: T,
@@ -25,6 +26,7 @@ pub enum NodesError<T> {
     },
     /// A distance is negative or NaN.
     #[error("the distance from {from:?} to {to:?} is {distance}, which is not zero or more")]
+    #[non_exhaustive]
     BadDistance {
         /// The node that lists it.
         from: T,

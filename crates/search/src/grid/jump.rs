@@ -1,20 +1,27 @@
 //! Jump point search for eight moves at equal cost (Harabor and Grastien).
 //!
 //! Of all equal paths it follows only those that take their diagonals first, so the only cells that
-//! need a queue entry are those just past the corner of an obstacle.
+//! need a queue entry are those just past the corner of an obstacle. Mixed weights allow no jumps,
+//! and the same loop then queues every neighbour.
 
 use std::f64::consts::SQRT_2;
 
-use super::steps::{DIAGONAL, STRAIGHT, octile, shifted};
+use super::steps::{DIAGONAL, STRAIGHT, Steps, octile, shifted};
 use super::{Cell, Grid};
 use crate::marks::Marks;
 use crate::outcome::{Outcome, Path, Search};
 use crate::queue::{NONE, Queue};
-use crate::space::Cost;
+use crate::space::{Cost, MAX_COST, Space};
+use crate::weights::Weights;
 
 /// Buckets are about a fifth of a step wide. Within one the order is loose, so a point may be
 /// expanded again at a lower cost; that is far cheaper than a heap.
 const BUCKET_BITS: u32 = 19;
+
+/// Whether every cost fits in a mark.
+pub(super) fn fits(weights: &Weights) -> bool {
+    weights.cells.len() as u64 * u64::from(weights.greatest()) < MAX_COST / DIAGONAL
+}
 
 #[derive(Clone, Copy)]
 struct Point {
@@ -39,7 +46,7 @@ pub(super) struct JumpSearch {
 }
 
 /// One search under way.
-struct Run<'a> {
+struct Run<'a, const JUMPS: bool> {
     grid: &'a Grid,
     marks: &'a mut [u64],
     /// The mark of a point reached at no cost.
@@ -54,20 +61,22 @@ struct Run<'a> {
 }
 
 impl JumpSearch {
-    /// Both ends must be open. The cost is the path's length.
-    pub fn find(&mut self, grid: &Grid, from: Cell, to: Cell) -> Search<Cell, f64> {
+    /// Both ends must be open. With `JUMPS` the weights are ignored; without, the grid must [fit](fits).
+    /// Either way the cost given is the path's length.
+    pub fn find<const JUMPS: bool>(&mut self, grid: &Grid, from: Cell, to: Cell) -> Search<Cell, f64> {
         let (marks, closed) = self.marks.begin(grid.weights.cells.len());
         self.queue.clear();
-        let mut run = Run {
+        let mut run = Run::<JUMPS> {
             grid,
             marks,
             top: closed - 1,
             queue: &mut self.queue,
             to,
             targets: (grid.rows.position(to.0, to.1), grid.columns.position(to.1, to.0)),
-            floor: octile(from, to),
+            floor: 0,
             parent: NONE,
         };
+        run.floor = run.estimate(from);
         run.reach(from, 0, (0, 0));
 
         let (mut best, mut last_key, mut arrival, mut expanded) = (Cost::MAX, Cost::MAX, None, 0);
@@ -77,7 +86,7 @@ impl JumpSearch {
             let point = run.queue.entries[entry as usize].node;
             let cell = point.cell();
             let is_stale = run.marks[grid.weights.index(cell)] != run.top - point.cost;
-            if is_stale || (arrival.is_some() && point.cost + octile(cell, to) >= best) {
+            if is_stale || (arrival.is_some() && point.cost + run.estimate(cell) >= best) {
                 continue;
             }
             if cell == to {
@@ -87,6 +96,7 @@ impl JumpSearch {
             expanded += 1;
             run.parent = entry;
             match point.heading {
+                _ if !JUMPS => run.expand_all(cell, point.cost),
                 (1, _) => run.expand::<1, 0>(cell, point.cost),
                 (-1, _) => run.expand::<-1, 0>(cell, point.cost),
                 (_, 1) => run.expand::<0, 1>(cell, point.cost),
@@ -121,7 +131,21 @@ impl JumpSearch {
     }
 }
 
-impl Run<'_> {
+impl<const JUMPS: bool> Run<'_, JUMPS> {
+    #[inline(always)]
+    fn estimate(&self, cell: Cell) -> Cost {
+        octile(cell, self.to) * if JUMPS { 1 } else { self.grid.weights.least().into() }
+    }
+
+    #[inline(always)]
+    fn expand_all(&mut self, cell: Cell, cost: Cost) {
+        Steps::<true> { weights: &self.grid.weights, to: self.to }.successors(
+            cell,
+            #[inline(always)]
+            |next, step| self.reach(next, cost + step, (0, 0)),
+        );
+    }
+
     fn expand_start(&mut self, cell: Cell) {
         for (dx, dy) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
             self.straight(cell, 0, dx, dy);
@@ -189,7 +213,7 @@ impl Run<'_> {
         let mark = &mut self.marks[self.grid.weights.index(cell)];
         if self.top - cost > *mark {
             *mark = self.top - cost;
-            let key = (cost + octile(cell, self.to) - self.floor) >> BUCKET_BITS;
+            let key = (cost + self.estimate(cell) - self.floor) >> BUCKET_BITS;
             self.queue.push(key, Point { cost, x: cell.0 as u16, y: cell.1 as u16, heading }, self.parent);
         }
     }
