@@ -42,11 +42,11 @@ pub fn read_map(bytes: &[u8], moves: Moves) -> Result<Grid, Error> {
     let is_title = |line| !is_key(line) && cells(line, is_separated(line)).any(|cell| weight(cell).is_none());
     let has_header = file.lines().find(|line| !is_title(line)).is_some_and(is_key);
     let mut lines = file.lines().skip_while(|line| has_header && !is_key(line)).peekable();
-    let (mut width, mut height) = (None, None);
+    let (mut stated_width, mut height) = (None, None);
     while let Some(line) = lines.next_if(|line| is_key(line)) {
         let value = words(line).nth(1).unwrap_or(&line[line.len()..]);
         if starts_with_word(line, "width") {
-            width = Some(file.number::<u32>(value, "the width")? as usize);
+            stated_width = Some(file.number::<u32>(value, "the width")? as usize);
         } else if starts_with_word(line, "height") {
             height = Some((file.number::<u32>(value, "the height")? as usize, line));
         }
@@ -54,7 +54,7 @@ pub fn read_map(bytes: &[u8], moves: Moves) -> Result<Grid, Error> {
 
     let &first = lines.peek().ok_or_else(|| file.error_at_end("the map has no rows"))?;
     let separated = is_separated(first);
-    let (width, mut rows) = (width.unwrap_or_else(|| cells(first, separated).count()), 0);
+    let (width, mut rows) = (stated_width.unwrap_or_else(|| cells(first, separated).count()), 0);
     for line in lines.clone() {
         let mut count = 0;
         for cell in cells(line, separated) {
@@ -62,7 +62,8 @@ pub fn read_map(bytes: &[u8], moves: Moves) -> Result<Grid, Error> {
             count += 1;
         }
         if count != width {
-            return Err(file.error(line, format_args!("the map is {width} wide, but this row is {count}")));
+            let basis = if stated_width.is_some() { "the map" } else { "the first row" };
+            return Err(file.error(line, format_args!("{basis} is {width} wide, but this row is {count}")));
         }
         rows += 1;
     }
@@ -192,7 +193,11 @@ fn cells(row: &str, separated: bool) -> Box<dyn Iterator<Item = &str> + '_> {
 }
 
 fn weight(cell: &str) -> Option<u8> {
-    let &[letter] = cell.as_bytes() else { return cell.parse().ok().filter(|&weight| weight > 0) };
+    let &[letter] = cell.as_bytes() else {
+        // Spreadsheets write `2.0`.
+        let is_weight = |number: &f64| (1.0..=255.0).contains(number) && number.fract() == 0.0;
+        return cell.parse().ok().filter(is_weight).map(|number| number as u8);
+    };
     match letter.to_ascii_uppercase() {
         b'.' | b' ' | b'G' | b'S' | b'E' => Some(1),
         b'#' | b'@' | b'O' | b'T' | b'W' | b'X' => Some(0),

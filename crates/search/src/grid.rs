@@ -155,10 +155,8 @@ impl Grid {
             Moves::Eight if jump::fits(&self.weights) => {
                 fast.jump.find::<false>(self, from, to).priced(|path| self.cost(&path.nodes))
             }
-            Moves::Four if buckets::fits(&self.weights) => {
-                fast.buckets.find(&self.weights, from, to).priced(|path| path.cost as f64)
-            }
-            _ => self.search(searcher, from, to, Query::default()),
+            Moves::Four => fast.buckets.find(&self.weights, from, to).priced(|path| path.cost as f64),
+            Moves::Eight => self.search(searcher, from, to, Query::default()),
         }
     }
 

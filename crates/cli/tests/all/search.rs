@@ -46,7 +46,7 @@ fn maps_are_read_as_people_save_them() {
         format!("Width: 5\nHeight: 3\n{ROWS}"),
         ROWS.trim_end().to_lowercase(),
         "S#.#.\n. .#.\n. E#.".into(),
-        ". # . # .\n1  1 1 # 1\n. . . # 200".into(),
+        ". # . # .\n1  1.0 1 # 1\n. . . # 200".into(),
         ".,#,.,#,.,\n., ., ., #, .,\n\".\",\".\",\".\",\"#\",\".\",\n,,,,,".into(),
         ".;#;.;#;.\n.;.;.;#;.\n.;.;.;#;.".into(),
         ".\t#\t.\t#\t.\n.\t.\t.\t#\t.\n.\t.\t.\t#\t.".into(),

@@ -1,140 +1,180 @@
-//! A* for four moves and mixed weights, with no branch that depends on a neighbour.
+//! A* for four moves and mixed weights, which queues each cell once.
 //!
-//! A cell's key is its cost plus its estimate, less the start's estimate. A step raises the key by at
-//! most twice the greatest weight, so a small ring of buckets holds the whole frontier.
+//! A cell's key is its cost plus its estimate. A step raises the key by the weight entered less the
+//! least weight, and by twice the least weight more if it leads away from the target. The first part is
+//! the same from every side. So if steps away are put off until the search's key has risen by the second
+//! part, the first step into a cell is its best: no costs are stored or compared, a byte for each cell
+//! holds the way back, and no branch depends on a neighbour.
 
 use std::hint::select_unpredictable;
 
 use super::Cell;
-use super::steps::{manhattan, shifted};
 use crate::outcome::{Outcome, Path, Search};
 use crate::weights::Weights;
 
-const RING: usize = 512;
-const STEPS: [(i32, i32); 4] = [(0, -1), (-1, 0), (0, 1), (1, 0)];
+/// A cell's x in the low half and its y in the high half, both counting the border.
+type Place = u32;
+const ROW: Place = 1 << 16;
 
-/// Whether every key fits in 32 bits.
-pub(super) fn fits(weights: &Weights) -> bool {
-    weights.cells.len() as u64 * 2 * u64::from(weights.greatest()) < u32::MAX.into()
-}
+/// Cells that keep the key are taken newest first and this many at a time, so that a plain of equal
+/// weights is crossed and not flooded.
+const BEAM: usize = 4;
 
-#[derive(Clone, Copy, Default)]
-struct Entry {
-    /// The cell's x in the low half, and its y in the high half.
-    place: u32,
-    /// The entry below this one in its bucket; entry zero stands for none.
-    below: u32,
-}
-
-impl Entry {
-    #[inline(always)]
-    fn cell(self) -> Cell {
-        (self.place & 0xffff, self.place >> 16)
-    }
-}
+/// How a cell was entered; zero if it was not.
+type Way = u8;
+const EAST: Way = 1;
+const WEST: Way = 2;
+const SOUTH: Way = 3;
+const NORTH: Way = 4;
 
 #[derive(Default)]
 pub(super) struct BucketSearch {
-    /// Each cell's best key with its bits inverted; all zero between searches.
-    marks: Vec<u32>,
-    entries: Vec<Entry>,
-    way_back: Vec<Cell>,
+    /// All zero between searches.
+    ways: Vec<Way>,
+    /// The frontier, in a ring by key.
+    buckets: Vec<Vec<Place>>,
+    /// The expanded cells in order, and in a ring by key how many there were after that key.
+    expanded: Vec<Place>,
+    ends: Vec<usize>,
+    /// The cells just entered, before they go to their buckets.
+    fresh: Vec<Place>,
+    way_back: Vec<Place>,
 }
 
-/// How much a step from `cell` into a cell of `weight` raises the key.
+fn place_of((x, y): Cell) -> Place {
+    (y + 1) * ROW + x + 1
+}
+
 #[inline(always)]
-fn rise(cell: Cell, (dx, dy): (i32, i32), to: Cell, weight: u8, least: u32) -> u32 {
-    let towards = dx * (to.0 as i32 - cell.0 as i32) + dy * (to.1 as i32 - cell.1 as i32) > 0;
-    u32::from(weight).wrapping_add(select_unpredictable(towards, least.wrapping_neg(), least))
+fn index_of(place: Place, stride: usize) -> usize {
+    (place / ROW) as usize * stride + (place % ROW) as usize
+}
+
+/// Takes steps, and collects the cells that they enter for the first time.
+struct Stepper<'a> {
+    weights: &'a [u8],
+    ways: &'a mut [Way],
+    stride: usize,
+    target: Place,
+    fresh: &'a mut [Place],
+    count: usize,
+}
+
+impl Stepper<'_> {
+    /// Takes a cell's steps towards the target, or those away from it.
+    #[inline(always)]
+    fn expand<const AWAY: bool>(&mut self, place: Place) {
+        let (x, y, index) = (place % ROW, place / ROW, index_of(place, self.stride));
+        let (to_x, to_y) = (self.target % ROW, self.target / ROW);
+        self.step::<false>(place, index, (x < to_x) != AWAY, AWAY || x != to_x);
+        self.step::<true>(place, index, (y < to_y) != AWAY, AWAY || y != to_y);
+        // In line with the target, both ways across that line lead away.
+        if AWAY && x == to_x {
+            self.step::<false>(place, index, false, true);
+        }
+        if AWAY && y == to_y {
+            self.step::<true>(place, index, false, true);
+        }
+    }
+
+    #[inline(always)]
+    fn step<const VERTICAL: bool>(&mut self, place: Place, index: usize, forwards: bool, wanted: bool) {
+        if !wanted {
+            return;
+        }
+        let (places, indexes, way) = if VERTICAL { (ROW, self.stride, NORTH) } else { (1, 1, WEST) };
+        let index = select_unpredictable(forwards, index + indexes, index - indexes);
+        let old = self.ways[index];
+        let is_new = (old == 0) & (self.weights[index] != 0);
+        self.ways[index] = select_unpredictable(is_new, way - Way::from(forwards), old);
+        self.fresh[self.count] = select_unpredictable(forwards, place + places, place - places);
+        self.count += usize::from(is_new);
+    }
 }
 
 impl BucketSearch {
-    /// Both ends must be open, and the grid must [fit](fits).
+    /// Both ends must be open.
     pub fn find(&mut self, weights: &Weights, from: Cell, to: Cell) -> Search<Cell> {
         let (cells, stride, least) =
-            (weights.cells.as_slice(), weights.stride() as isize, weights.least().into());
-        if self.marks.len() < cells.len() {
-            self.marks = vec![0; cells.len()];
-            self.entries.resize(self.entries.len().max(256), Entry::default());
+            (weights.cells.as_slice(), weights.stride(), usize::from(weights.least()));
+        let ring = (usize::from(weights.greatest()) + least + 1).next_power_of_two();
+        if self.ways.len() < cells.len() {
+            self.ways = vec![0; cells.len()];
         }
-        let marks = &mut self.marks[..cells.len()];
-        let mut tops = [0; RING];
-        self.entries[1] = Entry { place: from.1 << 16 | from.0, below: 0 };
-        (tops[RING - 1], marks[weights.index(from)]) = (1, !0);
+        if self.buckets.len() < ring {
+            self.buckets.resize(ring, Vec::new());
+        }
+        self.ends.clear();
+        self.ends.resize(ring, 0);
+        self.expanded.clear();
+        let (ways, buckets) = (&mut self.ways[..cells.len()], &mut self.buckets[..ring]);
+        let (target, goal) = (place_of(to), weights.index(to));
+        ways[weights.index(from)] = EAST;
+        buckets[0].push(place_of(from));
 
-        let (mut key, mut len, mut popped, mut expanded, mut peak) = (0u32, 2, 1, 0, 1);
-        let found = loop {
-            let top = &mut tops[!key as usize % RING];
-            if *top == 0 {
-                if popped == len {
-                    break false;
-                }
-                key += 1;
-                continue;
+        // The expanded cells before `turned` have taken their steps away too.
+        let (mut key, mut turned, mut batch, mut entered, mut peak) = (0usize, 0, usize::MAX, 1, 1);
+        while ways[goal] == 0 && turned < entered {
+            let due = &self.expanded[turned..self.ends[key.wrapping_sub(2 * least) & (ring - 1)]];
+            let bucket = &mut buckets[key & (ring - 1)];
+            let kept = bucket.len().saturating_sub(batch);
+            let room = 4 * (due.len() + bucket.len() - kept);
+            if self.fresh.len() < room {
+                self.fresh.resize(2 * room, 0);
             }
-            let entry = self.entries[*top as usize];
-            *top = entry.below;
-            peak = peak.max(len - popped);
-            popped += 1;
-            let (cell, here) = (entry.cell(), weights.index(entry.cell()));
-            if marks[here] != !key {
-                continue;
+            let mut stepper =
+                Stepper { weights: cells, ways, stride, target, fresh: &mut self.fresh, count: 0 };
+            for &place in due {
+                stepper.expand::<true>(place);
             }
-            if cell == to {
-                break true;
+            turned += due.len();
+            for &place in &bucket[kept..] {
+                stepper.expand::<false>(place);
+                self.expanded.push(place);
             }
-            expanded += 1;
-            if self.entries.len() < len + STEPS.len() {
-                self.entries.resize(2 * len, Entry::default());
-            }
-            let fresh = &mut self.entries[len..len + STEPS.len()];
-            let mut count = 0;
-            for (dx, dy) in STEPS {
-                let there = here.wrapping_add_signed(dy as isize * stride + dx as isize);
-                let mark = (!key).wrapping_sub(rise(cell, (dx, dy), to, cells[there], least));
-                let is_better = select_unpredictable(cells[there] == 0, 0, mark) > marks[there];
-                marks[there] = select_unpredictable(is_better, mark, marks[there]);
-                let top = &mut tops[mark as usize % RING];
-                fresh[count] = Entry { place: entry.place.wrapping_add_signed((dy << 16) + dx), below: *top };
-                *top = select_unpredictable(is_better, (len + count) as u32, *top);
-                count += usize::from(is_better);
-            }
-            len += count;
-        };
+            bucket.truncate(kept);
 
-        let outcome = if found {
-            let cost = u64::from(key) + u64::from(manhattan(from, to) * least);
-            Outcome::Found(Path { nodes: self.trace(weights, from, to), cost })
-        } else {
-            Outcome::Unreachable
+            for &place in &stepper.fresh[..stepper.count] {
+                let rise = usize::from(cells[index_of(place, stride)]) - least;
+                buckets[(key + rise) & (ring - 1)].push(place);
+            }
+            entered += stepper.count;
+            peak = peak.max(entered - self.expanded.len());
+            self.ends[key & (ring - 1)] = self.expanded.len();
+            let is_spent = buckets[key & (ring - 1)].is_empty();
+            key += usize::from(is_spent);
+            batch = select_unpredictable(is_spent, usize::MAX, BEAM);
+        }
+
+        let outcome = match ways[goal] {
+            0 => Outcome::Unreachable,
+            _ => Outcome::Found(trace(weights, ways, from, to, &mut self.way_back)),
         };
         // A plain sweep is the quicker way to clear once a search has touched most cache lines.
-        if len > cells.len() / 16 {
-            self.marks[..cells.len()].fill(0);
+        if entered > cells.len() / 64 {
+            ways.fill(0);
         } else {
-            self.entries[1..len].iter().for_each(|entry| self.marks[weights.index(entry.cell())] = 0);
+            let places = self.expanded.iter().chain(buckets.iter().flatten());
+            places.for_each(|&place| ways[index_of(place, stride)] = 0);
         }
-        Search { outcome, expanded, peak_frontier: peak as u64 }
+        buckets.iter_mut().for_each(Vec::clear);
+        Search { outcome, expanded: self.expanded.len() as u64, peak_frontier: peak as u64 }
     }
+}
 
-    /// Walks back over the neighbours whose keys explain each cell's key.
-    fn trace(&mut self, weights: &Weights, from: Cell, to: Cell) -> Vec<Cell> {
-        let stride = weights.stride() as isize;
-        self.way_back.clear();
-        self.way_back.push(to);
-        let mut cell = to;
-        while cell != from {
-            let (here, mut parent) = (weights.index(cell), cell);
-            for (dx, dy) in STEPS {
-                let before = shifted(cell, -dx, -dy);
-                let mark = self.marks[here.wrapping_add_signed(-(dy as isize * stride + dx as isize))];
-                let rise = rise(before, (dx, dy), to, weights.cells[here], weights.least().into());
-                parent =
-                    select_unpredictable(mark.checked_sub(rise) == Some(self.marks[here]), before, parent);
-            }
-            cell = parent;
-            self.way_back.push(cell);
-        }
-        self.way_back.iter().rev().copied().collect()
+fn trace(weights: &Weights, ways: &[Way], from: Cell, to: Cell, way_back: &mut Vec<Place>) -> Path<Cell> {
+    let mut steps = [0; 5];
+    for (way, step) in [(EAST, 1), (WEST, -1), (SOUTH, ROW as i32), (NORTH, -(ROW as i32))] {
+        steps[usize::from(way)] = step;
     }
+    let (mut place, mut cost) = (place_of(to), 0);
+    way_back.clear();
+    way_back.push(place);
+    while place != place_of(from) {
+        let index = index_of(place, weights.stride());
+        cost += u64::from(weights.cells[index]);
+        place = place.wrapping_add_signed(-steps[usize::from(ways[index])]);
+        way_back.push(place);
+    }
+    Path { nodes: way_back.iter().rev().map(|place| (place % ROW - 1, place / ROW - 1)).collect(), cost }
 }

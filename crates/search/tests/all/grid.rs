@@ -110,6 +110,15 @@ fn a_cost_limit_is_in_steps_with_either_moves() {
 }
 
 #[test]
+fn a_plain_on_a_weighted_grid_is_crossed_and_not_flooded() {
+    let mut grid = Grid::new(200, 200, Moves::Four).unwrap();
+    grid.set((199, 0), 5).unwrap();
+    let search = grid.find(&mut Searcher::new(), (0, 0), (199, 199));
+    assert_eq!(search.path().unwrap().cost, 398.0);
+    assert!(search.expanded < 2000, "{}", search.expanded);
+}
+
+#[test]
 fn a_seed_fixes_the_depth_first_path() {
     let grid = Grid::new(12, 12, Moves::Four).unwrap();
     let path = |seed| {
