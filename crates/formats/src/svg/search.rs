@@ -243,7 +243,7 @@ fn draw_path(svg: &mut String, dots: &Dots, cells: &[Cell], zoom: f64) {
         let mut crossed = vec![None; dots.len()];
         cells.iter().for_each(|&cell| crossed[dots.index(cell)] = Some(0));
         for (_, runs) in dots.layers(1, |dot| crossed[dot]) {
-            put!(svg, r#"<path stroke="{PATH}" stroke-width="2" stroke-linecap="square" d="{runs}"/>"#);
+            put!(svg, r#"<path stroke="{PATH}" stroke-width="2" d="{runs}"/>"#);
         }
     } else if let Some((x, y)) = cells.first() {
         let step = |pair: &[Cell]| (pair[1].0 as i32 - pair[0].0 as i32, pair[1].1 as i32 - pair[0].1 as i32);
