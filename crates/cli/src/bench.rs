@@ -10,8 +10,8 @@ use blockroute::{Options, Problem, Recipe};
 use blockroute_formats::json;
 use serde::Serialize;
 
-use crate::settings::Settings;
-use crate::{files, generate};
+use crate::files;
+use crate::settings::{Settings, size};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,7 +19,7 @@ pub struct Args {
     problems: Vec<PathBuf>,
     /// The sizes of the generated boards
     #[arg(long, value_name = "SIZE,...", value_delimiter = ',', default_value = "128,256,512,1024,2048",
-        value_parser = generate::size, conflicts_with = "problems")]
+        value_parser = size, conflicts_with = "problems")]
     sizes: Vec<(u32, u32)>,
     /// The layers of the generated boards
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "problems")]
@@ -68,9 +68,6 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     };
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).max("board".len());
     let print = |text: String| files::write(Path::new("-"), &(text + "\n"));
-    if !args.json {
-        print(line(width, "board", HEADINGS.map(String::from)))?;
-    }
 
     let mut rows: Vec<Row> = Vec::new();
     for (index, name) in names.iter().enumerate() {
@@ -81,6 +78,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
                 measure(name, &problem, options.clone(), threads, args.runs).with_context(|| name.clone())?;
             row.speedup = *alone.get_or_insert(row.seconds) / row.seconds;
             if !args.json {
+                if rows.is_empty() {
+                    print(line(width, "board", HEADINGS.map(String::from)))?;
+                }
                 print(line(width, name, cells(&row)))?;
             }
             rows.push(row);

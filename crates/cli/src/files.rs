@@ -1,15 +1,18 @@
 //! Reading inputs, replacing outputs, and messages. `-` is the standard stream.
 
+use std::borrow::Cow;
 use std::fmt::Display;
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
+/// The largest input. It holds the most nets that a problem may have.
+const MOST_BYTES: u64 = 2 << 30;
 
 /// Prints a message for people. Nobody is left to tell if that fails.
 pub fn tell(message: impl Display) {
@@ -29,14 +32,29 @@ pub fn name(path: &Path) -> String {
     path.to_string_lossy().chars().map(escape).collect()
 }
 
+/// Reads a file. UTF-16, as Excel and PowerShell write it, becomes UTF-8.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let bytes = if is_standard(path) {
-        let mut bytes = Vec::new();
-        io::stdin().lock().read_to_end(&mut bytes).map(|_| bytes)
-    } else {
-        fs::read(path)
+    let bytes = read_within_limit(path).with_context(|| format!("cannot read {}", name(path)))?;
+    Ok(match encoding_rs::UTF_8.decode(&bytes) {
+        (Cow::Owned(text), _, false) => text.into_bytes(),
+        _ => bytes,
+    })
+}
+
+fn read_within_limit(path: &Path) -> Result<Vec<u8>> {
+    let check = |size: u64| {
+        ensure!(size <= MOST_BYTES, "it is past the limit of {} GiB", MOST_BYTES >> 30);
+        Ok(size as usize)
     };
-    bytes.with_context(|| format!("cannot read {}", name(path)))
+    let (size, stream): (u64, Box<dyn Read>) = if is_standard(path) {
+        (0, Box::new(io::stdin().lock()))
+    } else {
+        let file = File::open(path)?;
+        (file.metadata()?.len(), Box::new(file))
+    };
+    let mut bytes = Vec::with_capacity(check(size)?);
+    check(stream.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
+    Ok(bytes)
 }
 
 /// Reads a file and parses it, naming the file in any error.
@@ -107,7 +125,8 @@ impl Target {
         }
         let mut path = path.to_owned();
         for _ in 0..MOST_LINKS {
-            let file = path.file_name().filter(|_| !path.is_dir()).ok_or(io::ErrorKind::IsADirectory)?;
+            let is_folder = path.is_dir() || path.to_string_lossy().ends_with(is_separator);
+            let file = path.file_name().filter(|_| !is_folder).ok_or(io::ErrorKind::IsADirectory)?;
             let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
             let folder = folder.canonicalize()?;
             if folder.starts_with("/proc") || folder == Path::new("/dev/fd") {

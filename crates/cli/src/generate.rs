@@ -8,7 +8,7 @@ use blockroute::{Recipe, Style};
 use blockroute_formats::{json, svg};
 
 use crate::files;
-use crate::settings::one_of;
+use crate::settings::{one_of, size};
 use crate::summary::{counted, figures};
 
 #[derive(clap::Args)]
@@ -74,15 +74,4 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         figures(&planted.summary.unwrap_or_default(), &problem.rules),
     ));
     Ok(ExitCode::SUCCESS)
-}
-
-/// Parses `512` or `640x480`.
-pub fn size(text: &str) -> Result<(u32, u32), &'static str> {
-    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    width
-        .trim()
-        .parse()
-        .ok()
-        .zip(height.trim().parse().ok())
-        .ok_or("expected a size in cells, such as 512 or 640x480")
 }

@@ -8,6 +8,7 @@ mod progress;
 mod render;
 mod route;
 mod search;
+mod schema;
 mod settings;
 mod source;
 mod summary;
@@ -42,6 +43,8 @@ enum Command {
     Bench(bench::Args),
     /// Find one path on a grid map, and compare search algorithms
     Search(search::Args),
+    /// Print the JSON Schema of a problem or a routing
+    Schema(schema::Args),
 }
 
 fn main() -> ExitCode {
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
         Command::Generate(args) => generate::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Search(args) => search::run(&args),
+        Command::Schema(args) => schema::run(&args),
     };
     outcome.unwrap_or_else(|error| {
         files::tell(format_args!("error: {error:#}"));

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use blockroute::{Cancel, Options, Stage};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::files::tell;
+
 /// A run shorter than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 /// What shells report for a process that Ctrl-C ended.
@@ -14,15 +16,17 @@ const INTERRUPTED: i32 = 130;
 pub fn watch<T>(options: Options, work: impl FnOnce(&Options) -> T) -> T {
     let cancel = Cancel::new();
     let options = options.with_cancel(&cancel);
+    let bar = ProgressBar::no_length();
+    let interrupted = bar.clone();
     // Without a handler Ctrl-C just ends the process, which is no reason not to route.
     let _ = ctrlc::set_handler(move || {
         if cancel.is_cancelled() {
             std::process::exit(INTERRUPTED);
         }
+        interrupted.suspend(|| tell("Interrupted. Press Ctrl-C again to quit without writing the result."));
         cancel.cancel();
     });
 
-    let bar = ProgressBar::no_length();
     if bar.is_hidden() {
         return work(&options);
     }

@@ -22,12 +22,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let routing_path = args.routing.as_deref();
-    files::check_paths(args.source.paths().chain(routing_path), [&*args.output])?;
-    let problem = args.source.load()?;
+    let (source, routing_path) = args.source.and_routing(args.routing.as_deref());
+    let routing_path = routing_path.as_deref();
+    files::check_paths(source.paths().chain(routing_path), [&*args.output])?;
+    source.refuse_graphs()?;
+    let problem = source.load()?;
     let routing =
         routing_path.map(|path| files::parse(path, json::read_routing)).transpose()?.unwrap_or_default();
-    let report = blockroute::verify(&problem, &routing).with_context(|| args.source.name())?;
+    let report = blockroute::verify(&problem, &routing).with_context(|| source.name())?;
     if routing_path.is_some() && !report.is_legal() {
         let violations = counted(report.violations.len() as u64, "violation");
         files::tell(format_args!(

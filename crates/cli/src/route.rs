@@ -1,10 +1,13 @@
 //! `blockroute route`
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use blockroute::Routing;
 use blockroute_formats::{json, svg};
+use indicatif::HumanCount;
 
 use crate::settings::Settings;
 use crate::source::Source;
@@ -48,6 +51,7 @@ impl Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     args.check_paths()?;
     if let Some(graph) = args.elk.graph(args.source.paths())? {
+        args.source.refuse_overrides()?;
         return elk::run(graph, args);
     }
     let problem = args.source.load()?;
@@ -64,6 +68,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     if !args.quiet {
         summary::report(&routing, &problem.rules);
+        previous.iter().for_each(|previous| report_kept(previous, &routing));
     }
     if args.stats {
         summary::report_work(&routing.stats);
@@ -72,4 +77,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     // Freeing a million small allocations one by one would only delay the exit.
     std::mem::forget((problem, previous, routing));
     Ok(crate::verdict(complete))
+}
+
+fn report_kept(previous: &Routing, routing: &Routing) {
+    let earlier: HashMap<_, _> = previous.routes.iter().map(|route| (&route.net, &route.paths)).collect();
+    let kept = routing.routes.iter().filter(|route| earlier.get(&route.net) == Some(&&route.paths)).count();
+    let wires = summary::counted(earlier.len() as u64, "earlier wire");
+    files::tell(format_args!("Kept {} of {wires}.", HumanCount(kept as u64)));
 }

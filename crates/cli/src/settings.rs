@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use blockroute::{Effort, Options, Order};
+use blockroute::{Effort, Options, Order, limits};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
-
-const MOST_THREADS: i64 = 1024;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "How to route")]
@@ -19,7 +17,7 @@ pub struct Settings {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Threads to use; the result is the same on any number [default: every core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_THREADS))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=limits::THREADS as i64))]
     threads: Option<u16>,
     /// Stop after this long, with the best routing so far
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -69,4 +67,15 @@ where
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.ok_or("expected a number of seconds, such as 2.5")
+}
+
+/// Parses `512` or `640x480`.
+pub fn size(text: &str) -> Result<(u32, u32), &'static str> {
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    width
+        .trim()
+        .parse()
+        .ok()
+        .zip(height.trim().parse().ok())
+        .ok_or("expected a size in cells, such as 512 or 640x480")
 }

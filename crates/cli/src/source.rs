@@ -2,21 +2,73 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use blockroute::Problem;
-use blockroute_formats::json;
+use anyhow::{Result, bail, ensure};
+use blockroute::{Crossings, Problem};
+use blockroute_formats::{csv, json};
 
 use crate::files;
+use crate::settings::{one_of, size};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Source {
     /// The problem, as JSON; `-` reads standard input
-    pub problem: PathBuf,
+    #[arg(required_unless_present = "blocks")]
+    problem: Option<PathBuf>,
+    /// Blocks as a table (id, x, y, width, height), in place of PROBLEM
+    #[arg(long, value_name = "BLOCKS.csv", requires = "nets", help_heading = "Tables")]
+    blocks: Option<PathBuf>,
+    /// Nets as a table (from, to, ...), added to the blocks or to PROBLEM
+    #[arg(long, value_name = "NETS.csv", help_heading = "Tables")]
+    nets: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+const OVERRIDES: &str = "Board and rules (these override the problem's)";
+
+#[derive(Clone, Default, PartialEq, clap::Args)]
+struct Overrides {
+    /// The board's size: one number for a square, or WIDTHxHEIGHT
+    #[arg(long, value_parser = size, help_heading = OVERRIDES)]
+    size: Option<(u32, u32)>,
+    /// The number of layers
+    #[arg(long, value_name = "N", help_heading = OVERRIDES)]
+    layers: Option<u32>,
+    /// Whether two signals may cross within a layer
+    #[arg(long, ignore_case = true, help_heading = OVERRIDES,
+        value_parser = one_of(&[("none", Crossings::None), ("perpendicular", Crossings::Perpendicular)]))]
+    crossings: Option<Crossings>,
+    /// Free cells between different signals
+    #[arg(long, value_name = "CELLS", help_heading = OVERRIDES)]
+    clearance: Option<u32>,
+    /// Cells around a block in which wires may not run along it
+    #[arg(long, value_name = "CELLS", help_heading = OVERRIDES)]
+    margin: Option<u32>,
+    /// Cells for which a wire runs straight out of a port
+    #[arg(long, value_name = "CELLS", help_heading = OVERRIDES)]
+    lead_out: Option<u32>,
+    /// The price of a bend, in steps
+    #[arg(long, value_name = "PRICE", help_heading = OVERRIDES)]
+    bend_cost: Option<u32>,
+    /// The price of a via, in steps
+    #[arg(long, value_name = "PRICE", help_heading = OVERRIDES)]
+    via_cost: Option<u32>,
+    /// The price of a crossing, in steps
+    #[arg(long, value_name = "PRICE", help_heading = OVERRIDES)]
+    crossing_cost: Option<u32>,
 }
 
 impl Source {
+    /// For commands that take PROBLEM and ROUTING: with `--blocks`, a lone file is the routing.
+    pub fn and_routing(&self, routing: Option<&Path>) -> (Self, Option<PathBuf>) {
+        let mut source = self.clone();
+        let routing =
+            routing.map(Path::to_owned).or_else(|| source.problem.take_if(|_| self.blocks.is_some()));
+        (source, routing)
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        [self.problem.as_path()].into_iter()
+        [&self.problem, &self.blocks, &self.nets].into_iter().filter_map(Option::as_deref)
     }
 
     /// The files to blame for an invalid problem.
@@ -24,7 +76,62 @@ impl Source {
         self.paths().map(files::name).collect::<Vec<_>>().join(" and ")
     }
 
+    /// For commands that read boards alone.
+    pub fn refuse_graphs(&self) -> Result<()> {
+        let is_graph = |path: &Path| path.to_string_lossy().to_lowercase().ends_with(".elk.json");
+        ensure!(
+            !self.paths().any(is_graph),
+            "{} is an ELK graph, which only `blockroute route` reads; its --svg draws the graph",
+            self.name()
+        );
+        Ok(())
+    }
+
+    /// For an input that has no grid, where these flags would do nothing.
+    pub fn refuse_overrides(&self) -> Result<()> {
+        ensure!(
+            self.overrides == Overrides::default(),
+            "--size, --layers and the flags for rules are for boards; an ELK graph takes --spacing and --node-spacing"
+        );
+        Ok(())
+    }
+
     pub fn load(&self) -> Result<Problem> {
-        files::parse(&self.problem, json::read_problem)
+        let mut problem = match (&self.problem, &self.blocks) {
+            (Some(path), None) if self.nets.is_some() => files::parse(path, json::read_board)?,
+            (Some(path), None) => files::parse(path, json::read_problem)?,
+            (None, Some(path)) => files::parse(path, csv::read_blocks)?,
+            _ => bail!("give either a problem or --blocks, not both"),
+        };
+        if let Some(path) = &self.nets {
+            let skipped = files::parse(path, |bytes| csv::add_nets(&mut problem, bytes))?;
+            if !skipped.is_empty() {
+                files::tell(format_args!(
+                    "note: {}: skipped the unknown columns {skipped:?}",
+                    files::name(path)
+                ));
+            }
+        }
+        self.overrides.apply(&mut problem);
+        Ok(problem)
+    }
+}
+
+impl Overrides {
+    fn apply(&self, Problem { board, rules, .. }: &mut Problem) {
+        rules.crossings = self.crossings.unwrap_or(rules.crossings);
+        for (setting, given) in [
+            (&mut board.width, self.size.map(|size| size.0)),
+            (&mut board.height, self.size.map(|size| size.1)),
+            (&mut board.layers, self.layers),
+            (&mut rules.clearance, self.clearance),
+            (&mut rules.margin, self.margin),
+            (&mut rules.lead_out, self.lead_out),
+            (&mut rules.bend_cost, self.bend_cost),
+            (&mut rules.via_cost, self.via_cost),
+            (&mut rules.crossing_cost, self.crossing_cost),
+        ] {
+            *setting = given.unwrap_or(*setting);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! `blockroute verify`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -16,14 +16,23 @@ pub struct Args {
     #[command(flatten)]
     source: Source,
     /// The routing to check
-    routing: PathBuf,
+    routing: Option<PathBuf>,
+    /// Also print the counts and every violation as JSON, on standard output
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    files::check_paths(args.source.paths().chain([&*args.routing]), [])?;
-    let problem = args.source.load()?;
-    let routing = files::parse(&args.routing, json::read_routing)?;
-    let report = blockroute::verify(&problem, &routing).with_context(|| args.source.name())?;
+    let (source, routing) = args.source.and_routing(args.routing.as_deref());
+    let path = routing.context("name the routing to check: blockroute verify PROBLEM ROUTING")?;
+    files::check_paths(source.paths().chain([&*path]), [])?;
+    source.refuse_graphs()?;
+    let problem = source.load()?;
+    let routing = files::parse(&path, json::read_routing)?;
+    let report = blockroute::verify(&problem, &routing).with_context(|| source.name())?;
+    if args.json {
+        files::write(Path::new("-"), &(serde_json::to_string(&report)? + "\n"))?;
+    }
     if report.is_legal() {
         let (routed, nets) = (HumanCount(report.summary.routed), counted(report.summary.nets, "net"));
         tell(format_args!(

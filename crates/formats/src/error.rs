@@ -4,6 +4,17 @@
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// A table has no header, or a bad row or cell.
+    #[error("row {row}{}: {cause}", column.map(|name| format!(", column `{name}`")).unwrap_or_default())]
+    #[non_exhaustive]
+    Table {
+        /// The row, from 1, as a spreadsheet numbers it.
+        row: usize,
+        /// The column's name, if one cell is at fault.
+        column: Option<&'static str>,
+        /// What is wrong there.
+        cause: String,
+    },
     /// The text is malformed, or has a key or value that does not belong.
     #[error("line {line}, column {column}: {cause}")]
     #[non_exhaustive]
@@ -14,6 +25,13 @@ pub enum Error {
         column: usize,
         /// What is wrong there.
         cause: String,
+    },
+    /// A problem is in a later format, with keys that this release does not know.
+    #[error("format version {version} is unknown; this release reads version 1")]
+    #[non_exhaustive]
+    Version {
+        /// The version given.
+        version: u32,
     },
     /// A part of an ELK graph lacks a key, has a bad layout option, or names nothing.
     #[error("{kind} {id:?}: {cause}")]

@@ -1,9 +1,13 @@
 //! File formats and pictures for the blockroute router.
 
+#[cfg(feature = "csv")]
+pub mod csv;
 pub mod elk;
 mod error;
 pub mod json;
 pub mod map;
+#[cfg(feature = "schema")]
+pub mod schema;
 pub mod svg;
 mod text;
 

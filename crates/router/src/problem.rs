@@ -16,6 +16,7 @@ pub type Cell = [i32; 3];
 pub struct Problem {
     /// The format's version, which is 1.
     #[serde(default = "one")]
+    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 1)))]
     pub version: u32,
     /// The board's size.
     pub board: Size,
@@ -57,11 +58,14 @@ impl Problem {
 #[non_exhaustive]
 pub struct Size {
     /// Cells from left to right.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = crate::limits::SIDE)))]
     pub width: u32,
     /// Cells from top to bottom.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = crate::limits::SIDE)))]
     pub height: u32,
     /// The number of layers.
     #[serde(default = "one")]
+    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = crate::limits::LAYERS)))]
     pub layers: u32,
 }
 
@@ -74,24 +78,31 @@ pub struct Rules {
     /// Whether two signals may cross within a layer.
     pub crossings: Crossings,
     /// Cells of different signals on one layer are more than this far apart, diagonals included.
+    #[cfg_attr(feature = "schema", schemars(range(max = crate::limits::SPACING)))]
     pub clearance: u32,
     /// The price of a bend.
+    #[cfg_attr(feature = "schema", schemars(range(max = crate::limits::PRICE)))]
     pub bend_cost: u32,
     /// The price of a step to the next layer.
+    #[cfg_attr(feature = "schema", schemars(range(max = crate::limits::PRICE)))]
     pub via_cost: u32,
     /// The price of a crossing.
+    #[cfg_attr(feature = "schema", schemars(range(max = crate::limits::PRICE)))]
     pub crossing_cost: u32,
     /// Within this many cells of a block, a wire may only step straight towards or away from it.
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(range(max = crate::limits::SPACING)))]
     pub margin: u32,
     /// In this many cells straight out from a port, its signal neither turns nor changes layer.
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(range(max = crate::limits::SPACING)))]
     pub lead_out: u32,
     /// Each layer's preferred direction, from layer 0. Layers past the end have none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub directions: Vec<Direction>,
     /// The extra price of a step against a layer's preferred direction.
     #[serde(skip_serializing_if = "is_one")]
+    #[cfg_attr(feature = "schema", schemars(range(max = crate::limits::PRICE)))]
     pub wrong_way_cost: u32,
 }
 
@@ -209,6 +220,7 @@ pub struct Region {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub layer: Option<u32>,
     /// The extra price of each cell entered.
+    #[cfg_attr(feature = "schema", schemars(range(max = crate::limits::REGION_COST)))]
     pub cost: u32,
 }
 
@@ -232,8 +244,10 @@ pub struct Block {
     /// The top row.
     pub y: i32,
     /// The width in cells.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1)))]
     pub width: u32,
     /// The height in cells.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1)))]
     pub height: u32,
     /// Named places on its sides.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -287,6 +301,7 @@ pub struct Net {
     /// A name that no other net has.
     pub id: String,
     /// Two or more terminals.
+    #[cfg_attr(feature = "schema", schemars(length(min = 2)))]
     pub terminals: Vec<Terminal>,
     /// When not all nets fit, those of higher priority stay.
     #[serde(default, skip_serializing_if = "is_default")]

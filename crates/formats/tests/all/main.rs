@@ -1,5 +1,7 @@
 //! The formats, tested through their public API.
 
+mod csv;
 mod elk;
+mod json;
 mod plane;
 mod world;

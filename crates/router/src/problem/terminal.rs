@@ -88,6 +88,11 @@ impl Terminal {
 /// A terminal: `block` alone or with `side` or `port`, or else `x` and `y`.
 #[derive(Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Terminal"))]
+#[cfg_attr(feature = "schema", schemars(extend("anyOf" = [
+    {"required": ["block"], "propertyNames": {"enum": ["block", "side", "layer"]}},
+    {"required": ["block", "port"], "propertyNames": {"enum": ["block", "port"]}},
+    {"required": ["x", "y"], "propertyNames": {"enum": ["x", "y", "layer"]}}
+])))]
 #[serde(default, deny_unknown_fields, expecting = "a terminal")]
 struct Keys {
     /// The block's id.

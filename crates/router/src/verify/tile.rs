@@ -140,7 +140,7 @@ impl<'a> Tile<'a> {
                     (Rule::Margin, heading == Some(axis.into()) && net.locked.is_empty())
                 }
                 Bars::Turns { axis, .. } => {
-                    (Rule::LeadOut, heading.is_some_and(|along| along != axis.into()))
+                    (Rule::LeadOut, heading.is_some_and(|along| along != usize::from(axis)))
                 }
             };
             if broken {

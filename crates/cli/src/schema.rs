@@ -1,0 +1,34 @@
+//! `blockroute schema`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use blockroute_formats::schema;
+
+use crate::files;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The kind of file to describe
+    #[arg(value_enum, default_value_t = Kind::Problem)]
+    kind: Kind,
+    /// Where to write the schema; `-` is standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Problem,
+    Routing,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let schema = match args.kind {
+        Kind::Problem => schema::problem(),
+        Kind::Routing => schema::routing(),
+    };
+    files::write(&args.output, &schema)?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,181 @@
+//! Finds the header in a saved spreadsheet, and reads cells by their column's name.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use csv::{ReaderBuilder, StringRecord};
+
+use crate::Error;
+use crate::text::{decode, printable};
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// The header is looked for in this many rows.
+const MOST_TITLE_ROWS: usize = 100;
+
+pub(super) struct Table<'a> {
+    text: &'a str,
+    separator: u8,
+    /// The known columns that are present, and where.
+    columns: Vec<(&'static str, usize)>,
+    records: Vec<StringRecord>,
+    /// The headings of the other columns.
+    pub skipped: Vec<String>,
+}
+
+pub(super) struct Row<'a> {
+    table: &'a Table<'a>,
+    record: &'a StringRecord,
+}
+
+impl<'a> Table<'a> {
+    pub fn read(
+        bytes: &'a [u8],
+        required: &[&'static str],
+        optional: &[&'static str],
+    ) -> Result<Self, Error> {
+        let text = decode(bytes)?;
+        let lacks = |header: &StringRecord, name: &str| !header.iter().any(|cell| is_heading(cell, name));
+        let candidates = SEPARATORS.into_iter().flat_map(|separator| {
+            records(text, separator)
+                .take(MOST_TITLE_ROWS)
+                .enumerate()
+                .map(move |(index, record)| (separator, index, record))
+        });
+        let best = candidates.min_by_key(|(_, index, record)| {
+            (required.iter().filter(|name| lacks(record, name)).count(), *index)
+        });
+        let (separator, index, header) = best.unwrap_or((b',', 0, StringRecord::new()));
+        let mut table =
+            Self { text, separator, columns: Vec::new(), records: Vec::new(), skipped: Vec::new() };
+        if let Some(name) = required.iter().find(|name| lacks(&header, name)) {
+            let cause = format!("the header has no column `{name}`; it needs {}", required.join(", "));
+            return Err(table.error(&header, None, cause));
+        }
+        for &name in required.iter().chain(optional) {
+            let mut places = (0..header.len()).filter(|&place| is_heading(&header[place], name));
+            table.columns.extend(places.next().map(|place| (name, place)));
+            if places.next().is_some() {
+                return Err(table.error(&header, Some(name), "the header has it twice".into()));
+            }
+        }
+
+        let is_blank = |cell: &str| content(cell).is_empty();
+        let is_known = |place: usize| table.columns.iter().any(|&(_, known)| known == place);
+        let others = header.iter().enumerate().filter(|&(place, cell)| !is_known(place) && !is_blank(cell));
+        table.skipped = others.map(|(_, cell)| content(cell).to_owned()).collect();
+
+        let body = records(text, separator).skip(index + 1);
+        table.records = body.filter(|record| !record.iter().all(is_blank) && *record != header).collect();
+        if let Some(long) =
+            table.records.iter().find(|record| !record.iter().skip(header.len()).all(is_blank))
+        {
+            let cause = format!(
+                "it has more cells than the header; put quotes around any with {:?} in it",
+                separator as char
+            );
+            return Err(table.error(long, None, cause));
+        }
+        // A quote that is never closed makes one cell of the rest of the file.
+        if let Some(last) = table.records.last()
+            && last.iter().any(|cell| cell.trim_end().contains(['\n', '\r']))
+            && text[start_of(last)..].matches('"').count() % 2 == 1
+        {
+            return Err(table.error(last, None, "a quote is never closed".into()));
+        }
+        Ok(table)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.records.iter().map(|record| Row { table: self, record })
+    }
+
+    fn error(&self, record: &StringRecord, column: Option<&'static str>, cause: String) -> Error {
+        // A spreadsheet counts the empty lines that the reader skips, but not the line breaks within cells.
+        let breaks = |text: &str| text.matches(['\n', '\r']).count() - text.matches("\r\n").count();
+        let rest = self.text[start_of(record)..].trim_start_matches(['\n', '\r']);
+        let before = &self.text[..self.text.len() - rest.len()];
+        let within: usize =
+            records(before, self.separator).map(|record| record.iter().map(breaks).sum::<usize>()).sum();
+        let row = 1 + breaks(before) - within;
+        Error::Table { row, column, cause: printable(&cause) }
+    }
+}
+
+impl<'a> Row<'a> {
+    pub fn error(&self, column: &'static str, cause: String) -> Error {
+        self.table.error(self.record, Some(column), cause)
+    }
+
+    pub fn empty(&self, column: &'static str) -> Error {
+        self.error(column, "the cell is empty".into())
+    }
+
+    /// A cell's text, unless it is empty or its column is absent.
+    pub fn text(&self, column: &str) -> Option<&'a str> {
+        let &(_, place) = self.table.columns.iter().find(|(name, _)| *name == column)?;
+        self.record.get(place).map(content).filter(|text| !text.is_empty())
+    }
+
+    pub fn required(&self, column: &'static str) -> Result<&'a str, Error> {
+        self.text(column).ok_or_else(|| self.empty(column))
+    }
+
+    pub fn number<T: FromStr + PartialOrd + Display>(
+        &self,
+        column: &'static str,
+        range: RangeInclusive<T>,
+    ) -> Result<Option<T>, Error> {
+        let Some(text) = self.text(column) else { return Ok(None) };
+        let plain = ungrouped(text).replace('\u{2212}', "-");
+        let digits = match plain.split_once(['.', ',']) {
+            Some((_, rest)) if rest.len() == 3 && rest.bytes().all(|byte| byte.is_ascii_digit()) => {
+                return Err(self.error(
+                    column,
+                    format!("{text:?} could be thousands or a fraction; write it with digits only"),
+                ));
+            }
+            Some((whole, zeros)) if zeros.bytes().all(|byte| byte == b'0') => whole,
+            _ => &plain,
+        };
+        let number = digits.parse().ok().filter(|number| range.contains(number));
+        let cause = || format!("{text:?} is not a whole number from {} to {}", range.start(), range.end());
+        number.map(Some).ok_or_else(|| self.error(column, cause()))
+    }
+}
+
+/// A cell without its padding. After a space, as in `a, "b"`, the reader leaves the quotes on.
+fn content(cell: &str) -> &str {
+    let quoted = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    quoted.filter(|_| cell.starts_with(' ')).unwrap_or(cell).trim()
+}
+
+/// A number without the spaces or apostrophes that group its thousands.
+fn ungrouped(text: &str) -> String {
+    let groups = text.split([' ', '\u{a0}', '\u{202f}', '\'', '\u{2019}']);
+    let is_thousands = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    if groups.clone().skip(1).all(is_thousands) { groups.collect() } else { text.to_owned() }
+}
+
+/// Records of any length from valid text in memory, which the reader cannot fail on.
+fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
+    let reader = ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    reader.into_records().map_while(Result::ok)
+}
+
+fn start_of(record: &StringRecord) -> usize {
+    record.position().map_or(0, |position| position.byte() as usize)
+}
+
+/// Whether a cell names a column, whatever its case, spaces, punctuation and unit in brackets.
+fn is_heading(cell: &str, name: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        let name = text.chars().take_while(|c| !matches!(c, '(' | '['));
+        name.filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+    }
+    letters(cell).eq(letters(name))
+}
