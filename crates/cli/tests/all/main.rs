@@ -1,0 +1,10 @@
+//! The real binary, end to end.
+
+mod bad_input;
+mod bench;
+mod generate;
+mod outputs;
+mod route;
+mod sandbox;
+mod tables;
+mod verify;
