@@ -34,15 +34,25 @@ pub(super) fn draw(scene: &Scene, view: View, width: f64) -> (String, f64) {
 
 fn caption(scene: &Scene) -> Vec<String> {
     let routed = scene.wires.iter().filter(|wire| !wire.paths.is_empty()).count();
-    let mut parts = vec![format!("{routed} of {} nets routed", scene.wires.len())];
+    let mut parts =
+        vec![format!("{} of {} nets routed", grouped(routed as u64), grouped(scene.wires.len() as u64))];
     if let Some(it) = scene.routing.summary {
         let counts =
             [("length", it.length), ("bends", it.bends), ("vias", it.vias), ("crossings", it.crossings)];
-        parts.extend(
-            counts.iter().filter(|(_, count)| *count > 0).map(|(name, count)| format!("{name} {count}")),
-        );
+        let shown = counts.iter().filter(|(_, count)| *count > 0);
+        let figures: Vec<_> = shown.map(|(name, count)| format!("{name} {}", grouped(*count))).collect();
+        parts.extend((!figures.is_empty()).then(|| figures.join(", ")));
     }
     parts
+}
+
+/// A number with commas between its thousands.
+fn grouped(number: u64) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
 }
 
 /// A sample and a name for each kind of mark that the picture has.

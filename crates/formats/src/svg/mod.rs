@@ -4,6 +4,7 @@ mod board;
 mod diagram;
 mod legend;
 mod overview;
+mod palette;
 mod scene;
 mod search;
 mod style;
@@ -47,7 +48,7 @@ pub fn draw(problem: &Problem, routing: &Routing) -> String {
     let rows = (views.len() as f64 / columns).ceil();
     let columns = (views.len() as f64 / rows).ceil();
     let longer = (width * columns).max(height * rows);
-    let pixel = longer / longer.clamp(PIXELS.0, PIXELS.1);
+    let pixel = longer / longer.clamp((PIXELS.0 * columns.max(rows)).min(PIXELS.1), PIXELS.1);
     let (gap, heading) = (14.0 * pixel, if views.len() > 1 { 18.0 * pixel } else { 0.0 });
     let page_width = (gap + columns * (width + gap)).max(PIXELS.0 * pixel);
     let legend_top = gap + rows * (heading + height + gap);

@@ -49,6 +49,11 @@ impl View {
         !matches!((self, layer), (Self::Layer(shown), Some(layer)) if shown != layer)
     }
 
+    /// How many colours the signals on one layer have between them.
+    pub fn colours(self) -> usize {
+        if self == Self::Stacked { STACKED[0].len() } else { SIGNALS.len() }
+    }
+
     pub fn colour(self, signal: usize, layer: i32) -> &'static str {
         match self {
             Self::Stacked => STACKED[usize::from(layer > 0)][signal % STACKED[0].len()],

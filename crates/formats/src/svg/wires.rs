@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 
 use blockroute::{Cell, Crossings};
 
+use super::palette;
 use super::scene::{Scene, Wire};
 use super::style::{self, CELL, View, escape, middle, put};
 use super::tracks::{Tracks, junctions};
 
 /// More dashed lines than this only hide the board.
 const MOST_UNROUTED_LINES: usize = 5_000;
+/// The radius, in pixels, of the ring at an unrouted net that is too short to see.
+const RING: f64 = 10.0;
 /// A hop spans its cell, so that hops over neighbouring wires meet.
 const HOP: i64 = CELL / 2;
 
@@ -19,6 +22,7 @@ pub(super) fn draw(svg: &mut String, scene: &Scene, view: View) {
     let mut wires: Vec<&Wire> = scene.wires.iter().collect();
     wires.sort_by_key(|wire| wire.signal);
     let signals = || wires.chunk_by(|a, b| a.signal == b.signal);
+    let tints = palette::assign(scene, signals(), view.colours());
     let (layers, width) = match view {
         View::Layer(layer) => (vec![layer as i32], 4),
         View::Stacked => (vec![1, 0], 5),
@@ -31,8 +35,8 @@ pub(super) fn draw(svg: &mut String, scene: &Scene, view: View) {
             "\n<g fill=\"none\" stroke-width=\"{width}\" stroke-linejoin=\"round\" stroke-linecap=\"round\""
         );
         put!(svg, "{}>", if view == View::Stacked { r#" opacity=".85""# } else { "" });
-        for signal in signals() {
-            let colour = view.colour(signal[0].signal, layer);
+        for (signal, &tint) in signals().zip(&tints) {
+            let colour = view.colour(tint, layer);
             let dots = junctions(scene, signal);
             let pen = Pen { scene, layer, verticals: &verticals, junctions: &dots };
             for wire in signal {
@@ -54,15 +58,15 @@ pub(super) fn draw(svg: &mut String, scene: &Scene, view: View) {
         put!(svg, "</g>");
     }
     put!(svg, "\n<g fill=\"#fff\" stroke-width=\"2\">");
-    signals().for_each(|signal| draw_pins_and_vias(svg, signal, view));
+    signals().zip(tints).for_each(|(signal, tint)| draw_pins_and_vias(svg, signal, tint, view));
     put!(svg, "</g>");
 }
 
 /// Pins are squares and vias are rings.
-fn draw_pins_and_vias(svg: &mut String, signal: &[&Wire], view: View) {
+fn draw_pins_and_vias(svg: &mut String, signal: &[&Wire], tint: usize, view: View) {
     let colour = |layer: Option<u32>| match (view, layer) {
         (View::Stacked, None) => style::INK,
-        _ => view.colour(signal[0].signal, layer.unwrap_or(0) as i32),
+        _ => view.colour(tint, layer.unwrap_or(0) as i32),
     };
     let mut drawn = BTreeSet::new();
     for wire in signal {
@@ -154,6 +158,14 @@ pub(super) fn draw_unrouted(svg: &mut String, scene: &Scene, view: View, pixel: 
         lines_left -= anchors.len() - 1;
         put!(svg, "\n<path class=\"net\" d=\"M");
         anchors.iter().for_each(|([x, y], _)| put!(svg, " {x} {y}"));
+        // On a large board a short net is a few pixels long, and needs a ring to be found.
+        let [x, y] = anchors[0].0;
+        let radius = (RING * pixel) as i64;
+        if anchors.iter().all(|(at, _)| (at[0] - x).abs().max((at[1] - y).abs()) < 2 * radius)
+            && pixel > CELL as f64
+        {
+            put!(svg, "M{x} {}a{radius} {radius} 0 1 0 1 0", y - radius);
+        }
         put!(svg, "\"><title>{} (unrouted)</title></path>", escape(&wire.net.id));
     }
     put!(svg, "</g>");

@@ -4,4 +4,5 @@ mod csv;
 mod elk;
 mod json;
 mod plane;
+mod svg;
 mod world;
