@@ -27,8 +27,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let path = routing.context("name the routing to check: blockroute verify PROBLEM ROUTING")?;
     files::check_paths(source.paths().chain([&*path]), [])?;
     source.refuse_graphs()?;
-    let problem = source.load()?;
-    let routing = files::parse(&path, json::read_routing)?;
+    let (problem, routing) = rayon::join(|| source.load(), || files::parse(&path, json::read_routing));
+    let (problem, routing) = (problem?, routing?);
     let report = blockroute::verify(&problem, &routing).with_context(|| source.name())?;
     if args.json {
         files::write(Path::new("-"), &(serde_json::to_string(&report)? + "\n"))?;

@@ -60,12 +60,13 @@ impl From<serde_json::Error> for Error {
 
 /// Serde speaks of Rust's types, which the author of a file has never seen.
 fn in_plain_words(cause: &str) -> String {
-    const WORDS: [(&str, &str); 12] = [
+    const WORDS: [(&str, &str); 13] = [
         ("unknown field", "unknown key"),
         ("missing field", "missing key"),
         ("duplicate field", "repeated key"),
         ("unknown variant", "unknown value"),
         ("EOF while parsing", "the file ends within"),
+        ("expected value", "expected a JSON value; comments, NaN and unquoted text are not JSON"),
         ("expected u32", "expected a whole number from 0 to 4294967295"),
         ("expected u64", "expected a whole number that is not negative"),
         ("expected i32", "expected a whole number from -2147483648 to 2147483647"),

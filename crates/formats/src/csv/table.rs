@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use csv::{ReaderBuilder, StringRecord};
 
@@ -121,24 +120,20 @@ impl<'a> Row<'a> {
         self.text(column).ok_or_else(|| self.empty(column))
     }
 
-    pub fn number<T: FromStr + PartialOrd + Display>(
+    pub fn number<T: TryFrom<i64> + PartialOrd + Display>(
         &self,
         column: &'static str,
         range: RangeInclusive<T>,
     ) -> Result<Option<T>, Error> {
         let Some(text) = self.text(column) else { return Ok(None) };
         let plain = ungrouped(text).replace('\u{2212}', "-");
-        let digits = match plain.split_once(['.', ',']) {
-            Some((_, rest)) if rest.len() == 3 && rest.bytes().all(|byte| byte.is_ascii_digit()) => {
-                return Err(self.error(
-                    column,
-                    format!("{text:?} could be thousands or a fraction; write it with digits only"),
-                ));
-            }
-            Some((whole, zeros)) if zeros.bytes().all(|byte| byte == b'0') => whole,
-            _ => &plain,
-        };
-        let number = digits.parse().ok().filter(|number| range.contains(number));
+        let is_thousands = |rest: &str| rest.len() == 3 && rest.bytes().all(|byte| byte.is_ascii_digit());
+        if plain.split_once(['.', ',']).is_some_and(|(_, rest)| is_thousands(rest)) {
+            let cause = format!("{text:?} could be thousands or a fraction; write it with digits only");
+            return Err(self.error(column, cause));
+        }
+        let whole = plain.replace(',', ".").parse::<f64>().ok().filter(|number| number.fract() == 0.0);
+        let number = whole.and_then(|whole| T::try_from(whole as i64).ok()).filter(|it| range.contains(it));
         let cause = || format!("{text:?} is not a whole number from {} to {}", range.start(), range.end());
         number.map(Some).ok_or_else(|| self.error(column, cause()))
     }

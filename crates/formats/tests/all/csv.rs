@@ -43,6 +43,7 @@ fn every_spelling_gives_the_clean_result() {
         |text| text.replace("width", "Width (cells)"),
         |text| text.replace("1200", "1\u{a0}200").replace(",6,", ",6.0,").replace("-2", "\u{2212}2"),
         |text| text.replace(',', ";").replace("1200", "1200,00"),
+        |text| text.replace("1200", "1.20E+03"),
         |text| text.replace(",,,\n", ""),
     ];
     for spell in spellings {

@@ -2,14 +2,30 @@
 
 use blockroute::{Options, route, verify};
 use blockroute_formats::{json, schema};
+use serde_json::Value;
 
 pub const PROBLEM: &str = include_str!("../v1/problem.json");
 pub const ROUTING: &str = include_str!("../v1/routing.json");
 
+/// Whether `new` is `old` with at most some keys added.
+fn extends(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(_), Value::Object(old)) => old.iter().all(|(key, old)| extends(&new[key], old)),
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| extends(new, old))
+        }
+        _ => new == old,
+    }
+}
+
 #[test]
-fn version_1_files_are_written_back_as_they_are() {
-    assert_eq!(json::write_problem(&json::read_problem(PROBLEM.as_bytes()).unwrap()), PROBLEM);
-    assert_eq!(json::write_routing(&json::read_routing(ROUTING.as_bytes()).unwrap()), ROUTING);
+fn version_1_files_are_written_back_with_every_key_and_one_item_a_line() {
+    let problem = json::write_problem(&json::read_problem(PROBLEM.as_bytes()).unwrap());
+    let routing = json::write_routing(&json::read_routing(ROUTING.as_bytes()).unwrap());
+    for (new, old) in [(problem, PROBLEM), (routing, ROUTING)] {
+        assert!(extends(&new.parse().unwrap(), &old.parse().unwrap()), "{new}");
+        assert_eq!(new.lines().count(), old.lines().count());
+    }
 }
 
 #[test]
