@@ -104,6 +104,7 @@ impl Candidate {
     fn insert(mut self, window: &mut Window<'_>, mut wanted: Vec<usize>) {
         self.eviction.patience.turns = 8 << self.random.u32(..4);
         self.eviction.memory = None;
+        window.set_fees(&self.eviction);
         wanted.sort_by_key(|&member| window.members[member].signal.length().checked_ilog2());
         let mut is_routed: Vec<bool> =
             (0..window.members.len()).map(|member| !window.is_pending(member)).collect();

@@ -49,9 +49,17 @@ impl Window<'_> {
     /// Routes `first` in order and then their victims, until none is left or no more is gained.
     /// Returns whether none is left.
     pub fn settle(&mut self, first: impl IntoIterator<Item = usize>, eviction: &Eviction) -> bool {
+        self.set_fees(eviction);
+        self.work_through(first, eviction)
+    }
+
+    pub fn set_fees(&mut self, eviction: &Eviction) {
+        (0..self.members.len()).for_each(|member| self.set_fee(member, eviction));
+    }
+
+    fn work_through(&mut self, first: impl IntoIterator<Item = usize>, eviction: &Eviction) -> bool {
         self.slack = eviction.slack;
         self.history.restart(&mut self.raster.slots, eviction.history);
-        (0..self.members.len()).for_each(|member| self.set_fee(member, eviction));
         let mut queue: VecDeque<usize> = first.into_iter().collect();
         let mut is_queued = vec![false; self.members.len()];
         queue.retain(|&member| !std::mem::replace(&mut is_queued[member], true));
@@ -101,13 +109,14 @@ impl Window<'_> {
     }
 
     /// Tries for one member, and keeps the outcome only if no more nets are missing than before.
+    /// The fees must have been set.
     pub fn attempt(&mut self, member: usize, eviction: &Eviction) {
         self.checkpoint();
-        if self.settle([member], eviction) {
+        if self.work_through([member], eviction) {
             // What followed the best state can only have given nets up.
             self.rollback();
         }
-        self.work.expansions += 1 + self.members.len() as u64 / 2;
+        self.work.expansions += 1 + self.members.len() as u64 / 64;
     }
 
     fn take_turn(&mut self, member: usize, eviction: &Eviction) -> Result<(), Failure> {

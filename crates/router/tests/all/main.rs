@@ -7,5 +7,6 @@ mod generate;
 mod looks;
 mod oracle;
 mod properties;
+mod stages;
 mod stopping;
 mod verify;
