@@ -35,6 +35,8 @@ pub struct Options {
     pub(crate) progress: Option<Callback>,
     /// Set where cells are of unequal sizes, so that the caller must space the wires itself.
     pub(crate) is_untidy: bool,
+    /// Someone waits for each frame, so the normal effort gives up on a net as soon as a draft does.
+    pub(crate) is_live: bool,
 }
 
 impl Options {

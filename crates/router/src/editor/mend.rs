@@ -118,6 +118,7 @@ impl Sheet {
             many if many * 2 > self.wires.len() => scope = Rect::EVERYWHERE.into(),
             _ => scope.extend(waiting().map(|wire| wire.extent.grown(ROOM))),
         }
+        let options = &Options { is_live: !scope.covers(Rect::EVERYWHERE), ..options.clone() };
         for attempt in 1.. {
             let excerpt = self.excerpt(&scope);
             let Some(Solution { routing, pockets }) = self.solve(&excerpt, options, started) else { break };

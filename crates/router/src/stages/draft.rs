@@ -1,7 +1,6 @@
 //! The first routing: net after net, ripping up what is in the way.
 
 use super::Run;
-use crate::knob;
 use crate::options::Order;
 use crate::schedule::{Cutter, Plot};
 use crate::window::{Eviction, Patience, Style, Window};
@@ -29,7 +28,7 @@ impl Run<'_> {
             self.revive();
         }
         // The estimate knows nothing of crossings, so it falls further short where they are allowed.
-        let inflation = if self.board.allows_crossings() { knob!("infl", 1.5) } else { 1.25 };
+        let inflation = if self.board.allows_crossings() { 1.5 } else { 1.25 };
         let style = Style { victims: VICTIMS, ..Style::polite(inflation) };
         let mut full_at_rank = None;
         for (number, (rank, wave)) in self.waves().into_iter().enumerate() {

@@ -12,6 +12,8 @@ const TOP_EXACT_LEVEL: u32 = 4;
 
 pub(super) struct Plan {
     pub effort: Effort,
+    /// The effort spent on missing nets.
+    persistence: Effort,
     pub seed: u64,
     pub order: Order,
     pub rip_up: u32,
@@ -33,6 +35,7 @@ impl Plan {
         };
         Self {
             effort,
+            persistence: if options.is_live && effort == Effort::Normal { Effort::Draft } else { effort },
             seed,
             order,
             has_time_limit: options.time_limit.is_some(),
@@ -70,7 +73,7 @@ impl Plan {
         let normal = (unit * (300 / missing.max(1) as u64).clamp(1, 10)).max(drafting / 2);
         // A small board has few routings to try.
         let enough = self.cells.saturating_mul(self.cells);
-        match self.effort {
+        match self.persistence {
             Effort::Draft => (normal / 16).min(enough / 4),
             Effort::Normal => normal.min(enough.saturating_mul(4)),
             Effort::Best if self.has_time_limit => enough.saturating_mul(20_000),
@@ -80,7 +83,7 @@ impl Plan {
 
     /// The level of the exact solver that follows a level of candidates, if any does.
     pub fn exact_level(&self, level: u32) -> Option<u32> {
-        match self.effort {
+        match self.persistence {
             _ if self.rip_up < u32::MAX || self.candidates == 1 => None,
             Effort::Draft => None,
             Effort::Normal => (level == 0 || level == 3).then_some(level / 3),

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 
 use super::Run;
 use super::candidate::Candidate;
-use crate::knob;
 use crate::schedule::{Cutter, Plot};
 use crate::window::{Changes, Shortfall, Work};
 
@@ -116,12 +115,6 @@ impl Run<'_> {
                 let is_finished = shortfall.iter().sum::<i32>() <= -lacking;
                 let finish = if is_finished { window.work.expansions } else { u64::MAX };
                 record.fetch_min(finish.saturating_add(1), Relaxed);
-                if knob!("trace", 0.) > 2. {
-                    eprintln!(
-                        "   {number} lack {lacking} {shortfall:?} work {} of {}",
-                        window.work.expansions, window.budget
-                    );
-                }
                 ((finish, shortfall), window.finish())
             })
         };
