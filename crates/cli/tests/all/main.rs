@@ -6,5 +6,6 @@ mod generate;
 mod outputs;
 mod route;
 mod sandbox;
+mod search;
 mod tables;
 mod verify;
