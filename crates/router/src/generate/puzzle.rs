@@ -7,7 +7,7 @@ use crate::{Cell, Error, Net, Problem, Route, Terminal};
 
 /// Moves tried for each cell of the board, and in all.
 const MOVES_A_CELL: usize = 200;
-const MOST_MOVES: usize = 20_000_000;
+const MOST_MOVES: usize = 5_000_000;
 /// The most cells that one move hands over, which bounds its cost.
 const LONGEST_MOVE: usize = 64;
 

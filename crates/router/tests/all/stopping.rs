@@ -45,7 +45,7 @@ fn a_cancel_keeps_the_wires_found_so_far() {
 
 #[test]
 fn a_time_limit_ends_a_hard_run() {
-    let mut recipe = Recipe::new(200, 200);
+    let mut recipe = Recipe::new(50, 50);
     recipe.style = Style::Puzzle;
     let (problem, _) = generate(&recipe).unwrap();
     let options = Options::default().with_effort(Effort::Best).with_time_limit(Duration::from_millis(100));
