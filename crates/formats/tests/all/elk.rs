@@ -57,7 +57,8 @@ impl<'a> Flat<'a> {
 
     /// The node and the box that an id names.
     fn find(&self, id: &Value) -> (usize, Rect) {
-        let node = self.nodes.iter().position(|(known, _)| *known == id.to_string());
+        let text = id.to_string();
+        let node = self.nodes.iter().position(|(known, _)| *known == text);
         node.map_or_else(|| self.ports[&id.to_string()], |node| (node, self.nodes[node].1))
     }
 }

@@ -120,7 +120,7 @@ fn random(seed: u64) -> Diagram {
     let mut diagram = Diagram::new([4.0, 7.3, 10.0, 16.0][rng.usize(..4)]);
     let (cells, size) = (rng.usize(2..5), [70.0, 120.0, 200.0][rng.usize(..3)]);
     let far = size * cells as f64 - 150.0;
-    scatter(rng, [-150.0, -150.0, far, far], cells, seed % 3 == 0, &mut diagram.shapes);
+    scatter(rng, [-150.0, -150.0, far, far], cells, seed.is_multiple_of(3), &mut diagram.shapes);
     connect(rng, &mut diagram);
     diagram
 }
