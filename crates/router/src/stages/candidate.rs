@@ -43,7 +43,7 @@ impl Candidate {
     pub fn new(number: u32, plan: &Plan) -> Self {
         let mut random = Rng::with_seed(plan.seed ^ u64::from(number) << 32);
         let mut draw = |values: &[f32]| {
-            let choices = if number % 2 == 0 { 2 } else { values.len() };
+            let choices = if number.is_multiple_of(2) { 2 } else { values.len() };
             values[random.u32(..choices as u32) as usize]
         };
         let eviction = Eviction {

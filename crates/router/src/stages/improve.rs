@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Run;
 use crate::options::Effort;
+use crate::schedule::Cutter;
 
 /// The work of one pass at the best effort, and its bounds for each cell of wire.
 const PASS_WORK: u64 = 10_000_000;
@@ -14,9 +15,15 @@ const TOTAL_WORK: u64 = 150_000_000;
 const IDLE_PASSES: [u32; 2] = [6, 200];
 /// The work that the normal effort spends on a diagram, in all and at most for each cell of wire.
 const DIAGRAM_WORK: [u64; 2] = [1_500_000, 150];
+/// The room around a missing net for the wires that it could replace, and one window's work on that.
+const EXCHANGE_ROOM: usize = 128;
+const EXCHANGE_WORK: u64 = 500_000;
 
 impl Run<'_> {
     pub(super) fn improve(&mut self) {
+        if self.missing > 0 && self.plan.rip_up > 0 {
+            self.exchange();
+        }
         let cells = self.tracks.iter().map(|track| track.wiring.cells() as u64).sum::<u64>().max(1);
         match self.plan.effort {
             Effort::Best => self.replan_until_idle((PASS_WORK / cells).clamp(CELL_WORK[0], CELL_WORK[1])),
@@ -28,6 +35,20 @@ impl Run<'_> {
             }
             _ => {}
         }
+    }
+
+    /// Where not all nets fit, favours the cheaper ones. A net longer than every wire cannot be one.
+    fn exchange(&mut self) {
+        self.revive();
+        let longest = self.tracks.iter().map(|track| track.wiring.cells()).max().unwrap_or(0);
+        let mut missing = self.stubborn();
+        missing.retain(|&id| self.board.signals[id as usize].length() as usize <= longest);
+        let jobs = missing.into_iter().map(|id| self.job(id, longest.min(EXCHANGE_ROOM) as u32)).collect();
+        let plots = Cutter { deferral: 0.0, ..self.cutter(0) }.plots(self.board.area, jobs);
+        self.round(&plots, |window, plot| {
+            window.budget = EXCHANGE_WORK;
+            window.exchange(window.members_for(plot));
+        });
     }
 
     fn replan_until_idle(&mut self, cell_work: u64) {

@@ -67,7 +67,7 @@ impl Run<'_> {
     }
 
     /// The signals that lack a link which is not walled in, in the order of routing.
-    fn stubborn(&self) -> Vec<u32> {
+    pub(super) fn stubborn(&self) -> Vec<u32> {
         let mut signals = self.unfinished();
         signals.retain(|&id| !self.tracks[id as usize].pending(&self.board.signals[id as usize]).is_empty());
         signals.sort_unstable_by_key(|&id| self.turns[id as usize]);

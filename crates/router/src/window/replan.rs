@@ -61,6 +61,32 @@ impl Window<'_> {
         saved
     }
 
+    /// Lets each of the `missing` take one wire's place, where as many nets then cost less.
+    pub fn exchange(&mut self, missing: impl IntoIterator<Item = usize>) {
+        let inside = (0..self.members.len()).filter(|&member| self.members[member].inside);
+        let price =
+            |member: usize| self.price_apart(member, &self.members[member].track.wiring, &Wiring::default());
+        // No dearer wire can save anything. As the fee, it also lets a search pass one wire at most.
+        let dearest = inside.map(price).max().unwrap_or(0).min(1 << 28);
+        let style = Style { victims: 1, ceiling: 2 * dearest, ..Style::polite(1.0) };
+        (0..self.members.len()).for_each(|member| self.offer(member, dearest as u32));
+        for member in missing {
+            if !self.may_move(member) || self.should_stop() {
+                continue;
+            }
+            self.checkpoint();
+            let (shortfall, crossings) = (self.shortfall().clone(), self.raster.crossings);
+            let mut outcome = self.connect(member, style);
+            while let Some(victim) = self.victims.pop() {
+                outcome = outcome.and(self.connect(victim, Style { victims: 0, ..style }));
+            }
+            let added = self.added_cost(crossings, |_| true);
+            if outcome.is_err() || (self.shortfall(), added) >= (&shortfall, 0) {
+                self.rollback();
+            }
+        }
+    }
+
     /// Sets the fee of a member's wire, if it may move and its cost can be told.
     fn offer(&mut self, member: usize, fee: u32) {
         let Member { signal, track, .. } = &self.members[member];

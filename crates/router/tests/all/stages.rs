@@ -90,6 +90,15 @@ fn priority_decides_who_gets_a_gap() {
 }
 
 #[test]
+fn of_two_nets_that_exclude_each_other_the_cheaper_stays() {
+    let mut problem = Problem::new(7, 3);
+    problem.nets = vec![pair("along", (0, 1), (6, 1)), pair("across", (3, 0), (3, 2))];
+    for seed in 0..8 {
+        assert_eq!(routed(&problem, |options| options.seed = seed).unrouted[0].net, "along");
+    }
+}
+
+#[test]
 fn a_walled_in_terminal_evicts_nothing() {
     let mut problem = Problem::new(300, 300);
     problem.obstacles = vec![Obstacle::new(0, 3, 4, 1), Obstacle::new(3, 0, 1, 3)];
