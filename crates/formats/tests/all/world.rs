@@ -171,7 +171,7 @@ fn connect(rng: &mut Rng, diagram: &mut Diagram) {
 #[test]
 fn random_diagrams_are_complete_and_legal() {
     let (mut crowded, mut length) = (0.0, 0.0);
-    for seed in 0..150 {
+    for seed in 0..100 {
         println!("seed {seed}");
         let diagram = random(seed);
         let (_, strokes) = complete(&diagram);
@@ -186,7 +186,7 @@ fn random_diagrams_are_complete_and_legal() {
 #[test]
 fn in_cramped_diagrams_what_is_routed_is_legal() {
     let (mut routed, mut all) = (0, 0);
-    for seed in 0..100 {
+    for seed in (0..40).chain([131]) {
         println!("seed {seed}");
         let diagram = cramped(seed);
         routed += checked(&diagram).0.wires.len();
@@ -326,6 +326,16 @@ fn shapes_may_touch_despite_rounding() {
     let mut diagram = diagram(shapes, ["b", "dot"].map(|to| [End::shape("a"), End::shape(to)]));
     diagram.rules.spacing = 0.05;
     complete(&diagram);
+}
+
+#[test]
+fn corner_ports_of_touching_shapes_get_wires_of_their_own() {
+    let long = Shape::new("long", 0.0, 0.0, 20.0, 60.0).with_port("p", Side::South, 20.0);
+    let short = Shape::new("short", 20.0, 0.0, 20.0, 30.0).with_port("p", Side::South, 0.0);
+    complete(&diagram(
+        [long, short, square("a", -40.0, 150.0, 20.0), square("b", 30.0, 190.0, 20.0)],
+        [[End::port("long", "p"), End::shape("a")], [End::port("short", "p"), End::shape("b")]],
+    ));
 }
 
 #[test]

@@ -142,6 +142,10 @@ fn runs(grid: &Grid, paths: &[Path], axis: usize) -> Vec<Run> {
     let mut narrowed = vec![false; runs.len()];
     for landing in landings {
         let Some(index) = run_at(&runs, axis, landing.cell) else { continue };
+        // A port on the corner between two touching shapes may lie in the other's band.
+        if landing.anchor.tip.is_some() && grid.axes[axis].band(landing.range[0]) != runs[index].band {
+            continue;
+        }
         let range = &mut runs[index].range;
         let common = [range[0].max(landing.range[0]), range[1].min(landing.range[1])];
         if !std::mem::replace(&mut narrowed[index], true) {
