@@ -56,6 +56,7 @@ pub fn run(path: &Path, args: &route::Args) -> Result<ExitCode> {
     let mut overrides = elk::Overrides::default();
     overrides.spacing = args.elk.spacing;
     overrides.node_spacing = args.elk.node_spacing;
+    overrides.crossings = args.source.crossings_alone()?;
     let json = files::read(path)?;
     let routed = progress::watch(args.settings.options(), |options| elk::route(&json, &overrides, options));
     let routed = routed.with_context(|| files::name(path))?;

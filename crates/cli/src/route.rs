@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(short, long)]
     pub quiet: bool,
     #[command(flatten)]
-    source: Source,
+    pub source: Source,
     #[command(flatten)]
     pub settings: Settings,
     #[command(flatten)]
@@ -51,7 +51,6 @@ impl Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     args.check_paths()?;
     if let Some(graph) = args.elk.graph(args.source.paths())? {
-        args.source.refuse_overrides()?;
         return elk::run(graph, args);
     }
     let problem = args.source.load()?;

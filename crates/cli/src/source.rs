@@ -87,13 +87,15 @@ impl Source {
         Ok(())
     }
 
-    /// For an input that has no grid, where these flags would do nothing.
-    pub fn refuse_overrides(&self) -> Result<()> {
+    /// For an input that has no grid, where the other overrides would do nothing.
+    pub fn crossings_alone(&self) -> Result<Option<Crossings>> {
+        let crossings = self.overrides.crossings;
         ensure!(
-            self.overrides == Overrides::default(),
-            "--size, --layers and the flags for rules are for boards; an ELK graph takes --spacing and --node-spacing"
+            self.overrides == Overrides { crossings, ..Overrides::default() },
+            "--size, --layers and the flags for rules are for boards; an ELK graph takes --spacing, \
+             --node-spacing and --crossings"
         );
-        Ok(())
+        Ok(crossings)
     }
 
     pub fn load(&self) -> Result<Problem> {

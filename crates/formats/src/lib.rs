@@ -1,5 +1,8 @@
 //! File formats and pictures for the blockroute router.
 
+#[cfg(feature = "bindings")]
+#[doc(hidden)]
+pub mod bindings;
 #[cfg(feature = "csv")]
 pub mod csv;
 pub mod elk;

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bench;
+mod elk;
 mod generate;
 mod outputs;
 mod route;

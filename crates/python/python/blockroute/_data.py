@@ -1,0 +1,111 @@
+"""The plain data that goes in and comes out."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import Any, Literal, TypedDict
+
+Object = Mapping[str, Any]
+Paths = list[list[list[int]]]
+Reason = Literal["unreachable", "congested"]
+
+
+class Error(ValueError):
+    """Invalid input. An unrouted net is no error: it is part of a result."""
+
+    def __init__(self, message: str, id: str | None = None) -> None:
+        super().__init__(message)
+        self.id = id
+        """The offending id, where there is one."""
+
+
+class Options(TypedDict, total=False):
+    """How to route. `None` asks for the default."""
+
+    effort: Literal["draft", "normal", "best"] | None
+    seed: int | None
+    threads: int | None
+    time_limit: float | None
+    order: Literal["listed", "shortest", "random"] | None
+    rip_up: int | None
+    candidates: int | None
+    polish: bool | None
+
+
+class Summary(TypedDict):
+    """What a routing adds up to."""
+
+    nets: int
+    routed: int
+    length: int
+    bends: int
+    vias: int
+    crossings: int
+
+
+class Stats(TypedDict):
+    """How a run went. `elapsed` is in seconds, and `stopped` tells that the time limit cut it short."""
+
+    expansions: int
+    evictions: int
+    stopped: bool
+    elapsed: float
+
+
+class _Argument(TypedDict):
+    cause: Literal["walled_in", "crowded_block", "narrow_gap", "must_cross", "conflict"]
+    nets: list[str]
+    signals: int
+
+
+class Proof(_Argument, total=False):
+    """Shows that no legal routing has all of `nets`."""
+
+    capacity: int
+    block: str
+    terminal: int
+    areas: list[dict[str, int]]
+
+
+class Unrouted(TypedDict):
+    """A net without a wire, and the routed nets whose removal would let it through."""
+
+    net: str
+    reason: Reason
+    blockers: list[str]
+    proof: Proof | None
+
+
+class Failure(TypedDict):
+    """A connection or ELK edge without a wire."""
+
+    connection: str
+    reason: Reason
+    blockers: list[str]
+
+
+class Violation(TypedDict):
+    """A broken rule, and one place where it is broken."""
+
+    rule: str
+    net: str | None
+    cell: list[int] | None
+    other: str | None
+    message: str
+
+
+def encode(name: str, value: object) -> str:
+    """The argument `name` as one line of JSON."""
+    try:
+        return json.dumps(value, separators=(",", ":"), allow_nan=False, default=_plain)
+    except (TypeError, ValueError) as error:
+        raise Error(f"{name}: {error}") from None
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays
+        return value.tolist()
+    raise TypeError(f"a {type(value).__name__} is not plain data")

@@ -1,0 +1,125 @@
+// What goes in. Keys are those of the problem file.
+
+import type { Paths } from "./routing.js";
+
+export type Side = "north" | "east" | "south" | "west";
+export type Crossings = "none" | "perpendicular";
+
+/** A board, what stands on it, and the nets to connect. x runs to the right and y down. */
+export interface Problem {
+  version?: number;
+  board: { width: number; height: number; layers?: number };
+  rules?: Rules;
+  obstacles?: Obstacle[];
+  regions?: Region[];
+  blocks?: Block[];
+  nets: Net[];
+}
+
+/** What is legal, and what it costs. A step costs 1. */
+export interface Rules {
+  crossings?: Crossings;
+  /** Cells of different signals on one layer are more than this far apart. */
+  clearance?: number;
+  bend_cost?: number;
+  via_cost?: number;
+  crossing_cost?: number;
+  /** Within this many cells of a block, a wire may only step straight towards or away from it. */
+  margin?: number;
+  /** In this many cells out from a port, its signal neither turns nor changes layer. */
+  lead_out?: number;
+  /** Each layer's preferred direction. */
+  directions?: ("any" | "horizontal" | "vertical")[];
+  wrong_way_cost?: number;
+}
+
+/** A rectangle, from its top left corner. */
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** A rectangle that nets attach to. It fills every layer. */
+export interface Block extends Rect {
+  id: string;
+  ports?: Port[];
+}
+
+/** The one cell beside a block at which a wire ends, `offset` cells from the block's top or left. */
+export interface Port {
+  id: string;
+  side: Side;
+  offset: number;
+  layer?: number;
+}
+
+/** A rectangle closed to all nets but those in `open_to`, on one layer or all. */
+export interface Obstacle extends Rect {
+  id?: string;
+  layer?: number;
+  open_to?: string[];
+}
+
+/** A rectangle whose cells each cost `cost` extra. */
+export interface Region extends Rect {
+  layer?: number;
+  cost: number;
+}
+
+/** A place on the board, on one layer or on all. */
+export interface Pin {
+  x: number;
+  y: number;
+  layer?: number;
+}
+
+/** Where a wire may end: beside a block, on a port or on a pin. */
+export type Terminal = { block: string; side?: Side; layer?: number } | { block: string; port: string } | Pin;
+
+/** Terminals to connect. Nets that name the same port or pin are one signal and may share cells. */
+export interface Net {
+  id: string;
+  terminals: Terminal[];
+  /** When not all nets fit, those of higher priority stay. */
+  priority?: number;
+  /** The layers that its wire may use. */
+  layers?: number[];
+  /** Cells that its first path passes, in order. */
+  waypoints?: Pin[];
+  /** Its paths, given in advance and kept exactly. */
+  locked?: Paths;
+}
+
+/** How to route. */
+export interface Options {
+  effort?: "draft" | "normal" | "best";
+  /** Seeds every random choice. */
+  seed?: number;
+  /** The seconds after which to return the best routing so far. */
+  time_limit?: number;
+  /** The order in which nets are first routed. */
+  order?: "listed" | "shortest" | "random";
+  /** How often one wire may be ripped up; 0 turns rip-up off. */
+  rip_up?: number;
+  /** The most candidates to try where nets are left over. */
+  candidates?: number;
+  /** Whether to reroute wires for least cost at the end. */
+  polish?: boolean;
+}
+
+/** One change to a problem. An obstacle is named by its id, or by its place in the list. */
+export type Edit =
+  | { op: "add_block"; block: Block }
+  | { op: "move_block"; id: string; x: number; y: number }
+  | { op: "resize_block"; id: string; width: number; height: number }
+  | { op: "set_ports"; id: string; ports: Port[] }
+  | { op: "remove_block" | "remove_net"; id: string }
+  | { op: "add_obstacle"; obstacle: Obstacle }
+  | { op: "move_obstacle"; id: string | number; x: number; y: number }
+  | { op: "resize_obstacle"; id: string | number; width: number; height: number }
+  | { op: "remove_obstacle"; id: string | number }
+  | { op: "add_net" | "set_net"; net: Net }
+  | { op: "set_rules"; rules: Rules }
+  | { op: "batch"; edits: Edit[] };

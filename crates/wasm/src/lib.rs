@@ -1,0 +1,95 @@
+//! The WebAssembly module: JSON text in and out. The TypeScript in `js/` gives the public API.
+
+use blockroute::Cancel;
+use blockroute_formats::bindings::{self, Refusal};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "./error.js")]
+extern "C" {
+    /// The exception for invalid input.
+    pub type BlockrouteError;
+
+    #[wasm_bindgen(constructor)]
+    fn new(message: String, id: Option<String>) -> BlockrouteError;
+}
+
+impl From<Refusal> for BlockrouteError {
+    fn from(refusal: Refusal) -> Self {
+        Self::new(refusal.message, refusal.id)
+    }
+}
+
+type Reply<T = String> = Result<T, BlockrouteError>;
+
+/// See [`bindings::route`].
+#[wasm_bindgen]
+pub fn route(problem: &str, previous: &str, options: &str) -> Reply {
+    Ok(bindings::route(problem, previous, options, &Cancel::new())?)
+}
+
+/// See [`bindings::verify`].
+#[wasm_bindgen]
+pub fn verify(problem: &str, routing: &str) -> Reply {
+    Ok(bindings::verify(problem, routing)?)
+}
+
+/// See [`bindings::route_diagram`].
+#[wasm_bindgen]
+pub fn route_diagram(diagram: &str, options: &str) -> Reply {
+    Ok(bindings::route_diagram(diagram, options, &Cancel::new())?)
+}
+
+/// See [`bindings::route_elk`].
+#[wasm_bindgen]
+pub fn route_elk(graph: &str, overrides: &str, options: &str) -> Reply {
+    Ok(bindings::route_elk(graph, overrides, options, &Cancel::new())?)
+}
+
+/// See [`bindings::draw`].
+#[wasm_bindgen]
+pub fn draw(problem: &str, routing: &str) -> Reply {
+    Ok(bindings::draw(problem, routing)?)
+}
+
+/// See [`bindings::draw_diagram`].
+#[wasm_bindgen]
+pub fn draw_diagram(diagram: &str, drawing: &str) -> Reply {
+    Ok(bindings::draw_diagram(diagram, drawing)?)
+}
+
+/// See [`bindings::Editor`].
+#[wasm_bindgen]
+pub struct Editor(bindings::Editor);
+
+#[wasm_bindgen]
+#[allow(missing_docs, reason = "each forwards to the method of the same name")]
+impl Editor {
+    #[wasm_bindgen(constructor)]
+    pub fn new(problem: &str, previous: &str, options: &str) -> Reply<Self> {
+        Ok(Self(bindings::Editor::new(problem, previous, options, &Cancel::new())?))
+    }
+
+    pub fn apply(&mut self, edit: &str) -> Reply<()> {
+        Ok(self.0.apply(edit)?)
+    }
+
+    pub fn reroute(&mut self) -> String {
+        self.0.reroute(&Cancel::new())
+    }
+
+    pub fn set_options(&mut self, options: &str) -> Reply<()> {
+        Ok(self.0.set_options(options)?)
+    }
+
+    pub fn problem(&self) -> String {
+        self.0.problem()
+    }
+
+    pub fn routing(&self) -> String {
+        self.0.routing()
+    }
+
+    pub fn paths(&self, net: &str) -> Reply {
+        Ok(self.0.paths(net)?)
+    }
+}
