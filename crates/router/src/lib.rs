@@ -15,6 +15,7 @@ mod resume;
 mod route;
 mod routing;
 mod schedule;
+mod shuffle;
 mod stages;
 mod start;
 mod track;

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::plan::Plan;
+use crate::shuffle::shuffle;
 use crate::window::{Eviction, Negotiation, Patience, Style, Window};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,10 +69,10 @@ impl Candidate {
             .filter(|&member| window.may_move(member))
             .filter(|member| wanted.contains(member) || window.members[*member].track.wiring.cells() > 0)
             .collect();
-        self.random.shuffle(&mut movers);
+        shuffle(&mut self.random, &mut movers);
         let rota = if window.board.layer_count() > 1 { MORE_LAYERS } else { ONE_LAYER };
         let mut queue = wanted;
-        self.random.shuffle(&mut queue);
+        shuffle(&mut self.random, &mut queue);
         self.eviction.style.inflation *= window.lean(self.random.u32(..5));
         match if is_overfull { Insert } else { rota[self.number as usize % rota.len()] } {
             Insert => return self.insert(window, queue),
@@ -119,7 +120,7 @@ impl Candidate {
             wanted = (0..is_routed.len())
                 .filter(|&member| is_routed[member] && window.is_pending(member))
                 .collect();
-            self.random.shuffle(&mut wanted);
+            shuffle(&mut self.random, &mut wanted);
         }
     }
 }

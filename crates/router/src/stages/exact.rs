@@ -3,6 +3,7 @@
 use super::Run;
 use crate::geometry::Rect;
 use crate::schedule::Plot;
+use crate::shuffle::shuffle;
 use crate::window::exact::{Answer, Goal, Limits, Task};
 use crate::window::{Changes, Window, Work};
 
@@ -36,7 +37,7 @@ impl Run<'_> {
             .map(|id| (id, self.job(id, 2 + 2 * level).area))
             .filter(|&(_, area)| fits(area, for_windows) && (!is_small || 3 * area.area() <= board.area()))
             .collect();
-        fastrand::Rng::with_seed(self.plan.seed ^ u64::from(level)).shuffle(&mut windows);
+        shuffle(&mut fastrand::Rng::with_seed(self.plan.seed ^ u64::from(level)), &mut windows);
         let (started, share) = (self.serial_expansions, for_windows / windows.len().clamp(1, 2) as u64);
         for (id, area) in windows {
             let left = for_windows.saturating_sub(self.serial_expansions - started);
