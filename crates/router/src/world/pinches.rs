@@ -75,3 +75,20 @@ fn open_span(scene: &Scene, lines: &[Line], track: &Track, axis: usize) -> Optio
     }
     (!track.is_wall()).then_some([from, to])
 }
+
+/// Two links whose wires lie on each other, the one to give way first. Only ports that are in line on
+/// the corners of touching shapes force that, as they are in different bands.
+pub fn overlap(scene: &Scene, lines: &[Line]) -> Option<[usize; 2]> {
+    (0..2).find_map(|axis| {
+        let mut tracks = tracks(scene, lines, axis);
+        tracks.retain(|track| !track.is_wall());
+        neighbours(&tracks, 0.0).into_iter().find_map(|(lower, upper)| {
+            let (lower, upper) = (&tracks[lower], &tracks[upper]);
+            let [from, to] = lower.beside(upper);
+            let [a, b] = [lower, upper].map(|track| &lines[track.segments[0].0]);
+            let rank = |line: &Line| scene.links[line.link].connection.priority;
+            (a.signal != b.signal && upper.at - lower.at <= scene.noise && to - from > scene.noise)
+                .then(|| if rank(a) < rank(b) { [a.link, b.link] } else { [b.link, a.link] })
+        })
+    })
+}

@@ -6,12 +6,12 @@ use web_time::Instant;
 use super::grid::Grid;
 use super::junctions::junctions;
 use super::nudge::nudge;
-use super::pinches::{Pinches, pinches};
+use super::pinches::{Pinches, overlap, pinches};
 use super::plan::{Plan, link_of};
 use super::scene::Scene;
 use super::trace::{Line, trace};
 use super::{Diagram, Drawing, Error, Failure, Wire, tolls};
-use crate::{Effort, Options, Problem, Reason, Routing, Stats};
+use crate::{Effort, Options, Problem, Reason, Routing, Stats, Unrouted};
 
 /// The finer grids in a row that may bring no gain.
 const PATIENCE: u32 = 2;
@@ -32,7 +32,12 @@ pub fn route(diagram: &Diagram, options: &Options) -> Result<Drawing, Error> {
         return Ok(Drawing::default());
     }
     let (mut plan, routing) = run.complete(&scene)?;
-    let (routing, lines) = run.space_out(&scene, &mut plan, routing)?;
+    let (mut routing, mut lines) = run.space_out(&scene, &mut plan, routing)?;
+    while let Some([link, blocker]) = overlap(&scene, &lines) {
+        lines.retain(|line| line.link != link);
+        let blockers = vec![blocker.to_string()];
+        routing.unrouted.push(Unrouted { blockers, ..Unrouted::new(link.to_string(), Reason::Congested) });
+    }
     let stats = Stats { elapsed: run.started.elapsed(), ..run.stats };
     Ok(Drawing { wires: wires(&scene, &lines), unrouted: failures(&scene, &plan, &routing), stats })
 }
