@@ -49,7 +49,7 @@ test("the routing is that of the command line", () => {
   const plain = { ...computer, rules: {} };
   for (const [problem, options, flags] of [
     [computer, {}, ""],
-    [plain, {}, ""],
+    [plain, { candidates: 8 }, " --candidates 8"],
     [crowded(11, 9, 1), {}, ""],
     [crowded(30, 60, 2), { order: "random", seed: 2 ** 40 }, ` --order random --seed ${2 ** 40}`],
     [cli("generate --size 300x300 --nets 600"), {}, ""],
