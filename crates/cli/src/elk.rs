@@ -86,5 +86,5 @@ fn report(drawing: &Drawing) {
         unrouted.blockers.clone_from(&failure.blockers);
         unrouted
     });
-    summary::report_failures(&failures.collect::<Vec<_>>(), "edge", drawing.stats.stopped);
+    crate::failures::report(&failures.collect::<Vec<_>>(), "edge", drawing.stats.stopped);
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod elk;
+mod failures;
 mod files;
 mod generate;
 mod progress;

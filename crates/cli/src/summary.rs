@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 
-use blockroute::{Reason, Routing, Rules, Stats, Summary, Unrouted};
+use blockroute::{Routing, Rules, Stats, Summary};
 use indicatif::HumanCount;
 
+use crate::failures;
 use crate::files::tell;
 
 const MOST_LINES: usize = 20;
-const MOST_BLOCKERS: usize = 5;
 
 /// A count with its noun, such as "1 via" or "1,200 vias".
 pub fn counted(count: u64, noun: &str) -> String {
@@ -49,17 +49,7 @@ pub fn report(routing: &Routing, rules: &Rules) {
         let (nets, signals) = (counted(stats.joined_nets, "net"), counted(stats.joined_signals, "signal"));
         tell(format_args!("{nets} share ports or pins, and were joined into {signals}."));
     }
-    report_failures(&routing.unrouted, "net", stats.stopped);
-}
-
-pub fn report_failures(failures: &[Unrouted], noun: &str, stopped: bool) {
-    if stopped {
-        tell("Stopped early; this is the best routing so far.");
-    }
-    if !failures.is_empty() {
-        tell(format_args!("{} left unrouted:", counted(failures.len() as u64, noun)));
-        list(failures.iter().map(|failure| explain(failure, stopped)));
-    }
+    failures::report(&routing.unrouted, "net", stats.stopped);
 }
 
 pub fn report_work(stats: &Stats) {
@@ -69,17 +59,4 @@ pub fn report_work(stats: &Stats) {
         100.0 * stats.serial_expansions as f64 / stats.expansions.max(1) as f64,
         counted(stats.evictions, "eviction"),
     ));
-}
-
-fn explain(failure: &Unrouted, stopped: bool) -> String {
-    let Unrouted { net, reason, blockers, .. } = failure;
-    let named: Vec<_> = blockers.iter().take(MOST_BLOCKERS).map(|id| format!("{id:?}")).collect();
-    let why = match (reason, blockers.len()) {
-        (Reason::Unreachable, _) => "has no path, even with no other wire on the board".into(),
-        (_, 0) if stopped => "had no wire when the run stopped".into(),
-        (_, 0) => "is blocked by other wires".into(),
-        (_, ..=MOST_BLOCKERS) => format!("is blocked by {}", named.join(", ")),
-        (_, all) => format!("is blocked by {} and {} more", named.join(", "), all - MOST_BLOCKERS),
-    };
-    format!("{net:?} {why}")
 }

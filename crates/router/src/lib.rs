@@ -3,6 +3,7 @@
 mod board;
 mod editor;
 mod error;
+mod explain;
 mod generate;
 mod geometry;
 mod hash;

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::board::Board;
 use crate::error::Error;
+use crate::explain::explain;
 use crate::geometry::Rect;
 use crate::hash::HashMap;
 use crate::monitor::Monitor;
@@ -54,7 +55,11 @@ pub fn reroute(problem: &Problem, previous: &Routing, options: &Options) -> Resu
         let is_fresh = previous.routes.is_empty() && problem.nets.iter().all(|net| net.locked.is_empty());
         let given = (!is_fresh).then(|| start::kept_wires(problem, start::paths_by_net(problem, previous)));
         let kept = given.as_ref().map(|given| start::paths_by_net(problem, given)).unwrap_or_default();
-        Ok(Resumption { problem, board, kept, shelved: Vec::new(), monitor: &monitor }.solve(options).routing)
+        let Solution { mut routing, conflicts, .. } =
+            Resumption { problem, board, kept, shelved: Vec::new(), monitor: &monitor }.solve(options);
+        explain(problem, board, &mut routing.unrouted, &conflicts, options.effort, &monitor);
+        (routing.stats.stopped, routing.stats.elapsed) = (monitor.is_stopped(), monitor.elapsed());
+        Ok(routing)
     })
 }
 
@@ -87,6 +92,8 @@ pub(crate) struct Solution {
     pub routing: Routing,
     /// For each unrouted net that was looked into, a box around the end that is walled in.
     pub pockets: Vec<Option<Rect>>,
+    /// Sets of nets that cannot all be routed.
+    pub conflicts: Vec<Vec<u32>>,
 }
 
 /// Runs every stage, starting from `tracks`.
@@ -106,7 +113,7 @@ pub(crate) fn solve(
     routing.stats =
         Stats { stopped: monitor.is_stopped(), elapsed: monitor.elapsed(), ..stats_of(board, &run) };
     let pockets = routing.unrouted.iter().map(|failure| pockets.get(failure.net.as_str()).copied()).collect();
-    Solution { routing, pockets }
+    Solution { routing, pockets, conflicts: run.conflicts }
 }
 
 fn routing_of(problem: &Problem, run: &Run<'_>, obstructions: Vec<Obstruction>) -> Routing {

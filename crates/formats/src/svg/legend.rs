@@ -5,18 +5,19 @@ use blockroute::Terminal;
 use super::overview::SHADES;
 use super::scene::{Scene, Wire};
 use super::style::{self, View, put};
+use super::trouble::{self, HEAT};
 
 const LINE: f64 = 20.0;
 const GLYPH: f64 = 6.4;
 const SAMPLE: f64 = 26.0;
 
 /// The legend, wrapped to `width`, and its height.
-pub(super) fn draw(scene: &Scene, view: View, width: f64) -> (String, f64) {
+pub(super) fn draw(scene: &Scene, view: View, has_heat: bool, width: f64) -> (String, f64) {
     let mut svg = format!(r#"<g font-size="12" fill="{}">"#, style::INK);
     let (mut x, mut y) = (0.0, 6.0);
     let figures = caption(scene).into_iter().map(|text| (String::new(), text));
     for (sample, text) in
-        figures.chain(key(scene, view).into_iter().map(|(sample, text)| (sample, text.into())))
+        figures.chain(key(scene, view, has_heat).into_iter().map(|(sample, text)| (sample, text.into())))
     {
         let indent = if sample.is_empty() { 0.0 } else { SAMPLE };
         let length = indent + GLYPH * text.len() as f64;
@@ -56,7 +57,7 @@ fn grouped(number: u64) -> String {
 }
 
 /// A sample and a name for each kind of mark that the picture has.
-fn key(scene: &Scene, view: View) -> Vec<(String, &'static str)> {
+fn key(scene: &Scene, view: View, has_heat: bool) -> Vec<(String, &'static str)> {
     let line = |colour: &str, more: &str| format!(r#"<path d="M0 0h20" stroke="{colour}" {more}/>"#);
     let patch = |paint: &str| format!(r#"<rect y="-6" width="20" height="12" {paint}/>"#);
     let (problem, detailed, ink) = (scene.problem, view != View::Overview, style::INK);
@@ -88,6 +89,14 @@ fn key(scene: &Scene, view: View) -> Vec<(String, &'static str)> {
             line(style::UNROUTED, r#"stroke-width="1.5" stroke-dasharray="5 3""#),
             "unrouted",
         ),
+        (trouble::has_places(scene), patch(trouble::PROOF), "proved too tight"),
+        (
+            detailed && trouble::has_rivals(scene),
+            format!(r#"<path d="M0 0h20" {} stroke-width="10"/>"#, trouble::RIVALS),
+            "in conflict with an unrouted net",
+        ),
+        (has_heat, patch(&format!(r#"fill="{}""#, HEAT[0])), "busy"),
+        (has_heat, patch(&format!(r#"fill="{}""#, HEAT[HEAT.len() - 1])), "congested"),
     ];
     entries.into_iter().filter(|(shown, ..)| *shown).map(|(_, sample, text)| (sample, text)).collect()
 }

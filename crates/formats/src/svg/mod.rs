@@ -9,6 +9,7 @@ mod scene;
 mod search;
 mod style;
 mod tracks;
+mod trouble;
 mod wires;
 
 use blockroute::{Problem, Routing};
@@ -52,7 +53,9 @@ pub fn draw(problem: &Problem, routing: &Routing) -> String {
     let (gap, heading) = (14.0 * pixel, if views.len() > 1 { 18.0 * pixel } else { 0.0 });
     let page_width = (gap + columns * (width + gap)).max(PIXELS.0 * pixel);
     let legend_top = gap + rows * (heading + height + gap);
-    let (legend, legend_height) = legend::draw(&scene, views[0], (page_width - 2.0 * gap) / pixel);
+    let heat = if views[0] == View::Overview { String::new() } else { trouble::heat_map(&scene) };
+    let (legend, legend_height) =
+        legend::draw(&scene, views[0], !heat.is_empty(), (page_width - 2.0 * gap) / pixel);
     let page_height = legend_top + legend_height * pixel;
 
     let mut svg = String::new();
@@ -86,11 +89,14 @@ pub fn draw(problem: &Problem, routing: &Routing) -> String {
         if view == View::Overview {
             overview::draw(&mut svg, &scene);
         } else {
+            svg += &heat;
             board::draw_areas(&mut svg, problem, view);
+            trouble::draw_rivals(&mut svg, &scene, view, views.len(), pixel);
             wires::draw(&mut svg, &scene, view);
             board::draw_blocks(&mut svg, problem, view);
         }
         wires::draw_unrouted(&mut svg, &scene, view, pixel);
+        trouble::draw_places(&mut svg, &scene, views.len(), pixel);
         put!(svg, "</g>");
     }
     put!(

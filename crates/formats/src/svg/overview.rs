@@ -26,13 +26,17 @@ pub(super) fn draw(svg: &mut String, scene: &Scene) {
         cells => Some(SHADES[((cells.min(full) - 1) * SHADES.len() as u64 / full) as usize]),
     };
     let colours: Vec<_> = (0..wire.len()).map(colour).collect();
+    paint(svg, &colours, &[&SHADES[..], &[SOLID]].concat(), side, columns);
+}
 
+/// Fills squares of `side` cells, row by row, with their colours from `palette`.
+pub(super) fn paint(svg: &mut String, colours: &[Option<&str>], palette: &[&str], side: u32, columns: usize) {
     put!(
         svg,
         "\n<g transform=\"scale({})\" fill=\"none\" shape-rendering=\"crispEdges\">",
         i64::from(side) * CELL
     );
-    for shade in SHADES.into_iter().chain([SOLID]) {
+    for &shade in palette {
         for (y, row) in colours.chunks(columns).enumerate().filter(|(_, row)| row.contains(&Some(shade))) {
             put!(svg, "\n<path stroke=\"{shade}\" d=\"M0 {y}.5");
             let mut skipped = 0;
@@ -49,7 +53,7 @@ pub(super) fn draw(svg: &mut String, scene: &Scene) {
     put!(svg, "</g>");
 }
 
-fn wire_cells(scene: &Scene, side: i64, columns: usize, rows: usize) -> Vec<u64> {
+pub(super) fn wire_cells(scene: &Scene, side: i64, columns: usize, rows: usize) -> Vec<u64> {
     let mut cells = vec![0; columns * rows];
     for (a, b) in scene.wires.iter().flat_map(Wire::legs) {
         let axis = usize::from(a[0] == b[0]);
@@ -65,7 +69,7 @@ fn wire_cells(scene: &Scene, side: i64, columns: usize, rows: usize) -> Vec<u64>
 }
 
 /// The squares whose top left cell is in a block or obstacle.
-fn solid_squares(scene: &Scene, side: i64, columns: usize, rows: usize) -> Vec<bool> {
+pub(super) fn solid_squares(scene: &Scene, side: i64, columns: usize, rows: usize) -> Vec<bool> {
     let problem = scene.problem;
     let blocks = problem.blocks.iter().map(|it| clip(problem.board, it.x, it.y, it.width, it.height));
     let obstacles = problem.obstacles.iter().filter(|it| it.open_to.is_empty());

@@ -121,7 +121,9 @@ impl Sheet {
         let options = &Options { is_live: !scope.covers(Rect::EVERYWHERE), ..options.clone() };
         for attempt in 1.. {
             let excerpt = self.excerpt(&scope);
-            let Some(Solution { routing, pockets }) = self.solve(&excerpt, options, started) else { break };
+            let Some(Solution { routing, pockets, .. }) = self.solve(&excerpt, options, started) else {
+                break;
+            };
             expansions += routing.stats.expansions;
             let moved = self.differences(&excerpt, routing.routes);
             let is_congested = |at: &usize| routing.unrouted[*at].reason == Reason::Congested;

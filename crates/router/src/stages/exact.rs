@@ -16,14 +16,6 @@ const CELL_WORK: u64 = 60;
 /// The number of goals that are tried side by side.
 const LANES: usize = 2;
 
-/// What the solver has shown about the whole board, whatever its wires.
-#[derive(Default)]
-pub(super) struct Findings {
-    refuted: Vec<Goal>,
-    /// Sets of nets that cannot all be routed.
-    pub conflicts: Vec<Vec<u32>>,
-}
-
 impl Run<'_> {
     /// Routes more nets if it can. Each level allows three times the work of the one before.
     pub(super) fn exact(&mut self, level: u32) {
@@ -66,7 +58,7 @@ impl Run<'_> {
         let limits = Limits { work, seed: self.plan.seed.wrapping_add(level.into()), monitor: self.monitor };
         let (changes, answers, is_whole) = self.with_task(area, |mut window, task| {
             let mut answers = self.pursue(&task, limits);
-            let best = answers.iter_mut().rev().flatten().find_map(|(_, answer)| answer.solution.take());
+            let best = answers.iter_mut().rev().flatten().find_map(|answer| answer.solution.take());
             let changes = best.map(|solution| {
                 window.adopt(&task, solution);
                 window.finish()
@@ -77,50 +69,36 @@ impl Run<'_> {
         self.merge(vec![changes]);
         self.charge([posing]);
         for heat in answers {
-            self.charge(heat.iter().map(|(_, answer)| answer.work));
-            for (goal, answer) in heat.into_iter().filter(|_| is_whole) {
+            self.charge(heat.iter().map(|answer| answer.work));
+            for answer in heat.into_iter().filter(|_| is_whole) {
                 self.is_proved_best |= answer.is_best;
-                self.findings.refuted.extend(answer.is_refuted.then_some(goal));
-                self.findings.conflicts.extend(answer.conflicts);
+                self.is_proved_short |= answer.is_refuted;
+                self.conflicts.extend(answer.conflicts);
             }
         }
         if self.is_proved_best && self.missing > 0 {
             let limits = Limits { work: work.min(3 * FIRST_WORK), ..limits };
             let (conflicts, work) = self.with_task(area, |_, task| task.conflicts(limits));
-            self.findings.conflicts.extend(conflicts);
+            self.conflicts.extend(conflicts);
             self.charge([work]);
         }
     }
 
     /// Races the goals in heats. A goal that is refuted early leaves its lane to the next.
-    fn pursue(&self, task: &Task, mut limits: Limits<'_>) -> Vec<Vec<(Goal, Answer)>> {
+    fn pursue(&self, task: &Task, mut limits: Limits<'_>) -> Vec<Vec<Answer>> {
         if !task.has_prospects() {
-            return vec![vec![(Goal::More, Answer { is_best: true, ..Answer::default() })]];
+            return vec![vec![Answer { is_best: true, ..Answer::default() }]];
         }
         let mut goals = task.goals();
-        goals.retain(|goal| !task.is_whole || !self.findings.refuted.contains(goal));
+        goals.retain(|&goal| goal == Goal::More || !task.is_whole || !self.is_proved_short);
         let mut heats = Vec::new();
         while !goals.is_empty() && task.least_work() <= writable(limits.work) {
             let lanes: Vec<Goal> = goals.drain(..LANES.min(goals.len())).collect();
             let answers = task.race(&lanes, limits);
-            if crate::knob!("trace", 0.) > 0. {
-                for (g, a) in lanes.iter().zip(&answers) {
-                    eprintln!(
-                        "{:?} {g:?} whole {} work {} best {} refuted {} sol {} least {}",
-                        self.monitor.elapsed(),
-                        task.is_whole,
-                        a.work,
-                        a.is_best,
-                        a.is_refuted,
-                        a.solution.is_some(),
-                        task.least_work()
-                    );
-                }
-            }
             let spent = answers.iter().filter(|answer| answer.is_refuted).map(|answer| answer.work).min();
             let is_met = answers.iter().any(|answer| answer.solution.is_some());
             limits.work = limits.work.saturating_sub(spent.filter(|_| !is_met).unwrap_or(u64::MAX));
-            heats.push(lanes.into_iter().zip(answers).collect());
+            heats.push(answers);
         }
         heats
     }

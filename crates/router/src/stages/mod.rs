@@ -42,6 +42,8 @@ pub(crate) struct Run<'a> {
     pub work: Work,
     /// The expansions of each round's busiest window, added up.
     pub serial_expansions: u64,
+    /// Sets of nets that cannot all be routed.
+    pub conflicts: Vec<Vec<u32>>,
     plan: Plan,
     monitor: &'a Monitor<'a>,
     /// What each track covers.
@@ -50,8 +52,9 @@ pub(crate) struct Run<'a> {
     missing: usize,
     /// No legal routing has more nets.
     is_proved_best: bool,
+    /// No legal routing has all nets.
     #[cfg(feature = "exact")]
-    findings: exact::Findings,
+    is_proved_short: bool,
     /// Each signal's place in the order of routing.
     turns: Vec<u32>,
     searchers: Mutex<Vec<Searcher<Node>>>,
@@ -67,12 +70,13 @@ impl<'a> Run<'a> {
             serial_expansions: 0,
             turns: plan.turns(board),
             plan,
+            conflicts: Vec::new(),
             monitor,
             extents: signals().map(|(signal, track)| track.extent(signal)).collect(),
             missing: signals().map(|(signal, track)| track.unrouted(signal).len()).sum(),
             is_proved_best: false,
             #[cfg(feature = "exact")]
-            findings: exact::Findings::default(),
+            is_proved_short: false,
             searchers: Mutex::default(),
             tracks,
         }

@@ -147,7 +147,7 @@ pub fn problems(nets: usize, terminals: usize) -> impl Strategy<Value = Case> {
         })
 }
 
-fn keep_if_valid(problem: &mut Problem, change: impl FnOnce(&mut Problem)) {
+pub fn keep_if_valid(problem: &mut Problem, change: impl FnOnce(&mut Problem)) {
     let mut changed = problem.clone();
     change(&mut changed);
     if changed.validate().is_ok() {

@@ -3,9 +3,11 @@
 mod boards;
 mod controls;
 mod editing;
+mod exhaustive;
 mod generate;
 mod looks;
 mod oracle;
+mod proofs;
 mod properties;
 mod stages;
 mod stopping;

@@ -50,7 +50,7 @@ impl<'a> Oracle<'a> {
         oracle
     }
 
-    fn signal(&self) -> HashSet<&'a str> {
+    pub fn signal(&self) -> HashSet<&'a str> {
         let is_shared = |a: &Terminal, b: &Terminal| match (a, b) {
             (Terminal::Pin(_), Terminal::Pin(_)) => self.ends(a).iter().any(|end| self.ends(b).contains(end)),
             _ => matches!(a, Terminal::Port { .. }) && a == b,
@@ -69,7 +69,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// A terminal's cells, each with the side of the block that it is on.
-    fn ends(&self, terminal: &Terminal) -> Vec<(Cell, Option<Side>)> {
+    pub fn ends(&self, terminal: &Terminal) -> Vec<(Cell, Option<Side>)> {
         let layers =
             |only: Option<u32>| (0..self.problem.board.layers).filter(move |&z| only.unwrap_or(z) == z);
         let (block, side, offset, layer) = match terminal {
@@ -109,7 +109,7 @@ impl<'a> Oracle<'a> {
         })
     }
 
-    fn is_open(&self, cell @ [_, _, z]: Cell) -> bool {
+    pub fn is_open(&self, cell @ [_, _, z]: Cell) -> bool {
         let (board, layer) = (self.problem.board, z as u32);
         within(cell, 0, 0, board.width, board.height)
             && layer < board.layers

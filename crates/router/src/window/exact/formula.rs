@@ -15,7 +15,7 @@ use crate::hash::HashMap;
 /// What a formula asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
-    /// Every link, with wire on every cell. This solves puzzles quickly, and proves nothing.
+    /// Every link, with wire on every cell that can have some. This solves puzzles quickly.
     Fill,
     /// Every link.
     All,
@@ -36,6 +36,8 @@ pub(super) struct Formula<'a> {
     pub sat: Sat<'a>,
     /// Whether each want gets its wire.
     pub granted: Vec<Lit>,
+    /// Whether each cell has wire.
+    pub used: Vec<Lit>,
     task: &'a Task,
     bits: usize,
     /// `bits` literals for each slot.
@@ -48,16 +50,10 @@ pub(super) struct Formula<'a> {
 }
 
 fn bits_for(labels: usize) -> usize {
-    if crate::knob!("hot", 0.) > 0. {
-        return labels;
-    }
     labels.next_power_of_two().trailing_zeros() as usize
 }
 
 fn code(label: usize, bit: usize) -> bool {
-    if crate::knob!("hot", 0.) > 0. {
-        return label == bit;
-    }
     label >> bit & 1 == 1
 }
 
@@ -75,13 +71,13 @@ impl<'a> Formula<'a> {
     pub fn new(task: &'a Task, goal: Goal, mut sat: Sat<'a>) -> Self {
         let granted =
             task.wants.iter().map(|_| if goal == Goal::More { sat.fresh() } else { sat.yes }).collect();
-        let (labels, crossed, planes, starts) = Default::default();
+        let (used, labels, crossed, planes, starts) = Default::default();
         let mut formula =
-            Self { sat, granted, task, bits: bits_for(task.labels), labels, crossed, planes, starts };
+            Self { sat, granted, used, task, bits: bits_for(task.labels), labels, crossed, planes, starts };
         formula.add_cells();
         (0..task.planes()).for_each(|_| formula.add_plane());
         formula.add_ends();
-        (0..task.planes()).for_each(|plane| formula.pair_up(plane, goal));
+        (0..task.planes()).for_each(|plane| formula.pair_up(plane));
         let used: Vec<Lit> = (0..task.places.len())
             .map(|cell| formula.sat.any(&formula.planes.iter().map(|it| it.used[cell]).collect::<Vec<_>>()))
             .collect();
@@ -89,7 +85,7 @@ impl<'a> Formula<'a> {
         if !task.has_crossings() {
             (0..task.planes()).for_each(|plane| formula.forbid_detours(plane, &used));
         }
-        formula
+        Self { used, ..formula }
     }
 
     fn bit(&self, cell: usize, axis: usize, bit: usize) -> Lit {
@@ -219,7 +215,7 @@ impl<'a> Formula<'a> {
     }
 
     /// Makes steps and ends meet in pairs.
-    fn pair_up(&mut self, plane: usize, goal: Goal) {
+    fn pair_up(&mut self, plane: usize) {
         for cell in 0..self.task.places.len() {
             let ends = std::mem::take(&mut self.planes[plane].ends[cell]).map(|ends| self.sat.any(&ends));
             let steps: [Lit; 6] =
@@ -227,7 +223,7 @@ impl<'a> Formula<'a> {
             let ways: SmallVec<[Lit; 8]> =
                 steps.into_iter().chain(ends).filter(|&way| way != !self.sat.yes).collect();
             let crossed = self.crossed[cell];
-            let used = if goal == Goal::Fill && ways.len() > 1 { self.sat.yes } else { self.sat.any(&ways) };
+            let used = self.sat.any(&ways);
             self.planes[plane].used.push(used);
             for (a, &first) in ways.iter().enumerate() {
                 let others = ways[..a].iter().chain(&ways[a + 1..]).copied();
@@ -268,32 +264,8 @@ impl<'a> Formula<'a> {
                 for open in (0..4).filter(|_| forwards) {
                     self.sat.add((0..4).filter(|&side| side != open).map(|side| !sides[side]));
                 }
-                if self.task.grid.clearance == 0
-                    && self.task.places[opposite].holders[0] == Holder::Nobody
-                    && crate::knob!("fold", 1.) > 0.
-                {
+                if self.task.grid.clearance == 0 && self.task.places[opposite].holders[0] == Holder::Nobody {
                     self.sat.add([!sides[0], !sides[1], used[opposite]]);
-                }
-            }
-            if crate::knob!("touch", 0.) > 0. {
-                for axis in 0..3 {
-                    let Some((step, next)) = self.step(plane, cell, axis, true) else { continue };
-                    let (ua, ub) = (self.planes[plane].used[cell], self.planes[plane].used[next]);
-                    let mut clause = vec![step, !ua, !ub];
-                    for bit in 0..self.bits {
-                        let (a, b) = (self.bit(cell, 0, bit), self.bit(next, 0, bit));
-                        if crate::knob!("hot", 0.) > 0. {
-                            self.sat.add([step, !ua, !ub, !a, !b]);
-                            continue;
-                        }
-                        let d = self.sat.fresh();
-                        self.sat.add([!d, a, b]);
-                        self.sat.add([!d, !a, !b]);
-                        clause.push(d);
-                    }
-                    if crate::knob!("hot", 0.) == 0. {
-                        self.sat.add(clause);
-                    }
                 }
             }
         }

@@ -45,9 +45,6 @@ impl Task {
     pub fn goals(&self) -> Vec<Goal> {
         let can_fill =
             self.is_whole && self.planes() == 1 && self.grid.clearance == 0 && !self.has_crossings();
-        if crate::knob!("goal", 9.) < 9. {
-            return vec![[Goal::Fill, Goal::All, Goal::More][crate::knob!("goal", 9.) as usize]];
-        }
         [Goal::Fill, Goal::All, Goal::More][usize::from(!can_fill)..].to_vec()
     }
 
@@ -77,10 +74,12 @@ impl Task {
         let mut answer = Answer::default();
         if goal == Goal::More {
             self.improve(&mut formula, &mut answer);
-        } else if let Some(is_met) = formula.sat.solve(&[]) {
+        } else if let Some(is_met) =
+            formula.sat.solve_with_most(if goal == Goal::Fill { &formula.used } else { &[] })
+        {
             answer.solution = is_met.then(|| formula.wires());
             (answer.is_best, answer.is_refuted) = (is_met, !is_met);
-            answer.conflicts.extend((!is_met && goal == Goal::All).then(|| self.nets()));
+            answer.conflicts.extend((!is_met).then(|| self.nets()));
         }
         Answer { work: formula.sat.work(), ..answer }
     }

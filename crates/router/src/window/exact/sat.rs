@@ -86,15 +86,7 @@ pub(super) struct Sat<'a> {
 impl<'a> Sat<'a> {
     pub fn new(seed: u64, stop: Stop<'a>) -> Self {
         let work = Rc::new(Cell::new(0));
-        let options = SolverOpts {
-            rnd_init_act: crate::knob!("rnd", 0.) > 0.,
-            var_decay: crate::knob!("decay", 0.95) as f64,
-            restart_first: crate::knob!("restart", 100.) as i32,
-            learntsize_factor: crate::knob!("lf", 0.33) as f64,
-            phase_saving: crate::knob!("phase", 2.) as i32,
-            random_seed: (1 + seed % 1_000_003) as f64,
-            ..SolverOpts::default()
-        };
+        let options = SolverOpts { random_seed: (1 + seed % 1_000_003) as f64, ..SolverOpts::default() };
         let mut solver =
             Solver::new(options, Meter { work: work.clone(), next_question: Cell::new(0), stop });
         let yes = Lit::new(solver.new_var_default(), true);
@@ -108,7 +100,7 @@ impl<'a> Sat<'a> {
 
     /// A new variable, which is tried false first.
     pub fn fresh(&mut self) -> Lit {
-        Lit::new(self.solver.new_var_default(), crate::knob!("pol", 1.) > 0.)
+        Lit::new(self.solver.new_var_default(), true)
     }
 
     pub fn constant(&self, value: bool) -> Lit {
@@ -169,6 +161,17 @@ impl<'a> Sat<'a> {
     pub fn solve(&mut self, assumed: &[Lit]) -> Option<bool> {
         let answer = self.solver.solve_limited_th(&mut self.trail, assumed);
         (answer != lbool::UNDEF).then_some(answer == lbool::TRUE)
+    }
+
+    /// Like [`solve`](Self::solve), but gives up each of the `wishes` that has a part in a no.
+    pub fn solve_with_most(&mut self, wishes: &[Lit]) -> Option<bool> {
+        let mut wishes: Vec<Lit> = wishes.iter().copied().filter(|it| it.var() != self.yes.var()).collect();
+        while !self.solve(&wishes)? {
+            if wishes.extract_if(.., |&mut wish| self.is_blamed(wish)).count() == 0 {
+                return Some(false);
+            }
+        }
+        Some(true)
     }
 
     /// After a yes: whether the literal holds in the solution.
