@@ -17,7 +17,7 @@ const SAMPLES: u32 = 16;
 /// From crowded to overfull.
 pub(super) const HEAT: [&str; 4] = ["#fef6d0", "#fde7ae", "#fdcf9b", "#fbb2a0"];
 /// The share of a square's room that is wanted, from which each shade is used.
-const LOADS: [f64; 4] = [0.3, 0.5, 0.7, 0.9];
+const LOADS: [f64; 4] = [0.4, 0.55, 0.7, 0.9];
 pub(super) const PROOF: &str = r##"fill="#dc2626" fill-opacity=".25" stroke="#dc2626""##;
 pub(super) const RIVALS: &str = r##"stroke="#dc2626" stroke-opacity=".22""##;
 /// The marks of each kind that are drawn, which bounds the picture's size.
