@@ -3,6 +3,7 @@
 mod bad_input;
 mod bench;
 mod elk;
+mod failures;
 mod generate;
 mod outputs;
 mod route;

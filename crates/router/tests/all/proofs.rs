@@ -64,7 +64,7 @@ fn tiny(seed: u64, controls: bool) -> Problem {
             layer(rng).into_iter().fold(terminal, Terminal::on_layer)
         };
         let mut net = Net::new(format!("n{index}"), (0..2 + rng.usize(..6) / 5).map(|_| terminal(rng)));
-        net.priority = if seed % 3 == 0 { rng.i32(0..3) } else { 0 };
+        net.priority = if seed.is_multiple_of(3) { rng.i32(0..3) } else { 0 };
         let (x, y) = place(rng);
         match rng.u8(..8) {
             0 if controls => net.layers.push(rng.u32(..layers)),
