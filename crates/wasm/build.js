@@ -14,6 +14,6 @@ const module = `${metadata.target_directory}/wasm32-unknown-unknown/wasm/blockro
 if (!existsSync("node_modules")) run("npm ci --include=dev");
 rmSync("dist", { recursive: true, force: true });
 run("cargo build --locked -p blockroute-wasm --target wasm32-unknown-unknown --profile wasm");
-run(`cargo run --locked -p blockroute-bindgen --profile quick -- "${module}" dist`);
+run(`cargo run --locked -p blockroute-bindgen -- "${module}" dist`);
 run("npm exec --no -- tsc");
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../../${licence}`, `dist/${licence}`);
