@@ -38,13 +38,3 @@ pub use routing::{Reason, Route, Routing, Stats, Summary, Unrouted};
 pub use verify::{Report, Rule, Violation, verify};
 
 use hash::HashMap;
-
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
-            std::env::var(concat!("K_", $name)).ok().and_then(|v| v.parse().ok()).unwrap_or($default)
-        });
-        *V
-    }};
-}
-pub(crate) use knob;

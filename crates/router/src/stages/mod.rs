@@ -87,42 +87,20 @@ impl<'a> Run<'a> {
         self.monitor.set_routed(self.board.nets - self.missing);
         self.monitor.enter(Stage::Draft);
         self.draft();
-        self.trace("draft");
         if self.missing > 0 && self.plan.rip_up > 0 {
             self.monitor.enter(Stage::Repair);
             self.monitor.allow(REPAIR_PERCENT);
             self.repair();
-            self.trace("repair");
         }
         if self.plan.polish {
             self.monitor.enter(Stage::Polish);
             self.monitor.allow(POLISH_PERCENT[usize::from(self.missing > 0)]);
             self.polish();
-            self.trace("polish");
             self.improve();
-            self.trace("improve");
         }
         self.monitor.allow(100);
         self.tidy();
-        self.trace("tidy");
-        let r = self.finish();
-        self.trace("finish");
-        r
-    }
-
-    fn trace(&self, what: &str) {
-        if crate::knob!("trace", 0.) > 0. {
-            let cells: usize =
-                self.tracks.iter().flat_map(|t| &t.wiring.branches).map(|b| b.cells.len() - 1).sum();
-            eprintln!(
-                "{what:10} {:8.3}s missing {} cells {cells} exp {}k serial {}k evict {}",
-                self.monitor.elapsed().as_secs_f64(),
-                self.missing,
-                self.work.expansions / 1000,
-                self.serial_expansions / 1000,
-                self.work.evictions
-            );
-        }
+        self.finish()
     }
 
     /// Whether it is proved that no legal routing has more nets, by priority.

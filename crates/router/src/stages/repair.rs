@@ -51,11 +51,9 @@ impl Run<'_> {
                 self.hold_heat(stubborn, tried..tried + count, level.min(TOP_LEVEL), left);
                 tried += count;
             }
-            self.trace(&format!(" level {level}"));
             if let Some(level) = self.plan.exact_level(level).filter(|_| self.missing > 0) {
                 self.revive();
                 self.exact(level);
-                self.trace(&format!(" exact {level}"));
             }
             if is_last || self.missing == 0 {
                 break;
