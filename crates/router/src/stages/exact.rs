@@ -13,6 +13,8 @@ const FIRST_WORK: u64 = 1_000_000;
 const MOST_WRITING: u64 = 3_000_000;
 /// The least work of writing a cell down, by which hopeless sizes are refused unseen.
 const CELL_WORK: u64 = 60;
+/// The work for narrowing down the nets in conflict.
+const CONFLICT_WORK: u64 = 3_000_000;
 /// The number of goals that are tried side by side.
 const LANES: usize = 2;
 
@@ -76,12 +78,20 @@ impl Run<'_> {
                 self.conflicts.extend(answer.conflicts);
             }
         }
-        if self.is_proved_best && self.missing > 0 {
-            let limits = Limits { work: work.min(3 * FIRST_WORK), ..limits };
-            let (conflicts, work) = self.with_task(area, |_, task| task.conflicts(limits));
-            self.conflicts.extend(conflicts);
-            self.charge([work]);
+    }
+
+    /// Where no routing has more nets, finds a few that each missing one cannot be routed with.
+    pub(super) fn find_conflicts(&mut self) {
+        if !self.is_proved_best || self.missing == 0 || self.monitor.poll() {
+            return;
         }
+        let (conflicts, work) = self.with_task(self.board.area, |_, task| {
+            let work = CONFLICT_WORK + task.least_work();
+            let limits = Limits { work, seed: self.plan.seed, monitor: self.monitor };
+            if task.is_whole && task.has_prospects() { task.conflicts(limits) } else { Default::default() }
+        });
+        self.conflicts.extend(conflicts);
+        self.charge([work]);
     }
 
     /// Races the goals in heats. A goal that is refuted early leaves its lane to the next.

@@ -100,7 +100,10 @@ impl<'a> Run<'a> {
         }
         self.monitor.allow(100);
         self.tidy();
-        self.finish()
+        let obstructions = self.finish();
+        #[cfg(feature = "exact")]
+        self.find_conflicts();
+        obstructions
     }
 
     /// Whether it is proved that no legal routing has more nets, by priority.

@@ -110,27 +110,29 @@ impl Task {
     }
 
     /// A few nets that cannot all be routed for each link without a wire, as far as the work allows,
-    /// and the work done. No solution may be better than the present wires.
+    /// and the work done.
     pub fn conflicts(&self, limits: Limits<'_>) -> (Vec<Vec<u32>>, u64) {
         let stop = |work: u64| work > limits.work || limits.monitor.poll();
         let Formula { mut sat, granted, .. } = Formula::new(self, Goal::More, Sat::new(limits.seed, &stop));
         let (routed, missing): (Vec<usize>, Vec<usize>) =
             (0..self.wants.len()).partition(|&want| self.wants[want].is_routed);
-        let conflicts = missing.into_iter().map(|want| {
+        let conflicts = missing.into_iter().filter_map(|want| {
+            // Those of `others` that have a part in ruling the want out, if they do.
+            let mut blamed = |others: Vec<usize>| {
+                let assumed: Vec<Lit> = others.iter().chain([&want]).map(|&want| granted[want]).collect();
+                let is_met = sat.solve(&assumed)?;
+                Some((!is_met).then(|| others.into_iter().filter(|&it| sat.is_blamed(granted[it])).collect()))
+            };
             // Each of the first `needed` others has been shown to matter.
-            let (mut others, mut needed) = (routed.clone(), 0);
+            let (mut others, mut needed): (Vec<usize>, _) = (blamed(routed.clone())??, 0);
             while needed < others.len() {
-                let rest = [&others[..needed], &others[needed + 1..]].concat();
-                let assumed: Vec<Lit> = rest.iter().chain([&want]).map(|&want| granted[want]).collect();
-                match sat.solve(&assumed) {
-                    Some(true) => needed += 1,
-                    Some(false) => {
-                        others = rest.into_iter().filter(|&it| sat.is_blamed(granted[it])).collect()
-                    }
+                match blamed([&others[..needed], &others[needed + 1..]].concat()) {
+                    Some(Some(fewer)) => others = fewer,
+                    Some(None) => needed += 1,
                     None => break,
                 }
             }
-            others.into_iter().chain([want]).map(|want| self.wants[want].net).collect()
+            Some(others.into_iter().chain([want]).map(|want| self.wants[want].net).collect())
         });
         (conflicts.collect(), sat.work())
     }
