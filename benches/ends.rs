@@ -2,7 +2,7 @@
 
 use blockroute::{Recipe, generate, verify};
 use blockroute_formats::{json, svg};
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput};
 
 fn ends(criterion: &mut Criterion) {
     let (problem, routing) = generate(&Recipe::new(2048, 2048)).expect("the recipe is within the limits");
@@ -16,5 +16,8 @@ fn ends(criterion: &mut Criterion) {
     group.bench_function("draw", |b| b.iter(|| svg::draw(&problem, &routing)));
 }
 
-criterion_group!(benches, ends);
-criterion_main!(benches);
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    ends(&mut criterion);
+    criterion.final_summary();
+}

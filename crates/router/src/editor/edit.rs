@@ -107,6 +107,7 @@ pub enum Edit {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "an obstacle's id, or its place counted from 0")]
+#[non_exhaustive]
 pub enum ObstacleKey {
     /// Its `id`.
     Id(String),
