@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use blockroute::world::{self, Point};
+use tiny_sort::stable::sort_by_key;
 
 use super::syntax::{EdgeKeys, Element, Id, offset};
 use crate::Error;
@@ -83,7 +84,7 @@ impl<'a> Graph<'a> {
                 graph.edges.push(edge);
             }
         }
-        graph.edges.sort_by_key(|edge| offset(text, edge.text));
+        sort_by_key(&mut graph.edges, |edge| offset(text, edge.text));
         Ok(graph)
     }
 

@@ -1,6 +1,7 @@
 //! Splits a wire into ELK's sections, which meet where it branches.
 
 use blockroute::world::{Point, Wire};
+use tiny_sort::stable::sort_by;
 
 use super::graph::Edge;
 
@@ -94,7 +95,7 @@ fn stops(from: Point, to: Point, junctions: &[Point]) -> Vec<Point> {
     let mut stops: Vec<Point> =
         junctions.iter().copied().filter(|p| within(p) && *p != from && *p != to).collect();
     let distance = |point: &Point| (point[0] - from[0]).abs() + (point[1] - from[1]).abs();
-    stops.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    sort_by(&mut stops, |a, b| distance(a).total_cmp(&distance(b)));
     stops.push(to);
     stops
 }

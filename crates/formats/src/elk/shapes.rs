@@ -2,6 +2,7 @@
 
 use blockroute::Side;
 use blockroute::world::{Connection, Diagram, End, Point, Port, Shape};
+use tiny_sort::stable::sort_by;
 
 use super::Overrides;
 use super::graph::{Graph, Node, refuse};
@@ -127,7 +128,7 @@ fn align_ports(shapes: &mut [Shape]) {
     let (mut xs, mut ys): (Vec<_>, Vec<_>) =
         shapes.iter_mut().flat_map(|shape| &mut shape.ports).map(|port| (&mut port.x, &mut port.y)).unzip();
     for values in [&mut xs, &mut ys] {
-        values.sort_by(|a, b| a.total_cmp(b));
+        sort_by(values, |a, b| a.total_cmp(b));
         let mut first = f64::NEG_INFINITY;
         for value in values {
             if **value - first > 1e-13 * largest {

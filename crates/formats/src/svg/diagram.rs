@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use blockroute::world::{Diagram, Drawing, End, Point, Shape};
 use petgraph::unionfind::UnionFind;
+use tiny_sort::stable::sort_by;
 
 use super::PIXELS;
 use super::style::{self, View, escape, put};
@@ -53,7 +54,7 @@ impl Page {
         };
         let (origin, far) = (extreme(f64::min), extreme(f64::max));
         let mut sizes: Vec<f64> = diagram.shapes.iter().map(|it| it.width.min(it.height)).collect();
-        sizes.sort_by(f64::total_cmp);
+        sort_by(&mut sizes, f64::total_cmp);
         let typical = sizes.get(sizes.len().saturating_sub(1) / 2).unwrap_or(&0.0);
         let scale = (SPACING / diagram.rules.spacing).min(LARGEST_TYPICAL_SHAPE / typical);
         Self { origin, scale, size: [0, 1].map(|k| (far[k] - origin[k]) * scale + 2.0 * BORDER) }
@@ -66,7 +67,7 @@ impl Page {
 
 fn draw_shapes(svg: &mut String, page: &Page, shapes: &[Shape]) {
     let mut by_left: Vec<&Shape> = shapes.iter().collect();
-    by_left.sort_by(|a, b| {
+    sort_by(&mut by_left, |a, b| {
         a.x.total_cmp(&b.x).then(b.width.total_cmp(&a.width)).then(b.height.total_cmp(&a.height))
     });
     for (rank, shape) in by_left.iter().enumerate() {
@@ -120,7 +121,7 @@ fn draw_wires(svg: &mut String, page: &Page, diagram: &Diagram, drawing: &Drawin
         let upright = |[a, b]: [Point; 2]| (a[0], [a[1].min(b[1]), a[1].max(b[1])], signal(&wire.connection));
         uprights.extend(legs.filter(|[a, b]| a[0] == b[0]).map(upright));
     }
-    uprights.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by(&mut uprights, |a, b| a.0.total_cmp(&b.0));
 
     put!(svg, "\n<g fill=\"none\" stroke-width=\"1.6\" stroke-linejoin=\"round\">");
     for wire in &drawing.wires {

@@ -1,5 +1,7 @@
 //! A map of wiring density, whose size does not depend on how much is on the board.
 
+use tiny_sort::stable::sort;
+
 use super::board::clip;
 use super::scene::{Scene, Wire};
 use super::style::{CELL, put};
@@ -19,7 +21,7 @@ pub(super) fn draw(svg: &mut String, scene: &Scene) {
 
     // The darkest shade starts below the maximum, which one crowded square would otherwise set.
     let mut sorted: Vec<u64> = wire.iter().copied().filter(|&cells| cells > 0).collect();
-    sorted.sort_unstable();
+    sort(&mut sorted);
     let full = sorted.get(sorted.len() * 99 / 100).copied().unwrap_or(1);
     let colour = |square: usize| match wire[square] {
         0 => solid[square].then_some(SOLID),

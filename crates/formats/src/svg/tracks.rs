@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use blockroute::Cell;
+use tiny_sort::stable::sort;
 
 use super::scene::{Scene, Wire};
 
@@ -20,7 +21,7 @@ impl Tracks {
             tracks.entry((a[2], a[1 - axis])).or_default().push((a[axis].min(b[axis]), a[axis].max(b[axis])));
         }
         for stretches in tracks.values_mut() {
-            stretches.sort_unstable();
+            sort(stretches);
             stretches.dedup_by(|next, kept| {
                 let joined = next.0 <= kept.1;
                 kept.1 = if joined { kept.1.max(next.1) } else { kept.1 };

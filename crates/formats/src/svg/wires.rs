@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use blockroute::{Cell, Crossings};
+use tiny_sort::stable::sort_by_key;
 
 use super::palette;
 use super::scene::{Scene, Wire};
@@ -20,7 +21,7 @@ pub(super) fn draw(svg: &mut String, scene: &Scene, view: View) {
     let may_cross = scene.problem.rules.crossings == Crossings::Perpendicular;
     let verticals = if may_cross { Tracks::new(scene.wires.iter(), 1) } else { Tracks::default() };
     let mut wires: Vec<&Wire> = scene.wires.iter().collect();
-    wires.sort_by_key(|wire| wire.signal);
+    sort_by_key(&mut wires, |wire| wire.signal);
     let signals = || wires.chunk_by(|a, b| a.signal == b.signal);
     let tints = palette::assign(scene, signals(), view.colours());
     let (layers, width) = match view {

@@ -3,6 +3,7 @@
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 use smallvec::SmallVec;
+use tiny_sort::stable::{sort, sort_by};
 
 use super::{Guide, Link, Pad, PadKind, Signal, beside, layers_of};
 use crate::error::Error;
@@ -32,7 +33,7 @@ pub(super) fn gather(problem: &Problem, area: Rect, layers: Layers) -> Result<(V
     let ends: Vec<Ends> = ends.into_iter().collect::<Result<_, _>>().map_err(|error| *error)?;
 
     let mut priorities: Vec<i32> = problem.nets.iter().map(|net| net.priority).collect();
-    priorities.sort_unstable_by(|a, b| b.cmp(a));
+    sort_by(&mut priorities, |a, b| b.cmp(a));
     priorities.dedup();
     let link = |at: u32| -> Result<Link, Error> {
         let net = &problem.nets[at as usize];
@@ -43,7 +44,7 @@ pub(super) fn gather(problem: &Problem, area: Rect, layers: Layers) -> Result<(V
     let labels = join(&ends, names.ports);
     let id = |net: u32| &problem.nets[net as usize].id;
     let mut members: Vec<(u32, u32)> = labels.into_iter().zip(0..).collect();
-    members.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| id(a.1).cmp(id(b.1))));
+    sort_by(&mut members, |a, b| a.0.cmp(&b.0).then_with(|| id(a.1).cmp(id(b.1))));
     let place = |group: &[(u32, u32)]| {
         let corner = ends[group[0].1 as usize][0].0.area;
         (corner.y0 >> 6, corner.x0, corner.y0)
@@ -112,7 +113,7 @@ fn signal(mut links: SmallVec<[Link; 1]>, ends: &[Ends], area: Rect) -> Signal {
 fn has_rivals(link: &Link, pads: &[Pad]) -> bool {
     let mut on_blocks: SmallVec<[(u32, u32); 4]> =
         link.pads.iter().filter_map(|&at| Some((pads[at as usize].block?, at))).collect();
-    on_blocks.sort_unstable();
+    sort(&mut on_blocks);
     on_blocks.dedup();
     on_blocks.chunk_by(|a, b| a.0 == b.0).any(|block| {
         let bounds = |at: usize| pads[block[at].1 as usize].bounds();

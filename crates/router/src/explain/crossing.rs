@@ -3,6 +3,8 @@
 //! A legal routing is a plane drawing of this graph: a vertex for each signal, and for each solid and
 //! for the board's frame a wheel, whose rim keeps the order of the ports, pins and solids that touch it.
 
+use tiny_sort::stable::sort;
+
 use super::planar::is_planar;
 use super::{Budget, Claim, Inquiry, LOOK_UP};
 use crate::board::{Board, PadKind, Shape, ShapeKind, beside};
@@ -146,7 +148,7 @@ impl<'a> Sketch<'a> {
         };
         let mut spots: Vec<Spot> =
             ends.iter().map(|end| &end.1).chain(self.contacts.as_flattened()).map(|&it| shrunk(it)).collect();
-        spots.sort_unstable();
+        sort(&mut spots);
         spots.dedup();
         let numbers: HashMap<Spot, usize> = spots.iter().copied().zip(others.len() + 1..).collect();
         let vertex = |spot: Spot| numbers[&shrunk(spot)];

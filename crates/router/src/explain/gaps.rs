@@ -3,6 +3,8 @@
 //! Each signal becomes a flow from one of its pads to another, all in the direction of one unrouted
 //! net. Flows may swap sinks, so where even they cannot all get through, wires cannot.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::network::{Arc, Network, UNLIMITED};
 use super::room::room_in;
 use super::tiles::Tiles;
@@ -115,7 +117,7 @@ fn flows_beside<'a>(
         let links = signal.links.iter().filter(|link| !inquiry.is_unreachable(link.net));
         flows.extend(links.filter_map(extremes).max_by_key(|(merit, _)| *merit).map(|(_, flow)| flow));
     }
-    flows.sort_by_key(|flow| (!inquiry.is_routed(flow.net), flow.net != lead_net));
+    sort_by_key(&mut flows, |flow| (!inquiry.is_routed(flow.net), flow.net != lead_net));
     Some(flows)
 }
 

@@ -12,6 +12,8 @@ mod room;
 mod tiles;
 mod walls;
 
+use tiny_sort::stable::sort_by_key;
+
 use crate::board::{Board, Link, Pad, Signal};
 use crate::geometry::{Rect, RectIndex};
 use crate::hash::HashMap;
@@ -47,10 +49,10 @@ pub(crate) fn explain(
         argument(&mut inquiry, &mut Budget { left: steps, monitor });
     }
     let mut conflicts: Vec<&Vec<u32>> = conflicts.iter().collect();
-    conflicts.sort_by_key(|nets| nets.len());
+    sort_by_key(&mut conflicts, |nets| nets.len());
     for nets in conflicts {
         let mut nets = nets.clone();
-        nets.sort_by_key(|&net| inquiry.homes[net as usize]);
+        sort_by_key(&mut nets, |&net| inquiry.homes[net as usize]);
         let signals = nets.chunk_by(|&a, &b| inquiry.signal_of(a) == inquiry.signal_of(b));
         inquiry.record(&Claim::new(Cause::Conflict, signals.map(<[u32]>::to_vec).collect()));
     }
@@ -147,7 +149,7 @@ impl<'a> Inquiry<'a> {
     /// Short nets first, as they are the cheapest to explain. The input's order plays no part.
     fn open_nets(&self) -> Vec<u32> {
         let mut nets: Vec<u32> = (0..self.board.nets as u32).filter(|&net| self.is_open(net)).collect();
-        nets.sort_by_key(|&net| (self.link(net).0.bounds.span(), self.homes[net as usize]));
+        sort_by_key(&mut nets, |&net| (self.link(net).0.bounds.span(), self.homes[net as usize]));
         nets
     }
 
@@ -164,7 +166,7 @@ impl<'a> Inquiry<'a> {
         };
         let is_settled = |nets: &[u32]| !nets.iter().any(|&net| self.is_open(net));
         let mut short: Vec<&Vec<u32>> = claim.signals.iter().filter(is_short).collect();
-        short.sort_by_key(|nets| !is_settled(nets));
+        sort_by_key(&mut short, |nets| !is_settled(nets));
         let areas = areas_of(&claim.areas, self.board.area);
         for &net in short.into_iter().take(excess).flatten() {
             let Some(place) = self.places[net as usize].filter(|_| self.is_open(net)) else { continue };
@@ -189,7 +191,7 @@ fn areas_of(rects: &[Rect], board: Rect) -> Vec<Area> {
         rects.iter().map(|rect| rect.clip(board)).filter(|it| !it.is_empty()).collect();
     let orders: [fn(&Rect) -> [i32; 3]; 2] = [|it| [it.x0, it.x1, it.y0], |it| [it.y0, it.y1, it.x0]];
     for order in orders {
-        rects.sort_by_key(order);
+        sort_by_key(&mut rects, order);
         rects.dedup_by(|next, last| {
             let is_joined = order(next)[..2] == order(last)[..2] && next.distance(*last) <= 1;
             *last = if is_joined { last.union(*next) } else { *last };

@@ -1,10 +1,12 @@
 //! The left-right planarity test of de Fraysseix and Rosenstiehl, without recursion.
 
+use tiny_sort::stable::{sort, sort_by_key};
+
 /// Whether the graph can be drawn in the plane without crossings.
 pub(super) fn is_planar(vertices: usize, mut edges: Vec<[usize; 2]>) -> bool {
     edges.retain(|[a, b]| a != b);
     edges.iter_mut().for_each(|edge| edge.sort_unstable());
-    edges.sort_unstable();
+    sort(&mut edges);
     edges.dedup();
     let forest = Forest::new(vertices, &edges);
     let mut sides = Sides { arcs: &forest.arcs, stack: Vec::new(), below: vec![0; edges.len()] };
@@ -69,7 +71,7 @@ impl Forest {
             }
             path.pop();
             let arcs = &mut self.arcs;
-            self.leaving[vertex].sort_by_key(|&arc| (arcs[arc].lows[0], arcs[arc].lows[1] < height));
+            sort_by_key(&mut self.leaving[vertex], |&arc| (arcs[arc].lows[0], arcs[arc].lows[1] < height));
             let Some(entry) = entry else { continue };
             let lows = self.leaving[vertex].iter().flat_map(|&arc| arcs[arc].lows);
             let lowest = lows.clone().fold(height - 1, usize::min);

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use tiny_sort::stable::sort;
+
 use super::{Budget, LOOK_UP};
 use crate::board::{Board, Pad};
 use crate::geometry::{Layers, Rect};
@@ -37,7 +39,7 @@ impl Tiles {
         let edges: [fn(Rect) -> [i32; 2]; 2] = [|it| [it.x0, it.x1 + 1], |it| [it.y0, it.y1 + 1]];
         let coarse = edges.map(|edges| {
             let mut lines: Vec<i32> = rects.clone().flat_map(edges).collect();
-            lines.sort_unstable();
+            sort(&mut lines);
             lines.dedup();
             lines
         });

@@ -1,6 +1,7 @@
 //! The portfolio: the ways in which one window can try for its missing nets.
 
 use fastrand::Rng;
+use tiny_sort::stable::sort_by_key;
 
 use super::plan::Plan;
 use crate::shuffle::shuffle;
@@ -106,7 +107,7 @@ impl Candidate {
         self.eviction.patience.turns = 8 << self.random.u32(..4);
         self.eviction.memory = None;
         window.set_fees(&self.eviction);
-        wanted.sort_by_key(|&member| window.members[member].signal.length().checked_ilog2());
+        sort_by_key(&mut wanted, |&member| window.members[member].signal.length().checked_ilog2());
         let mut is_routed: Vec<bool> =
             (0..window.members.len()).map(|member| !window.is_pending(member)).collect();
         while !wanted.is_empty() && !window.should_stop() {

@@ -1,5 +1,7 @@
 //! The first routing: net after net, ripping up what is in the way.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::Run;
 use crate::options::Order;
 use crate::schedule::{Cutter, Plot};
@@ -81,7 +83,7 @@ impl Run<'_> {
             if pending.is_empty() || self.monitor.poll() {
                 break;
             }
-            pending.sort_unstable_by_key(|&id| self.turns[id as usize]);
+            sort_by_key(&mut pending, |&id| self.turns[id as usize]);
             pending.dedup();
             let jobs = pending.iter().map(|&id| self.job(id, self.tracks[id as usize].margin)).collect();
             let cutter = self.cutter(24 + 4 * round);

@@ -1,6 +1,7 @@
 //! Gives each net its own paths, routes what still fits, and finds what is in the others' way.
 
 use rayon::prelude::*;
+use tiny_sort::stable::sort_by_key;
 
 use super::Run;
 use crate::geometry::Rect;
@@ -66,7 +67,7 @@ impl Run<'_> {
         action: impl Fn(&mut crate::window::Window<'_>, usize) -> Result<Vec<Obstruction>, Failure> + Sync,
     ) -> Vec<Obstruction> {
         let (mut left, mut found) = (self.unfinished(), Vec::new());
-        left.sort_unstable_by_key(|&id| self.turns[id as usize]);
+        sort_by_key(&mut left, |&id| self.turns[id as usize]);
         while !left.is_empty() && !self.monitor.poll() {
             let jobs = left.iter().map(|&id| self.job(id, self.tracks[id as usize].margin)).collect();
             let plots =

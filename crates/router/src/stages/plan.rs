@@ -1,5 +1,7 @@
 //! What the options and the effort ask of each stage.
 
+use tiny_sort::stable::sort;
+
 use crate::board::Board;
 use crate::options::{Effort, Options, Order};
 
@@ -60,7 +62,7 @@ impl Plan {
                 (signal.rank(), key, id)
             })
             .collect();
-        keys.sort_unstable();
+        sort(&mut keys);
         let mut turns = vec![0; keys.len()];
         keys.into_iter().zip(0..).for_each(|((_, _, id), turn)| turns[id as usize] = turn);
         turns

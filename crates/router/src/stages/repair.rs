@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
+use tiny_sort::stable::sort_by_key;
 
 use super::Run;
 use super::candidate::Candidate;
@@ -68,7 +69,7 @@ impl Run<'_> {
     pub(super) fn stubborn(&self) -> Vec<u32> {
         let mut signals = self.unfinished();
         signals.retain(|&id| !self.tracks[id as usize].pending(&self.board.signals[id as usize]).is_empty());
-        signals.sort_unstable_by_key(|&id| self.turns[id as usize]);
+        sort_by_key(&mut signals, |&id| self.turns[id as usize]);
         signals
     }
 

@@ -3,6 +3,7 @@
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 use smallvec::SmallVec;
+use tiny_sort::stable::sort;
 
 use super::geometry::{Bars, Cuboid, Zone};
 use crate::{Block, HashMap, Pin, Problem, Side, Terminal};
@@ -36,7 +37,7 @@ impl<'a> Netlist<'a> {
         let mut passes: Vec<_> = obstacles
             .flat_map(|(i, obstacle)| obstacle.open_to.iter().map(move |id| (i, id.as_str())))
             .collect();
-        passes.sort_unstable();
+        sort(&mut passes);
         Self { problem, signals: signals(problem, &ends), ends, zones: zones(problem), passes }
     }
 

@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use tiny_sort::stable::sort;
+
 use super::geometry::{Bars, Cuboid, Entry, Run, Zone, ways};
 use super::netlist::{End, Netlist, rectangle};
 use super::report::{Faults, Rule};
@@ -103,7 +105,7 @@ impl Trace {
                 (head, entry) = (0, Entry::Corner);
             }
         }
-        self.block_ends.sort_unstable();
+        sort(&mut self.block_ends);
         for pair in self.block_ends.windows(2) {
             if (pair[0].0, pair[0].1) == (pair[1].0, pair[1].1) && pair[0].2 != pair[1].2 {
                 self.faults.add(net, Rule::SharedEnd, Some(pair[0].1), None);

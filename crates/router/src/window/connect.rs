@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::find::{Miss, Style};
 use super::raster::flag;
 use super::{Member, Window};
@@ -28,7 +30,7 @@ impl Window<'_> {
         let (signal, track) = (self.members[member].signal, &self.members[member].track);
         let outcome = if track.wiring.by_link {
             let mut links = track.pending(signal);
-            links.sort_by_key(|&link| signal.links[link].rank);
+            sort_by_key(&mut links, |&link| signal.links[link].rank);
             links.into_iter().try_for_each(|link| match self.connect_link(member, link, style) {
                 Err(failure @ (Failure::Blocked | Failure::Crowded)) => {
                     self.give_up(member, link, failure, style);

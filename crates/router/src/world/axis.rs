@@ -1,5 +1,7 @@
 //! One axis of the grid, cut into bands. A band is a column or a row.
 
+use tiny_sort::stable::sort_by;
+
 use crate::limits;
 
 /// Band `i` runs from cut `i` up to, but not including, cut `i + 1`.
@@ -37,8 +39,8 @@ impl Demands {
     /// Takes the longest step that misses no window, so that one cut serves as many as it can.
     /// Gives up just past the limit on a board's side.
     pub fn cut(mut self, Grain { pitch, lanes }: Grain, noise: f64) -> Axis {
-        self.features.sort_by(f64::total_cmp);
-        self.windows.sort_by(|a, b| a[1].total_cmp(&b[1]).then(a[0].total_cmp(&b[0])));
+        sort_by(&mut self.features, f64::total_cmp);
+        sort_by(&mut self.windows, |a, b| a[1].total_cmp(&b[1]).then(a[0].total_cmp(&b[0])));
         let features = &self.features;
         let border = (lanes as f64 + 0.5) * pitch;
         let end = features.last().unwrap_or(&0.0) + border;

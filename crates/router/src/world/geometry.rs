@@ -1,5 +1,7 @@
 //! Rectangles and sides, indexed by axis: 0 is x and 1 is y.
 
+use tiny_sort::stable::sort_by;
+
 use super::Point;
 use crate::Side;
 
@@ -103,7 +105,7 @@ pub fn for_meeting_pairs<T: Copy + PartialOrd, E>(
     // Sweeping along the axis with fewer overlaps keeps one long column from being quadratic.
     let sweeps = [0, 1].map(|axis| {
         let mut order: Vec<usize> = (0..rects.len()).collect();
-        order.sort_by(|&a, &b| {
+        sort_by(&mut order, |&a, &b| {
             rects[a].lo[axis].partial_cmp(&rects[b].lo[axis]).unwrap_or(std::cmp::Ordering::Equal)
         });
         let reach = |&a: &usize| order.partition_point(|&b| rects[b].lo[axis] <= rects[a].hi[axis]);

@@ -4,6 +4,8 @@
 //! anywhere in its cells. So a port needs no line of its own. The axes need only keep neighbouring
 //! shapes, and the ports of one side, in different bands.
 
+use tiny_sort::stable::{sort, sort_by};
+
 use super::axis::{Axis, Demands, Grain};
 use super::geometry::{Rect, meeting_pairs, normal, sides};
 use super::scene::{Body, Scene};
@@ -35,7 +37,7 @@ impl Grid {
             .visible()
             .map(|(_, b)| (b.rect.hi[0] - b.rect.lo[0]).min(b.rect.hi[1] - b.rect.lo[1]))
             .collect();
-        sizes.sort_by(f64::total_cmp);
+        sort_by(&mut sizes, f64::total_cmp);
         let coarsest = scene.spacing.max(sizes.get(sizes.len() / 2).unwrap_or(&0.0) / 2.0);
         let easy = EASY_CELLS + CELLS_A_SHAPE * sizes.len() as u64;
         let mut grain = Grain { pitch: scene.spacing, lanes: 8 + 2 * scene.links.len().isqrt() };
@@ -106,7 +108,7 @@ fn demands(scene: &Scene, pitch: f64) -> [Demands; 2] {
             joined.push((first.min(end.body), first.max(end.body)));
         }
     }
-    joined.sort_unstable();
+    sort(&mut joined);
     for (index, body) in scene.visible() {
         demand_outline(scene, body, loads[index], pitch, &mut demands);
     }
@@ -171,7 +173,7 @@ fn demand_outline(scene: &Scene, body: &Body, load: Load, pitch: f64, demands: &
         let along = 1 - normal(side);
         let mut places: Vec<f64> =
             body.solid_tips().filter(|tip| tip.side == side).map(|tip| tip.point[along]).collect();
-        places.sort_by(f64::total_cmp);
+        sort_by(&mut places, f64::total_cmp);
         for pair in places.windows(2).filter(|pair| (scene.noise..2.0 * pitch).contains(&(pair[1] - pair[0])))
         {
             demands[along].separate(pair[0], pair[1], 0);

@@ -1,5 +1,7 @@
 //! Finds the points at which a signal branches.
 
+use tiny_sort::stable::sort_by;
+
 use super::Point;
 use super::geometry::{Rect, meeting_pairs};
 use super::trace::Line;
@@ -11,7 +13,7 @@ pub fn junctions(lines: &[Line]) -> Vec<Vec<Point>> {
     }
     let order = |a: &Point, b: &Point| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal);
     let mut corners: Vec<Point> = lines.iter().flat_map(|line| &line.points).copied().collect();
-    corners.sort_by(order);
+    sort_by(&mut corners, order);
     corners.dedup();
 
     // Joining the segments that lie on each other keeps a large fan-out from being quadratic.
@@ -21,7 +23,7 @@ pub fn junctions(lines: &[Line]) -> Vec<Vec<Point>> {
             .filter(|pair| pair[0][axis] == pair[1][axis])
             .map(|pair| Rect::at(pair[0]).joined(&Rect::at(pair[1])))
             .collect();
-        segments.sort_by(|a, b| order(&[a.lo[axis], a.lo[1 - axis]], &[b.lo[axis], b.lo[1 - axis]]));
+        sort_by(&mut segments, |a, b| order(&[a.lo[axis], a.lo[1 - axis]], &[b.lo[axis], b.lo[1 - axis]]));
         segments.dedup_by(|next, kept| {
             let meets = kept.meets(next);
             if meets {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use tiny_sort::stable::sort;
+
 use super::geometry::{Rect, meeting_pairs, normal, opposite, oriented, outward};
 use super::grid::Grid;
 use super::scene::{Anchor, Body, Link, Scene, Tip};
@@ -207,7 +209,7 @@ impl<'a> Planner<'a> {
                 gates.push((front[0].abs_diff(goal[0]) + front[1].abs_diff(goal[1]), side, gate, front));
             }
         }
-        gates.sort_unstable();
+        sort(&mut gates);
         let free = |cell: [i32; 2]| !taken.iter().any(|cells| cells.holds(&Rect::at(cell)));
         let (_, side, gate, front) =
             gates.into_iter().find(|&(_, _, gate, front)| free(gate) && free(front))?;

@@ -1,6 +1,7 @@
 //! Routes a scene: on a grid, on finer ones while connections are left over, and again where wires
 //! came out too close.
 
+use tiny_sort::stable::{sort_by, sort_by_key};
 use web_time::Instant;
 
 use super::grid::Grid;
@@ -148,7 +149,7 @@ fn missing_links(scene: &Scene, routing: &Routing) -> Vec<usize> {
 fn loss(scene: &Scene, routing: &Routing) -> Vec<i32> {
     let mut priorities: Vec<i32> =
         missing_links(scene, routing).into_iter().map(|link| scene.links[link].connection.priority).collect();
-    priorities.sort_unstable_by(|a, b| b.cmp(a));
+    sort_by(&mut priorities, |a, b| b.cmp(a));
     priorities
 }
 
@@ -180,7 +181,7 @@ fn failures(scene: &Scene, plan: &Plan, routing: &Routing) -> Vec<Failure> {
         .map(|unrouted| (link_of(&unrouted.net), unrouted.reason, &unrouted.blockers[..]))
         .chain(covered.map(|link| (link, Reason::Unreachable, &[][..])))
         .collect();
-    failures.sort_by_key(|failure| scene.links[failure.0].listed);
+    sort_by_key(&mut failures, |failure| scene.links[failure.0].listed);
     let failure = |(link, reason, blockers): (usize, Reason, &[String])| Failure {
         connection: id(link),
         reason,

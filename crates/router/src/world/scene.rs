@@ -1,6 +1,8 @@
 //! A checked diagram, with indexes for ids. Shapes, ports and connections are sorted by id, so that
 //! nothing later depends on the input's order.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::geometry::{Rect, for_meeting_pairs, normal};
 use super::{Connection, Diagram, Error, MAX_COORDINATE, Point, Rules, Shape};
 use crate::Side;
@@ -62,7 +64,7 @@ pub struct Anchor {
 impl<'a> Scene<'a> {
     pub fn new(diagram: &'a Diagram) -> Result<Self, Error> {
         let mut shapes: Vec<&Shape> = diagram.shapes.iter().collect();
-        shapes.sort_by_key(|shape| &shape.id);
+        sort_by_key(&mut shapes, |shape| &shape.id);
         if let Some(pair) = shapes.windows(2).find(|pair| pair[0].id == pair[1].id) {
             return Err(Error::Shape { id: pair[0].id.clone(), why: "its id is used twice".into() });
         }
@@ -126,7 +128,7 @@ impl<'a> Scene<'a> {
 
     fn connect(&mut self, connections: &'a [Connection]) -> Result<(), Error> {
         let mut sorted: Vec<_> = connections.iter().enumerate().collect();
-        sorted.sort_by_key(|(_, connection)| &connection.id);
+        sort_by_key(&mut sorted, |(_, connection)| &connection.id);
         for (index, (listed, connection)) in sorted.into_iter().enumerate() {
             let refuse = |why: String| Error::Connection { id: connection.id.clone(), why };
             if self.links.last().is_some_and(|last| last.connection.id == connection.id) {
@@ -201,7 +203,7 @@ impl<'a> Body<'a> {
                 protrudes: rect.beyond(side, point) > noise,
             });
         }
-        tips.sort_by_key(|tip| tip.id);
+        sort_by_key(&mut tips, |tip| tip.id);
         if let Some(pair) = tips.windows(2).find(|pair| pair[0].id == pair[1].id) {
             return Err(refuse(format!("its port id {:?} is used twice", pair[0].id)));
         }

@@ -1,5 +1,7 @@
 //! Places items on a line, in a given order and with given gaps, narrowing only the gaps that do not fit.
 
+use tiny_sort::stable::sort_by_key;
+
 /// The shares of their wanted width that gaps are raised to in turn, after the three smallest.
 const STEPS: u32 = 20;
 
@@ -39,9 +41,9 @@ struct Chains<'a> {
 /// New places for items that already stand in order. No gap closes that was open.
 pub fn spread(items: &[Item], mut gaps: Vec<Gap>, tolerance: f64) -> Vec<f64> {
     gaps.retain(|gap| items[gap.lower].wish != Wish::Fixed || items[gap.upper].wish != Wish::Fixed);
-    gaps.sort_by_key(|gap| gap.upper);
+    sort_by_key(&mut gaps, |gap| gap.upper);
     let mut downward: Vec<usize> = (0..gaps.len()).collect();
-    downward.sort_by_key(|&gap| std::cmp::Reverse(gaps[gap].lower));
+    sort_by_key(&mut downward, |&gap| std::cmp::Reverse(gaps[gap].lower));
     let widths =
         gaps.iter().map(|gap| (items[gap.upper].at - items[gap.lower].at).min(gap.wanted / 256.0)).collect();
     let mut chains = Chains { items, gaps, downward, widths };

@@ -1,5 +1,7 @@
 //! Cost regions that keep wires out of the cells where they could not be spaced well.
 
+use tiny_sort::stable::sort;
+
 use super::geometry::{Rect, normal, oriented};
 use super::plan::{Plan, band_of};
 use super::scene::{Link, Scene};
@@ -80,7 +82,7 @@ fn spare_bands(scene: &Scene, plan: &Plan) -> Vec<Region> {
         for band in bands.spare_bands(scene.spacing) {
             let mut spans = exempt.remove(&(axis, band)).unwrap_or_default();
             spans.push([length, length]);
-            spans.sort_unstable();
+            sort(&mut spans);
             let mut from = 0;
             for [start, end] in spans {
                 if from < start {

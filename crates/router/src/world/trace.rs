@@ -2,6 +2,7 @@
 //! as the paths.
 
 use petgraph::unionfind::UnionFind;
+use tiny_sort::stable::{sort, sort_by_key};
 
 use super::Point;
 use super::geometry::{Rect, normal, opposite, oriented, outward};
@@ -58,7 +59,7 @@ pub fn trace(scene: &Scene, plan: &Plan, routing: &Routing) -> Vec<Line> {
     let signals = signals.into_labeling();
     let mut paths: Vec<Path> =
         routing.routes.iter().flat_map(|route| whole_paths(scene, plan, route)).collect();
-    paths.sort_by_key(|path| signals[path.link]);
+    sort_by_key(&mut paths, |path| signals[path.link]);
     let mut lines = Vec::with_capacity(paths.len());
     for paths in paths.chunk_by(|a, b| signals[a.link] == signals[b.link]) {
         let runs = [0, 1].map(|axis| runs(&plan.grid, paths, axis));
@@ -128,7 +129,7 @@ fn runs(grid: &Grid, paths: &[Path], axis: usize) -> Vec<Run> {
         .chain(landings.iter().map(|landing| (landing.cell, landing.cell)))
         .map(|(a, b)| (a[axis], Rect::at(a).joined(&Rect::at(b)).span(1 - axis)))
         .collect();
-    pieces.sort_unstable();
+    sort(&mut pieces);
     let mut runs: Vec<Run> = Vec::new();
     for (band, cells) in pieces {
         match runs.last_mut() {
@@ -138,7 +139,7 @@ fn runs(grid: &Grid, paths: &[Path], axis: usize) -> Vec<Run> {
             _ => runs.push(Run { band, cells, range: grid.axes[axis].span(band) }),
         }
     }
-    landings.sort_by_key(|landing| landing.anchor.tip.is_none());
+    sort_by_key(&mut landings, |landing| landing.anchor.tip.is_none());
     let mut narrowed = vec![false; runs.len()];
     for landing in landings {
         let Some(index) = run_at(&runs, axis, landing.cell) else { continue };

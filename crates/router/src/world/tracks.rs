@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use tiny_sort::stable::{sort, sort_by};
+
 use super::geometry::{normal, outward, sides};
 use super::scene::Scene;
 use super::trace::Line;
@@ -54,7 +56,7 @@ pub fn tracks(scene: &Scene, lines: &[Line], axis: usize) -> Vec<Track> {
             pieces.push((line.signal, pair[0][axis] + 0.0, [a.min(b), a.max(b)], (index, first)));
         }
     }
-    pieces.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2[0].total_cmp(&b.2[0])));
+    sort_by(&mut pieces, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2[0].total_cmp(&b.2[0])));
     let mut tracks: Vec<Track> = Vec::new();
     let mut last_signal = None;
     for (signal, at, span, segment) in pieces {
@@ -68,7 +70,7 @@ pub fn tracks(scene: &Scene, lines: &[Line], axis: usize) -> Vec<Track> {
         last_signal = Some(signal);
     }
     add_walls(scene, axis, &mut tracks);
-    tracks.sort_by(|a, b| a.at.total_cmp(&b.at));
+    sort_by(&mut tracks, |a, b| a.at.total_cmp(&b.at));
     tracks
 }
 
@@ -108,7 +110,7 @@ pub fn neighbours(tracks: &[Track], reach: f64) -> Vec<(usize, usize)> {
             skyline.remove(&key);
         }
         skyline.extend([(from, Some(upper)), (to, after)]);
-        seen.sort_unstable();
+        sort(&mut seen);
         seen.dedup();
         pairs.extend(seen.drain(..).map(|lower| (lower, upper)));
     }

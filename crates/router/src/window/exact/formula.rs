@@ -5,6 +5,7 @@
 //! from one end of a strand can only stop at its other end. Closed loops may appear, and are ignored.
 
 use smallvec::SmallVec;
+use tiny_sort::stable::sort;
 
 use super::sat::{Lit, Sat};
 use super::task::{End, Holder, Task, Want};
@@ -183,7 +184,7 @@ impl<'a> Formula<'a> {
             }
             self.starts.push(starts);
             // One net's different terminals on one block end on different cells.
-            at_blocks.sort_unstable();
+            sort(&mut at_blocks);
             for rivals in at_blocks.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
                 for (at, a) in rivals.iter().enumerate() {
                     rivals[..at].iter().filter(|b| b.2 != a.2).for_each(|b| self.sat.add([!a.3, !b.3]));

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
+use tiny_sort::stable::sort_by_key;
 
 use super::formula::{Formula, Goal};
 use super::sat::{CLAUSE_WORK, Lit, Sat};
@@ -92,7 +93,7 @@ impl Task {
             formula.sat.add([granted, formula.sat.constant(want.stretch.is_none())]);
         }
         let mut by_rank: Vec<usize> = (0..self.wants.len()).collect();
-        by_rank.sort_by_key(|&want| self.wants[want].rank);
+        sort_by_key(&mut by_rank, |&want| self.wants[want].rank);
         for peers in by_rank.chunk_by(|&a, &b| self.wants[a].rank == self.wants[b].rank) {
             let missing = |has_wire: &[bool]| peers.iter().filter(|&&want| !has_wire[want]).count();
             let denied: Vec<Lit> = peers.iter().map(|&want| !granted[want]).collect();

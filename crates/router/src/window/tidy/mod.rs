@@ -7,6 +7,7 @@ mod sketch;
 use std::cmp::Reverse;
 
 use smallvec::SmallVec;
+use tiny_sort::stable::sort_by_key;
 
 use super::raster::flag;
 use super::{STEP, Window, owner};
@@ -78,7 +79,7 @@ impl<'a> Window<'a> {
                 }
             }
         }
-        huggers.sort_by_key(|hugger| hugger.0);
+        sort_by_key(&mut huggers, |hugger| hugger.0);
         for (_, at, bar, by) in huggers {
             let (member, sketch) = &mut sketches[at];
             // An earlier slide may have stretched the bar.

@@ -1,6 +1,7 @@
 //! One signal's wires as corners, and the straight pieces of them that can slide sideways.
 
 use smallvec::SmallVec;
+use tiny_sort::stable::sort_by_key;
 
 use crate::board::{Pad, PadKind, Signal};
 use crate::geometry::{Point, Rect};
@@ -168,7 +169,7 @@ impl<'a> Sketch<'a> {
         });
         let mut bars: SmallVec<[Bar; 8]> = pieces.collect();
         let line = |bar: &Bar| (bar.along, bar.layer, bar.at);
-        bars.sort_unstable_by_key(|bar| (line(bar), bar.span));
+        sort_by_key(&mut bars, |bar| (line(bar), bar.span));
         bars.dedup_by(|next, bar| {
             let continues = line(next) == line(bar) && next.span[0] <= bar.span[1];
             if continues {
