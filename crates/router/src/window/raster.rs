@@ -1,6 +1,7 @@
 //! The cells of one window: what is solid, who owns what, and what each cell costs.
 
 use bytemuck::Zeroable;
+use smallvec::{SmallVec, smallvec};
 
 use super::prices::STEP;
 use crate::board::{Board, Shape, ShapeKind, beside};
@@ -8,13 +9,13 @@ use crate::geometry::{Axis, Layers, Point, Rect};
 use crate::limits::REGION_COST;
 use crate::problem::Side;
 
-/// Solids with more cells than this get only their outline drawn.
+/// Solids on all layers with more cells than this get only their outline drawn.
 const HOLLOW_ABOVE: u64 = 1024;
 
 /// A cell's flags.
 pub(super) mod flag {
     pub const SOLID: u16 = 1;
-    /// The outline of an obstacle that is open to some nets, but not to the current one.
+    /// An obstacle that is open to some nets, but not to the current one.
     pub const FENCE: u16 = 1 << 1;
     /// No step along x starts or ends here: a block's margin. Shifted by one for y.
     pub const BAR_X: u16 = 1 << 2;
@@ -121,8 +122,8 @@ pub(super) struct Raster {
     pub grid: Grid,
     /// Zeroed memory is an empty board, so a large window costs only the pages that are touched.
     pub slots: Vec<Slot>,
-    /// The shapes of which only the outline is drawn.
-    pub hollow: Vec<Shape>,
+    /// The solids whose cells may lack the `SOLID` flag: fences, and hollow ones.
+    unmarked: Vec<Shape>,
     /// The cells that two owners share.
     pub crossings: i64,
 }
@@ -134,7 +135,7 @@ impl Raster {
         let (layers, slot_bits) = (board.layer_count(), board.allows_crossings().into());
         let grid = Grid { extent, layers, row: extent.width() as usize * layers, clearance, slot_bits };
         let slots = bytemuck::zeroed_vec((grid.row * extent.height() as usize) << slot_bits);
-        let mut raster = Self { grid, slots, hollow: Vec::new(), crossings: 0 };
+        let mut raster = Self { grid, slots, unmarked: Vec::new(), crossings: 0 };
         board
             .shapes
             .meeting(area.grown(board.rules.margin))
@@ -149,11 +150,11 @@ impl Raster {
             return self.update(area, layers, |slot| slot.toll = toll(slot));
         }
         let flags = if kind == ShapeKind::Fence { flag::FENCE } else { flag::SOLID };
-        if kind == ShapeKind::Fence || area.area() > HOLLOW_ABOVE {
-            self.hollow.push(*shape);
-            area.outline().into_iter().for_each(|edge| self.update(edge, layers, |slot| slot.flags |= flags));
-        } else {
-            self.update(area, layers, |slot| slot.flags |= flags);
+        if kind == ShapeKind::Fence || self.is_hollow(shape) {
+            self.unmarked.push(*shape);
+        }
+        for part in self.drawn_parts(shape) {
+            self.update(part, layers, |slot| slot.flags |= flags);
         }
         if kind == ShapeKind::Block && margin > 0 {
             let outer = area.grown(margin);
@@ -165,6 +166,15 @@ impl Raster {
                 self.update(beside(core, side, margin), layers, |slot| slot.flags |= flag::BAR_X << axis);
             }
         }
+    }
+
+    /// An outline keeps wires out only where no via leads in from above or below.
+    fn is_hollow(&self, shape: &Shape) -> bool {
+        shape.area.area() > HOLLOW_ABOVE && shape.layers.iter().len() == self.grid.layers
+    }
+
+    fn drawn_parts(&self, shape: &Shape) -> SmallVec<[Rect; 4]> {
+        if self.is_hollow(shape) { shape.area.outline().into() } else { smallvec![shape.area] }
     }
 
     /// Changes every slot of a rectangle.
@@ -205,27 +215,29 @@ impl Raster {
     /// Whether a cell of the window is in no solid, given the obstacles that are open.
     pub fn is_open(&self, point: Point, fences: &[u32]) -> bool {
         self.at(point).flags & flag::SOLID == 0
-            && !self.hollow.iter().any(|shape| {
+            && !self.unmarked.iter().any(|shape| {
                 shape.area.holds(point)
                     && shape.layers.holds(point.z)
                     && !(shape.kind == ShapeKind::Fence && fences.contains(&shape.index))
             })
     }
 
-    /// Takes down the outlines of `fences`, or with `open` false puts them up again.
+    /// Takes down `fences`, or with `open` false puts them up again.
     pub fn set_fences(&mut self, fences: &[u32], open: bool) {
         if fences.is_empty() {
             return;
         }
-        let all = self.hollow.iter().filter(|shape| shape.kind == ShapeKind::Fence);
+        let all = self.unmarked.iter().filter(|shape| shape.kind == ShapeKind::Fence);
         let (chosen, others): (Vec<Shape>, Vec<Shape>) = all.partition(|shape| fences.contains(&shape.index));
         for shape in &chosen {
-            for edge in shape.area.outline() {
-                self.update(edge, shape.layers, |slot| {
+            for part in self.drawn_parts(shape) {
+                self.update(part, shape.layers, |slot| {
                     slot.flags = slot.flags & !flag::FENCE | if open { 0 } else { flag::FENCE }
                 });
-                for other in others.iter().filter(|other| open && other.area.meets(edge)) {
-                    self.update(other.area.clip(edge), other.layers, |slot| slot.flags |= flag::FENCE);
+                for other in others.iter().filter(|other| open && other.area.meets(part)) {
+                    for kept in self.drawn_parts(other) {
+                        self.update(kept.clip(part), other.layers, |slot| slot.flags |= flag::FENCE);
+                    }
                 }
             }
         }

@@ -147,6 +147,30 @@ pub fn problems(nets: usize, terminals: usize) -> impl Strategy<Value = Case> {
         })
 }
 
+/// The same problem with each cell `scale` times as wide, so that its shapes count as large.
+pub fn magnified(mut problem: Problem, scale: u32) -> Problem {
+    let place = |x: &mut i32, y: &mut i32| (*x, *y) = (*x * scale as i32, *y * scale as i32);
+    let size = |width: &mut u32, height: &mut u32| (*width, *height) = (*width * scale, *height * scale);
+    size(&mut problem.board.width, &mut problem.board.height);
+    for block in &mut problem.blocks {
+        place(&mut block.x, &mut block.y);
+        size(&mut block.width, &mut block.height);
+        block.ports.iter_mut().for_each(|port| port.offset *= scale);
+    }
+    for obstacle in &mut problem.obstacles {
+        place(&mut obstacle.x, &mut obstacle.y);
+        size(&mut obstacle.width, &mut obstacle.height);
+    }
+    for net in &mut problem.nets {
+        let pins = net.terminals.iter_mut().filter_map(|terminal| match terminal {
+            Terminal::Pin(pin) => Some(pin),
+            _ => None,
+        });
+        pins.chain(&mut net.waypoints).for_each(|pin| place(&mut pin.x, &mut pin.y));
+    }
+    problem
+}
+
 pub fn keep_if_valid(problem: &mut Problem, change: impl FnOnce(&mut Problem)) {
     let mut changed = problem.clone();
     change(&mut changed);

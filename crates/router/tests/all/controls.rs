@@ -106,3 +106,22 @@ fn a_waypoint_leads_no_wire_back_to_its_port_on_another_layer() {
     file["nets"][0]["waypoints"] = json!([{"x": 8, "y": 8}]);
     assert!(!routed(&file).is_complete());
 }
+
+#[test]
+fn no_via_leads_into_an_obstacle_on_one_layer() {
+    for (side, open_to) in [(60, json!([])), (60, json!(["guest"])), (9, json!(["guest"]))] {
+        let middle = side / 2;
+        let pins = |y| json!([{"x": 1, "y": y, "layer": 1}, {"x": side - 2, "y": y, "layer": 1}]);
+        let routing = routed(&json!({
+            "board": {"width": side, "height": side + 1, "layers": 2},
+            "rules": {"bend_cost": 0, "via_cost": 1},
+            "obstacles": [
+                {"x": 0, "y": 0, "width": side, "height": side, "layer": 0, "open_to": open_to},
+                {"x": middle, "y": 1, "width": 1, "height": side, "layer": 1}
+            ],
+            "nets": [{"id": "n", "terminals": pins(middle)}, {"id": "guest", "terminals": pins(0)}]
+        }));
+        let cells = cells_of(&routing.paths("n").unwrap()[0]);
+        assert!(cells.iter().all(|&[_, y, layer]| layer == 1 || y == side), "{cells:?}");
+    }
+}

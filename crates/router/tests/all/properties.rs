@@ -5,7 +5,7 @@ use blockroute::{
 };
 use proptest::prelude::*;
 
-use crate::boards::{Case, config, options, problems};
+use crate::boards::{Case, config, magnified, options, problems};
 use crate::oracle::Oracle;
 
 fn assert_legal(problem: &Problem, routing: &Routing) {
@@ -114,6 +114,12 @@ proptest! {
     #[test]
     fn threads_change_no_byte(Case(problem) in problems(8, 4), options in options()) {
         assert_same_on_any_threads(&problem, &options);
+    }
+
+    #[test]
+    fn large_shapes_are_as_solid_as_small_ones(Case(problem) in problems(5, 3)) {
+        let problem = magnified(problem, 17);
+        assert_legal(&problem, &route(&problem, &Options::default().with_effort(Effort::Draft)).unwrap());
     }
 
     #[test]
