@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::board::Board;
 use crate::error::Error;
-use crate::explain::explain;
+use crate::explain::{explain, is_fewest};
 use crate::geometry::Rect;
 use crate::hash::HashMap;
 use crate::monitor::Monitor;
@@ -105,7 +105,7 @@ pub(crate) fn solve(
     monitor: &Monitor<'_>,
 ) -> Solution {
     let mut run = Run::new(board, tracks, options, monitor);
-    let obstructions = run.complete();
+    let obstructions = run.complete(&|missing, steps| is_fewest(problem, board, missing, steps, monitor));
     let pockets: HashMap<&str, Rect> =
         obstructions.iter().map(|it| (problem.nets[it.net as usize].id.as_str(), it.pocket)).collect();
     let mut routing = routing_of(problem, &run, obstructions);

@@ -29,7 +29,7 @@ pub(super) fn prove(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
                 if let Some(claim) =
                     is_new.then(|| overflow(inquiry, &scope, &ends[&block], budget)).flatten()
                 {
-                    inquiry.record(&claim);
+                    inquiry.record(claim);
                 }
             }
         }

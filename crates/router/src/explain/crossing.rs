@@ -49,7 +49,7 @@ fn add_one_by_one(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) -> Option<
         }
         if drawn.last() != Some(&id) {
             let signals = std::iter::once(id).chain(sketch.fewest(id, drawn[..count].to_vec(), budget));
-            inquiry.record(&Claim::new(Cause::MustCross, signals.map(|id| nets_of(id).collect()).collect()));
+            inquiry.record(Claim::new(Cause::MustCross, signals.map(|id| nets_of(id).collect()).collect()));
         }
     }
     Some(())

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod crossing;
+mod fewest;
 mod gaps;
 mod network;
 mod planar;
@@ -22,6 +23,8 @@ use crate::options::Effort;
 use crate::problem::Problem;
 use crate::proof::{Area, Cause, Proof};
 use crate::routing::{Reason, Unrouted};
+
+pub(crate) use fewest::is_fewest;
 
 /// These keep a result's size in proportion to its nets.
 const MOST_NETS: usize = 100;
@@ -45,16 +48,14 @@ pub(crate) fn explain(
         Effort::Best => 100_000_000,
     };
     let mut inquiry = Inquiry::new(problem, board, unrouted);
-    for argument in [walls::prove, blocks::prove, gaps::prove, crossing::prove] {
-        argument(&mut inquiry, &mut Budget { left: steps, monitor });
-    }
+    inquiry.argue(steps, monitor);
     let mut conflicts: Vec<&Vec<u32>> = conflicts.iter().collect();
     sort_by_key(&mut conflicts, |nets| nets.len());
     for nets in conflicts {
         let mut nets = nets.clone();
         sort_by_key(&mut nets, |&net| inquiry.homes[net as usize]);
         let signals = nets.chunk_by(|&a, &b| inquiry.signal_of(a) == inquiry.signal_of(b));
-        inquiry.record(&Claim::new(Cause::Conflict, signals.map(<[u32]>::to_vec).collect()));
+        inquiry.record(Claim::new(Cause::Conflict, signals.map(<[u32]>::to_vec).collect()));
     }
 }
 
@@ -104,6 +105,9 @@ struct Inquiry<'a> {
     /// Every pad with its signal.
     pads: Vec<(u32, &'a Pad)>,
     pad_index: RectIndex,
+    /// Otherwise a congested net may yet turn out to be unreachable.
+    are_reasons_final: bool,
+    claims: Vec<Claim>,
 }
 
 impl<'a> Inquiry<'a> {
@@ -116,7 +120,23 @@ impl<'a> Inquiry<'a> {
         let by_id: HashMap<&str, usize> = unrouted.iter().map(|it| it.net.as_str()).zip(0..).collect();
         let places = problem.nets.iter().map(|net| by_id.get(net.id.as_str()).copied()).collect();
         let pad_index = RectIndex::new(pads.iter().map(|(_, pad)| pad.bounds()));
-        Self { problem, board, unrouted, homes, places, pads, pad_index }
+        Self {
+            problem,
+            board,
+            unrouted,
+            homes,
+            places,
+            pads,
+            pad_index,
+            are_reasons_final: true,
+            claims: Vec::new(),
+        }
+    }
+
+    fn argue(&mut self, steps: usize, monitor: &Monitor<'_>) {
+        for argument in [walls::prove, blocks::prove, gaps::prove, crossing::prove] {
+            argument(self, &mut Budget { left: steps, monitor });
+        }
     }
 
     fn signal_of(&self, net: u32) -> u32 {
@@ -158,7 +178,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Hands a claim to as many unrouted signals as it shows must go. The rest might yet be routed.
-    fn record(&mut self, claim: &Claim) {
+    fn record(&mut self, claim: Claim) {
         let excess = claim.capacity.map_or(1, |capacity| claim.signals.len().saturating_sub(capacity));
         let is_short = |nets: &&Vec<u32>| match claim.capacity {
             Some(_) => nets.iter().all(|&net| !self.is_routed(net)),
@@ -182,6 +202,7 @@ impl<'a> Inquiry<'a> {
                 areas: areas.clone(),
             });
         }
+        self.claims.push(claim);
     }
 }
 

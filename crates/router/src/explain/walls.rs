@@ -12,20 +12,23 @@ const STEPS_A_TILE: usize = 12;
 
 pub(super) fn prove(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
     for net in inquiry.open_nets() {
-        if !inquiry.is_unreachable(net) {
+        let is_unreachable = inquiry.is_unreachable(net);
+        if !is_unreachable && inquiry.are_reasons_final {
             continue;
         }
         let (signal, link) = inquiry.link(net);
         let mut claim = Claim::new(Cause::WalledIn, vec![vec![net]]);
         // Only for a pair without waypoints has the router's own search tried every way.
-        let is_certain = link.pads.len() == 2 && link.guide.as_ref().is_none_or(|it| it.waypoints.is_empty());
+        let is_certain = is_unreachable
+            && link.pads.len() == 2
+            && link.guide.as_ref().is_none_or(|it| it.waypoints.is_empty());
         if let Some((terminal, space)) = find_walls(inquiry, net, budget) {
             claim.block = signal.pads[link.pads[terminal] as usize].block;
             (claim.terminal, claim.areas) = (Some(terminal as u32), vec![space]);
         } else if !is_certain {
             continue;
         }
-        inquiry.record(&claim);
+        inquiry.record(claim);
     }
 }
 

@@ -11,6 +11,8 @@ use crate::window::{Eviction, Patience, Style, Window};
 const FIRST_WAVE: u32 = 4;
 /// Signals up to this length are always in the first wave.
 const SHORT: u32 = 64;
+/// Each wave costs a pass over the board, so more priorities than this share their waves in bands.
+const BANDS: usize = 32;
 /// A wave of at least this many signals that mostly fails shows that the board is full.
 const TELLING_WAVE: usize = 8;
 /// A path that rips up more wires than this is left to the repair stage.
@@ -32,22 +34,40 @@ impl Run<'_> {
         // The estimate knows nothing of crossings, so it falls further short where they are allowed.
         let inflation = if self.board.allows_crossings() { 1.5 } else { 1.25 };
         let style = Style { victims: VICTIMS, ..Style::polite(inflation) };
-        let mut full_at_rank = None;
-        for (number, (rank, wave)) in self.waves().into_iter().enumerate() {
-            if full_at_rank == Some(rank) {
+        let mut full_at_band = None;
+        for (number, (band, wave)) in self.waves().into_iter().enumerate() {
+            if full_at_band == Some(band) || self.monitor.poll() {
                 continue;
             }
             let (size, missing) = (wave.len(), self.missing);
             let before = (number > 0).then(|| self.snapshot());
-            self.sweep(wave, style);
+            self.sweep(wave.clone(), style);
+            self.overrule_ports(wave, style);
             before.into_iter().for_each(|before| self.restore_if_worse(before));
             if size >= TELLING_WAVE && missing < self.missing + size / 4 {
-                full_at_rank = Some(rank);
+                full_at_band = Some(band);
             }
         }
     }
 
-    /// The unfinished signals by rank, and within a rank by doubling length. Each wave is settled
+    /// Tries a wave's walled-in signals again, in case the wall is a port of lower priority.
+    fn overrule_ports(&mut self, mut wave: Vec<u32>, style: Style) {
+        let signals = &self.board.signals;
+        wave.retain(|&id| {
+            let (signal, track) = (&signals[id as usize], &mut self.tracks[id as usize]);
+            let is_wanted = !track.walled_in.is_empty() && signal.rank() as usize + 1 < self.board.ranks;
+            if is_wanted {
+                track.walled_in.clear();
+                track.revive(signal);
+            }
+            is_wanted
+        });
+        self.reserved_rank = wave.iter().map(|&id| signals[id as usize].rank()).min().unwrap_or(u32::MAX);
+        self.sweep(wave, style);
+        self.reserved_rank = u32::MAX;
+    }
+
+    /// The unfinished signals by band, and within a band by doubling length. Each wave is settled
     /// before the next, so that long nets which do not fit cannot wreck the short ones.
     fn waves(&self) -> Vec<(u32, Vec<u32>)> {
         let signal = |id: u32| &self.board.signals[id as usize];
@@ -56,7 +76,8 @@ impl Run<'_> {
         let median = if lengths.is_empty() { 0 } else { *lengths.select_nth_unstable(signals.len() / 2).1 };
         let first =
             if self.plan.order == Order::Shortest { (FIRST_WAVE * median).max(SHORT) } else { u32::MAX };
-        let wave = |id: u32| (signal(id).rank(), (signal(id).length() / first).checked_ilog2());
+        let band = |id: u32| signal(id).rank() / self.board.ranks.div_ceil(BANDS) as u32;
+        let wave = |id: u32| (band(id), (signal(id).length() / first).checked_ilog2());
         signals.sort_by_cached_key(|&id| wave(id));
         signals.chunk_by(|&a, &b| wave(a) == wave(b)).map(|ids| (wave(ids[0]).0, ids.to_vec())).collect()
     }

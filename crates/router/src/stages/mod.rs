@@ -35,6 +35,10 @@ const REPAIR_PERCENT: u32 = 88;
 /// Without missing nets to explain, and with.
 const POLISH_PERCENT: [u32; 2] = [97, 93];
 
+/// Given the missing nets, each with whether it is shelved, and some steps of work, tells whether
+/// no routing has more nets.
+type Judge<'a> = &'a dyn Fn(&[(u32, bool)], usize) -> bool;
+
 pub(crate) struct Run<'a> {
     pub board: &'a Board,
     /// By signal. Together they are always legal.
@@ -55,6 +59,8 @@ pub(crate) struct Run<'a> {
     /// No legal routing has all nets.
     #[cfg(feature = "exact")]
     is_proved_short: bool,
+    /// See [`Context`].
+    reserved_rank: u32,
     /// Each signal's place in the order of routing.
     turns: Vec<u32>,
     searchers: Mutex<Vec<Searcher<Node>>>,
@@ -77,20 +83,21 @@ impl<'a> Run<'a> {
             is_proved_best: false,
             #[cfg(feature = "exact")]
             is_proved_short: false,
+            reserved_rank: u32::MAX,
             searchers: Mutex::default(),
             tracks,
         }
     }
 
     /// Runs every stage. Leaves each wiring by link, and says what is in each unrouted net's way.
-    pub fn complete(&mut self) -> Vec<Obstruction> {
+    pub fn complete(&mut self, is_fewest: Judge<'_>) -> Vec<Obstruction> {
         self.monitor.set_routed(self.board.nets - self.missing);
         self.monitor.enter(Stage::Draft);
         self.draft();
         if self.missing > 0 && self.plan.rip_up > 0 {
             self.monitor.enter(Stage::Repair);
             self.monitor.allow(REPAIR_PERCENT);
-            self.repair();
+            self.repair(is_fewest);
         }
         if self.plan.polish {
             self.monitor.enter(Stage::Polish);
@@ -166,7 +173,12 @@ impl<'a> Run<'a> {
     /// Opens a window on a plot for `action`.
     fn in_window<T>(&self, plot: &Plot, protective: bool, action: impl FnOnce(Window<'_>) -> T) -> T {
         let mut searcher = self.searchers.lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_default();
-        let context = Context { board: self.board, tracks: &self.tracks, monitor: self.monitor };
+        let context = Context {
+            board: self.board,
+            tracks: &self.tracks,
+            monitor: self.monitor,
+            reserved_rank: self.reserved_rank,
+        };
         let result = action(Window::new(context, &mut searcher, plot.area, &plot.present, protective));
         if let Ok(mut idle) = self.searchers.lock() {
             idle.push(searcher);

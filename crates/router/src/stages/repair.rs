@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 use tiny_sort::stable::sort_by_key;
 
-use super::Run;
 use super::candidate::Candidate;
+use super::{Judge, Run};
 use crate::schedule::{Cutter, Plot};
 use crate::window::{Changes, Shortfall, Work};
 
@@ -23,6 +23,10 @@ const WINDOW_WORK: u64 = 200;
 const TOP_LEVEL: u32 = 7;
 /// On an overfull board, the first level tries for this many signals, the shortest.
 const FIRST_TRIES: usize = 48;
+/// Proofs are sought once repair has done this much work, and grow with it up to the second figure.
+const PROOF_WORK: [u64; 2] = [500_000, 20_000_000];
+/// With more nets missing, proofs seldom cover them all.
+const MOST_PROVED: usize = 200;
 
 /// One level's candidates.
 struct Heat {
@@ -34,7 +38,7 @@ struct Heat {
 }
 
 impl Run<'_> {
-    pub(super) fn repair(&mut self) {
+    pub(super) fn repair(&mut self, is_fewest: Judge<'_>) {
         let (drafting, mut tried) = (self.work.expansions, 0);
         // The missing links and the work, when the former last fell by a tenth.
         let mut mark = (self.missing, drafting);
@@ -45,6 +49,9 @@ impl Run<'_> {
             let left = allowed.saturating_sub(self.work.expansions - mark.1);
             let count = (2 + 2 * (level / 2).min(3)).min(self.plan.candidates - tried);
             if left == 0 || count == 0 || self.is_proved_best() || self.monitor.poll() {
+                break;
+            }
+            if self.is_hopeless(self.work.expansions - drafting, is_fewest) {
                 break;
             }
             let is_last = stubborn.is_empty();
@@ -63,6 +70,19 @@ impl Run<'_> {
                 mark = (self.missing, self.work.expansions);
             }
         }
+    }
+
+    /// Whether the missing nets are proved to be the fewest, for a small share of the work `spent`.
+    fn is_hopeless(&self, spent: u64, is_fewest: Judge<'_>) -> bool {
+        if spent < PROOF_WORK[0] || self.missing > MOST_PROVED {
+            return false;
+        }
+        let mut missing = Vec::new();
+        for (signal, track) in self.board.signals.iter().zip(&self.tracks) {
+            missing.extend(track.unrouted(signal).into_iter().map(|link| (signal.links[link].net, false)));
+            missing.extend(track.shelved.iter().map(|&link| (signal.links[link as usize].net, true)));
+        }
+        is_fewest(&missing, (spent.min(PROOF_WORK[1]) / 2) as usize)
     }
 
     /// The signals that lack a link which is not walled in, in the order of routing.

@@ -89,6 +89,8 @@ pub(crate) struct Context<'a> {
     pub board: &'a Board,
     pub tracks: &'a [Track],
     pub monitor: &'a Monitor<'a>,
+    /// Signals of a later rank have no ports kept free for them.
+    pub reserved_rank: u32,
 }
 
 pub(crate) struct Window<'a> {
@@ -131,7 +133,7 @@ impl<'a> Window<'a> {
         present: &[u32],
         protective: bool,
     ) -> Self {
-        let Context { board, tracks, monitor } = context;
+        let Context { board, tracks, monitor, reserved_rank } = context;
         let member = |&id: &u32| {
             let (signal, track) = (&board.signals[id as usize], &tracks[id as usize]);
             Member { id, signal, track: Cow::Borrowed(track), inside: area.covers(track.extent(signal)) }
@@ -155,7 +157,11 @@ impl<'a> Window<'a> {
         };
         let members = 0..present.len();
         if protective {
-            let contested: Vec<usize> = members.clone().flat_map(|member| window.reserve(member)).collect();
+            let is_entitled = |&member: &usize| {
+                reserved_rank == u32::MAX || board.signals[present[member] as usize].rank() <= reserved_rank
+            };
+            let contested: Vec<usize> =
+                members.clone().filter(is_entitled).flat_map(|member| window.reserve(member)).collect();
             contested.into_iter().for_each(|member| window.release(member));
         }
         members.for_each(|member| window.draw(member, protective));

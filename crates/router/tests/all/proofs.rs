@@ -202,6 +202,19 @@ fn a_crowded_block_gives_up_as_many_nets_as_it_has_too_many() {
 }
 
 #[test]
+fn repair_ends_once_the_missing_nets_are_proved_to_be_the_fewest() {
+    let mut problem = Problem::new(200, 200);
+    problem.blocks = vec![Block::new("small", 50, 50, 2, 2), Block::new("large", 90, 40, 30, 30)];
+    let net = |id: u32| Net::new(id.to_string(), [Terminal::block("small"), Terminal::block("large")]);
+    problem.nets = (0..10).map(net).collect();
+    let mut options = Options::default().with_effort(Effort::Best);
+    options.polish = Some(false);
+    let routing = route(&problem, &options).unwrap();
+    assert_eq!(routing.routes.len(), 8);
+    assert!(routing.stats.expansions < 10_000_000, "{:?}", routing.stats);
+}
+
+#[test]
 fn a_narrow_gap_is_measured_under_each_rule() {
     let (none, perpendicular) = (Crossings::None, Crossings::Perpendicular);
     for (side, layers, crossings, clearance, room) in [

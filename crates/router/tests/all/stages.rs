@@ -1,7 +1,8 @@
 //! What each stage adds, on generated boards that are known to be routable.
 
 use blockroute::{
-    Effort, Net, Obstacle, Options, Problem, Reason, Recipe, Routing, Style, Terminal, generate, route,
+    Block, Effort, Net, Obstacle, Options, Problem, Reason, Recipe, Routing, Side, Style, Terminal, generate,
+    route,
 };
 
 fn planted(side: u32, layers: u32, winding: u32) -> Problem {
@@ -109,4 +110,21 @@ fn a_walled_in_terminal_evicts_nothing() {
         [Reason::Unreachable]
     );
     assert_eq!(routing.stats.evictions, 0);
+}
+
+#[test]
+fn a_port_of_lower_priority_does_not_close_the_only_way() {
+    let mut problem = Problem::new(400, 300);
+    problem.obstacles = vec![Obstacle::new(200, 0, 3, 140), Obstacle::new(200, 151, 3, 300)];
+    problem.blocks.push(Block::new("gate", 200, 140, 3, 10).with_port("p", Side::South, 1));
+    problem.nets.push(Net::new("low", [Terminal::port("gate", "p"), Terminal::pin(210, 155)]));
+    problem.nets.push(Net::new("high", [Terminal::pin(5, 5), Terminal::pin(390, 290)]));
+    problem.nets[1].priority = 5;
+    for at in 0..30 {
+        problem.nets.push(Net::new(at.to_string(), [190, 170].map(|x| Terminal::pin(x, 100 + 3 * at))));
+    }
+    for effort in [Effort::Draft, Effort::Normal] {
+        let routing = route(&problem, &Options::default().with_effort(effort)).unwrap();
+        assert_eq!(Vec::from_iter(routing.unrouted.iter().map(|it| &it.net)), ["low"]);
+    }
 }
