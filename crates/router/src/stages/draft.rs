@@ -2,7 +2,7 @@
 
 use tiny_sort::stable::sort_by_key;
 
-use super::Run;
+use super::{Run, Snapshot};
 use crate::options::Order;
 use crate::schedule::{Cutter, Plot};
 use crate::window::{Eviction, Patience, Style, Window};
@@ -15,6 +15,8 @@ const SHORT: u32 = 64;
 const BANDS: usize = 32;
 /// A wave of at least this many signals that mostly fails shows that the board is full.
 const TELLING_WAVE: usize = 8;
+/// A wave that gains this many nets for each one of higher priority that it loses is kept for now.
+const GAIN_A_LOSS: usize = 16;
 /// A path that rips up more wires than this is left to the repair stage.
 const VICTIMS: usize = 12;
 /// The most work that a window does without routing one more net.
@@ -23,18 +25,19 @@ const PATIENCE: u64 = 700_000;
 const LEAN: u32 = 6;
 
 impl Run<'_> {
-    pub(super) fn draft(&mut self) {
+    /// Returns the state to go back to, should repair not regain the nets that later waves pushed out.
+    pub(super) fn draft(&mut self) -> Option<Snapshot> {
         if self.plan.rip_up == 0 || self.tracks.iter().any(|track| track.kept) {
             self.sweep(self.unfinished(), Style::polite(1.0));
             if self.plan.rip_up == 0 || self.missing == 0 {
-                return;
+                return None;
             }
             self.revive();
         }
         // The estimate knows nothing of crossings, so it falls further short where they are allowed.
         let inflation = if self.board.allows_crossings() { 1.5 } else { 1.25 };
         let style = Style { victims: VICTIMS, ..Style::polite(inflation) };
-        let mut full_at_band = None;
+        let (mut full_at_band, mut fallback) = (None, None::<Snapshot>);
         for (number, (band, wave)) in self.waves().into_iter().enumerate() {
             if full_at_band == Some(band) || self.monitor.poll() {
                 continue;
@@ -43,11 +46,30 @@ impl Run<'_> {
             let before = (number > 0).then(|| self.snapshot());
             self.sweep(wave.clone(), style);
             self.overrule_ports(wave, style);
-            before.into_iter().for_each(|before| self.restore_if_worse(before));
+            if let Some(better) = before.and_then(|before| self.undo_if_worse(before)) {
+                fallback = fallback.into_iter().chain([better]).min_by(|a, b| a.missing.cmp(&b.missing));
+            }
             if size >= TELLING_WAVE && missing < self.missing + size / 4 {
                 full_at_band = Some(band);
             }
         }
+        fallback
+    }
+
+    /// Undoes a wave that has lost nets, by priority. One that has gained far more is kept, since
+    /// repair will probably regain the few, and then the better state before it is handed back.
+    fn undo_if_worse(&mut self, before: Snapshot) -> Option<Snapshot> {
+        let now = self.missing_by_rank();
+        if now <= before.missing {
+            return None;
+        }
+        let lost: usize =
+            now.iter().zip(&before.missing).map(|(now, before)| now.saturating_sub(*before)).sum();
+        if self.missing + GAIN_A_LOSS * lost <= before.missing.iter().sum() {
+            return Some(before);
+        }
+        self.restore(before);
+        None
     }
 
     /// Tries a wave's walled-in signals again, in case the wall is a port of lower priority.

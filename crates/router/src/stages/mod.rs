@@ -39,6 +39,12 @@ const POLISH_PERCENT: [u32; 2] = [97, 93];
 /// no routing has more nets.
 type Judge<'a> = &'a dyn Fn(&[(u32, bool)], usize) -> bool;
 
+struct Snapshot {
+    /// For each rank, the links without a wire. The least is the best.
+    missing: Vec<usize>,
+    tracks: Vec<Track>,
+}
+
 pub(crate) struct Run<'a> {
     pub board: &'a Board,
     /// By signal. Together they are always legal.
@@ -93,11 +99,15 @@ impl<'a> Run<'a> {
     pub fn complete(&mut self, is_fewest: Judge<'_>) -> Vec<Obstruction> {
         self.monitor.set_routed(self.board.nets - self.missing);
         self.monitor.enter(Stage::Draft);
-        self.draft();
+        let fallback = self.draft();
         if self.missing > 0 && self.plan.rip_up > 0 {
             self.monitor.enter(Stage::Repair);
             self.monitor.allow(REPAIR_PERCENT);
             self.repair(is_fewest);
+            if let Some(fallback) = fallback.filter(|it| it.missing < self.missing_by_rank()) {
+                self.restore(fallback);
+                self.repair(is_fewest);
+            }
         }
         if self.plan.polish {
             self.monitor.enter(Stage::Polish);
@@ -132,25 +142,23 @@ impl<'a> Run<'a> {
         self.tracks.iter_mut().zip(&self.board.signals).for_each(|(track, signal)| track.revive(signal));
     }
 
-    fn snapshot(&self) -> Vec<Track> {
-        self.tracks.clone()
+    fn snapshot(&self) -> Snapshot {
+        Snapshot { missing: self.missing_by_rank(), tracks: self.tracks.clone() }
     }
 
-    /// Goes back to a snapshot that routes more nets, by priority.
-    fn restore_if_worse(&mut self, snapshot: Vec<Track>) {
-        let by_rank = |tracks: &[Track]| {
-            let mut missing = vec![0_usize; self.board.ranks];
-            for (signal, track) in self.board.signals.iter().zip(tracks) {
-                track
-                    .unrouted(signal)
-                    .into_iter()
-                    .for_each(|link| missing[signal.links[link].rank as usize] += 1);
-            }
-            missing
-        };
-        if by_rank(&snapshot) < by_rank(&self.tracks) {
-            self.merge(vec![Changes { tracks: (0..).zip(snapshot).collect(), ..Changes::default() }]);
+    fn missing_by_rank(&self) -> Vec<usize> {
+        let mut missing = vec![0; self.board.ranks];
+        for (signal, track) in self.board.signals.iter().zip(&self.tracks) {
+            track
+                .unrouted(signal)
+                .into_iter()
+                .for_each(|link| missing[signal.links[link].rank as usize] += 1);
         }
+        missing
+    }
+
+    fn restore(&mut self, snapshot: Snapshot) {
+        self.merge(vec![Changes { tracks: (0..).zip(snapshot.tracks).collect(), ..Changes::default() }]);
     }
 
     /// A job with room for the signal's wire and for `margin` around its pads.

@@ -131,7 +131,7 @@ impl Run<'_> {
                 Candidate::new(number, &self.plan).run(&mut window, wanted, heat.is_overfull);
                 window.abandon_victims();
                 let shortfall: Shortfall = window.shortfall().clone();
-                let is_finished = shortfall.iter().sum::<i32>() <= -lacking;
+                let is_finished = shortfall.total() <= -lacking;
                 let finish = if is_finished { window.work.expansions } else { u64::MAX };
                 record.fetch_min(finish.saturating_add(1), Relaxed);
                 ((finish, shortfall), window.finish())
@@ -144,7 +144,7 @@ impl Run<'_> {
         let Some(((_, shortfall), mut changes)) = results.into_iter().min_by(|a, b| a.0.cmp(&b.0)) else {
             return (Changes::default(), 0);
         };
-        if shortfall.iter().find(|&&more| more != 0).is_some_and(|&more| more > 0) {
+        if shortfall > Shortfall::default() {
             changes = Changes { tracks: Vec::new(), work: Work { evictions: 0, ..changes.work } };
         }
         let others = total.saturating_sub(changes.work.expansions);

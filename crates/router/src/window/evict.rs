@@ -66,7 +66,7 @@ impl Window<'_> {
         let memory = eviction.memory.map(|share| (self.bulk() as f32 * share) as usize);
         let calm = (self.members.len() * 4 / 3).max(LEAST_CALM) as u64;
         let mut best = self.shortfall().clone();
-        let mut reported = best.iter().sum::<i32>();
+        let mut reported = best.total();
         // The turn and the work at the last gain.
         let mut gained = (0, self.work.expansions);
         for turn in 1_u64.. {
@@ -97,7 +97,7 @@ impl Window<'_> {
             if now <= best {
                 best = now;
                 self.checkpoint();
-                let missing = best.iter().sum::<i32>();
+                let missing = best.total();
                 if eviction.reports {
                     self.monitor.add_routed((std::mem::replace(&mut reported, missing) - missing).into());
                 }

@@ -1,14 +1,7 @@
 //! Undo for a window, at the cost of what changed, and the count of nets that are missing.
 
-use smallvec::SmallVec;
-
-use super::{Window, owner};
-use crate::board::Board;
+use super::{Shortfall, Window, owner};
 use crate::track::Track;
-
-/// For each priority from the highest, how many more nets lack a wire than when the window was
-/// made. The least is the best.
-pub(crate) type Shortfall = SmallVec<[i32; 2]>;
 
 pub(super) struct Journal {
     /// The tracks as they were at the last checkpoint, for the members changed since.
@@ -21,13 +14,13 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    pub fn new(board: &Board, members: usize) -> Self {
+    pub fn new(members: usize) -> Self {
         Self {
             saved: Vec::new(),
             is_saved: vec![false; members],
             uncounted: Vec::new(),
             is_uncounted: vec![false; members],
-            shortfall: smallvec::smallvec![0; board.ranks],
+            shortfall: Shortfall::default(),
         }
     }
 }
@@ -48,7 +41,7 @@ impl Window<'_> {
     fn count(&mut self, member: usize, sign: i32) {
         let member = &self.members[member];
         for link in member.track.unrouted(member.signal) {
-            self.journal.shortfall[member.signal.links[link].rank as usize] += sign;
+            self.journal.shortfall.add(member.signal.links[link].rank, sign);
         }
     }
 

@@ -21,6 +21,7 @@ mod prices;
 mod probe;
 mod raster;
 mod replan;
+mod shortfall;
 mod tidy;
 mod tree;
 
@@ -43,11 +44,11 @@ use raster::{Raster, flag};
 pub(crate) use connect::Failure;
 pub(crate) use evict::{Eviction, Patience};
 pub(crate) use find::Style;
-pub(crate) use journal::Shortfall;
 pub(crate) use maze::{FROZEN, Node};
 pub(crate) use negotiate::Negotiation;
 pub(crate) use prices::STEP;
 pub(crate) use probe::Blockers;
+pub(crate) use shortfall::Shortfall;
 
 /// About this share of a wire's steps go against its layer's favoured axis.
 const AGAINST_THE_LEAN: f32 = 0.38;
@@ -153,7 +154,7 @@ impl<'a> Window<'a> {
             history: History::default(),
             slack: u32::MAX,
             victims: Vec::new(),
-            journal: Journal::new(board, present.len()),
+            journal: Journal::new(present.len()),
         };
         let members = 0..present.len();
         if protective {

@@ -128,3 +128,11 @@ fn a_port_of_lower_priority_does_not_close_the_only_way() {
         assert_eq!(Vec::from_iter(routing.unrouted.iter().map(|it| &it.net)), ["low"]);
     }
 }
+
+#[test]
+fn every_net_may_have_a_priority_of_its_own() {
+    let mut problem = planted(160, 1, 20);
+    problem.nets.iter_mut().zip(0..).for_each(|(net, at)| net.priority = at);
+    assert!(problem.nets.len() > 100);
+    assert!(routed(&problem, |_| {}).is_complete());
+}
