@@ -148,9 +148,18 @@ fn next_pair(signal: &Signal, wiring: &Wiring, pieces: &Pieces, open: &[usize]) 
     let ours: SmallVec<[Rect; 8]> =
         parts.clone().filter(|&(piece, _)| piece == home).map(|(_, bounds)| bounds).collect();
     let theirs = parts.filter(|&(piece, _)| piece != home && sizes[piece as usize] > 0);
-    let pairs = theirs.flat_map(|(_, far)| {
-        ours.iter().step_by(ours.len().div_ceil(LOOKOUTS)).map(move |&near| (near, far))
-    });
-    let (near, far) = pairs.min_by_key(|(near, far)| 4 * near.distance(*far) + near.span() + far.span())?;
-    Some((home, near.union(far)))
+    let (hull, stride) = (Rect::hull(ours.iter().copied()), ours.len().div_ceil(LOOKOUTS));
+    let (mut least, mut focus) = (u32::MAX, None);
+    for (_, far) in theirs {
+        if 4 * hull.distance(far) + far.span() >= least {
+            continue;
+        }
+        for near in ours.iter().step_by(stride) {
+            let gap = 4 * near.distance(far) + near.span() + far.span();
+            if gap < least {
+                (least, focus) = (gap, Some(near.union(far)));
+            }
+        }
+    }
+    Some((home, focus?))
 }
