@@ -33,6 +33,7 @@ pub(super) fn gather(problem: &Problem, area: Rect, layers: Layers) -> Result<(V
     let ends: Vec<Ends> = ends.into_iter().collect::<Result<_, _>>().map_err(|error| *error)?;
 
     let mut priorities: Vec<i32> = problem.nets.iter().map(|net| net.priority).collect();
+    priorities.dedup();
     sort_by(&mut priorities, |a, b| b.cmp(a));
     priorities.dedup();
     let link = |at: u32| -> Result<Link, Error> {
@@ -44,7 +45,7 @@ pub(super) fn gather(problem: &Problem, area: Rect, layers: Layers) -> Result<(V
     let labels = join(&ends, names.ports);
     let id = |net: u32| &problem.nets[net as usize].id;
     let mut members: Vec<(u32, u32)> = labels.into_iter().zip(0..).collect();
-    sort_by(&mut members, |a, b| a.0.cmp(&b.0).then_with(|| id(a.1).cmp(id(b.1))));
+    members.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| id(a.1).cmp(id(b.1))));
     let place = |group: &[(u32, u32)]| {
         let corner = ends[group[0].1 as usize][0].0.area;
         (corner.y0 >> 6, corner.x0, corner.y0)

@@ -1,7 +1,5 @@
 //! The first routing: net after net, ripping up what is in the way.
 
-use tiny_sort::stable::sort_by_key;
-
 use super::{Run, Snapshot};
 use crate::options::Order;
 use crate::schedule::{Cutter, Plot};
@@ -126,7 +124,7 @@ impl Run<'_> {
             if pending.is_empty() || self.monitor.poll() {
                 break;
             }
-            sort_by_key(&mut pending, |&id| self.turns[id as usize]);
+            pending.sort_unstable_by_key(|&id| self.turns[id as usize]);
             pending.dedup();
             let jobs = pending.iter().map(|&id| self.job(id, self.tracks[id as usize].margin)).collect();
             let cutter = self.cutter(24 + 4 * round);

@@ -1,7 +1,5 @@
 //! What the options and the effort ask of each stage.
 
-use tiny_sort::stable::sort;
-
 use crate::board::Board;
 use crate::options::{Effort, Options, Order};
 
@@ -62,7 +60,7 @@ impl Plan {
                 (signal.rank(), key, id)
             })
             .collect();
-        sort(&mut keys);
+        keys.sort_unstable();
         let mut turns = vec![0; keys.len()];
         keys.into_iter().zip(0..).for_each(|((_, _, id), turn)| turns[id as usize] = turn);
         turns

@@ -25,6 +25,8 @@ const TOP_LEVEL: u32 = 7;
 const FIRST_TRIES: usize = 48;
 /// Proofs are sought once repair has done this much work, and grow with it up to the second figure.
 const PROOF_WORK: [u64; 2] = [500_000, 20_000_000];
+/// Seeking them indexes every net, so on a large board they wait for this much work a net.
+const NET_WORK: u64 = 200;
 /// With more nets missing, proofs seldom cover them all.
 const MOST_PROVED: usize = 200;
 
@@ -74,7 +76,7 @@ impl Run<'_> {
 
     /// Whether the missing nets are proved to be the fewest, for a small share of the work `spent`.
     fn is_hopeless(&self, spent: u64, is_fewest: Judge<'_>) -> bool {
-        if spent < PROOF_WORK[0] || self.missing > MOST_PROVED {
+        if spent < PROOF_WORK[0].max(NET_WORK * self.board.nets as u64) || self.missing > MOST_PROVED {
             return false;
         }
         let mut missing = Vec::new();
