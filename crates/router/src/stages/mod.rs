@@ -30,6 +30,8 @@ pub(crate) use finish::Obstruction;
 /// See the fields of [`Cutter`].
 const SMALL_WINDOW: u64 = 100_000;
 const DEFERRAL: f64 = 0.3;
+/// A glance at fewer signals than this is not worth a thread.
+const SIGNALS_A_TASK: usize = 4096;
 /// The shares of a time limit by which these stages end, so that the later ones get a turn.
 const REPAIR_PERCENT: u32 = 88;
 /// Without missing nets to explain, and with.
@@ -133,13 +135,15 @@ impl<'a> Run<'a> {
 
     /// The signals that lack a wire for some link.
     fn unfinished(&self) -> Vec<u32> {
-        let signals = (0..).zip(self.board.signals.iter().zip(&self.tracks));
-        signals.filter(|(_, (signal, track))| !track.unrouted(signal).is_empty()).map(|(id, _)| id).collect()
+        let lacks =
+            |&id: &u32| !self.tracks[id as usize].unrouted(&self.board.signals[id as usize]).is_empty();
+        (0..self.tracks.len() as u32).into_par_iter().with_min_len(SIGNALS_A_TASK).filter(lacks).collect()
     }
 
     /// Lets every signal start afresh, with the wire that it has.
     fn revive(&mut self) {
-        self.tracks.iter_mut().zip(&self.board.signals).for_each(|(track, signal)| track.revive(signal));
+        let signals = self.tracks.par_iter_mut().zip(&self.board.signals).with_min_len(SIGNALS_A_TASK);
+        signals.for_each(|(track, signal)| track.revive(signal));
     }
 
     fn snapshot(&self) -> Snapshot {
@@ -147,6 +151,9 @@ impl<'a> Run<'a> {
     }
 
     fn missing_by_rank(&self) -> Vec<usize> {
+        if self.board.ranks == 1 {
+            return vec![self.missing];
+        }
         let mut missing = vec![0; self.board.ranks];
         for (signal, track) in self.board.signals.iter().zip(&self.tracks) {
             track
