@@ -33,6 +33,7 @@ pub(super) fn gather(problem: &Problem, area: Rect, layers: Layers) -> Result<(V
     let ends: Vec<Ends> = ends.into_iter().collect::<Result<_, _>>().map_err(|error| *error)?;
 
     let mut priorities: Vec<i32> = problem.nets.iter().map(|net| net.priority).collect();
+    // Most boards have one priority, which leaves nothing to sort.
     priorities.dedup();
     sort_by(&mut priorities, |a, b| b.cmp(a));
     priorities.dedup();

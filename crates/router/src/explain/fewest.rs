@@ -43,7 +43,7 @@ fn least_missing(claims: &[Claim], matters: impl Fn(u32) -> bool) -> usize {
     let excess = |claim: &Claim| {
         let is_fresh = |nets: &&Vec<u32>| nets.iter().all(|&net| matters(net) && !counted.contains(&net));
         let fresh: Vec<&Vec<u32>> = claim.signals.iter().filter(is_fresh).collect();
-        let excess = fresh.len().saturating_sub(claim.capacity.unwrap_or(claim.signals.len() - 1));
+        let excess = fresh.len().saturating_sub(claim.room());
         if excess > 0 {
             counted.extend(fresh.into_iter().flatten());
         }

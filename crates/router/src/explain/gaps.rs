@@ -78,7 +78,9 @@ fn find_cuts<'a>(
         }
         if !is_through && inquiry.is_open(flow.net) {
             budget.spend(STEPS_A_TILE / 2 * tiles.count())?;
-            model.claim(inquiry, &network, sink, budget).into_iter().for_each(|claim| inquiry.record(claim));
+            if let Some(claim) = model.claim(inquiry, &network, sink, budget) {
+                inquiry.record(claim);
+            }
         }
     }
     Some(())

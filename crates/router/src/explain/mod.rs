@@ -91,6 +91,11 @@ impl Claim {
     fn new(cause: Cause, signals: Vec<Vec<u32>>) -> Self {
         Self { cause, signals, capacity: None, block: None, terminal: None, areas: Vec::new() }
     }
+
+    /// The most of its signals that any routing can have.
+    fn room(&self) -> usize {
+        self.capacity.unwrap_or(self.signals.len().saturating_sub(1))
+    }
 }
 
 /// What the arguments share.
@@ -179,7 +184,7 @@ impl<'a> Inquiry<'a> {
 
     /// Hands a claim to as many unrouted signals as it shows must go. The rest might yet be routed.
     fn record(&mut self, claim: Claim) {
-        let excess = claim.capacity.map_or(1, |capacity| claim.signals.len().saturating_sub(capacity));
+        let excess = claim.signals.len().saturating_sub(claim.room());
         let is_short = |nets: &&Vec<u32>| match claim.capacity {
             Some(_) => nets.iter().all(|&net| !self.is_routed(net)),
             None => nets.iter().any(|&net| !self.is_routed(net)),

@@ -158,6 +158,7 @@ impl<'a> Window<'a> {
         };
         let members = 0..present.len();
         if protective {
+            // Finding a rank visits every link, so the usual case skips it.
             let is_entitled = |&member: &usize| {
                 reserved_rank == u32::MAX || board.signals[present[member] as usize].rank() <= reserved_rank
             };

@@ -6,7 +6,6 @@ use std::collections::VecDeque;
 use blockroute_search::Cost;
 use fastrand::Rng;
 use smallvec::SmallVec;
-use tiny_sort::stable::sort_by_key;
 
 use super::{FROZEN, Member, STEP, Style, Window, owner};
 use crate::geometry::{Axis, Point, Rect};
@@ -169,7 +168,7 @@ impl Window<'_> {
                 pieces.extend(axes.filter(|&axis| axis != Axis::Z).map(|axis| (branch.tip(end), axis)));
             }
         }
-        sort_by_key(&mut pieces, |&(at, _)| (at.x, at.y, at.z));
+        pieces.sort_unstable_by_key(|&(at, _)| (at.x, at.y, at.z));
         let tips = pieces.chunk_by(|a, b| a.0 == b.0);
         tips.filter(|tip| matches!(tip, [a, b] if a.1 != b.1)).count() as Cost
     }

@@ -7,7 +7,6 @@ mod tree;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use tiny_sort::stable::sort;
 
 use crate::board::Signal;
 use crate::geometry::{Point, Rect};
@@ -88,7 +87,7 @@ impl Wiring {
     pub fn not_in(&self, other: &Self) -> SmallVec<[Branch; 4]> {
         let address = |branch: &Branch| branch.cells.as_ptr();
         let mut shared: SmallVec<[*const Point; 8]> = other.branches.iter().map(address).collect();
-        sort(&mut shared);
+        shared.sort_unstable();
         self.branches
             .iter()
             .filter(|branch| shared.binary_search(&address(branch)).is_err())
