@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::files;
 use crate::settings::{Settings, size};
+use crate::verdict::verdict;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -89,7 +90,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     if args.json {
         print(serde_json::to_string_pretty(&rows)?)?;
     }
-    Ok(crate::verdict(rows.iter().all(|row| row.routed == row.nets)))
+    Ok(verdict(rows.iter().all(|row| row.routed == row.nets)))
 }
 
 fn load(args: &Args, index: usize, seed: u64) -> Result<Problem> {

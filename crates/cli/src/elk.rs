@@ -9,8 +9,10 @@ use blockroute::world::Drawing;
 use blockroute_formats::{elk, svg};
 use indicatif::HumanCount;
 
-use crate::summary::{self, counted};
-use crate::{files, progress, route};
+use crate::job::Job;
+use crate::verdict::verdict;
+use crate::words::counted;
+use crate::{failures, files, progress, summary};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -51,27 +53,27 @@ impl Flags {
     }
 }
 
-pub fn run(path: &Path, args: &route::Args) -> Result<ExitCode> {
-    ensure!(args.from.is_none(), "--from is not for ELK graphs, whose edges are all routed anew");
+pub fn run(path: &Path, job: &Job, flags: &Flags) -> Result<ExitCode> {
+    ensure!(job.from.is_none(), "--from is not for ELK graphs, whose edges are all routed anew");
     let mut overrides = elk::Overrides::default();
-    overrides.spacing = args.elk.spacing;
-    overrides.node_spacing = args.elk.node_spacing;
-    overrides.crossings = args.source.crossings_alone()?;
+    overrides.spacing = flags.spacing;
+    overrides.node_spacing = flags.node_spacing;
+    overrides.crossings = job.source.crossings_alone()?;
     let json = files::read(path)?;
-    let routed = progress::watch(args.settings.options(), |options| elk::route(&json, &overrides, options));
+    let routed = progress::watch(job.settings.options(), |options| elk::route(&json, &overrides, options));
     let routed = routed.with_context(|| files::name(path))?;
 
-    files::write(&args.output, &routed.json)?;
-    if let Some(path) = &args.svg {
+    files::write(&job.output, &routed.json)?;
+    if let Some(path) = &job.svg {
         files::write(path, &svg::draw_diagram(&routed.diagram, &routed.drawing))?;
     }
-    if !args.quiet {
+    if !job.quiet {
         report(&routed.drawing);
     }
-    if args.stats {
+    if job.stats {
         summary::report_work(&routed.drawing.stats);
     }
-    Ok(crate::verdict(routed.drawing.is_complete()))
+    Ok(verdict(routed.drawing.is_complete()))
 }
 
 fn report(drawing: &Drawing) {
@@ -86,5 +88,5 @@ fn report(drawing: &Drawing) {
         unrouted.blockers.clone_from(&failure.blockers);
         unrouted
     });
-    crate::failures::report(&failures.collect::<Vec<_>>(), "edge", drawing.stats.stopped);
+    failures::report(&failures.collect::<Vec<_>>(), "edge", drawing.stats.stopped);
 }

@@ -6,7 +6,7 @@ use blockroute::{Area, Cause, Proof, Reason, Unrouted};
 use indicatif::HumanCount;
 
 use crate::files::tell;
-use crate::summary::{counted, list};
+use crate::words::{counted, list};
 
 const MOST_NAMES: usize = 5;
 const MOST_AREAS: usize = 3;

@@ -9,7 +9,8 @@ use blockroute_formats::{json, svg};
 
 use crate::files;
 use crate::settings::{one_of, size};
-use crate::summary::{counted, figures};
+use crate::summary::figures;
+use crate::words::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

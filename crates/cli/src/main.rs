@@ -5,6 +5,7 @@ mod elk;
 mod failures;
 mod files;
 mod generate;
+mod job;
 mod progress;
 mod render;
 mod route;
@@ -13,7 +14,9 @@ mod search;
 mod settings;
 mod source;
 mod summary;
+mod verdict;
 mod verify;
+mod words;
 
 use std::process::ExitCode;
 
@@ -62,9 +65,4 @@ fn main() -> ExitCode {
         files::tell(format_args!("error: {error:#}"));
         ExitCode::from(2)
     })
-}
-
-/// Exit code 0 for a yes and 1 for a no.
-fn verdict(good: bool) -> ExitCode {
-    if good { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -8,7 +8,7 @@ use blockroute_formats::{json, svg};
 
 use crate::files;
 use crate::source::Source;
-use crate::summary::counted;
+use crate::words::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

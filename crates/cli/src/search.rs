@@ -9,7 +9,8 @@ use blockroute_formats::{map, svg};
 use blockroute_search::{Algorithm, Cell, Grid, Moves, Query, Search, Searcher};
 use clap::ValueEnum;
 
-use crate::{files, verdict};
+use crate::files;
+use crate::verdict::verdict;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit codes: 0 found, or every scenario answered; 1 no path; 2 bad input or usage.")]

@@ -9,7 +9,9 @@ use indicatif::HumanCount;
 
 use crate::files::{self, tell};
 use crate::source::Source;
-use crate::summary::{self, counted};
+use crate::summary;
+use crate::verdict::verdict;
+use crate::words::{counted, list};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,8 +43,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         ));
     } else {
         tell(format_args!("Illegal, with {}:", counted(report.violations.len() as u64, "violation")));
-        summary::list(report.violations.iter());
+        list(report.violations.iter());
     }
     std::mem::forget((problem, routing));
-    Ok(crate::verdict(report.is_legal()))
+    Ok(verdict(report.is_legal()))
 }
