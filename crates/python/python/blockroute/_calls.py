@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import json
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from . import _native
 from ._data import Object, Options, encode
 from ._results import Drawing, Report, RoutedGraph, Routing, encode_routing
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from ._typing import Unpack
 
 
 def route(problem: Object, **options: Unpack[Options]) -> Routing:
