@@ -33,6 +33,15 @@ pub enum Error {
         /// The version given.
         version: u32,
     },
+    /// The file is well-formed, but holds something else than was asked for.
+    #[error("expected {expected}, but this is {found}")]
+    #[non_exhaustive]
+    Kind {
+        /// What was asked for, such as "a problem".
+        expected: &'static str,
+        /// What the file holds, such as "an ELK graph".
+        found: &'static str,
+    },
     /// A part of an ELK graph lacks a key, has a bad layout option, or names nothing.
     #[error("{kind} {id:?}: {cause}")]
     #[non_exhaustive]
@@ -47,33 +56,4 @@ pub enum Error {
     /// An ELK graph's geometry cannot be routed.
     #[error(transparent)]
     World(blockroute::world::Error),
-}
-
-impl From<serde_json::Error> for Error {
-    fn from(error: serde_json::Error) -> Self {
-        let (line, column) = (error.line(), error.column());
-        let message = error.to_string();
-        let cause = message.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&message);
-        Self::Syntax { line, column: column.max(1), cause: crate::text::printable(&in_plain_words(cause)) }
-    }
-}
-
-/// Serde speaks of Rust's types, which the author of a file has never seen.
-fn in_plain_words(cause: &str) -> String {
-    const WORDS: [(&str, &str); 13] = [
-        ("unknown field", "unknown key"),
-        ("missing field", "missing key"),
-        ("duplicate field", "repeated key"),
-        ("unknown variant", "unknown value"),
-        ("EOF while parsing", "the file ends within"),
-        ("expected value", "expected a JSON value; comments, NaN and unquoted text are not JSON"),
-        ("expected u32", "expected a whole number from 0 to 4294967295"),
-        ("expected u64", "expected a whole number that is not negative"),
-        ("expected i32", "expected a whole number from -2147483648 to 2147483647"),
-        ("expected f64", "expected a number"),
-        ("expected a sequence", "expected a list"),
-        ("expected struct ", "expected an object: "),
-        ("invalid type: sequence", "invalid type: list"),
-    ];
-    WORDS.iter().fold(cause.to_owned(), |text, (jargon, plain)| text.replacen(jargon, plain, 1))
 }

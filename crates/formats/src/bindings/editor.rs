@@ -2,7 +2,10 @@
 
 use blockroute::Cancel;
 
-use super::{Refusal, Reply, read, read_previous, settings, write, write_routed};
+use super::exchange::{Reply, read, write};
+use super::grid::{read_previous, write_routed};
+use super::refusal::Refusal;
+use super::settings;
 
 /// A [`blockroute::Editor`] that speaks JSON.
 pub struct Editor(blockroute::Editor);

@@ -6,7 +6,8 @@ use std::time::Duration;
 use blockroute::{Effort, Options, Order};
 use serde::Deserialize;
 
-use super::Refusal;
+use super::exchange;
+use super::refusal::Refusal;
 
 /// `null` asks for the default, as a missing key does.
 #[derive(Deserialize)]
@@ -23,7 +24,7 @@ struct Settings {
 }
 
 pub fn read(json: &str) -> Result<Options, Refusal> {
-    let settings: Settings = super::read("options", json)?;
+    let settings: Settings = exchange::read("options", json)?;
     let mut options = Options::default();
     options.effort = settings.effort.unwrap_or_default();
     options.seed = settings.seed.unwrap_or_default();

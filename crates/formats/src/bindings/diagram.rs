@@ -1,0 +1,38 @@
+//! The calls for diagrams and ELK graphs.
+
+use blockroute::Cancel;
+use blockroute::world::{self, Diagram, Drawing};
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::exchange::{Reply, read, write};
+use super::refusal::Refusal;
+use super::settings;
+use crate::{elk, svg};
+
+/// Gives the drawing.
+pub fn route_diagram(diagram: &str, options: &str, cancel: &Cancel) -> Reply {
+    let options = settings::read(options)?.with_cancel(cancel);
+    Ok(write(&world::route(&read("diagram", diagram)?, &options)?))
+}
+
+/// Gives `{graph, diagram, drawing}`.
+pub fn route_elk(graph: &str, overrides: &str, options: &str, cancel: &Cancel) -> Reply {
+    #[derive(Serialize)]
+    struct Routed {
+        graph: Box<RawValue>,
+        diagram: Diagram,
+        drawing: Drawing,
+    }
+    let (overrides, options) = (read("options", overrides)?, settings::read(options)?.with_cancel(cancel));
+    let locate = |error| Refusal::within("graph", graph, error);
+    let elk::Routed { json, diagram, drawing } =
+        elk::route(graph.as_bytes(), &overrides, &options).map_err(locate)?;
+    let graph = RawValue::from_string(json).map_err(|error| locate(error.into()))?;
+    Ok(write(&Routed { graph, diagram, drawing }))
+}
+
+/// Gives the picture of a diagram and its drawing.
+pub fn draw_diagram(diagram: &str, drawing: &str) -> Reply {
+    Ok(svg::draw_diagram(&read("diagram", diagram)?, &read("drawing", drawing)?))
+}

@@ -1,0 +1,17 @@
+//! Problems and routings as JSON.
+//!
+//! ```
+//! use blockroute_formats::json;
+//!
+//! let problem = json::read_problem(br#"{"board": {"width": 8, "height": 4}, "nets": []}"#)?;
+//! assert_eq!(json::read_problem(json::write_problem(&problem).as_bytes())?, problem);
+//! # Ok::<(), blockroute_formats::Error>(())
+//! ```
+
+mod faults;
+pub(crate) mod numbers;
+mod read;
+mod write;
+
+pub use read::{read_board, read_problem, read_routing};
+pub use write::{write_problem, write_routing};
