@@ -34,11 +34,16 @@ pub fn name(path: &Path) -> String {
 
 /// Reads a file. UTF-16, as Excel and PowerShell write it, becomes UTF-8.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let bytes = read_within_limit(path).with_context(|| format!("cannot read {}", name(path)))?;
+    let bytes = read_raw(path)?;
     Ok(match encoding_rs::UTF_8.decode(&bytes) {
         (Cow::Owned(text), _, false) => text.into_bytes(),
         _ => bytes,
     })
+}
+
+/// Reads a file as it is.
+pub fn read_raw(path: &Path) -> Result<Vec<u8>> {
+    read_within_limit(path).with_context(|| format!("cannot read {}", name(path)))
 }
 
 fn read_within_limit(path: &Path) -> Result<Vec<u8>> {

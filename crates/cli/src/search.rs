@@ -5,12 +5,16 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use blockroute_formats::{map, svg};
+use blockroute_formats::map::{self, Scenario, Terrain};
+use blockroute_formats::svg;
 use blockroute_search::{Algorithm, Cell, Grid, Moves, Query, Search, Searcher};
 use clap::ValueEnum;
 
 use crate::files;
 use crate::verdict::verdict;
+
+/// So many scenarios whose cost is not the stated one are tried with the other moves.
+const MOST_SAMPLES: usize = 3;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit codes: 0 found, or every scenario answered; 1 no path; 2 bad input or usage.")]
@@ -100,10 +104,10 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     files::check_paths([&*args.map].into_iter().chain(args.scen.as_deref()), args.svg.as_deref())?;
-    let grid = files::parse(&args.map, |bytes| map::read_map(bytes, args.moves))?;
+    let terrain = files::parse(&args.map, |bytes| Terrain::read(bytes, args.moves))?;
     match (&args.scen, args.from.zip(args.to)) {
-        (Some(scenarios), _) => run_scenarios(args, &grid, scenarios),
-        (None, Some(ends)) => run_one(args, &grid, ends),
+        (Some(scenarios), _) => run_scenarios(args, &terrain, scenarios),
+        (None, Some(ends)) => run_one(args, &terrain, ends),
         (None, None) => bail!("give --from and --to, or --scen"),
     }
 }
@@ -124,23 +128,49 @@ fn cost(search: &Search<Cell, f64>) -> String {
     search.path().map_or("unreachable".into(), |path| format!("{:.4}", path.cost))
 }
 
-fn run_scenarios(args: &Args, grid: &Grid, file: &Path) -> Result<ExitCode> {
+fn run_scenarios(args: &Args, terrain: &Terrain, file: &Path) -> Result<ExitCode> {
     let (methods, mut searcher, mut lines) = (args.methods(), Searcher::new(), String::new());
-    for scenario in files::parse(file, |bytes| map::read_scenarios(bytes, grid))? {
-        let ends = (scenario.from, scenario.to);
-        let costs = methods.iter().map(|&method| cost(&search(grid, &mut searcher, ends, method)));
-        lines += &(costs.collect::<Vec<_>>().join("\t") + "\n");
+    let scenarios = files::parse(file, |bytes| terrain.read_scenarios(bytes))?;
+    let mut differing = Vec::new();
+    for scenario in &scenarios {
+        let (grid, ends) = (terrain.grid_at(scenario.from), (scenario.from, scenario.to));
+        let searches: Vec<_> =
+            methods.iter().map(|&method| search(grid, &mut searcher, ends, method)).collect();
+        lines += &(searches.iter().map(cost).collect::<Vec<_>>().join("\t") + "\n");
+        if differing.len() < MOST_SAMPLES && !searches.iter().any(|search| agrees(search, scenario)) {
+            differing.push(scenario);
+        }
     }
     files::write(Path::new("-"), &lines)?;
+
+    let (other, count) = if args.moves == Moves::Four { (Moves::Eight, 8) } else { (Moves::Four, 4) };
+    let is_for_other = |scenario: &&Scenario| {
+        let mut grid = terrain.grid_at(scenario.from).clone();
+        let fits_these = agrees(&grid.find(&mut searcher, scenario.from, scenario.to), scenario);
+        grid.set_moves(other);
+        !fits_these && agrees(&grid.find(&mut searcher, scenario.from, scenario.to), scenario)
+    };
+    if differing.iter().any(is_for_other) {
+        let name = files::name(file);
+        files::tell(format_args!(
+            "note: the lengths in {name} are for `--moves {count}`, so these costs differ"
+        ));
+    }
     Ok(ExitCode::SUCCESS)
 }
 
-fn run_one(args: &Args, grid: &Grid, (from, to): (Cell, Cell)) -> Result<ExitCode> {
+/// Whether a search found the stated length. Some files round theirs to two decimals.
+fn agrees(search: &Search<Cell, f64>, scenario: &Scenario) -> bool {
+    search.path().is_some_and(|path| (path.cost - scenario.length).abs() < 0.01)
+}
+
+fn run_one(args: &Args, terrain: &Terrain, (from, to): (Cell, Cell)) -> Result<ExitCode> {
     for (name, cell) in [("start", from), ("goal", to)] {
-        if let Some(fault) = map::end_fault(grid, cell) {
+        if let Some(fault) = map::end_fault(terrain.grid_at(cell), cell) {
             bail!("{}: the {name} {fault}", files::name(&args.map));
         }
     }
+    let grid = terrain.grid_at(from);
     let row = |[name, cost, expanded, frontier, time]: [&str; 5]| {
         format!("{name:<13} {cost:>13} {expanded:>10} {frontier:>14} {time:>12}\n")
     };

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use blockroute::{Crossings, Problem};
-use blockroute_formats::{csv, json};
+use blockroute_formats::csv::{self, Note};
+use blockroute_formats::{Error, json};
+use encoding_rs::Encoding;
 
 use crate::files;
 use crate::settings::{one_of, size};
@@ -20,6 +22,9 @@ pub struct Source {
     /// Nets as a table (from, to, ...), added to the blocks or to PROBLEM
     #[arg(long, value_name = "NETS.csv", help_heading = "Tables")]
     nets: Option<PathBuf>,
+    /// The encoding of the tables, such as windows-1252 for Excel's plain CSV
+    #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = encoding, help_heading = "Tables")]
+    encoding: &'static Encoding,
     #[command(flatten)]
     overrides: Overrides,
 }
@@ -101,21 +106,51 @@ impl Source {
     pub fn load(&self) -> Result<Problem> {
         let mut problem = match (&self.problem, &self.blocks) {
             (Some(path), None) if self.nets.is_some() => files::parse(path, json::read_board)?,
-            (Some(path), None) => files::parse(path, json::read_problem)?,
-            (None, Some(path)) => files::parse(path, csv::read_blocks)?,
+            (Some(path), None) => files::parse(path, |bytes| json::read_problem(bytes).map_err(name_format))?,
+            (None, Some(path)) => self.read_table(path, csv::read_blocks_with_notes)?,
             _ => bail!("give either a problem or --blocks, not both"),
         };
         if let Some(path) = &self.nets {
-            let skipped = files::parse(path, |bytes| csv::add_nets(&mut problem, bytes))?;
-            if !skipped.is_empty() {
-                files::tell(format_args!(
-                    "note: {}: skipped the unknown columns {skipped:?}",
-                    files::name(path)
-                ));
-            }
+            self.read_table(path, |bytes| Ok(((), csv::add_nets_with_notes(&mut problem, bytes)?)))?;
         }
         self.overrides.apply(&mut problem);
         Ok(problem)
+    }
+
+    /// Reads a table in its encoding, and prints the reader's notes.
+    fn read_table<T>(
+        &self,
+        path: &Path,
+        read: impl FnOnce(&[u8]) -> Result<(T, Vec<Note>), Error>,
+    ) -> Result<T> {
+        let bytes = files::read_raw(path)?;
+        let (text, _, is_malformed) = self.encoding.decode(&bytes);
+        ensure!(
+            !is_malformed,
+            "{}: the file is not {} text; name its encoding, as in `--encoding windows-1252` for Excel's plain \
+                 CSV in Western Europe and the Americas",
+            files::name(path),
+            self.encoding.name()
+        );
+        let (value, notes) = read(text.as_bytes()).with_context(|| files::name(path))?;
+        notes.iter().for_each(|note| files::tell(format_args!("note: {}: {note}", files::name(path))));
+        Ok(value)
+    }
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("expected an encoding such as utf-8, windows-1252, windows-1251, macintosh, shift_jis or gbk")
+}
+
+fn name_format(error: Error) -> anyhow::Error {
+    match error {
+        Error::Kind { found: "an ELK graph", .. } => {
+            anyhow!(
+                "{error}; `blockroute route` reads it with `--format elk`, or under a name that ends in .elk.json"
+            )
+        }
+        _ => error.into(),
     }
 }
 

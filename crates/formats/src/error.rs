@@ -34,9 +34,11 @@ pub enum Error {
         version: u32,
     },
     /// The file is well-formed, but holds something else than was asked for.
-    #[error("expected {expected}, but this is {found}")]
+    #[error("missing key `{key}`: expected {expected}, but this is {found}")]
     #[non_exhaustive]
     Kind {
+        /// The key that it lacks.
+        key: &'static str,
         /// What was asked for, such as "a problem".
         expected: &'static str,
         /// What the file holds, such as "an ELK graph".

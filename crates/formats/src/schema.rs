@@ -3,18 +3,43 @@
 //! A schema checks keys and types. Ids and geometry are checked by [`Problem::validate`].
 
 use blockroute::{Problem, Routing};
-use schemars::{JsonSchema, schema_for};
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
+use serde_json::{Value, json};
 
 /// The schema of a problem.
 pub fn problem() -> String {
-    of::<Problem>()
+    let mut schema = of::<Problem>();
+    if let Some(Value::Object(keys)) = schema.get_mut("properties") {
+        let routing = json!({"description": "A routing that was saved with the problem.", "type": "object"});
+        keys.insert("routing".into(), routing);
+    }
+    written(&schema)
 }
 
 /// The schema of a routing.
 pub fn routing() -> String {
-    of::<Routing>()
+    written(&of::<Routing>())
 }
 
-fn of<T: JsonSchema>() -> String {
-    serde_json::to_string_pretty(&schema_for!(T)).expect("a schema is JSON") + "\n"
+fn of<T: JsonSchema>() -> Schema {
+    let settings = SchemaSettings::default().with_transform(RecursiveTransform(state_range));
+    settings.into_generator().into_root_schema_for::<T>()
+}
+
+fn written(schema: &Schema) -> String {
+    serde_json::to_string_pretty(schema).expect("a schema is JSON") + "\n"
+}
+
+/// Strict validators refuse formats such as `uint32`, which are Rust's and not the standard's.
+fn state_range(schema: &mut Schema) {
+    let Some(keys) = schema.as_object_mut() else { return };
+    let (least, most): (i64, i64) = match keys.remove("format").as_ref().and_then(|format| format.as_str()) {
+        Some("int32") => (i32::MIN.into(), i32::MAX.into()),
+        Some("uint32") => (0, u32::MAX.into()),
+        _ => return,
+    };
+    keys.entry("minimum").or_insert(least.into());
+    keys.entry("maximum").or_insert(most.into());
 }

@@ -138,3 +138,15 @@ fn a_byte_order_mark_and_utf_16_give_the_clean_result() {
         assert_eq!(sandbox.run("route p.json").exits(0).out, clean);
     }
 }
+
+#[test]
+fn a_file_of_another_kind_is_named() {
+    let sandbox = Sandbox::with(&pair());
+    sandbox.write("graph.json", r#"{"id": "root", "children": [], "edges": []}"#);
+    sandbox.write("r.json", r#"{"routes": [], "unrouted": []}"#);
+    sandbox.write("list.json", "[[5, 5, 1], []]");
+    sandbox.run("route graph.json").refuses(&["this is an ELK graph", "--format elk"]);
+    sandbox.run("verify r.json p.json").refuses(&["r.json", "expected a problem, but this is a routing"]);
+    sandbox.run("verify p.json p.json").refuses(&["expected a routing, but this is a problem"]);
+    sandbox.run("route list.json").refuses(&["expected an object"]);
+}

@@ -163,3 +163,35 @@ fn an_animation_on_standard_output_leaves_the_table_to_standard_error() {
     assert!(svg.starts_with("<svg") && svg.ends_with("</svg>\n"));
     assert!(svg.contains("@keyframes f40{") && svg.contains("class=\"f40\""));
 }
+
+#[test]
+fn spaces_at_the_ends_of_a_mazes_rows_are_cells() {
+    let cost = |map: &str, ends: &str| column(&search(map, "", ends).exits(0).out, 1).concat();
+    let left = "#####\n    #\n### #\n#####\n";
+    for map in [left.into(), left.replace('\n', "  \r\n"), format!("  {}", left.replace('\n', "\n  "))] {
+        assert_eq!(cost(&map, "--from 0,1 --to 3,2"), "4.0000", "{map:?}");
+    }
+    assert_eq!(cost("#   #\n##   \n#####", "--from 1,0 --to 4,1"), "4.0000");
+    assert_eq!(cost("# ###\n     \n### #", "--from 1,0 --to 3,2"), "4.0000");
+    assert_eq!(cost("  ##\n#   \n", "--from 0,0 --to 3,1"), "4.0000");
+    search("#####\n#\n#####", "", "--from 1,1 --to 1,1").refuses(&["line 2", "dropped the spaces"]);
+}
+
+#[test]
+fn water_is_crossed_from_water_alone() {
+    let map = format!("{HEADER}.WWW.\n.WWW.\n.....");
+    let scenarios = "0 m 5 3 1 0 3 0 2\n0 m 5 3 0 0 4 0 8\n0 m 5 3 0 0 1 0 0";
+    assert_eq!(search(&map, scenarios, "--scen m.scen").exits(0).out, "2.0000\n8.0000\nunreachable\n");
+    search(&map, "", "--from 1,0 --to 3,1").exits(0);
+    search(".WWW.", "", "--from 1,0 --to 3,0").refuses(&["the start 1,0 is blocked"]);
+}
+
+#[test]
+fn lengths_for_other_moves_are_pointed_out() {
+    search(ROWS, SCENARIOS, "--scen m.scen").exits(0).says(&["m.scen are for `--moves 8`"]);
+    search(ROWS, "0 m 5 3 0 0 2 2 4", "--scen m.scen --moves 8").exits(0).says(&["`--moves 4`"]);
+    for algorithm in ["fastest", "dfs"] {
+        let run = search(ROWS, SCENARIOS, &format!("--scen m.scen --moves 8 --algorithm {algorithm}"));
+        assert_eq!(run.exits(0).err, "");
+    }
+}

@@ -39,3 +39,32 @@ fn a_misspelt_column_is_pointed_out() {
     sandbox.write("nets.csv", "from,to,form_side\nPower,Motor,east\n");
     sandbox.run(&format!("route {TABLES}")).exits(0).says(&["nets.csv", "\"form_side\""]);
 }
+
+#[test]
+fn excels_plain_csv_is_read_with_its_encoding() {
+    let sandbox = Sandbox::new();
+    sandbox.write("blocks.csv", b"id;x;y;width;height\r\nK\xfchler;4;4;10;6\r\nPumpe;24;4;10;6\r\n");
+    sandbox.write("nets.csv", b"from;to\r\nK\xfchler;Pumpe\r\n");
+    sandbox.run(&format!("route {TABLES}")).refuses(&["blocks.csv", "--encoding windows-1252"]);
+    sandbox.run(&format!("route {TABLES} --encoding morse")).refuses(&["expected an encoding"]);
+    let run = sandbox.run(&format!("route {TABLES} --encoding windows-1252")).exits(0);
+    assert_eq!(run.json()["routes"][0]["net"], "Kühler-Pumpe");
+}
+
+#[test]
+fn a_row_of_sums_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("nets.csv", "from,to,priority\nA,B,2\nTotal,,2\n");
+    let draw = |last: &str| {
+        sandbox.write("blocks.csv", format!("id,x,y,width,height\nA,4,4,10,6\nB,24,4,10,6\n{last}"));
+        sandbox.run(&format!("render {TABLES}")).exits(0).says(&["nets.csv: skipped row 3"])
+    };
+    let clean = draw("").out;
+    for sums in ["Total,28,8,20,12", "SUMME:,,,20,12", ",28,8,20,12", "Total,,,,2"] {
+        assert_eq!(draw(sums).says(&["blocks.csv: skipped row 4, which is a row of sums"]).out, clean);
+    }
+    assert!(!draw("C,28,18,20,12").err.contains("blocks.csv"));
+    assert!(draw("Sum,4,20,3,3").says(&["row 4 looks like a row of sums"]).out.contains(">Sum<"));
+    sandbox.write("blocks.csv", "id,x,y,width,height\nA,4,4,2,2\nB,24,4,2,2\nYhteensä,28,8,4,4");
+    sandbox.run(&format!("render {TABLES}")).exits(0).says(&["row 4 looks like a row of sums"]);
+}

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use blockroute::{Block, Net, Port, Problem, Side, Terminal};
 
+use super::note::{Note, is_total};
 use super::table::{Row, Table};
 use crate::Error;
 
@@ -25,11 +26,29 @@ const SIDES: [[&str; 3]; 4] =
 ///
 /// If a column is missing or a cell is bad, which is then named by row and column. The problem is left as it was.
 pub fn add_nets(problem: &mut Problem, bytes: &[u8]) -> Result<Vec<String>, Error> {
+    let headings = |note| if let Note::SkippedColumns(headings) = note { headings } else { Vec::new() };
+    Ok(add_nets_with_notes(problem, bytes)?.into_iter().flat_map(headings).collect())
+}
+
+/// As [`add_nets`], and also tells of a row of sums.
+///
+/// # Errors
+///
+/// As for [`add_nets`].
+pub fn add_nets_with_notes(problem: &mut Problem, bytes: &[u8]) -> Result<Vec<Note>, Error> {
     let optional = [&["id", "priority"], &ENDS[0][1..], &ENDS[1][1..]].concat();
-    let table = Table::read(bytes, &["from", "to"], &optional)?;
+    let mut table = Table::read(bytes, &["from", "to"], &optional)?;
     let mut blocks = problem.blocks.clone();
     let places: HashMap<&str, usize> = problem.blocks.iter().map(|block| &*block.id).zip(0..).collect();
     let mut ids: HashSet<String> = problem.nets.iter().map(|net| net.id.clone()).collect();
+
+    let joins_blocks =
+        |row: &Row| ENDS.iter().all(|end| row.text(end[0]).is_some_and(|id| places.contains_key(id)));
+    let sums = table.rows().last().filter(|row| is_total(row.label()) && !joins_blocks(row));
+    let mut notes = Vec::from_iter(sums.map(|row| Note::SkippedSums { row: row.place() }));
+    if !notes.is_empty() {
+        table.drop_last_row();
+    }
 
     let (mut nets, mut unnamed) = (Vec::new(), Vec::new());
     for row in table.rows() {
@@ -61,7 +80,8 @@ pub fn add_nets(problem: &mut Problem, bytes: &[u8]) -> Result<Vec<String>, Erro
     }
     problem.blocks = blocks;
     problem.nets.append(&mut nets);
-    Ok(table.skipped)
+    notes.extend((!table.skipped.is_empty()).then_some(Note::SkippedColumns(table.skipped)));
+    Ok(notes)
 }
 
 /// One end of a row's net, and what to call it.

@@ -89,19 +89,36 @@ impl<'a> Table<'a> {
         self.records.iter().map(|record| Row { table: self, record })
     }
 
+    pub fn drop_last_row(&mut self) {
+        self.records.pop();
+    }
+
     fn error(&self, record: &StringRecord, column: Option<&'static str>, cause: String) -> Error {
+        Error::Table { row: self.place(record), column, cause: printable(&cause) }
+    }
+
+    fn place(&self, record: &StringRecord) -> usize {
         // A spreadsheet counts the empty lines that the reader skips, but not the line breaks within cells.
         let breaks = |text: &str| text.matches(['\n', '\r']).count() - text.matches("\r\n").count();
         let rest = self.text[start_of(record)..].trim_start_matches(['\n', '\r']);
         let before = &self.text[..self.text.len() - rest.len()];
         let within: usize =
             records(before, self.separator).map(|record| record.iter().map(breaks).sum::<usize>()).sum();
-        let row = 1 + breaks(before) - within;
-        Error::Table { row, column, cause: printable(&cause) }
+        1 + breaks(before) - within
     }
 }
 
 impl<'a> Row<'a> {
+    /// The row's number in a spreadsheet.
+    pub fn place(&self) -> usize {
+        self.table.place(self.record)
+    }
+
+    /// The text of the first cell that has any.
+    pub fn label(&self) -> &'a str {
+        self.record.iter().map(content).find(|text| !text.is_empty()).unwrap_or_default()
+    }
+
     pub fn error(&self, column: &'static str, cause: String) -> Error {
         self.table.error(self.record, Some(column), cause)
     }

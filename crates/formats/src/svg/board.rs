@@ -2,11 +2,9 @@
 
 use blockroute::{Block, Problem, Side, Size};
 
+use super::glyphs;
 use super::scene::on_block;
 use super::style::{self, CELL, View, escape, put};
-
-/// A glyph's usual width, as a share of the font size.
-const GLYPH: f64 = 0.6;
 
 /// The part of a rectangle that is on the board, as left, top, right and bottom cell edges.
 pub(super) fn clip(board: Size, x: i32, y: i32, width: u32, height: u32) -> Option<[i64; 4]> {
@@ -74,10 +72,9 @@ pub(super) fn draw_blocks(svg: &mut String, problem: &Problem, view: View) {
 /// Writes a block's id as large as fits, upright unless the block is too narrow for that.
 fn label(svg: &mut String, block: &Block) {
     let [width, height] = [block.width, block.height].map(|cells| f64::from(cells) * CELL as f64);
-    let glyphs = block.id.chars().count().max(1) as f64;
+    let length = glyphs::width(&block.id);
     let largest = (width.min(height) / 8.0).max(18.0);
-    let fit =
-        |along: f64, across: f64| ((along - 12.0).max(7.0) / (GLYPH * glyphs)).min(0.6 * across).min(largest);
+    let fit = |along: f64, across: f64| ((along - 12.0).max(7.0) / length).min(0.6 * across).min(largest);
     let turned = fit(height, width) > 1.5 * fit(width, height);
     let size = if turned { fit(height, width) } else { fit(width, height) };
     let [x, y] = on_block(block, None, None);

@@ -2,6 +2,7 @@
 
 mod board;
 mod diagram;
+mod glyphs;
 mod legend;
 mod overview;
 mod palette;

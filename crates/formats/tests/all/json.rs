@@ -73,3 +73,38 @@ fn the_committed_schemas_are_those_of_the_types() {
         assert!(generated == committed, "the schema is out of date; run `{command}`");
     }
 }
+
+#[test]
+fn whole_numbers_may_have_a_point_or_an_exponent() {
+    let read = |width: &str| {
+        let net = format!(r#"{{"id": "\"1.0", "terminals": [], "priority": -{width}}}"#);
+        json::read_problem(
+            format!(r#"{{"board": {{"width": {width}, "height": 2}}, "nets": [{net}]}}"#).as_bytes(),
+        )
+    };
+    for width in ["300.0", "3e2", "3.00E+02"] {
+        assert_eq!(read(width).unwrap(), read("300").unwrap());
+    }
+    assert!(read("300.5").unwrap_err().to_string().contains("`300.5`, expected a whole number"));
+    let routing = json::read_routing(ROUTING.replace(",0]", ",0.0]").as_bytes()).unwrap();
+    assert_eq!(routing, json::read_routing(ROUTING.as_bytes()).unwrap());
+    assert_eq!(json::read_board(br#"{"board": {"width": 3.0, "height": 2}}"#).unwrap().board.width, 3);
+}
+
+#[test]
+fn empty_layers_and_regions_that_add_up_past_the_limit_stay_readable() {
+    let region = r#"{"x": 0, "y": 0, "width": 9, "height": 9, "cost": 4000}"#;
+    let text = format!(
+        r#"{{"board": {{"width": 9, "height": 9}}, "regions": [{region}, {region}],
+        "nets": [{{"id": "a", "terminals": [{{"x": 0, "y": 0}}, {{"x": 8, "y": 0}}], "layers": []}}]}}"#
+    );
+    let routing = route(&json::read_problem(text.as_bytes()).unwrap(), &Options::default()).unwrap();
+    assert_eq!(routing.paths("a").unwrap(), [[[0, 0, 0], [8, 0, 0]]]);
+}
+
+#[test]
+fn a_problem_saved_with_its_routing_is_read_as_either() {
+    let saved = PROBLEM.replacen('{', &format!(r#"{{"routing": {ROUTING},"#), 1);
+    assert_eq!(json::read_problem(saved.as_bytes()), json::read_problem(PROBLEM.as_bytes()));
+    assert_eq!(json::read_routing(saved.as_bytes()), json::read_routing(ROUTING.as_bytes()));
+}

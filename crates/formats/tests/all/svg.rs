@@ -75,3 +75,15 @@ fn a_crowded_board_becomes_a_small_density_map() {
     let svg = svg::draw(&problem, &routing);
     assert!(svg.contains("many wires") && svg.contains("2,000 of 2,000 nets") && svg.len() < 1 << 20);
 }
+
+#[test]
+fn a_name_of_wide_letters_fits_its_block() {
+    for name in ["電源ユニット装置", "WWWWMMMM"] {
+        let mut problem = blockroute::Problem::new(20, 6);
+        problem.blocks.push(blockroute::Block::new(name, 2, 1, 6, 4));
+        let picture = svg::draw(&problem, &Default::default());
+        let before = &picture[..picture.find(&format!("\">{name}</text>")).unwrap()];
+        let size: f64 = before.rsplit('"').next().unwrap().parse().unwrap();
+        assert!((40.0..=60.0).contains(&(8.0 * size)), "{name}: {size}");
+    }
+}
