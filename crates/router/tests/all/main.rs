@@ -2,6 +2,7 @@
 
 mod boards;
 mod controls;
+mod digests;
 mod editing;
 mod exhaustive;
 mod generate;
