@@ -29,41 +29,46 @@
 //! | `exact` | on | A SAT solver as the last resort on small boards and windows |
 //! | `schema` | off | `schemars::JsonSchema` for problems, routings and edits |
 
+// Each module imports only from those before it.
+#[doc(hidden)]
+pub mod base;
+
+mod model;
+
 mod board;
-mod editor;
-mod error;
-mod explain;
-mod generate;
-mod geometry;
-mod hash;
-pub mod limits;
-mod monitor;
-mod options;
-mod problem;
-mod proof;
-mod resume;
-mod route;
-mod routing;
-mod schedule;
-mod shuffle;
-mod stages;
-mod start;
-mod track;
+
 mod verify;
+
+mod wire;
+
+mod rules;
+
 mod window;
-mod wiring;
+
+mod connect;
+
+mod strategy;
+
+mod explain;
+
+mod global;
+
+mod engine;
+
+mod grid;
+
+mod generate;
+
 pub mod world;
 
-pub use editor::{Changes, Edit, Editor, ObstacleKey};
-pub use error::Error;
+#[doc(inline)]
+pub use base::{Cancel, Cell, Effort, Options, Order, Progress, Stage, limits};
 pub use generate::{Recipe, Style, generate};
-pub use options::{Cancel, Effort, Options, Order, Progress, Stage};
-pub use problem::{
-    Block, Cell, Crossings, Direction, Net, Obstacle, Pin, Port, Problem, Region, Rules, Side, Size, Terminal,
+pub use grid::{Changes, Edit, Editor, ObstacleKey, reroute, route, verify};
+pub use model::{
+    Area, Block, Cause, Crossings, Direction, Error, Net, Obstacle, Pin, Port, Problem, Proof, Reason,
+    Region, Route, Routing, Rules, Side, Size, Stats, Summary, Terminal, Unrouted,
 };
-pub use proof::{Area, Cause, Proof};
-pub use route::{reroute, route};
-pub use routing::{Reason, Route, Routing, Stats, Summary, Unrouted};
-pub use verify::{Report, Rule, Violation, verify};
+pub use verify::{Report, Rule, Violation};
 
-use hash::HashMap;
+use base::HashMap;

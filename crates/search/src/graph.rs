@@ -1,7 +1,6 @@
 //! Search over labels and petgraph graphs, with any type of cost.
 
 mod distance;
-mod nodes;
 mod tree;
 
 use std::fmt;
@@ -15,7 +14,7 @@ use petgraph::visit::{EdgeRef, IntoEdges, NodeIndexable};
 use crate::outcome::Search;
 use crate::query::{Observer, Query};
 pub use distance::Distance;
-pub use nodes::{NodesError, astar_path, try_astar_path};
+pub(crate) use distance::is_valid;
 use tree::{Record, Tree};
 
 /// The table reads a hash's low bits, and this hash mixes only upwards.

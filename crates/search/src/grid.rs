@@ -1,23 +1,15 @@
 //! Square grids.
 
-mod buckets;
-mod jump;
-mod lines;
-mod steps;
-mod tiles;
-
 use std::f64::consts::SQRT_2;
 
+use crate::cells::lines::Lines;
+use crate::cells::steps::{self, Steps};
+use crate::cells::{jump, tiles};
 use crate::outcome::Search;
 use crate::query::{Observer, Query};
 use crate::searcher::Searcher;
 use crate::space::MAX_COST;
-use crate::weights::{GridError, Weights};
-use lines::Lines;
-use steps::Steps;
-
-/// A cell of a [`Grid`]: `(x, y)` from zero, x to the right and y down.
-pub type Cell = (u32, u32);
+use crate::weights::{Cell, GridError, Weights};
 
 /// The steps that a path may take on a [`Grid`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,14 +33,6 @@ pub struct Grid {
     tiles: tiles::Tiles,
     rows: Lines,
     columns: Lines,
-}
-
-/// The memory of the searches that [`Grid::find`] chooses from.
-#[derive(Default)]
-pub(crate) struct FastPaths {
-    tiles: tiles::TileSearch,
-    jump: jump::JumpSearch,
-    buckets: buckets::BucketSearch,
 }
 
 impl Grid {
@@ -144,16 +128,17 @@ impl Grid {
         }
         let uniform = self.weights.least() == self.weights.greatest();
         let weight = f64::from(self.weights.least());
+        let terrain = jump::Terrain { weights: &self.weights, rows: &self.rows, columns: &self.columns };
         let fast = searcher.fast_paths.get_or_insert_default();
         match self.moves {
             Moves::Four if uniform => {
                 fast.tiles.find(&self.tiles, from, to).priced(|path| path.cost as f64 * weight)
             }
             Moves::Eight if uniform => {
-                fast.jump.find::<true>(self, from, to).priced(|path| path.cost * weight)
+                fast.jump.find::<true>(terrain, from, to).priced(|path| path.cost * weight)
             }
             Moves::Eight if jump::fits(&self.weights) => {
-                fast.jump.find::<false>(self, from, to).priced(|path| self.cost(&path.nodes))
+                fast.jump.find::<false>(terrain, from, to).priced(|path| self.cost(&path.nodes))
             }
             Moves::Four => fast.buckets.find(&self.weights, from, to).priced(|path| path.cost as f64),
             Moves::Eight => self.search(searcher, from, to, Query::default()),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::grid::FastPaths;
+use crate::cells::FastPaths;
 use crate::limits::{Limits, WEIGHT_BITS};
 use crate::marks::{COST_MASK, Marks};
 use crate::outcome::{Outcome, Path, Search};

@@ -1,5 +1,8 @@
 //! A rectangle of cell weights, shared by square and hex grids.
 
+/// A cell of a [`Grid`](crate::Grid): `(x, y)` from zero, x to the right and y down.
+pub type Cell = (u32, u32);
+
 /// The longest side of a grid.
 pub const MAX_SIDE: u32 = 65_000;
 

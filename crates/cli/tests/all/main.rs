@@ -5,6 +5,7 @@ mod bench;
 mod elk;
 mod failures;
 mod generate;
+mod imports;
 mod outputs;
 mod route;
 mod sandbox;

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use blockroute::{Block, Cell, Net, Pin, Problem, Routing, Side, Terminal};
-use petgraph::unionfind::UnionFind;
 
 use super::style::{CELL, middle};
 
@@ -39,7 +38,7 @@ impl<'a> Scene<'a> {
         Self {
             problem,
             routing,
-            wires: problem.nets.iter().zip(signals(&problem.nets)).map(wire).collect(),
+            wires: problem.nets.iter().zip(problem.signals()).map(wire).collect(),
             blocks: problem.blocks.iter().map(|block| (&*block.id, block)).collect(),
         }
     }
@@ -126,25 +125,4 @@ pub(super) fn on_block(block: &Block, side: Option<Side>, offset: Option<u32>) -
         Some(Side::West) => [x, y + along(height)],
         None => [x + width / 2, y + height / 2],
     }
-}
-
-fn signals(nets: &[Net]) -> Vec<usize> {
-    let mut first_net = HashMap::new();
-    let mut sets = UnionFind::new(nets.len());
-    for (index, net) in nets.iter().enumerate() {
-        for terminal in net.terminals.iter().filter(|terminal| !matches!(terminal, Terminal::Block { .. })) {
-            sets.union(index, *first_net.entry(terminal).or_insert(index));
-        }
-    }
-    for (terminal, &net) in &first_net {
-        if let Terminal::Pin(pin) = terminal {
-            sets.union(net, *first_net.get(&Terminal::pin(pin.x, pin.y)).unwrap_or(&net));
-        }
-    }
-    let mut numbers = HashMap::new();
-    let number = |root| {
-        let next = numbers.len();
-        *numbers.entry(root).or_insert(next)
-    };
-    sets.into_labeling().into_iter().map(number).collect()
 }

@@ -2,11 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::{Board, Link, Pad, PadKind, ShapeKind};
-use crate::error::Error;
-use crate::geometry::{Rect, RectIndex};
-use crate::limits::{CELLS, ITEMS, LAYERS, PRICE, REGION_COST, SIDE, SPACING};
-use crate::problem::{Crossings, Problem, Side};
+use super::shapes::{ShapeKind, Shapes};
+use super::signal::{Signal, SignalNet, Site, SiteKind};
+use crate::base::{CELLS, ITEMS, LAYERS, PRICE, REGION_COST, Rect, RectIndex, SIDE, SPACING};
+use crate::model::{Crossings, Error, Problem, Side};
 
 pub(super) fn limits(problem: &Problem) -> Result<(), Error> {
     if problem.version != 1 {
@@ -83,15 +82,15 @@ pub(super) fn blocks(problem: &Problem, area: Rect) -> Result<(), Error> {
 }
 
 /// Pins and waypoints are on open cells, and different signals' pins keep the clearance.
-pub(super) fn pins(problem: &Problem, board: &Board) -> Result<(), Error> {
-    let error = |link: &Link, what: &str, pad: &Pad, why: String| Error::Net {
-        id: problem.nets[link.net as usize].id.clone(),
-        why: format!("the {what} at ({}, {}) {why}", pad.area.x0, pad.area.y0),
+pub(super) fn pins(problem: &Problem, shapes: &Shapes, signals: &[Signal]) -> Result<(), Error> {
+    let error = |net: &SignalNet, what: &str, site: &Site, why: String| Error::Net {
+        id: problem.nets[net.index as usize].id.clone(),
+        why: format!("the {what} at ({}, {}) {why}", site.area.x0, site.area.y0),
     };
-    let buried = |link: &Link, what: &str, pad: &Pad| {
-        let is_open = |index: u32| link.guide.as_ref().is_some_and(|guide| guide.fences.contains(&index));
-        let solid = board.shapes.find(pad.area, |shape| {
-            shape.layers.distance(pad.layers) == 0
+    let buried = |net: &SignalNet, what: &str, site: &Site| {
+        let is_open = |index: u32| net.guide.as_ref().is_some_and(|guide| guide.fences.contains(&index));
+        let solid = shapes.find(site.area, |shape| {
+            shape.layers.distance(site.layers) == 0
                 && match shape.kind {
                     ShapeKind::Block | ShapeKind::Obstacle => true,
                     ShapeKind::Fence => !is_open(shape.index),
@@ -102,43 +101,41 @@ pub(super) fn pins(problem: &Problem, board: &Board) -> Result<(), Error> {
             ShapeKind::Block => format!("is inside block {:?}", problem.blocks[solid.index as usize].id),
             _ => format!("is inside obstacle {} (counted from 0)", solid.index),
         };
-        Some(error(link, what, pad, why))
+        Some(error(net, what, site, why))
     };
-    let pins: Vec<(usize, &Link, &Pad)> = (board.signals.iter().enumerate())
+    let pins: Vec<(usize, &SignalNet, &Site)> = (signals.iter().enumerate())
         .flat_map(|(index, signal)| {
-            signal.links.iter().flat_map(move |link| {
-                link.pads.iter().map(move |&pad| (index, link, &signal.pads[pad as usize]))
+            signal.nets.iter().flat_map(move |net| {
+                net.sites.iter().map(move |&site| (index, net, &signal.sites[site as usize]))
             })
         })
-        .filter(|(_, _, pad)| pad.kind == PadKind::Pin)
+        .filter(|(_, _, site)| site.kind == SiteKind::Pin)
         .collect();
     let buried_waypoint = || {
-        board.signals.iter().filter(|signal| signal.by_link).flat_map(|signal| &signal.links).find_map(
-            |link| {
-                // A waypoint on no given layer needs only one open layer.
-                let waypoints = link.guide.iter().flat_map(|guide| &guide.waypoints);
-                waypoints
-                    .filter(|pad| pad.layers.low == pad.layers.high)
-                    .find_map(|pad| buried(link, "waypoint", pad))
-            },
-        )
+        signals.iter().flat_map(|signal| &signal.nets).find_map(|net| {
+            // A waypoint on no given layer needs only one open layer.
+            let waypoints = net.guide.iter().flat_map(|guide| &guide.waypoints);
+            waypoints
+                .filter(|site| site.layers.low == site.layers.high)
+                .find_map(|site| buried(net, "waypoint", site))
+        })
     };
     let too_close = || {
-        let clearance = Some(board.rules.clearance).filter(|&clearance| clearance > 0)?;
-        let index = RectIndex::new(pins.iter().map(|(_, _, pad)| pad.area));
-        pins.par_iter().find_map_first(|&(signal, link, pad)| {
-            let is_foreign = |at: usize| pins[at].0 != signal && pins[at].2.layers.distance(pad.layers) == 0;
-            let (_, other, near) = pins[index.find(pad.area.grown(clearance), is_foreign)?];
-            let (id, x, y) = (&problem.nets[other.net as usize].id, near.area.x0, near.area.y0);
+        let clearance = Some(problem.rules.clearance).filter(|&clearance| clearance > 0)?;
+        let index = RectIndex::new(pins.iter().map(|(_, _, site)| site.area));
+        pins.par_iter().find_map_first(|&(signal, net, site)| {
+            let is_foreign = |at: usize| pins[at].0 != signal && pins[at].2.layers.distance(site.layers) == 0;
+            let (_, other, near) = pins[index.find(site.area.grown(clearance), is_foreign)?];
+            let (id, x, y) = (&problem.nets[other.index as usize].id, near.area.x0, near.area.y0);
             Some(error(
-                link,
+                net,
                 "pin",
-                pad,
+                site,
                 format!("is within the clearance of net {id:?}'s pin at ({x}, {y})"),
             ))
         })
     };
-    (pins.par_iter().with_min_len(4096).find_map_first(|&(_, link, pad)| buried(link, "pin", pad)))
+    (pins.par_iter().with_min_len(4096).find_map_first(|&(_, net, site)| buried(net, "pin", site)))
         .or_else(buried_waypoint)
         .or_else(too_close)
         .map_or(Ok(()), Err)

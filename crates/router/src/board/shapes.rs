@@ -2,11 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::layers_of;
-use crate::error::Error;
-use crate::geometry::{Layers, Rect, RectIndex};
-use crate::hash::HashSet;
-use crate::problem::Problem;
+use super::signal::layers_of;
+use crate::base::{HashSet, Layers, Rect, RectIndex};
+use crate::model::{Error, Problem};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {

@@ -1,30 +1,31 @@
 //! A block, or one side of it, on which more signals end than the free cells can take.
 
+use super::inquiry::{Budget, Claim, Inquiry, LOOK_UP};
 use super::room::room_in;
-use super::{Budget, Claim, Inquiry, LOOK_UP};
-use crate::board::{Pad, PadKind, ShapeKind};
-use crate::geometry::{Point, Rect};
-use crate::hash::{HashMap, HashSet};
-use crate::proof::Cause;
+use crate::base::{HashMap, HashSet, Point, Rect};
+use crate::board::{ShapeKind, Site, SiteKind};
+use crate::model::Cause;
 
-pub(super) fn prove(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
+pub(super) fn prove_crowded_blocks(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
     let board = inquiry.board;
-    let mut ends: HashMap<u32, Vec<(u32, &Pad)>> = HashMap::default();
+    let mut ends: HashMap<u32, Vec<(u32, &Site)>> = HashMap::default();
     for signal in &board.signals {
-        for link in &signal.links {
-            for pad in link.pads.iter().map(|&pad| &signal.pads[pad as usize]) {
-                pad.block.into_iter().for_each(|block| ends.entry(block).or_default().push((link.net, pad)));
+        for resolved in &signal.nets {
+            for site in resolved.sites.iter().map(|&site| &signal.sites[site as usize]) {
+                site.block
+                    .into_iter()
+                    .for_each(|block| ends.entry(block).or_default().push((resolved.index, site)));
             }
         }
     }
     let mut tried = HashSet::default();
     for net in inquiry.open_nets() {
-        let (signal, link) = inquiry.link(net);
-        for pad in link.pads.iter().map(|&pad| &signal.pads[pad as usize]) {
-            let Some(block) = pad.block else { continue };
+        let (signal, resolved) = inquiry.net(net);
+        for site in resolved.sites.iter().map(|&site| &signal.sites[site as usize]) {
+            let Some(block) = site.block else { continue };
             let it = &inquiry.problem.blocks[block as usize];
             let area = Rect::sized(it.x, it.y, it.width, it.height);
-            for scope in [*pad, Pad { kind: PadKind::Beside(None), area, layers: board.layers, ..*pad }] {
+            for scope in [*site, Site { kind: SiteKind::Beside(None), area, layers: board.layers, ..*site }] {
                 let is_new = tried.insert((block, scope.bounds(), scope.layers.iter()));
                 if let Some(claim) =
                     is_new.then(|| overflow(inquiry, &scope, &ends[&block], budget)).flatten()
@@ -39,32 +40,32 @@ pub(super) fn prove(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
 /// Compares the cells of `scope` with the signals among the block's `ends` that must end on them.
 fn overflow(
     inquiry: &Inquiry<'_>,
-    scope: &Pad,
-    ends: &[(u32, &Pad)],
+    scope: &Site,
+    ends: &[(u32, &Site)],
     budget: &mut Budget<'_>,
 ) -> Option<Claim> {
     budget.spend(ends.len())?;
-    let (board, clearance) = (inquiry.board, inquiry.board.rules.clearance);
-    let is_within = |pad: &Pad| {
-        scope.bounds().covers(pad.bounds())
-            && scope.layers.holds(pad.layers.low)
-            && scope.layers.holds(pad.layers.high)
+    let (board, clearance) = (inquiry.board, inquiry.footprint.reach);
+    let is_within = |site: &Site| {
+        scope.bounds().covers(site.bounds())
+            && scope.layers.holds(site.layers.low)
+            && scope.layers.holds(site.layers.high)
     };
-    let mut nets: Vec<u32> = ends.iter().filter(|(_, pad)| is_within(pad)).map(|&(net, _)| net).collect();
+    let mut nets: Vec<u32> = ends.iter().filter(|(_, site)| is_within(site)).map(|&(net, _)| net).collect();
     nets.dedup();
     let signals: Vec<Vec<u32>> =
         nets.chunk_by(|&a, &b| inquiry.signal_of(a) == inquiry.signal_of(b)).map(<[u32]>::to_vec).collect();
     let owners: HashSet<u32> = nets.iter().map(|&net| inquiry.signal_of(net)).collect();
     let is_free = |cell: Point| {
         let is_solid = |kind| matches!(kind, ShapeKind::Block | ShapeKind::Obstacle);
-        let is_taken = |&(signal, pad): &(u32, &Pad)| {
-            pad.kind == PadKind::Pin && pad.layers.holds(cell.z) && !owners.contains(&signal)
+        let is_taken = |&(signal, site): &(u32, &Site)| {
+            site.kind == SiteKind::Pin && site.layers.holds(cell.z) && !owners.contains(&signal)
         };
         board
             .shapes
             .find(Rect::at(cell), |shape| is_solid(shape.kind) && shape.layers.holds(cell.z))
             .is_none()
-            && !inquiry.pads_meeting(Rect::at(cell).grown(clearance)).iter().any(is_taken)
+            && !inquiry.sites_meeting(Rect::at(cell).grown(clearance)).iter().any(is_taken)
     };
     // No signal takes up more of a block's outline than this.
     let plenty = signals.len() * (4 * clearance as usize + 1);

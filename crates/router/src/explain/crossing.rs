@@ -5,20 +5,18 @@
 
 use tiny_sort::stable::sort;
 
+use super::inquiry::{Budget, Claim, Inquiry, LOOK_UP};
 use super::planar::is_planar;
-use super::{Budget, Claim, Inquiry, LOOK_UP};
-use crate::board::{Board, PadKind, Shape, ShapeKind, beside};
-use crate::geometry::Rect;
-use crate::hash::{HashMap, HashSet};
-use crate::problem::Side;
-use crate::proof::Cause;
+use crate::base::{HashMap, HashSet, Rect};
+use crate::board::{Board, Shape, ShapeKind, SiteKind, beside};
+use crate::model::{Cause, Side};
 
 const STEPS_AN_EDGE: usize = 160;
 /// The signals nearest to an unrouted one that are looked at first.
 const NEAREST: usize = 32;
 
-pub(super) fn prove(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
-    if inquiry.board.layer_count() == 1 && !inquiry.board.allows_crossings() {
+pub(super) fn prove_crossings(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
+    if inquiry.board.layer_count() == 1 && !inquiry.footprint.is_crossable {
         add_one_by_one(inquiry, budget);
     }
 }
@@ -26,7 +24,7 @@ pub(super) fn prove(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
 /// Adds each unrouted signal to those that can be drawn, unless that needs a crossing.
 fn add_one_by_one(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) -> Option<()> {
     let board = inquiry.board;
-    let nets_of = |id: u32| board.signals[id as usize].links.iter().map(|link| link.net);
+    let nets_of = |id: u32| board.signals[id as usize].nets.iter().map(|resolved| resolved.index);
     let mut candidates: Vec<u32> =
         inquiry.open_nets().into_iter().map(|net| inquiry.signal_of(net)).collect();
     candidates.dedup();
@@ -122,13 +120,13 @@ impl<'a> Sketch<'a> {
     /// Where a signal's wire touches bodies.
     fn spots(&self, signal: u32) -> Vec<Spot> {
         let mut spots = Vec::new();
-        for pad in &self.board.signals[signal as usize].pads {
-            match pad.kind {
-                PadKind::Pin | PadKind::Port(_) => {
-                    let touched = self.touched_by(pad.area).into_iter();
+        for site in &self.board.signals[signal as usize].sites {
+            match site.kind {
+                SiteKind::Pin | SiteKind::Port(_) => {
+                    let touched = self.touched_by(site.area).into_iter();
                     spots.extend(touched.map(|[_, spot]| spot));
                 }
-                PadKind::Beside(side) => spots.push(Spot { body: (false, pad.area), side, along: None }),
+                SiteKind::Beside(side) => spots.push(Spot { body: (false, site.area), side, along: None }),
             }
         }
         spots

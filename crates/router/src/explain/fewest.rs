@@ -1,12 +1,10 @@
 //! Adds claims up to a proof that no routing has more nets.
 
-use super::{Claim, Inquiry};
+use super::argue::argue;
+use super::inquiry::{Claim, Inquiry};
+use crate::base::{HashSet, Monitor};
 use crate::board::Board;
-use crate::hash::HashSet;
-use crate::monitor::Monitor;
-use crate::problem::Problem;
-use crate::proof::Cause;
-use crate::routing::{Reason, Unrouted};
+use crate::model::{Cause, Problem, Reason, Unrouted};
 
 /// Whether `steps` for each kind of argument prove that no routing leaves out fewer nets, by priority.
 /// Each of `missing` comes with whether it is shelved, and so out of every routing.
@@ -26,7 +24,7 @@ pub(crate) fn is_fewest(
     for &(net, _) in missing.iter().filter(|(_, is_shelved)| *is_shelved) {
         inquiry.record(Claim::new(Cause::WalledIn, vec![vec![net]]));
     }
-    inquiry.argue(steps, monitor);
+    argue(&mut inquiry, steps, monitor);
 
     let priority = |net: u32| problem.nets[net as usize].priority;
     let floors: HashSet<i32> = missing.iter().map(|&(net, _)| priority(net)).collect();

@@ -1,17 +1,17 @@
 //! A gap that more signals must pass than fit through: a minimum cut.
 //!
-//! Each signal becomes a flow from one of its pads to another, all in the direction of one unrouted
+//! Each signal becomes a flow from one of its sites to another, all in the direction of one unrouted
 //! net. Flows may swap sinks, so where even they cannot all get through, wires cannot.
 
 use tiny_sort::stable::sort_by_key;
 
+use super::inquiry::{Budget, Claim, Inquiry, LOOK_UP};
 use super::network::{Arc, Network, UNLIMITED};
 use super::room::room_in;
 use super::tiles::Tiles;
-use super::{Budget, Claim, Inquiry, LOOK_UP};
-use crate::board::{Link, Pad, PadKind, ShapeKind, Signal};
-use crate::geometry::{Layers, Rect};
-use crate::proof::Cause;
+use crate::base::{Layers, Rect};
+use crate::board::{ShapeKind, Signal, SignalNet, Site, SiteKind};
+use crate::model::Cause;
 
 /// The room around a net, and around one end of a net that is too long to look at as a whole.
 const AROUND_NET: u32 = 24;
@@ -19,13 +19,13 @@ const AROUND_END: u32 = 12;
 const STEPS_A_TILE: usize = 40;
 const MOST_ADVANCES: usize = 64;
 
-pub(super) fn prove(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
+pub(super) fn prove_gaps(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
     let board = inquiry.board.area;
     let mut is_board_small = true;
     for net in inquiry.open_nets() {
-        let (signal, link) = inquiry.link(net);
-        let pad = |at: &u32| &signal.pads[*at as usize];
-        for ends in link.pads[1..].iter().map(|last| [pad(&link.pads[0]), pad(last)]) {
+        let (signal, resolved) = inquiry.net(net);
+        let site = |at: &u32| &signal.sites[*at as usize];
+        for ends in resolved.sites[1..].iter().map(|last| [site(&resolved.sites[0]), site(last)]) {
             if !inquiry.is_open(net) || inquiry.is_unreachable(net) || budget.spend(1).is_none() {
                 break;
             }
@@ -45,28 +45,28 @@ fn tiles_of(inquiry: &Inquiry<'_>, window: Rect, budget: &mut Budget<'_>) -> Opt
     let shapes = inquiry.board.shapes.meeting(window);
     let solids = shapes.filter(|shape| matches!(shape.kind, ShapeKind::Block | ShapeKind::Obstacle));
     let solids: Vec<(Rect, Layers)> = solids.map(|shape| (shape.area, shape.layers)).collect();
-    let marks: Vec<Rect> = inquiry.pads_meeting(window).iter().map(|(_, pad)| pad.bounds()).collect();
+    let marks: Vec<Rect> = inquiry.sites_meeting(window).iter().map(|(_, site)| site.bounds()).collect();
     Tiles::new(inquiry.board, window, &solids, &marks, STEPS_A_TILE, budget)
 }
 
-/// A signal's need of a way between two pads of one of its nets.
+/// A signal's need of a way between two sites of one of its nets.
 struct Flow<'a> {
     net: u32,
-    ends: [&'a Pad; 2],
+    ends: [&'a Site; 2],
 }
 
 fn find_cuts<'a>(
     inquiry: &mut Inquiry<'a>,
     tiles: &Tiles,
     net: u32,
-    ends: [&'a Pad; 2],
+    ends: [&'a Site; 2],
     budget: &mut Budget<'_>,
 ) -> Option<()> {
     let flows = flows_beside(inquiry, tiles, Flow { net, ends }, budget)?;
     let model = Model { tiles, flows: &flows };
     let mut network = model.network(inquiry);
     // Signals keep apart by the clearance, so each needs that much more of a gap.
-    let width = inquiry.board.rules.clearance + 1;
+    let width = inquiry.footprint.pitch();
     for (at, flow) in flows.iter().enumerate() {
         if !inquiry.is_routed(flow.net) && !inquiry.is_open(flow.net) {
             continue;
@@ -95,29 +95,29 @@ fn flows_beside<'a>(
 ) -> Option<Vec<Flow<'a>>> {
     // On the near side of a gap this is never greater than on the far side.
     let distances = lead.ends.map(|end| tiles.distances(end));
-    let progress = |pad: &Pad| {
-        let mut places = tiles.of_pad(pad, 0);
-        places.extend(tiles.lacks_part_of(pad).then_some(tiles.count()));
+    let progress = |site: &Site| {
+        let mut places = tiles.of_site(site, 0);
+        places.extend(tiles.lacks_part_of(site).then_some(tiles.count()));
         let [from, to] = distances.each_ref().map(|steps| places.iter().filter_map(|&at| steps[at]).min());
         i64::from(from.unwrap_or(u32::MAX)) - i64::from(to.unwrap_or(u32::MAX))
     };
-    let mut ids: Vec<u32> = inquiry.pads_meeting(tiles.window).iter().map(|&(signal, _)| signal).collect();
+    let mut ids: Vec<u32> = inquiry.sites_meeting(tiles.window).iter().map(|&(signal, _)| signal).collect();
     ids.sort_unstable();
     ids.dedup();
     ids.retain(|&id| id != inquiry.signal_of(lead.net));
     let lead_net = lead.net;
     let mut flows = vec![lead];
     for signal in ids.into_iter().map(|id| -> &'a Signal { &inquiry.board.signals[id as usize] }) {
-        budget.spend(LOOK_UP * (signal.pads.len() + signal.links.len()))?;
-        let progress: Vec<i64> = signal.pads.iter().map(progress).collect();
-        let extremes = |link: &Link| {
-            let pads = link.pads.iter().map(|&pad| (progress[pad as usize], pad as usize));
-            let (first, last) = (pads.clone().min()?, pads.max()?);
-            let ends = [&signal.pads[first.1], &signal.pads[last.1]];
-            Some(((last.0 - first.0, inquiry.is_routed(link.net)), Flow { net: link.net, ends }))
+        budget.spend(LOOK_UP * (signal.sites.len() + signal.nets.len()))?;
+        let progress: Vec<i64> = signal.sites.iter().map(progress).collect();
+        let extremes = |resolved: &SignalNet| {
+            let sites = resolved.sites.iter().map(|&site| (progress[site as usize], site as usize));
+            let (first, last) = (sites.clone().min()?, sites.max()?);
+            let ends = [&signal.sites[first.1], &signal.sites[last.1]];
+            Some(((last.0 - first.0, inquiry.is_routed(resolved.index)), Flow { net: resolved.index, ends }))
         };
-        let links = signal.links.iter().filter(|link| !inquiry.is_unreachable(link.net));
-        flows.extend(links.filter_map(extremes).max_by_key(|(merit, _)| *merit).map(|(_, flow)| flow));
+        let nets = signal.nets.iter().filter(|resolved| !inquiry.is_unreachable(resolved.index));
+        flows.extend(nets.filter_map(extremes).max_by_key(|(merit, _)| *merit).map(|(_, flow)| flow));
     }
     sort_by_key(&mut flows, |flow| (!inquiry.is_routed(flow.net), flow.net != lead_net));
     Some(flows)
@@ -139,17 +139,18 @@ impl Model<'_> {
     }
 
     fn network(&self, inquiry: &Inquiry<'_>) -> Network {
-        let (tiles, outside, rules) = (self.tiles, self.outside(), &inquiry.board.rules);
+        let (tiles, outside) = (self.tiles, self.outside());
         let mut network = Network::new(outside + 1 + 2 * self.flows.len());
         // No other signal uses a pin, and its own need not come back to its first or go on from its last.
         let mut is_barred = vec![[false; 2]; tiles.count()];
         for (at, flow) in self.flows.iter().enumerate() {
-            for (end, (pad, terminal)) in flow.ends.iter().zip(self.terminals(at)).enumerate() {
-                if pad.kind == PadKind::Pin {
-                    tiles.meeting(pad.area, pad.layers).for_each(|tile| is_barred[tile][end] = true);
+            for (end, (site, terminal)) in flow.ends.iter().zip(self.terminals(at)).enumerate() {
+                if site.kind == SiteKind::Pin {
+                    tiles.meeting(site.area, site.layers).for_each(|tile| is_barred[tile][end] = true);
                 }
-                let nodes = tiles.of_pad(pad, rules.clearance).into_iter().map(|tile| 2 * tile + end);
-                for node in nodes.chain(tiles.lacks_part_of(pad).then_some(outside)) {
+                let nodes =
+                    tiles.of_site(site, inquiry.footprint.reach).into_iter().map(|tile| 2 * tile + end);
+                for node in nodes.chain(tiles.lacks_part_of(site).then_some(outside)) {
                     let [from, to] = if end == 0 { [terminal, node] } else { [node, terminal] };
                     network.add_arc(from, to, UNLIMITED);
                 }
@@ -157,7 +158,7 @@ impl Model<'_> {
         }
         let room = |cells: Rect| cells.area().min(UNLIMITED.into()) as u32;
         // Two signals may cross in a cell, but they never share a step.
-        let sharing = 1 + u32::from(inquiry.board.allows_crossings());
+        let sharing = 1 + u32::from(inquiry.footprint.is_crossable);
         for tile in (0..tiles.count()).filter(|&tile| tiles.is_open[tile]) {
             let is_pin = is_barred[tile] != [false; 2];
             let within = if is_pin { UNLIMITED } else { sharing * room(tiles.rect(tile)) };
@@ -197,8 +198,8 @@ impl Model<'_> {
         let cut = cuts.take(steps).take_while(keeps_room).min_by_key(ways)?;
         let areas: Vec<Rect> = cut.iter().map(|arc| tiles.doorway(arc.from / 2, arc.to / 2)).collect();
         let cells = cut.iter().zip(&areas).flat_map(|(arc, area)| area.points(tiles.layer(arc.to / 2)));
-        let board = inquiry.board;
-        let capacity = if board.allows_crossings() { room } else { room_in(cells, board.rules.clearance) };
+        let capacity =
+            if inquiry.footprint.is_crossable { room } else { room_in(cells, inquiry.footprint.reach) };
         (capacity < signals.len()).then(|| Claim {
             capacity: Some(capacity),
             areas,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::{Dfs, EdgeRef, NodeFiltered, Walker};
 
-use super::Budget;
+use super::inquiry::Budget;
 
 /// More than all the signals of a board can use.
 pub(super) const UNLIMITED: u32 = 1 << 30;

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use tiny_sort::stable::sort;
 
-use super::{Budget, LOOK_UP};
-use crate::board::{Board, Pad};
-use crate::geometry::{Layers, Rect};
+use super::inquiry::{Budget, LOOK_UP};
+use crate::base::{Layers, Rect};
+use crate::board::{Board, Site};
 
 /// Narrow bands are cut into single cells while there are fewer tiles than this.
 const FEW: usize = 16_000;
@@ -83,16 +83,16 @@ impl Tiles {
         stacks.flat_map(move |stack| layers.iter().map(move |z| stack * depth + usize::from(z)))
     }
 
-    /// The open tiles within `reach` of a pad's cells.
-    pub fn of_pad(&self, pad: &Pad, reach: u32) -> Vec<usize> {
+    /// The open tiles within `reach` of a site's cells.
+    pub fn of_site(&self, site: &Site, reach: u32) -> Vec<usize> {
         let tiles =
-            pad.strips().into_iter().flat_map(|(strip, _)| self.meeting(strip.grown(reach), pad.layers));
+            site.strips().into_iter().flat_map(|(strip, _)| self.meeting(strip.grown(reach), site.layers));
         tiles.filter(|&tile| self.is_open[tile]).collect()
     }
 
-    /// Whether some of a pad's cells may be on the board but outside the window.
-    pub fn lacks_part_of(&self, pad: &Pad) -> bool {
-        let cells = pad.bounds().clip(self.board);
+    /// Whether some of a site's cells may be on the board but outside the window.
+    pub fn lacks_part_of(&self, site: &Site) -> bool {
+        let cells = site.bounds().clip(self.board);
         !cells.is_empty() && !self.window.covers(cells)
     }
 
@@ -127,11 +127,11 @@ impl Tiles {
         self.rect(from).grown(1).clip(self.rect(to))
     }
 
-    /// The steps from the pad to each tile, and in the last place to the outside, which joins the rim.
-    pub fn distances(&self, pad: &Pad) -> Vec<Option<u32>> {
+    /// The steps from the site to each tile, and in the last place to the outside, which joins the rim.
+    pub fn distances(&self, site: &Site) -> Vec<Option<u32>> {
         let (outside, mut distances) = (self.count(), vec![None; self.count() + 1]);
-        let mut queue = self.of_pad(pad, 0);
-        queue.extend(self.lacks_part_of(pad).then_some(outside));
+        let mut queue = self.of_site(site, 0);
+        queue.extend(self.lacks_part_of(site).then_some(outside));
         queue.iter().for_each(|&tile| distances[tile] = Some(0));
         let mut next = 0;
         while let Some(&tile) = queue.get(next) {

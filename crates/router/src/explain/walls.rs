@@ -1,29 +1,29 @@
 //! A terminal that is walled in.
 
+use super::inquiry::{Budget, Claim, Inquiry};
 use super::tiles::Tiles;
-use super::{Budget, Claim, Inquiry};
-use crate::board::{Pad, PadKind, ShapeKind};
-use crate::geometry::{Layers, Rect};
-use crate::proof::Cause;
+use crate::base::{Layers, Rect};
+use crate::board::{ShapeKind, Site, SiteKind};
+use crate::model::Cause;
 
 /// How far around a terminal to look for its walls, in turn.
 const REACHES: [u32; 5] = [2, 12, 64, 512, crate::limits::SIDE];
 const STEPS_A_TILE: usize = 12;
 
-pub(super) fn prove(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
+pub(super) fn prove_walls(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
     for net in inquiry.open_nets() {
         let is_unreachable = inquiry.is_unreachable(net);
         if !is_unreachable && inquiry.are_reasons_final {
             continue;
         }
-        let (signal, link) = inquiry.link(net);
+        let (signal, resolved) = inquiry.net(net);
         let mut claim = Claim::new(Cause::WalledIn, vec![vec![net]]);
         // Only for a pair without waypoints has the router's own search tried every way.
         let is_certain = is_unreachable
-            && link.pads.len() == 2
-            && link.guide.as_ref().is_none_or(|it| it.waypoints.is_empty());
+            && resolved.sites.len() == 2
+            && resolved.guide.as_ref().is_none_or(|it| it.waypoints.is_empty());
         if let Some((terminal, space)) = find_walls(inquiry, net, budget) {
-            claim.block = signal.pads[link.pads[terminal] as usize].block;
+            claim.block = signal.sites[resolved.sites[terminal] as usize].block;
             (claim.terminal, claim.areas) = (Some(terminal as u32), vec![space]);
         } else if !is_certain {
             continue;
@@ -34,14 +34,14 @@ pub(super) fn prove(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
 
 /// The terminal with the least space that is cut off from another, and a box around that space.
 fn find_walls(inquiry: &Inquiry<'_>, net: u32, budget: &mut Budget<'_>) -> Option<(usize, Rect)> {
-    let (signal, link) = inquiry.link(net);
-    let pads: Vec<&Pad> = link.pads.iter().map(|&pad| &signal.pads[pad as usize]).collect();
+    let (signal, resolved) = inquiry.net(net);
+    let sites: Vec<&Site> = resolved.sites.iter().map(|&site| &signal.sites[site as usize]).collect();
     for reach in REACHES {
         let mut spaces = Vec::new();
-        for (terminal, pad) in pads.iter().enumerate() {
-            budget.spend(pads.len())?;
-            let window = pad.area.grown(reach).clip(inquiry.board.area);
-            spaces.extend(closed_space(inquiry, net, pad, &pads, window, budget).map(|it| (terminal, it)));
+        for (terminal, site) in sites.iter().enumerate() {
+            budget.spend(sites.len())?;
+            let window = site.area.grown(reach).clip(inquiry.board.area);
+            spaces.extend(closed_space(inquiry, net, site, &sites, window, budget).map(|it| (terminal, it)));
         }
         if !spaces.is_empty() {
             return spaces.into_iter().min_by_key(|(_, space)| space.area());
@@ -50,40 +50,40 @@ fn find_walls(inquiry: &Inquiry<'_>, net: u32, budget: &mut Budget<'_>) -> Optio
     None
 }
 
-/// A box around the cells that `pad` can reach, if they lie in the window and miss one of `pads`.
+/// A box around the cells that `site` can reach, if they lie in the window and miss one of `sites`.
 fn closed_space(
     inquiry: &Inquiry<'_>,
     net: u32,
-    pad: &Pad,
-    pads: &[&Pad],
+    site: &Site,
+    sites: &[&Site],
     window: Rect,
     budget: &mut Budget<'_>,
 ) -> Option<Rect> {
-    let marks: Vec<Rect> = pads.iter().flat_map(|pad| pad.strips()).map(|(strip, _)| strip).collect();
+    let marks: Vec<Rect> = sites.iter().flat_map(|site| site.strips()).map(|(strip, _)| strip).collect();
     let tiles =
         Tiles::new(inquiry.board, window, &solids(inquiry, net, window), &marks, STEPS_A_TILE, budget)?;
-    let distances = tiles.distances(pad);
-    let is_missed = |other: &&Pad| tiles.of_pad(other, 0).iter().all(|&tile| distances[tile].is_none());
+    let distances = tiles.distances(site);
+    let is_missed = |other: &&Site| tiles.of_site(other, 0).iter().all(|&tile| distances[tile].is_none());
     let reached = (0..tiles.count()).filter(|&tile| distances[tile].is_some()).map(|tile| tiles.rect(tile));
-    (distances[tiles.count()].is_none() && pads.iter().any(is_missed))
-        .then(|| Rect::hull(reached.chain([pad.bounds()])))
+    (distances[tiles.count()].is_none() && sites.iter().any(is_missed))
+        .then(|| Rect::hull(reached.chain([site.bounds()])))
 }
 
 /// What is closed to the net, with no wire on the board.
 fn solids(inquiry: &Inquiry<'_>, net: u32, window: Rect) -> Vec<(Rect, Layers)> {
-    let (board, guide) = (inquiry.board, inquiry.link(net).1.guide.as_deref());
+    let (board, guide) = (inquiry.board, inquiry.net(net).1.guide.as_deref());
     let shapes = board.shapes.meeting(window).filter(|shape| match shape.kind {
         ShapeKind::Block | ShapeKind::Obstacle => true,
         ShapeKind::Fence => guide.is_none_or(|guide| !guide.fences.contains(&shape.index)),
         ShapeKind::Region(_) => false,
     });
-    let pins = (inquiry.pads_meeting(window.grown(board.rules.clearance)).into_iter())
-        .filter(|&(signal, pad)| pad.kind == PadKind::Pin && signal != inquiry.signal_of(net))
-        .map(|(_, pin)| (pin.area.grown(board.rules.clearance), pin.layers));
+    let pins = (inquiry.sites_meeting(window.grown(inquiry.footprint.reach)).into_iter())
+        .filter(|&(signal, site)| site.kind == SiteKind::Pin && signal != inquiry.signal_of(net))
+        .map(|(_, pin)| (pin.area.grown(inquiry.footprint.reach), pin.layers));
     // A through pin joins layers across those that the net may not use.
-    let (signal, _) = inquiry.link(net);
+    let (signal, _) = inquiry.net(net);
     let has_shaft =
-        signal.pads.iter().any(|pad| pad.kind == PadKind::Pin && pad.layers.low < pad.layers.high);
+        signal.sites.iter().any(|site| site.kind == SiteKind::Pin && site.layers.low < site.layers.high);
     let is_barred = |z: &u8| !has_shaft && guide.is_some_and(|guide| guide.layers >> z & 1 == 0);
     let layers = board.layers.iter().filter(is_barred).map(|z| (window, Layers::only(z)));
     shapes.map(|shape| (shape.area, shape.layers)).chain(pins).chain(layers).collect()

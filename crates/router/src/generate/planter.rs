@@ -5,9 +5,10 @@ use std::array::from_fn;
 use blockroute_search::{Cost, Goal, Limits, Searcher, Space};
 use fastrand::Rng;
 
+use super::recipe::{Recipe, Style, below, corners, within};
 use super::taken::Taken;
-use super::{Recipe, Style, below, corners, within};
-use crate::{Block, Cell, Error, HashMap, Net, Port, Problem, Route, Side, Terminal, limits};
+use crate::base::{Cell, HashMap, limits};
+use crate::model::{Block, Error, Net, Port, Problem, Route, Side, Terminal};
 
 const CELLS_A_BLOCK: u64 = 340;
 const BLOCK_SIDES: std::ops::RangeInclusive<i32> = 3..=12;

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
-use super::{Recipe, below, corners, within};
-use crate::{Cell, Error, Net, Problem, Route, Terminal};
+use super::recipe::{Recipe, below, corners, within};
+use crate::base::Cell;
+use crate::model::{Error, Net, Problem, Route, Terminal};
 
 /// Moves tried for each cell of the board, and in all.
 const MOVES_A_CELL: usize = 200;

@@ -1,6 +1,7 @@
 //! The cells that are taken, stored only where there are some.
 
-use crate::{Cell, Size};
+use crate::base::Cell;
+use crate::model::Size;
 
 /// A patch's width and height: a row of it is one word.
 const SIDE: usize = 32;

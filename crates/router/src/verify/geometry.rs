@@ -2,7 +2,8 @@
 
 use std::array::from_fn;
 
-use crate::{Cell, Size};
+use crate::base::Cell;
+use crate::model::Size;
 
 /// How a signal uses a cell, as bits.
 pub(super) mod ways {
@@ -61,7 +62,7 @@ impl Cuboid {
         self
     }
 
-    /// The axis that a straight run lies along; none for a single cell.
+    /// The axis that a straight leg lies along; none for a single cell.
     pub fn axis(self) -> Option<usize> {
         (0..3).find(|&i| self.min[i] != self.max[i])
     }
@@ -73,23 +74,23 @@ impl Cuboid {
 
 /// A straight piece of a path, or a pin.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct Leg {
     pub cells: Cuboid,
     pub net: u32,
-    /// The path's place in its net, or [`Run::PIN`].
+    /// The path's place in its net, or [`Leg::PIN`].
     pub path: u32,
-    /// The [`ways`] that the least and the greatest cell have besides the run's own steps.
+    /// The [`ways`] that the least and the greatest cell have besides the leg's own steps.
     pub extra: [u16; 2],
     /// Whether the path comes in at the greatest cell.
     pub reversed: bool,
     pub entry: Entry,
 }
 
-impl Run {
+impl Leg {
     pub const PIN: u32 = u32::MAX;
 }
 
-/// What a run must find in the cell where it starts.
+/// What a leg must find in the cell where it starts.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Entry {
     /// Anything: it starts at a terminal.
@@ -100,7 +101,7 @@ pub(super) enum Entry {
     Corner,
 }
 
-/// A box in which some runs may not be.
+/// A box in which some legs may not be.
 #[derive(Clone, Copy)]
 pub(super) struct Zone {
     pub cells: Cuboid,
@@ -114,11 +115,11 @@ pub(super) enum Bars {
     Strangers {
         obstacle: u32,
     },
-    /// Runs of unlocked nets along an axis.
+    /// Legs of unlocked nets along an axis.
     Along {
         axis: u8,
     },
-    /// One net's runs along any other axis.
+    /// One net's legs along any other axis.
     Turns {
         net: u32,
         axis: u8,

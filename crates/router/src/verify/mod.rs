@@ -1,6 +1,6 @@
 //! Judges a routing from scratch. It shares no code with the router, so that it can catch its faults.
 //!
-//! Each net is checked alone and cut into straight runs (`trace`). The runs are then painted one small
+//! Each net is checked alone and cut into straight legs (`trace`). The legs are then painted one small
 //! tile at a time (`sweep`, `tile`), so time and memory follow the wires and never the board's area.
 
 mod geometry;
@@ -12,49 +12,13 @@ mod trace;
 
 use rayon::prelude::*;
 
-use crate::{Error, HashMap, Problem, Route, Routing, Summary};
-use netlist::Netlist;
+use crate::base::HashMap;
+use crate::model::{Problem, Route, Routing, Summary};
+use netlist::{BATCH, Netlist};
 use report::Faults;
-pub use report::{Report, Rule, Violation};
 use trace::Trace;
 
-/// Nets traced as one piece of parallel work.
-const BATCH: usize = 2048;
-
-/// Checks a routing against every hard rule of its problem, and recounts its summary.
-///
-/// # Errors
-///
-/// Only if the problem is invalid. An illegal routing gives a [`Report`] with violations.
-///
-/// ```
-/// use blockroute::{Net, Problem, Route, Routing, Rule, Terminal, verify};
-///
-/// let mut problem = Problem::new(5, 5);
-/// problem.nets.push(Net::new("a", [Terminal::pin(0, 0), Terminal::pin(3, 0)]));
-/// let mut routing = Routing::default();
-/// routing.routes.push(Route::new("a", vec![vec![[0, 0, 0], [2, 0, 0]]]));
-///
-/// let report = verify(&problem, &routing)?;
-/// assert_eq!(report.violations[0].rule, Rule::Terminal);
-/// # Ok::<(), blockroute::Error>(())
-/// ```
-pub fn verify(problem: &Problem, routing: &Routing) -> Result<Report, Error> {
-    problem.validate()?;
-    let mut report = recount(problem, routing);
-    let claims =
-        routing.summary.map_or(routing.partial_summary, |given| given.counts().map(|(_, n)| Some(n)));
-    // The counts of illegal wires mean little, and would bury the cause.
-    if report.is_legal() {
-        for ((count, counted), claim) in report.summary.counts().into_iter().zip(claims) {
-            if let Some(claimed) = claim.filter(|&claimed| claimed != counted) {
-                let rule = Rule::Summary { count, claimed, counted };
-                report.violations.push(Violation { rule, net: None, cell: None, other: None });
-            }
-        }
-    }
-    Ok(report)
-}
+pub use report::{Report, Rule, Violation};
 
 /// Checks and counts the wires of a routing, whatever summary it has. The problem must be valid.
 pub(crate) fn recount(problem: &Problem, routing: &Routing) -> Report {

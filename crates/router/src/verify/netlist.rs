@@ -6,8 +6,11 @@ use smallvec::SmallVec;
 use tiny_sort::stable::sort;
 
 use super::geometry::{Bars, Cuboid, Zone};
-use crate::{Block, HashMap, Pin, Problem, Side, Terminal};
+use crate::base::HashMap;
+use crate::model::{Block, Pin, Problem, Side, Terminal};
 
+/// Nets traced as one piece of parallel work.
+pub(super) const BATCH: usize = 2048;
 /// A block with more ports than this has them looked up by hash.
 const FEW_PORTS: usize = 16;
 
@@ -67,7 +70,7 @@ fn look_up_terminals(problem: &Problem) -> Vec<SmallVec<[End; 2]>> {
             Some(End::Port { block, port })
         }
     };
-    let nets = problem.nets.par_iter().with_min_len(super::BATCH);
+    let nets = problem.nets.par_iter().with_min_len(BATCH);
     nets.map(|net| net.terminals.iter().filter_map(look_up).collect()).collect()
 }
 

@@ -5,7 +5,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Cell, Problem, Summary};
+use crate::base::Cell;
+use crate::model::{Problem, Summary};
 
 /// The verdict on a routing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -1,25 +1,25 @@
-//! Hands each tile that holds a wire the runs and zones that reach into it.
+//! Hands each tile that holds a wire the legs and zones that reach into it.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::geometry::{Cuboid, Run, Zone};
+use super::geometry::{Cuboid, Leg, Zone};
 use super::netlist::Netlist;
 use super::report::Faults;
 use super::tile::{SIDE, Tile};
 use super::trace::Trace;
-use crate::Summary;
+use crate::model::Summary;
 
-/// Each share of the board scans every run once, so there are few, and none for little work.
+/// Each share of the board scans every leg once, so there are few, and none for little work.
 const MOST_SHARES: usize = 16;
-const RUNS_A_SHARE: usize = 8192;
+const LEGS_A_SHARE: usize = 8192;
 
-/// Paints every run, giving the length, bends, vias and crossings, and the faults found.
+/// Paints every leg, giving the length, bends, vias and crossings, and the faults found.
 pub(super) fn paint(netlist: &Netlist, traces: &[Trace]) -> (Summary, Faults) {
     let rows = (netlist.problem.board.height as usize).div_ceil(SIDE);
-    let runs: usize = traces.iter().map(|trace| trace.runs.len()).sum();
-    let shares = (runs / RUNS_A_SHARE).min(rayon::current_num_threads()).clamp(1, MOST_SHARES);
+    let legs: usize = traces.iter().map(|trace| trace.legs.len()).sum();
+    let shares = (legs / LEGS_A_SHARE).min(rayon::current_num_threads()).clamp(1, MOST_SHARES);
     let share = |i| paint_rows(netlist, traces, rows * i / shares..rows * (i + 1) / shares);
     (0..shares).into_par_iter().map(share).reduce(Default::default, |(mut sum, mut faults), (part, more)| {
         sum.length += part.length;
@@ -33,29 +33,29 @@ pub(super) fn paint(netlist: &Netlist, traces: &[Trace]) -> (Summary, Faults) {
 
 fn paint_rows(netlist: &Netlist, traces: &[Trace], rows: Range<usize>) -> (Summary, Faults) {
     let clearance = netlist.problem.rules.clearance as u16;
-    let reach = |run: &Run| run.cells.grown(clearance);
+    let reach = |leg: &Leg| leg.cells.grown(clearance);
     let columns = 0..(netlist.problem.board.width as usize).div_ceil(SIDE);
 
     // Pins come first, so that the wire takes the blame where it meets one.
-    let runs = traces.iter().flat_map(|trace| &trace.pins).chain(traces.iter().flat_map(|trace| &trace.runs));
+    let legs = traces.iter().flat_map(|trace| &trace.pins).chain(traces.iter().flat_map(|trace| &trace.legs));
     let zones = netlist.zones.iter().chain(traces.iter().flat_map(|trace| &trace.lead_outs));
-    let mut runs = Sweep::new(runs.map(|run| (run, reach(run))), 1, rows.clone());
+    let mut legs = Sweep::new(legs.map(|leg| (leg, reach(leg))), 1, rows.clone());
     let mut zones = Sweep::new(zones.map(|zone| (zone, zone.cells)), 1, rows.clone());
 
     let mut tile = Tile::new(netlist);
-    let (mut row_runs, mut row_zones) = (Vec::<Run>::new(), Vec::<Zone>::new());
-    let (mut tile_runs, mut tile_zones) = (Vec::new(), Vec::new());
+    let (mut row_legs, mut row_zones) = (Vec::<Leg>::new(), Vec::<Zone>::new());
+    let (mut tile_legs, mut tile_zones) = (Vec::new(), Vec::new());
     for row in rows {
-        if !runs.advance(row, &mut row_runs) {
+        if !legs.advance(row, &mut row_legs) {
             continue;
         }
         zones.advance(row, &mut row_zones);
-        let mut runs = Sweep::new(row_runs.iter().map(|run| (run, reach(run))), 0, columns.clone());
+        let mut legs = Sweep::new(row_legs.iter().map(|leg| (leg, reach(leg))), 0, columns.clone());
         let mut zones = Sweep::new(row_zones.iter().map(|zone| (zone, zone.cells)), 0, columns.clone());
         for column in columns.clone() {
-            if runs.advance(column, &mut tile_runs) {
+            if legs.advance(column, &mut tile_legs) {
                 zones.advance(column, &mut tile_zones);
-                tile.judge([column, row], &tile_runs, &tile_zones);
+                tile.judge([column, row], &tile_legs, &tile_zones);
             }
         }
     }

@@ -1,10 +1,12 @@
-//! Paints the runs of one square of the board cell by cell, then checks and counts them.
+//! Paints the legs of one square of the board cell by cell, then checks and counts them.
 
 use super::geometry::ways::{self, EAST, NORTH, SOUTH, WEST};
-use super::geometry::{Bars, Cuboid, Entry, Run, Zone};
+
+use super::geometry::{Bars, Cuboid, Entry, Leg, Zone};
 use super::netlist::Netlist;
 use super::report::{Faults, Rule};
-use crate::{Cell, Crossings, Summary};
+use crate::base::Cell;
+use crate::model::{Crossings, Summary};
 
 /// A tile's width and height: a row of it is one word of bits.
 pub(super) const SIDE: usize = 64;
@@ -49,16 +51,16 @@ impl<'a> Tile<'a> {
         }
     }
 
-    /// `runs` holds the pins, then the wires in the order of their nets and paths.
-    pub fn judge(&mut self, place: [usize; 2], runs: &[Run], zones: &[Zone]) {
+    /// `legs` holds the pins, then the wires in the order of their nets and paths.
+    pub fn judge(&mut self, place: [usize; 2], legs: &[Leg], zones: &[Zone]) {
         let [x, y] = place.map(|strip| (strip * SIDE) as i32);
         let last = SIDE as i32 - 1;
         self.bounds = Cuboid::between([x, y, 0], [x + last, y + last, i32::from(u16::MAX)]);
-        runs.iter().for_each(|run| self.paint(run));
-        let wires = &runs[runs.partition_point(|run| run.path == Run::PIN)..];
+        legs.iter().for_each(|leg| self.paint(leg));
+        let wires = &legs[legs.partition_point(|leg| leg.path == Leg::PIN)..];
         zones.iter().for_each(|zone| self.check_zone(zone, wires));
         if self.netlist.problem.rules.clearance > 0 {
-            wires.iter().for_each(|run| self.check_clearance(run));
+            wires.iter().for_each(|leg| self.check_clearance(leg));
         }
         self.count_and_clear();
     }
@@ -68,21 +70,21 @@ impl<'a> Tile<'a> {
         [x + (index % SIDE) as i32, y + (index / SIDE % SIDE) as i32, (index / STRIDES[2]) as i32]
     }
 
-    fn paint(&mut self, run: &Run) {
-        let Some(part) = run.cells.meet(self.bounds) else { return };
-        let axis = run.cells.axis().unwrap_or(0);
-        let (min, max) = (run.cells.min[axis], run.cells.max[axis]);
+    fn paint(&mut self, leg: &Leg) {
+        let Some(part) = leg.cells.meet(self.bounds) else { return };
+        let axis = leg.cells.axis().unwrap_or(0);
+        let (min, max) = (leg.cells.min[axis], leg.cells.max[axis]);
         let (back, forward) =
-            if run.path == Run::PIN { (run.extra[0], run.extra[0]) } else { ways::ALONG[axis] };
-        let start = if run.reversed { max } else { min };
-        let signal = self.netlist.signals[run.net as usize];
+            if leg.path == Leg::PIN { (leg.extra[0], leg.extra[0]) } else { ways::ALONG[axis] };
+        let start = if leg.reversed { max } else { min };
+        let signal = self.netlist.signals[leg.net as usize];
         let [x, y, z] = part.min.map(usize::from);
         let mut index = x % SIDE + y % SIDE * SIDE + z * STRIDES[2];
         for at in part.min[axis]..part.max[axis] + 1 {
             let ways =
-                (if at > min { back } else { run.extra[0] }) | if at < max { forward } else { run.extra[1] };
-            let new = Use { signal, net: run.net, path: run.path, ways };
-            let entry = (at == start).then_some(run.entry);
+                (if at > min { back } else { leg.extra[0] }) | if at < max { forward } else { leg.extra[1] };
+            let new = Use { signal, net: leg.net, path: leg.path, ways };
+            let entry = (at == start).then_some(leg.entry);
             if self.uses[index].ways == 0 && entry != Some(Entry::Branch) {
                 self.uses[index] = new;
             } else {
@@ -110,7 +112,7 @@ impl<'a> Tile<'a> {
         if old.ways == 0 && slot != index {
             self.shared.push(index);
         }
-        let own_wire = old.ways != 0 && old.net == new.net && old.path != Run::PIN;
+        let own_wire = old.ways != 0 && old.net == new.net && old.path != Leg::PIN;
         if own_wire && old.path == new.path && entry != Some(Entry::Corner) {
             self.faults.add(new.net, Rule::Revisit, Some(self.cell(index)), None);
         }
@@ -120,23 +122,23 @@ impl<'a> Tile<'a> {
         self.uses[slot] = Use { ways: old.ways | new.ways, ..new };
     }
 
-    fn check_zone(&mut self, zone: &Zone, mut wires: &[Run]) {
+    fn check_zone(&mut self, zone: &Zone, mut wires: &[Leg]) {
         let Some(part) = zone.cells.meet(self.bounds) else { return };
         if rows_of(part).all(|(row, mask)| self.rows[row] & mask == 0) {
             return;
         }
         if let Bars::Turns { net, .. } = zone.bars {
             wires = &wires
-                [wires.partition_point(|run| run.net < net)..wires.partition_point(|run| run.net <= net)];
+                [wires.partition_point(|leg| leg.net < net)..wires.partition_point(|leg| leg.net <= net)];
         }
-        for run in wires {
-            let Some(inside) = run.cells.meet(part) else { continue };
-            let heading = run.cells.axis();
+        for leg in wires {
+            let Some(inside) = leg.cells.meet(part) else { continue };
+            let heading = leg.cells.axis();
             let (rule, broken) = match zone.bars {
                 Bars::All => (Rule::Solid, true),
-                Bars::Strangers { obstacle } => (Rule::Solid, !self.netlist.may_enter(obstacle, run.net)),
+                Bars::Strangers { obstacle } => (Rule::Solid, !self.netlist.may_enter(obstacle, leg.net)),
                 Bars::Along { axis } => {
-                    let net = &self.netlist.problem.nets[run.net as usize];
+                    let net = &self.netlist.problem.nets[leg.net as usize];
                     (Rule::Margin, heading == Some(axis.into()) && net.locked.is_empty())
                 }
                 Bars::Turns { axis, .. } => {
@@ -144,23 +146,23 @@ impl<'a> Tile<'a> {
                 }
             };
             if broken {
-                self.faults.add(run.net, rule, Some(inside.corner()), None);
+                self.faults.add(leg.net, rule, Some(inside.corner()), None);
             }
         }
     }
 
-    fn check_clearance(&mut self, run: &Run) {
-        let around = run.cells.grown(self.netlist.problem.rules.clearance as u16);
-        let signal = self.netlist.signals[run.net as usize];
+    fn check_clearance(&mut self, leg: &Leg) {
+        let around = leg.cells.grown(self.netlist.problem.rules.clearance as u16);
+        let signal = self.netlist.signals[leg.net as usize];
         for (row, mask) in around.meet(self.bounds).into_iter().flat_map(rows_of) {
             for index in cells_of(row, self.rows[row] & mask) {
                 if self.uses[index].signal != signal {
                     let mut nearest = self.cell(index);
                     for (axis, at) in nearest.iter_mut().enumerate() {
-                        *at = (*at).clamp(run.cells.min[axis].into(), run.cells.max[axis].into());
+                        *at = (*at).clamp(leg.cells.min[axis].into(), leg.cells.max[axis].into());
                     }
                     return self.faults.add(
-                        run.net,
+                        leg.net,
                         Rule::Clearance,
                         Some(nearest),
                         Some(self.uses[index].net),

@@ -1,19 +1,20 @@
-//! Checks what can be seen from one net alone, and cuts its paths into runs.
+//! Checks what can be seen from one net alone, and cuts its paths into legs.
 
 use std::array::from_fn;
 
 use tiny_sort::stable::sort;
 
-use super::geometry::{Bars, Cuboid, Entry, Run, Zone, ways};
+use super::geometry::{Bars, Cuboid, Entry, Leg, Zone, ways};
 use super::netlist::{End, Netlist, rectangle};
 use super::report::{Faults, Rule};
-use crate::{Block, Cell, HashMap, Net, Pin, Route, Side};
+use crate::base::{Cell, HashMap};
+use crate::model::{Block, Net, Pin, Route, Side};
 
 /// What a batch of nets puts on the board, in the order of the nets and of their paths.
 #[derive(Default)]
 pub(super) struct Trace {
-    pub pins: Vec<Run>,
-    pub runs: Vec<Run>,
+    pub pins: Vec<Leg>,
+    pub legs: Vec<Leg>,
     pub lead_outs: Vec<Zone>,
     /// Where ports that leave the layer open are met, as ((block, port), net, cell).
     pub ports_met: Vec<((u32, u32), u32, Cell)>,
@@ -25,7 +26,7 @@ pub(super) struct Trace {
 impl Trace {
     pub fn new(netlist: &Netlist, first_net: usize, routes: &[Option<&Route>]) -> Self {
         let corners = routes.iter().flatten().flat_map(|route| &route.paths).map(Vec::len).sum();
-        let mut trace = Self { runs: Vec::with_capacity(corners), ..Self::default() };
+        let mut trace = Self { legs: Vec::with_capacity(corners), ..Self::default() };
         for (index, route) in (first_net as u32..).zip(routes) {
             let net = &netlist.problem.nets[index as usize];
             trace.add_pins(netlist, index);
@@ -50,10 +51,10 @@ impl Trace {
             let cells = Cuboid::clipped(netlist.problem.board, [x.into(), y.into(), 1, 1], layer);
             let extra = [ways::END | if layer.is_none() { ways::THROUGH_PIN } else { 0 }; 2];
             let entry = Entry::Terminal;
-            self.pins.extend(cells.map(|cells| Run {
+            self.pins.extend(cells.map(|cells| Leg {
                 cells,
                 net,
-                path: Run::PIN,
+                path: Leg::PIN,
                 extra,
                 reversed: false,
                 entry,
@@ -94,7 +95,7 @@ impl Trace {
                 let tail = if i + 2 >= path.len() { tail } else { 0 };
                 let reversed = b < a;
                 let extra = if reversed { [tail, head] } else { [head, tail] };
-                self.runs.push(Run {
+                self.legs.push(Leg {
                     cells: Cuboid::between(a, b),
                     net,
                     path: k as u32,

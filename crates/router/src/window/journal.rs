@@ -1,13 +1,26 @@
 //! Undo for a window, at the cost of what changed, and the count of nets that are missing.
 
-use super::{Shortfall, Window, owner};
-use crate::track::Track;
+use std::borrow::Cow;
+
+use crate::base::Shortfall;
+use crate::board::Signal;
+use crate::wire::Wire;
+
+/// A signal that has wire or sites in a window.
+pub(crate) struct Member<'a> {
+    /// Its place among the board's signals.
+    pub id: u32,
+    pub signal: &'a Signal,
+    pub wire: Cow<'a, Wire>,
+    /// Whether it lies wholly in the window, so that it can be routed here.
+    pub inside: bool,
+}
 
 pub(super) struct Journal {
-    /// The tracks as they were at the last checkpoint, for the members changed since.
-    pub saved: Vec<(usize, Track)>,
+    /// The wires as they were at the last checkpoint, for the members changed since.
+    pub saved: Vec<(usize, Wire)>,
     is_saved: Vec<bool>,
-    /// The members whose unrouted links are left out of `shortfall` while they change.
+    /// The members whose unrouted nets are left out of `shortfall` while they change.
     uncounted: Vec<usize>,
     is_uncounted: Vec<bool>,
     shortfall: Shortfall,
@@ -23,55 +36,32 @@ impl Journal {
             shortfall: Shortfall::default(),
         }
     }
-}
 
-impl Window<'_> {
-    /// The only way to change a track.
-    pub fn edit(&mut self, member: usize) -> &mut Track {
-        if !std::mem::replace(&mut self.journal.is_saved[member], true) {
-            self.journal.saved.push((member, Track::clone(&self.members[member].track)));
+    pub fn note_change(&mut self, at: usize, member: &Member<'_>) {
+        if !std::mem::replace(&mut self.is_saved[at], true) {
+            self.saved.push((at, Wire::clone(&member.wire)));
         }
-        if !std::mem::replace(&mut self.journal.is_uncounted[member], true) {
-            self.journal.uncounted.push(member);
+        if !std::mem::replace(&mut self.is_uncounted[at], true) {
+            self.uncounted.push(at);
             self.count(member, -1);
         }
-        self.members[member].track.to_mut()
     }
 
-    fn count(&mut self, member: usize, sign: i32) {
-        let member = &self.members[member];
-        for link in member.track.unrouted(member.signal) {
-            self.journal.shortfall.add(member.signal.links[link].rank, sign);
+    fn count(&mut self, member: &Member<'_>, sign: i32) {
+        for net in member.wire.unrouted(member.signal) {
+            self.shortfall.add(member.signal.nets[net].rank, sign);
         }
     }
 
-    pub fn shortfall(&mut self) -> &Shortfall {
-        while let Some(member) = self.journal.uncounted.pop() {
-            self.journal.is_uncounted[member] = false;
-            self.count(member, 1);
+    pub fn shortfall(&mut self, members: &[Member<'_>]) -> &Shortfall {
+        while let Some(at) = self.uncounted.pop() {
+            self.is_uncounted[at] = false;
+            self.count(&members[at], 1);
         }
-        &self.journal.shortfall
+        &self.shortfall
     }
 
-    /// Makes the present state the one that [`rollback`](Self::rollback) returns to.
-    pub fn checkpoint(&mut self) {
-        self.journal.saved.drain(..).for_each(|(member, _)| self.journal.is_saved[member] = false);
-    }
-
-    /// Returns to the last checkpoint. History stays.
-    pub fn rollback(&mut self) {
-        let mut saved = std::mem::take(&mut self.journal.saved);
-        for (member, track) in &mut saved {
-            std::mem::swap(self.edit(*member), track);
-            let undone = track.wiring.not_in(&self.members[*member].track.wiring);
-            self.erase(*member, &undone);
-        }
-        for (member, undone) in &saved {
-            for branch in self.members[*member].track.wiring.not_in(&undone.wiring) {
-                self.raster.lay(&branch.cells, owner(*member), 0);
-            }
-        }
-        self.journal.saved = saved;
-        self.checkpoint();
+    pub fn clear(&mut self) {
+        self.saved.drain(..).for_each(|(member, _)| self.is_saved[member] = false);
     }
 }

@@ -3,17 +3,16 @@
 use bytemuck::Zeroable;
 use smallvec::{SmallVec, smallvec};
 
-use super::prices::STEP;
-use crate::board::{Board, Shape, ShapeKind, beside};
-use crate::geometry::{Axis, Layers, Point, Rect};
-use crate::limits::REGION_COST;
-use crate::problem::Side;
+use crate::base::{Layers, Point, REGION_COST, Rect};
+use crate::board::{Board, Shape, ShapeKind, Site, beside};
+use crate::model::Side;
+use crate::rules::{Lattice, RuleSet, STEP};
 
 /// Solids on all layers with more cells than this get only their outline drawn.
 const HOLLOW_ABOVE: u64 = 1024;
 
 /// A cell's flags.
-pub(super) mod flag {
+pub(crate) mod flag {
     pub const SOLID: u16 = 1;
     /// An obstacle that is open to some nets, but not to the current one.
     pub const FENCE: u16 = 1 << 1;
@@ -39,9 +38,8 @@ pub(super) mod flag {
     pub const LEAD: u16 = LEAD_X * 7;
 }
 
-/// Where crossings are allowed a cell has two slots, one for each axis; otherwise one.
 #[derive(Clone, Copy, Zeroable)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     /// The owning member's number plus one, or 0.
     pub owner: u32,
     /// The price of entering: regions, history and present congestion.
@@ -49,77 +47,15 @@ pub(super) struct Slot {
     pub flags: u16,
 }
 
-/// With a clearance of k, a wire cell claims the (k + 1) x (k + 1) square right of and below it.
-/// Two cells keep the clearance exactly when their squares do not overlap.
-#[derive(Clone, Copy)]
-pub(super) struct Grid {
-    /// The window's area, and room for the squares along its far edges.
-    pub extent: Rect,
-    pub layers: usize,
-    pub row: usize,
-    pub clearance: i32,
-    /// 1 where a cell has two slots.
-    pub slot_bits: u32,
-}
-
-impl Grid {
+impl Slot {
     #[inline(always)]
-    pub fn cell(&self, point: Point) -> usize {
-        let (x, y) = (i32::from(point.x) - self.extent.x0, i32::from(point.y) - self.extent.y0);
-        y as usize * self.row + x as usize * self.layers + usize::from(point.z)
-    }
-
-    /// A cell's slots.
-    #[inline(always)]
-    pub fn slots(&self, point: Point) -> std::ops::Range<usize> {
-        let cell = self.cell(point);
-        cell << self.slot_bits..(cell + 1) << self.slot_bits
-    }
-
-    /// Calls `visit` with each slot in the window that a path claims, and the claiming cell.
-    #[inline(always)]
-    pub fn claims(&self, path: &[Point], mut visit: impl FnMut(usize, Point)) {
-        if self.clearance > 0 {
-            for (at, &point) in path.iter().enumerate() {
-                let corner = Rect::at(point);
-                let mut square =
-                    Rect { x1: corner.x1 + self.clearance, y1: corner.y1 + self.clearance, ..corner };
-                // The previous cell's square covers all but the leading edge.
-                match path[..at].last().filter(|last| last.z == point.z) {
-                    Some(last) if last.x < point.x => square.x0 = square.x1,
-                    Some(last) if last.x > point.x => square.x1 = square.x0,
-                    Some(last) if last.y < point.y => square.y0 = square.y1,
-                    Some(_) => square.y1 = square.y0,
-                    None => {}
-                }
-                square
-                    .clip(self.extent)
-                    .points(Layers::only(point.z))
-                    .for_each(|cell| visit(self.cell(cell), point));
-            }
-        } else if self.slot_bits == 0 {
-            path.iter()
-                .filter(|&&point| self.extent.holds(point))
-                .for_each(|&point| visit(self.cell(point), point));
-        } else {
-            for (at, &point) in path.iter().enumerate().filter(|(_, point)| self.extent.holds(**point)) {
-                match straight_axis(path, at) {
-                    Some(axis) => visit(self.cell(point) << 1 | axis as usize, point),
-                    None => self.slots(point).for_each(|slot| visit(slot, point)),
-                }
-            }
-        }
+    pub fn is_foreign(self, owner: u32) -> bool {
+        self.owner != 0 && self.owner != owner
     }
 }
 
-/// The axis along which a path runs straight through its cell `at`, within a layer.
-pub(super) fn straight_axis(path: &[Point], at: usize) -> Option<Axis> {
-    let axis = path[..at].last()?.axis_to(path[at]);
-    (axis != Axis::Z && axis == path[at].axis_to(*path.get(at + 1)?)).then_some(axis)
-}
-
-pub(super) struct Raster {
-    pub grid: Grid,
+pub(crate) struct Raster {
+    pub lattice: Lattice,
     /// Zeroed memory is an empty board, so a large window costs only the pages that are touched.
     pub slots: Vec<Slot>,
     /// The solids whose cells may lack the `SOLID` flag: fences, and hollow ones.
@@ -129,17 +65,11 @@ pub(super) struct Raster {
 }
 
 impl Raster {
-    pub fn new(board: &Board, area: Rect) -> Self {
-        let clearance = board.rules.clearance as i32;
-        let extent = Rect { x1: area.x1 + clearance, y1: area.y1 + clearance, ..area };
-        let (layers, slot_bits) = (board.layer_count(), board.allows_crossings().into());
-        let grid = Grid { extent, layers, row: extent.width() as usize * layers, clearance, slot_bits };
-        let slots = bytemuck::zeroed_vec((grid.row * extent.height() as usize) << slot_bits);
-        let mut raster = Self { grid, slots, unmarked: Vec::new(), crossings: 0 };
-        board
-            .shapes
-            .meeting(area.grown(board.rules.margin))
-            .for_each(|shape| raster.draw(shape, board.rules.margin));
+    pub fn new(board: &Board, rules: &RuleSet, area: Rect) -> Self {
+        let lattice = Lattice::new(area, board.layer_count(), rules.footprint);
+        let slots = bytemuck::zeroed_vec(lattice.slot_count());
+        let mut raster = Self { lattice, slots, unmarked: Vec::new(), crossings: 0 };
+        board.shapes.meeting(area.grown(rules.margin)).for_each(|shape| raster.draw(shape, rules.margin));
         raster
     }
 
@@ -170,7 +100,7 @@ impl Raster {
 
     /// An outline keeps wires out only where no via leads in from above or below.
     fn is_hollow(&self, shape: &Shape) -> bool {
-        shape.area.area() > HOLLOW_ABOVE && shape.layers.iter().len() == self.grid.layers
+        shape.area.area() > HOLLOW_ABOVE && shape.layers.iter().len() == self.lattice.layers
     }
 
     fn drawn_parts(&self, shape: &Shape) -> SmallVec<[Rect; 4]> {
@@ -179,18 +109,18 @@ impl Raster {
 
     /// Changes every slot of a rectangle.
     pub fn update(&mut self, area: Rect, layers: Layers, change: impl Fn(&mut Slot)) {
-        let (area, grid) = (area.clip(self.grid.extent), self.grid);
+        let (area, lattice) = (area.clip(self.lattice.extent), self.lattice);
         if area.is_empty() {
             return;
         }
-        if layers.iter().len() < grid.layers {
+        if layers.iter().len() < lattice.layers {
             return area
                 .points(layers)
-                .for_each(|point| self.slots[grid.slots(point)].iter_mut().for_each(&change));
+                .for_each(|point| self.slots[lattice.slots(point)].iter_mut().for_each(&change));
         }
         for y in area.y0..=area.y1 {
-            let start = grid.slots(Point::new(area.x0, y, 0)).start;
-            self.slots[start..][..(area.width() as usize * grid.layers) << grid.slot_bits]
+            let start = lattice.slots(Point::new(area.x0, y, 0)).start;
+            self.slots[start..][..(area.width() as usize * lattice.layers) << lattice.slot_bits]
                 .iter_mut()
                 .for_each(&change);
         }
@@ -199,17 +129,17 @@ impl Raster {
     /// Sets flags on a cell of the window.
     #[inline]
     pub fn mark(&mut self, point: Point, flags: u16) {
-        self.slots[self.grid.slots(point)].iter_mut().for_each(|slot| slot.flags |= flags);
+        self.slots[self.lattice.slots(point)].iter_mut().for_each(|slot| slot.flags |= flags);
     }
 
     #[inline]
     pub fn unmark(&mut self, point: Point, flags: u16) {
-        self.slots[self.grid.slots(point)].iter_mut().for_each(|slot| slot.flags &= !flags);
+        self.slots[self.lattice.slots(point)].iter_mut().for_each(|slot| slot.flags &= !flags);
     }
 
     #[inline]
     pub fn at(&self, point: Point) -> Slot {
-        self.slots[self.grid.slots(point).start]
+        self.slots[self.lattice.slots(point).start]
     }
 
     /// Whether a cell of the window is in no solid, given the obstacles that are open.
@@ -243,10 +173,35 @@ impl Raster {
         }
     }
 
+    /// Bars turns and vias in front of the ports among `sites`, or with `barred` false allows them again.
+    pub fn set_leads(&mut self, rules: &RuleSet, sites: &[Site], barred: bool) {
+        for site in sites.iter().take_while(|_| rules.lead_out > 0) {
+            let Some((lead, axis)) = rules.lead(site) else { continue };
+            let bars = flag::LEAD & !(flag::LEAD_X << axis as u8);
+            self.update(lead, site.layers, |slot| {
+                slot.flags = if barred { slot.flags | bars } else { slot.flags & !flag::LEAD };
+            });
+        }
+    }
+
+    /// Calls `visit` with each slot that a path claims and another owner has, and that owner's member.
+    pub fn rivals(&self, path: &[Point], owner: u32, mut visit: impl FnMut(usize, usize)) {
+        self.lattice.claims(path, |at, _| {
+            if self.slots[at].is_foreign(owner) {
+                visit(at, self.slots[at].owner as usize - 1);
+            }
+        });
+    }
+
+    /// Whether `owner` could end or turn in a cell of the window.
+    pub fn has_room(&self, point: Point, owner: u32) -> bool {
+        !self.slots[self.lattice.slots(point)].iter().any(|slot| slot.is_foreign(owner))
+    }
+
     /// Gives `owner` the slots that a path claims, whoever had them.
     pub fn lay(&mut self, path: &[Point], owner: u32, flags: u16) {
-        let grid = self.grid;
-        grid.claims(path, |at, _| {
+        let lattice = self.lattice;
+        lattice.claims(path, |at, _| {
             let slot = &mut self.slots[at];
             if slot.owner != owner {
                 slot.flags &= !flag::RESERVED;
@@ -258,10 +213,10 @@ impl Raster {
 
     /// Frees what `owner` still has of a path's cells, but for its pins and ports.
     pub fn lift(&mut self, path: &[Point], owner: u32) {
-        let grid = self.grid;
-        grid.claims(path, |at, _| {
+        let lattice = self.lattice;
+        lattice.claims(path, |at, _| {
             // A cell that was once a tip has both slots taken, even where the wire now runs straight.
-            for at in [at, at ^ grid.slot_bits as usize] {
+            for at in [at, at ^ lattice.slot_bits as usize] {
                 if self.slots[at].owner == owner && self.slots[at].flags & flag::HARD == 0 {
                     self.hand_over(at, 0);
                 }
@@ -272,7 +227,7 @@ impl Raster {
     #[inline(always)]
     fn hand_over(&mut self, at: usize, owner: u32) {
         let former = std::mem::replace(&mut self.slots[at].owner, owner);
-        if self.grid.slot_bits == 1 {
+        if self.lattice.slot_bits == 1 {
             let across = self.slots[at ^ 1].owner;
             let crosses = |owner: u32| i64::from(owner != 0 && across != 0 && owner != across);
             self.crossings += crosses(owner) - crosses(former);
@@ -282,7 +237,7 @@ impl Raster {
     /// Ends the reservation of a port's cell.
     pub fn unreserve(&mut self, port: Point, owner: u32) {
         let slots = &mut self.slots;
-        self.grid.claims(&[port], |at, _| {
+        self.lattice.claims(&[port], |at, _| {
             if slots[at].owner == owner {
                 slots[at].flags &= !flag::RESERVED;
             }

@@ -20,7 +20,7 @@ pub trait Arithmetic: Copy + PartialOrd + Default {
 
 /// False for NaN too.
 #[inline(always)]
-pub(super) fn is_valid<C: Distance>(cost: C) -> bool {
+pub(crate) fn is_valid<C: Distance>(cost: C) -> bool {
     cost >= C::default()
 }
 

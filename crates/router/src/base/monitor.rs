@@ -1,0 +1,92 @@
+//! The clock, the cancel token and the progress callback of one run.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::options::{Options, Progress, Stage};
+
+const REPORT_EVERY: Duration = Duration::from_millis(50);
+
+pub struct Monitor<'a> {
+    options: &'a Options,
+    started: Instant,
+    nets: u64,
+    routed: AtomicI64,
+    stopped: AtomicBool,
+    /// How much of the time limit may be used by the end of this stage.
+    percent: AtomicU32,
+    /// The stage, and when progress is next due.
+    report: Mutex<(Stage, Duration)>,
+}
+
+impl<'a> Monitor<'a> {
+    pub fn new(options: &'a Options, nets: usize) -> Self {
+        Self {
+            options,
+            started: Instant::now(),
+            nets: nets as u64,
+            routed: AtomicI64::new(0),
+            stopped: AtomicBool::new(false),
+            percent: AtomicU32::new(100),
+            report: Mutex::new((Stage::Draft, Duration::ZERO)),
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Makes [`poll`](Self::poll) say to stop at this share of the time limit, which keeps the
+    /// rest for later stages.
+    pub fn allow(&self, percent: u32) {
+        self.percent.store(percent, Relaxed);
+    }
+
+    pub fn enter(&self, stage: Stage) {
+        if let Ok(mut report) = self.report.lock() {
+            *report = (stage, Duration::ZERO);
+        }
+        self.report_if_due();
+    }
+
+    pub fn set_routed(&self, routed: usize) {
+        self.routed.store(routed as i64, Relaxed);
+    }
+
+    pub fn add_routed(&self, change: i64) {
+        if self.options.progress.is_some() {
+            self.routed.fetch_add(change, Relaxed);
+        }
+    }
+
+    /// Whether some earlier [`poll`](Self::poll) said to stop.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    /// Reports progress if that is due, and tells whether to stop.
+    pub fn poll(&self) -> bool {
+        self.report_if_due();
+        let Options { cancel, time_limit, .. } = self.options;
+        let must_stop = cancel.as_ref().is_some_and(|cancel| cancel.is_cancelled())
+            || time_limit.is_some_and(|limit| self.elapsed() >= limit / 100 * self.percent.load(Relaxed));
+        if must_stop {
+            self.stopped.store(true, Relaxed);
+        }
+        must_stop
+    }
+
+    fn report_if_due(&self) {
+        let Some(callback) = &self.options.progress else { return };
+        let Ok(mut report) = self.report.try_lock() else { return };
+        let now = self.elapsed();
+        if now >= report.1 {
+            report.1 = now + REPORT_EVERY;
+            let routed = (self.routed.load(Relaxed).max(0) as u64).min(self.nets);
+            callback(Progress { stage: report.0, routed, nets: self.nets });
+        }
+    }
+}

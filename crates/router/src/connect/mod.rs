@@ -1,0 +1,21 @@
+//! One signal's searches in a window.
+
+mod aim;
+mod find;
+mod maze;
+mod member;
+mod nets;
+mod rip_up;
+mod tree;
+mod turn;
+mod worker;
+
+pub(crate) use aim::Spot;
+pub(crate) use find::{Query, find, without_loops};
+pub(crate) use maze::{FROZEN, Node};
+pub(crate) use member::connect;
+pub(crate) use nets::{as_net, connect_net, plan_net};
+pub(crate) use rip_up::{History, RipUp};
+pub(crate) use tree::{attach, tree_spots};
+pub(crate) use turn::{Manner, Setback, Turn};
+pub(crate) use worker::{Work, Worker};

@@ -1,0 +1,72 @@
+//! The portfolio: the ways in which one window can try for its missing nets.
+
+use fastrand::Rng;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Approach {
+    /// Goes on evicting from the wires as they are.
+    Persist,
+    /// Rips up every wire, and routes them in a random order.
+    Restart,
+    /// Lets wires overlap and part, and settles what is left.
+    Negotiate,
+    Insert,
+}
+
+use Approach::{Insert, Negotiate, Persist, Restart};
+
+use super::tuning::Tuning;
+use crate::base::shuffle;
+use crate::connect::Worker;
+use crate::strategy::{Evictor, can_negotiate, insert, negotiate};
+use crate::window::Window;
+
+/// Candidates take these in turn. Negotiation is the stronger on several layers, and eviction on one.
+const ONE_LAYER: [Approach; 8] = [Persist, Persist, Persist, Insert, Persist, Restart, Persist, Negotiate];
+const MORE_LAYERS: [Approach; 8] =
+    [Persist, Negotiate, Negotiate, Insert, Persist, Negotiate, Negotiate, Restart];
+
+pub(super) struct Candidate<'t> {
+    pub number: u32,
+    pub tuning: &'t Tuning,
+    pub work: u64,
+    pub is_overfull: bool,
+}
+
+impl Candidate<'_> {
+    /// Works on the window until `wanted` are routed with nothing lost, or its work is spent.
+    pub fn run<'a>(&self, window: &mut Window<'a>, worker: &mut Worker<'a>, mut wanted: Vec<usize>) {
+        let random = &mut Rng::with_seed(self.tuning.seed ^ u64::from(self.number) << 32);
+        let mut eviction = self.tuning.eviction(self.number, random);
+        let mut movers: Vec<usize> = (0..window.members.len())
+            .filter(|&member| window.may_move(member))
+            .filter(|member| wanted.contains(member) || window.members[*member].wire.wiring.cells() > 0)
+            .collect();
+        shuffle(random, &mut movers);
+        shuffle(random, &mut wanted);
+        eviction.manner.inflation *= window.rules.lean(random.u32(..5));
+        let rota = if window.board.layer_count() > 1 { MORE_LAYERS } else { ONE_LAYER };
+        worker.within(self.work, |worker| {
+            match if self.is_overfull { Insert } else { rota[self.number as usize % rota.len()] } {
+                Insert => {
+                    (eviction.patience.turns, eviction.memory) = (8 << random.u32(..4), None);
+                    return insert(window, worker, wanted, &eviction, random);
+                }
+                Restart => {
+                    movers.iter().for_each(|&member| window.rip(member));
+                    window.checkpoint();
+                    wanted.extend(movers);
+                }
+                Negotiate if can_negotiate(&window.rules) && eviction.limit == u32::MAX => {
+                    // The rest is for settling what still overlaps.
+                    let terms = self.tuning.negotiation(&eviction, random);
+                    worker.within(self.work / 8 * 7, |worker| negotiate(window, worker, &movers, &terms));
+                    wanted.extend(movers);
+                }
+                Persist | Negotiate => {}
+            }
+            wanted.retain(|&member| window.is_pending(member));
+            Evictor::new(window, &eviction).settle(window, worker, wanted);
+        });
+    }
+}

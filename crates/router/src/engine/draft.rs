@@ -1,0 +1,122 @@
+//! The first routing: net after net, ripping up what is in the way.
+
+use super::run::{Run, Snapshot};
+use super::tuning::Tuning;
+use crate::base::Order;
+use crate::connect::{Manner, Worker};
+use crate::strategy::{Eviction, Evictor};
+use crate::window::{Guard, Window};
+
+/// Each wave costs a pass over the board, so more priorities than this share their waves in bands.
+const BANDS: usize = 32;
+/// A wave of at least this many signals that mostly fails shows that the board is full.
+const TELLING_WAVE: usize = 8;
+/// A wave that gains this many nets for each one of higher priority that it loses is kept for now.
+const GAIN_A_LOSS: i32 = 16;
+
+/// Returns the state to go back to, should repair not regain the nets that later waves pushed out.
+pub(super) fn draft(run: &mut Run<'_>) -> Option<Snapshot> {
+    let terms = run.tuning.draft();
+    if terms.limit == 0 || run.wires.iter().any(|wire| wire.kept) {
+        let polite = Eviction { manner: Manner { defers: true, ..Manner::polite(1.0) }, ..terms };
+        sweep(run, run.unfinished(), polite, Guard::ALL);
+        if terms.limit == 0 || run.missing == 0 {
+            return None;
+        }
+        run.revive();
+    }
+    let (mut full_at_band, mut fallback) = (None, None::<Snapshot>);
+    for (number, (band, wave)) in waves(run).into_iter().enumerate() {
+        if full_at_band == Some(band) || run.monitor.poll() {
+            continue;
+        }
+        let (size, missing) = (wave.len(), run.missing);
+        let before = (number > 0).then(|| run.snapshot());
+        sweep(run, wave.clone(), terms, Guard::ALL);
+        overrule_ports(run, wave, terms);
+        if let Some(better) = before.and_then(|before| undo_if_worse(run, before)) {
+            fallback = fallback.into_iter().chain([better]).min_by(|a, b| a.shortfall.cmp(&b.shortfall));
+        }
+        if size >= TELLING_WAVE && missing < run.missing + size / 4 {
+            full_at_band = Some(band);
+        }
+    }
+    fallback
+}
+
+/// Undoes a wave that has lost nets, by priority. One that has gained far more is kept, since
+/// repair will probably regain the few, and then the better state before it is handed back.
+fn undo_if_worse(run: &mut Run<'_>, before: Snapshot) -> Option<Snapshot> {
+    let now = run.shortfall();
+    if now <= before.shortfall {
+        return None;
+    }
+    if now.total() + GAIN_A_LOSS * now.beyond(&before.shortfall) <= before.shortfall.total() {
+        return Some(before);
+    }
+    run.restore(before);
+    None
+}
+
+/// Tries a wave's walled-in signals again, in case the wall is a port of lower priority.
+fn overrule_ports(run: &mut Run<'_>, mut wave: Vec<u32>, terms: Eviction) {
+    let signals = &run.board.signals;
+    wave.retain(|&id| {
+        let (signal, wire) = (&signals[id as usize], &mut run.wires[id as usize]);
+        let is_wanted = !wire.walled_in.is_empty() && signal.rank() as usize + 1 < run.board.ranks;
+        if is_wanted {
+            wire.walled_in.clear();
+            wire.revive();
+        }
+        is_wanted
+    });
+    if let Some(rank) = wave.iter().map(|&id| signals[id as usize].rank()).min() {
+        sweep(run, wave, terms, Guard::Rank(rank));
+    }
+}
+
+/// The unfinished signals by band, and within a band by doubling length. Each wave is settled
+/// before the next, so that long nets which do not fit cannot wreck the short ones.
+fn waves(run: &Run<'_>) -> Vec<(u32, Vec<u32>)> {
+    let signal = |id: u32| &run.board.signals[id as usize];
+    let mut signals = run.unfinished();
+    let mut lengths: Vec<u32> = signals.iter().map(|&id| signal(id).length()).collect();
+    let median = if lengths.is_empty() { 0 } else { *lengths.select_nth_unstable(signals.len() / 2).1 };
+    let first = run.tuning.first_wave(median);
+    let band = |id: u32| signal(id).rank() / run.board.ranks.div_ceil(BANDS) as u32;
+    let wave = |id: u32| (band(id), (signal(id).length() / first).checked_ilog2());
+    signals.sort_by_cached_key(|&id| wave(id));
+    signals.chunk_by(|&a, &b| wave(a) == wave(b)).map(|ids| (wave(ids[0]).0, ids.to_vec())).collect()
+}
+
+/// Routes `pending`, in rounds of windows. A round leaves for the next what straddles its
+/// cuts, and what its windows have ripped up but cannot reach.
+fn sweep(run: &mut Run<'_>, mut pending: Vec<u32>, terms: Eviction, guard: Guard) {
+    for round in 0.. {
+        pending.retain(|&id| run.is_pending(id));
+        if pending.is_empty() || run.monitor.poll() {
+            break;
+        }
+        pending.sort_unstable_by_key(|&id| run.turns[id as usize]);
+        pending.dedup();
+        let jobs = pending.iter().map(|&id| run.job(id, run.wires[id as usize].margin)).collect();
+        // A chosen order holds across the board, so no job may be put off.
+        let plots = run.plots(jobs, 24 + 4 * round, run.tuning.order == Order::Shortest && terms.limit > 0);
+        pending
+            .extend(run.round(&plots, guard, |window, worker, jobs| route_jobs(window, worker, jobs, terms)));
+    }
+}
+
+fn route_jobs<'a>(window: &mut Window<'a>, worker: &mut Worker<'a>, jobs: Vec<usize>, mut terms: Eviction) {
+    if terms.manner.victims > 0 {
+        terms.manner.inflation *= window.rules.lean(Tuning::LEAN);
+    }
+    if !Evictor::new(window, &terms).settle(window, worker, jobs.iter().copied()) {
+        for member in jobs {
+            if window.is_pending(member) {
+                window.abandon(member);
+            }
+        }
+        window.abandon_victims();
+    }
+}

@@ -1,0 +1,56 @@
+//! Shortens the wires: each alone, and then with its neighbours for as long as that pays.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::run::Run;
+use crate::strategy::{exchange, polish, replan};
+use crate::window::Guard;
+
+pub(super) fn improve(run: &mut Run<'_>) {
+    let tuning = run.tuning;
+    run.for_all_wires(|window, worker, jobs| {
+        for member in jobs {
+            let work = tuning.polish_work(window.members[member].wire.wiring.cells());
+            worker.within(work, |worker| polish(window, worker, member, tuning.polish_inflation()));
+            window.checkpoint();
+        }
+    });
+    if run.missing > 0 && tuning.rip_up > 0 {
+        favour_the_cheaper(run);
+    }
+    let cells = run.wires.iter().map(|wire| wire.wiring.cells() as u64).sum::<u64>().max(1);
+    let Some(cell_work) = tuning.replan_work(cells) else { return };
+    let (started, mut idle) = (run.work.expansions, 0);
+    for pass in 0.. {
+        idle = if replan_all(run, pass, cell_work) { 0 } else { idle + 1 };
+        if !tuning.replans_again(idle, run.work.expansions - started) || run.monitor.poll() {
+            break;
+        }
+    }
+}
+
+/// Where not all nets fit, favours the cheaper ones. A net longer than every wire cannot be one.
+fn favour_the_cheaper(run: &mut Run<'_>) {
+    run.revive();
+    let longest = run.wires.iter().map(|wire| wire.wiring.cells() as u32).max().unwrap_or(0);
+    let (mut missing, (work, room)) = (run.stubborn(), run.tuning.exchange());
+    missing.retain(|&id| run.board.signals[id as usize].length() <= longest);
+    let plots = run.plots(missing.into_iter().map(|id| run.job(id, longest.min(room))).collect(), 0, false);
+    run.round(&plots, Guard::ALL, |window, worker, jobs| {
+        worker.within(work, |worker| exchange(window, worker, jobs))
+    });
+}
+
+/// Spends `cell_work` expansions for each cell of wire. Tells whether any cost was saved.
+fn replan_all(run: &mut Run<'_>, pass: u64, cell_work: u64) -> bool {
+    let (saved, seed) = (AtomicU64::new(0), run.tuning.seed);
+    run.for_all_wires(|window, worker, jobs| {
+        let cells: u64 = jobs.iter().map(|&member| window.members[member].wire.wiring.cells() as u64).sum();
+        let mut random = fastrand::Rng::with_seed(seed ^ pass << 32 ^ u64::from(window.members[jobs[0]].id));
+        saved.fetch_add(
+            worker.within(cells * cell_work, |worker| replan(window, worker, jobs, &mut random)),
+            Relaxed,
+        );
+    });
+    saved.into_inner() > 0
+}

@@ -1,0 +1,7 @@
+//! What a step costs, and what a wire claims.
+
+mod lattice;
+mod rule_set;
+
+pub(crate) use lattice::{Lattice, straight_axis};
+pub(crate) use rule_set::{Footprint, RuleSet, STEP};

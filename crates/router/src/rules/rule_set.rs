@@ -1,0 +1,108 @@
+//! A board's rules as the router applies them. Nothing above this folder reads the problem's own.
+
+use blockroute_search::Cost;
+
+use crate::base::{Axis, Rect};
+use crate::board::{Board, Site, SiteKind, beside, normal};
+use crate::model::{Crossings, Direction};
+
+/// The cost of one step. Tolls can be fractions of it.
+pub(crate) const STEP: u32 = 8;
+/// About this share of a wire's steps go against its layer's favoured axis.
+const AGAINST_THE_LEAN: f32 = 0.38;
+
+/// What one cell of wire keeps other signals out of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Footprint {
+    /// It claims the square from itself to this far right and down. Two cells keep a clearance of
+    /// that much exactly when their squares do not overlap.
+    pub reach: u32,
+    /// Where it runs straight it claims them for its own axis only, so that others can cross it.
+    pub is_crossable: bool,
+}
+
+impl Footprint {
+    /// A wire claims its own cells and nothing else.
+    pub const CELL: Self = Self { reach: 0, is_crossable: false };
+
+    pub fn of(board: &Board) -> Self {
+        Self { reach: board.rules.clearance, is_crossable: board.rules.crossings == Crossings::Perpendicular }
+    }
+
+    /// The least distance between parallel wires.
+    pub fn pitch(self) -> u32 {
+        self.reach + 1
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct RuleSet {
+    pub footprint: Footprint,
+    /// For each layer, a step along x and along y.
+    pub steps: Vec<[Cost; 2]>,
+    pub bend: Cost,
+    pub via: Cost,
+    /// 0 where wires cannot cross.
+    pub crossing: Cost,
+    pub margin: u32,
+    pub lead_out: u32,
+}
+
+impl RuleSet {
+    pub fn new(board: &Board) -> Self {
+        let (rules, footprint) = (&board.rules, Footprint::of(board));
+        let units = |price: u32| Cost::from(price) * Cost::from(STEP);
+        let (along, against) = (units(1), units(1 + rules.wrong_way_cost));
+        let steps = (0..board.layer_count()).map(|layer| match rules.directions.get(layer) {
+            Some(Direction::Horizontal) => [along, against],
+            Some(Direction::Vertical) => [against, along],
+            _ => [along, along],
+        });
+        Self {
+            footprint,
+            steps: steps.collect(),
+            bend: units(rules.bend_cost),
+            via: units(rules.via_cost),
+            crossing: if footprint.is_crossable { units(rules.crossing_cost) } else { 0 },
+            margin: rules.margin,
+            lead_out: rules.lead_out,
+        }
+    }
+
+    /// Whether the axis along which a cell is entered bears on what follows.
+    pub fn minds_heading(&self) -> bool {
+        self.bend > 0 || self.footprint.is_crossable
+    }
+
+    pub fn step(&self, layer: u8, axis: Axis) -> Cost {
+        if axis == Axis::Z { self.via } else { self.steps[usize::from(layer)][axis as usize] }
+    }
+
+    pub fn turn(&self, from: Option<Axis>, to: Option<Axis>) -> Cost {
+        match (from, to) {
+            (Some(Axis::X), Some(Axis::Y)) | (Some(Axis::Y), Some(Axis::X)) => self.bend,
+            _ => 0,
+        }
+    }
+
+    /// What it costs to pass another wire, and to come back, without ripping it up.
+    pub fn way_round(&self) -> Cost {
+        if self.footprint.is_crossable { 2 * self.crossing + 2 * self.bend } else { 0 }
+    }
+
+    /// The cells in front of a port in which its wire keeps to one axis, and that axis.
+    pub fn lead(&self, site: &Site) -> Option<(Rect, Axis)> {
+        let SiteKind::Port(side) = site.kind else { return None };
+        Some((site.area.union(beside(site.area, side, self.lead_out.checked_sub(1)?)), normal(side)))
+    }
+
+    /// Makes layers take turns at favouring each axis by `extra` price units, so that wires leave
+    /// room for each other. Returns the factor by which an average step has grown.
+    pub fn lean(&mut self, extra: u32) -> f32 {
+        if self.steps.len() == 1 || self.steps.iter().any(|[x, y]| x != y) {
+            return 1.0;
+        }
+        self.steps.iter_mut().enumerate().for_each(|(layer, steps)| steps[1 - layer % 2] += u64::from(extra));
+        1.0 + AGAINST_THE_LEAN * extra as f32 / STEP as f32
+    }
+}

@@ -1,0 +1,21 @@
+//! The ways of working on a window. Each is a function that owns its terms and its state.
+
+mod evict;
+#[cfg(feature = "exact")]
+mod exact;
+mod insert;
+mod negotiate;
+mod polish;
+mod probe;
+mod replan;
+mod tidy;
+
+pub(crate) use evict::{Eviction, Evictor, Patience};
+#[cfg(feature = "exact")]
+pub(crate) use exact::{Answer, Goal, Limits, Task, adopt, pose};
+pub(crate) use insert::insert;
+pub(crate) use negotiate::{Negotiation, can_negotiate, negotiate};
+pub(crate) use polish::polish;
+pub(crate) use probe::{Blockers, probe};
+pub(crate) use replan::{exchange, replan};
+pub(crate) use tidy::space_out;

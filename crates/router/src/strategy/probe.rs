@@ -1,0 +1,59 @@
+//! Finds out what stands between an unrouted net and its wire.
+
+use crate::connect::{Manner, RipUp, Setback, Turn, Worker, connect_net};
+use crate::rules::STEP;
+use crate::window::Window;
+
+/// Each wire in the way costs this many steps, so that few are named.
+const FEE: u32 = 24;
+/// Any path will do to name blockers, so the search may rush.
+const INFLATION: f32 = 3.0;
+/// It rushes more for each this many steps of a net's length.
+const RUSH_LENGTH: f32 = 100.0;
+
+/// The nets whose removal would let a net through, or `None` where no removal would.
+pub(crate) type Blockers = Option<Vec<u32>>;
+
+/// Looks for a net's path as if every wire could be ripped up, and keeps it only if none
+/// is: legs between waypoints are found one by one, so another search can do better. All wirings must be by net.
+pub(crate) fn probe<'a>(
+    window: &mut Window<'a>,
+    worker: &mut Worker<'a>,
+    member: usize,
+    net: usize,
+) -> Result<Blockers, Setback> {
+    window.checkpoint();
+    let rip_up = &mut RipUp::new(window, FEE * STEP);
+    let inflation = INFLATION + window.members[member].signal.length() as f32 / RUSH_LENGTH;
+    let manner = Manner { victims: usize::MAX, defers: true, ..Manner::polite(inflation) };
+    let turn = &mut Turn { window, worker, rip_up, member, manner };
+    let mut outcome = connect_net(turn, net);
+    let own = &turn.wire().wiring.branches;
+    if outcome == Err(Setback::Blocked) && !own.is_empty() {
+        // The signal's other nets may have met a port on a layer that this one cannot use.
+        let all = vec![true; own.len()];
+        turn.window.remove(member, &all);
+        turn.window.edit(member).wiring.add_net(net, &[]);
+        outcome = connect_net(turn, net);
+    }
+    let mut lost = Vec::new();
+    for (member, before) in window.changed() {
+        let (signal, now) = (window.members[*member].signal, &window.members[*member].wire);
+        let states = signal.nets.iter().zip(before.wiring.routed(signal)).zip(now.wiring.routed(signal));
+        lost.extend(states.filter(|((_, was), is)| *was && !is).map(|((net, _), _)| net.index));
+    }
+    if outcome.is_ok() && lost.is_empty() {
+        return Ok(Some(lost));
+    }
+    let margin = window.members[member].wire.margin;
+
+    window.rollback();
+    match outcome {
+        Ok(()) => Ok(Some(lost)),
+        Err(Setback::Blocked) => Ok(None),
+        Err(failure) => {
+            window.edit(member).margin = margin;
+            Err(failure)
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Branches, and the two forms in which they make up a wire.
+
+use std::sync::Arc;
+
+use petgraph::unionfind::UnionFind;
+use smallvec::SmallVec;
+
+use crate::base::{Axis, Point, Rect};
+use crate::board::{Signal, SignalNet};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Form {
+    /// Branches join sites and junctions and share no cell but their ends, so any stretch can be replaced.
+    #[default]
+    Tree,
+    /// Each branch is one path of one net as the routing file has it, and the nets' paths may overlap.
+    ByNet,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Wiring {
+    pub branches: SmallVec<[Branch; 1]>,
+    pub(super) form: Form,
+    /// Junctions are the nodes numbered after the signal's sites.
+    pub(super) junctions: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Branch {
+    /// Shared, so that a snapshot costs no cells.
+    pub cells: Arc<[Point]>,
+    pub bounds: Rect,
+    /// In a tree, the nodes at the first and the last cell. By net, the net and the path's number.
+    pub ends: [u32; 2],
+    /// It was there before the run, so nothing moves it for cost or looks.
+    pub kept: bool,
+}
+
+impl Branch {
+    pub fn new(cells: &[Point], ends: [u32; 2]) -> Self {
+        Self { cells: cells.into(), bounds: Rect::around(cells), ends, kept: false }
+    }
+
+    /// The net that it belongs to, in a wiring by net.
+    pub fn net(&self) -> usize {
+        self.ends[0] as usize
+    }
+
+    /// The cell at `ends[end]`.
+    pub fn tip(&self, end: usize) -> Point {
+        self.cells[end * (self.cells.len() - 1)]
+    }
+}
+
+pub(crate) type Flags = SmallVec<[bool; 16]>;
+
+impl Wiring {
+    pub fn empty(signal: &Signal) -> Self {
+        Self { form: if signal.by_net { Form::ByNet } else { Form::Tree }, ..Self::default() }
+    }
+
+    pub fn form(&self) -> Form {
+        self.form
+    }
+
+    pub fn is_locked(&self, signal: &Signal, branch: &Branch) -> bool {
+        self.form == Form::ByNet && signal.nets[branch.net()].is_locked()
+    }
+
+    /// Whether each branch may be ripped up.
+    pub fn unlocked(&self, signal: &Signal) -> Flags {
+        self.branches.iter().map(|branch| !self.is_locked(signal, branch)).collect()
+    }
+
+    /// Whether its cost is the sum of its branches' costs.
+    pub fn is_disjoint(&self, signal: &Signal) -> bool {
+        self.form == Form::Tree || signal.nets.len() == 1
+    }
+
+    /// The axes of the stubs into blocks at a branch's ends.
+    pub fn stubs(&self, signal: &Signal, branch: &Branch) -> [Option<Axis>; 2] {
+        match self.form {
+            Form::Tree => {
+                [0, 1].map(|end| signal.sites.get(branch.ends[end] as usize)?.stub(branch.tip(end)))
+            }
+            Form::ByNet => signal.stubs(branch.net(), branch.ends[1] as usize, &branch.cells),
+        }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::hull(self.branches.iter().map(|branch| branch.bounds))
+    }
+
+    pub fn cells(&self) -> usize {
+        self.branches.iter().map(|branch| branch.cells.len()).sum()
+    }
+
+    /// Whether each net has all its wire.
+    pub fn routed(&self, signal: &Signal) -> Flags {
+        let mut routed: Flags = smallvec::smallvec![false; signal.nets.len()];
+        if self.form == Form::ByNet {
+            self.branches.iter().for_each(|branch| routed[branch.net()] = true);
+        } else if signal.sites.len() == 2 && self.junctions == 0 {
+            routed.fill(!self.branches.is_empty());
+        } else if !self.branches.is_empty() {
+            let pieces = Pieces::new(signal, self, &[]);
+            routed.iter_mut().zip(&signal.nets).for_each(|(routed, net)| *routed = pieces.joins(net));
+        }
+        routed
+    }
+
+    /// The branches that `other`, an earlier or later state of this wiring, does not have.
+    pub fn not_in(&self, other: &Self) -> SmallVec<[Branch; 4]> {
+        let address = |branch: &Branch| branch.cells.as_ptr();
+        let mut shared: SmallVec<[*const Point; 8]> = other.branches.iter().map(address).collect();
+        shared.sort_unstable();
+        self.branches
+            .iter()
+            .filter(|branch| shared.binary_search(&address(branch)).is_err())
+            .cloned()
+            .collect()
+    }
+
+    /// Adds a net's paths to a wiring that is by net, or empty.
+    pub fn add_net(&mut self, net: usize, paths: &[Vec<Point>]) {
+        self.form = Form::ByNet;
+        self.branches.extend((0..).zip(paths).map(|(number, path)| Branch::new(path, [net as u32, number])));
+    }
+
+    /// Takes out the chosen branches, and all that is of no use without them.
+    pub fn remove(&mut self, signal: &Signal, chosen: &[bool]) -> SmallVec<[Branch; 1]> {
+        let mut doomed = Flags::from_slice(chosen);
+        if self.form == Form::ByNet {
+            let mut nets: Flags = smallvec::smallvec![false; signal.nets.len()];
+            self.branches.iter().zip(chosen).for_each(|(branch, &chosen)| nets[branch.net()] |= chosen);
+            doomed = self.branches.iter().map(|branch| nets[branch.net()]).collect();
+        }
+        let mut removed = self.take(&doomed);
+        if self.branches.is_empty() {
+            *self = Self::empty(signal);
+        } else if self.form == Form::Tree {
+            removed.extend(self.simplify(signal));
+        }
+        removed
+    }
+
+    pub(super) fn take(&mut self, chosen: &[bool]) -> SmallVec<[Branch; 1]> {
+        let mut taken = SmallVec::new();
+        for at in (0..chosen.len()).rev().filter(|&at| chosen[at]) {
+            taken.push(self.branches[at].clone());
+        }
+        let mut chosen = chosen.iter();
+        self.branches.retain(|_| chosen.next() != Some(&true));
+        taken
+    }
+}
+
+/// The connected parts of a tree's nodes.
+pub(crate) struct Pieces {
+    /// Each node's piece, named by one of its nodes.
+    pub of_node: Vec<u32>,
+    /// Whether a branch ends at the node.
+    pub attached: Flags,
+}
+
+impl Pieces {
+    /// The pieces that are left without the branches numbered in `without`.
+    pub fn new(signal: &Signal, wiring: &Wiring, without: &[usize]) -> Self {
+        let nodes = wiring.nodes(signal);
+        let (mut sets, mut attached): (_, Flags) = (UnionFind::new(nodes), smallvec::smallvec![false; nodes]);
+        for (_, branch) in wiring.branches.iter().enumerate().filter(|(at, _)| !without.contains(at)) {
+            sets.union(branch.ends[0], branch.ends[1]);
+            branch.ends.iter().for_each(|&node| attached[node as usize] = true);
+        }
+        Self { of_node: sets.into_labeling(), attached }
+    }
+
+    pub fn of(&self, node: u32) -> u32 {
+        self.of_node[node as usize]
+    }
+
+    pub fn joins(&self, net: &SignalNet) -> bool {
+        net.sites.iter().all(|&site| self.of(site) == self.of(net.sites[0]))
+    }
+}
