@@ -108,3 +108,11 @@ fn a_problem_saved_with_its_routing_is_read_as_either() {
     assert_eq!(json::read_problem(saved.as_bytes()), json::read_problem(PROBLEM.as_bytes()));
     assert_eq!(json::read_routing(saved.as_bytes()), json::read_routing(ROUTING.as_bytes()));
 }
+
+#[test]
+fn a_problem_may_name_its_schema() {
+    let named = PROBLEM.replacen('{', r#"{"$schema": "problem.schema.json","#, 1);
+    let written = json::write_problem(&json::read_problem(named.as_bytes()).unwrap());
+    assert_eq!(written.parse::<Value>().unwrap()["$schema"], "problem.schema.json");
+}
+

@@ -31,6 +31,9 @@ pub struct Problem {
     pub blocks: Vec<Block>,
     /// The nets to route.
     pub nets: Vec<Net>,
+    /// Where a text editor finds the file's JSON Schema. The router does not read it.
+    #[serde(default, rename = "$schema", skip_serializing_if = "Option::is_none")]
+    pub schema: Option<String>,
 }
 
 impl Problem {
@@ -38,6 +41,7 @@ impl Problem {
     pub fn new(width: u32, height: u32) -> Self {
         Self {
             version: 1,
+            schema: None,
             board: Size { width, height, layers: 1 },
             rules: Rules::default(),
             obstacles: Vec::new(),

@@ -97,6 +97,7 @@ impl Sheet {
         let regions = whole.regions.iter().filter(|it| is_near(Rect::sized(it.x, it.y, it.width, it.height)));
         let problem = Problem {
             version: whole.version,
+            schema: None,
             board: whole.board,
             rules: whole.rules.clone(),
             obstacles: obstacles.collect(),
