@@ -20,7 +20,7 @@ pub fn report(failures: &[Unrouted], noun: &str, stopped: bool) {
         return;
     }
     let (proved, others): (Vec<&Unrouted>, Vec<&Unrouted>) =
-        failures.iter().partition(|failure| failure.proof.is_some());
+        failures.iter().partition(|failure| failure.dropped || failure.proof.is_some());
     tell(format_args!("{} left unrouted:", counted(failures.len() as u64, noun)));
     let lines: Vec<&Unrouted> = proved.iter().chain(&others).copied().collect();
     list(lines.into_iter().map(|failure| explain(failure, stopped)));
@@ -32,7 +32,9 @@ pub fn report(failures: &[Unrouted], noun: &str, stopped: bool) {
         tell("A complete routing is proved impossible. What would help:");
         list(remedies.into_iter());
     }
-    let unproved = others.iter().filter(|failure| failure.reason == Reason::Congested).count() as u64;
+    let unproved =
+        others.iter().filter(|failure| failure.reason == Reason::Congested && !failure.dropped).count()
+            as u64;
     if unproved > 0 {
         let more = if stopped { "More time" } else { "A higher --effort, another --seed" };
         tell(format_args!(
@@ -45,15 +47,17 @@ pub fn report(failures: &[Unrouted], noun: &str, stopped: bool) {
 fn explain(failure: &Unrouted, stopped: bool) -> String {
     let Unrouted { net, reason, blockers, proof, .. } = failure;
     let why = match (proof, reason) {
+        _ if failure.dropped => DROPPED.into(),
         (Some(proof), _) => argument(proof),
         (None, Reason::Unreachable) => NO_PATH.into(),
         _ if !blockers.is_empty() => format!("is blocked by {}", names(blockers, blockers.len())),
         _ if stopped => "had no wire when the run stopped".into(),
-        _ => "is blocked by other wires".into(),
+        _ => "has no wire, though no other is known to be in its way".into(),
     };
     format!("{net:?} {why}")
 }
 
+const DROPPED: &str = "lost its wire in the last check. That is a fault in blockroute; please report it";
 const NO_PATH: &str = "has no path, even with no other wire on the board";
 
 fn argument(proof: &Proof) -> String {

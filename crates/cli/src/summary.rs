@@ -37,9 +37,10 @@ pub fn report(routing: &Routing, rules: &Rules) {
 
 pub fn report_work(stats: &Stats) {
     tell(format_args!(
-        "{}, {:.1}% of them serial; {}.",
+        "{}, {:.1}% of them serial; {}; {} dropped.",
         counted(stats.expansions, "expansion"),
         100.0 * stats.serial_expansions as f64 / stats.expansions.max(1) as f64,
         counted(stats.evictions, "eviction"),
+        counted(stats.dropped, "wire"),
     ));
 }

@@ -41,7 +41,7 @@ fn every_command_names_the_file_and_the_fault_of_an_invalid_problem() {
         ("/blocks/0/ports/0", port("clk", 4), &["block \"cpu\"", "offset 4"]),
         ("/blocks/0/ports/0", json!({"id": "clk", "offset": 1}), &["missing key `side`"]),
         ("/blocks/0/ports", json!([port("clk", 1), port("clk", 2)]), &["\"clk\" is used twice"]),
-        ("/rules", json!({"clearance": 1, "crossings": "perpendicular"}), &["clearance", "crossings"]),
+        ("/rules", json!({"directions": ["any", "any"]}), &["2 directions", "1 layers"]),
         ("/board", json!({"width": 1_000_000, "height": 1_000_000}), &["width is 1000000", "65000"]),
         ("/board", json!({"width": 60_000, "height": 60_000}), &["cells", "1073741824"]),
         ("/board/layers", json!(65), &["layers is 65", "1 to 64"]),

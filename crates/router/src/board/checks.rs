@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::shapes::{ShapeKind, Shapes};
 use super::signal::{Signal, SignalNet, Site, SiteKind};
 use crate::base::{CELLS, ITEMS, LAYERS, PRICE, REGION_COST, Rect, RectIndex, SIDE, SPACING};
-use crate::model::{Crossings, Error, Problem, Side};
+use crate::model::{Error, Problem, Side};
 
 pub(super) fn limits(problem: &Problem) -> Result<(), Error> {
     if problem.version != 1 {
@@ -40,10 +40,6 @@ pub(super) fn limits(problem: &Problem) -> Result<(), Error> {
         ("the number of regions", problem.regions.len()),
     ] {
         within(what, count as u64, 0, ITEMS as u64)?;
-    }
-    if rules.clearance > 0 && rules.crossings != Crossings::None {
-        let why = "clearance cannot go with crossings; space such wires with a coarser grid".to_owned();
-        return Err(Error::Rules { why });
     }
     if rules.directions.len() > size.layers as usize {
         let why = format!("{} directions are given for {} layers", rules.directions.len(), size.layers);
@@ -88,7 +84,7 @@ pub(super) fn pins(problem: &Problem, shapes: &Shapes, signals: &[Signal]) -> Re
         why: format!("the {what} at ({}, {}) {why}", site.area.x0, site.area.y0),
     };
     let buried = |net: &SignalNet, what: &str, site: &Site| {
-        let is_open = |index: u32| net.guide.as_ref().is_some_and(|guide| guide.fences.contains(&index));
+        let is_open = |index: u32| net.fences().contains(&index);
         let solid = shapes.find(site.area, |shape| {
             shape.layers.distance(site.layers) == 0
                 && match shape.kind {
@@ -114,7 +110,7 @@ pub(super) fn pins(problem: &Problem, shapes: &Shapes, signals: &[Signal]) -> Re
     let buried_waypoint = || {
         signals.iter().flat_map(|signal| &signal.nets).find_map(|net| {
             // A waypoint on no given layer needs only one open layer.
-            let waypoints = net.guide.iter().flat_map(|guide| &guide.waypoints);
+            let waypoints = net.waypoints().iter();
             waypoints
                 .filter(|site| site.layers.low == site.layers.high)
                 .find_map(|site| buried(net, "waypoint", site))

@@ -73,7 +73,7 @@ fn signal(mut nets: SmallVec<[SignalNet; 1]>, ends: &[Ends], area: Rect) -> Sign
             || net.sites.iter().all(|&site| site == net.sites[0])
             || has_rivals(net, &sites);
     }
-    let waypoints = nets.iter().flat_map(|net| &net.guide).flat_map(|guide| &guide.waypoints);
+    let waypoints = nets.iter().flat_map(SignalNet::waypoints);
     let bounds = Rect::hull(sites.iter().chain(waypoints).map(Site::bounds)).clip(area);
     // Sites that are all off the board still need a place, to be found unreachable in.
     let bounds = if bounds.is_empty() { sites[0].area.grown(1).clip(area) } else { bounds };

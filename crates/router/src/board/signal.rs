@@ -53,6 +53,20 @@ pub(crate) struct SignalNet {
 }
 
 impl SignalNet {
+    /// One bit for each layer that it may use.
+    pub fn layers(&self) -> u64 {
+        self.guide.as_ref().map_or(u64::MAX, |guide| guide.layers)
+    }
+
+    pub fn waypoints(&self) -> &[Site] {
+        self.guide.as_ref().map_or(&[], |guide| &guide.waypoints)
+    }
+
+    /// The obstacles that are open to it.
+    pub fn fences(&self) -> &[u32] {
+        self.guide.as_ref().map_or(&[], |guide| &guide.fences)
+    }
+
     pub fn is_locked(&self) -> bool {
         self.guide.as_ref().is_some_and(|guide| guide.locked)
     }

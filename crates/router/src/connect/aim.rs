@@ -25,6 +25,12 @@ pub(crate) struct Spot {
     pub origin: u32,
 }
 
+impl Spot {
+    pub fn loose(at: Point, stub: Option<Axis>) -> Self {
+        Self { at, stub, anchored: false, origin: 0 }
+    }
+}
+
 /// Neighbouring spots as one rectangle.
 #[derive(Clone, Copy)]
 pub(super) struct Patch {

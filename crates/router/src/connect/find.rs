@@ -98,6 +98,7 @@ fn search(
         turn.window.rules.footprint.is_crossable,
         turn.window.rules.bend,
     ) {
+        (1.., true, _) => search_as::<{ kind::SPACED_CROSSINGS }>,
         (1.., _, _) => search_as::<{ kind::CLEARANCE }>,
         (_, true, _) => search_as::<{ kind::CROSSINGS }>,
         (_, _, 1..) => search_as::<{ kind::BENDS }>,

@@ -17,7 +17,8 @@ pub(super) mod kind {
     pub const PLAIN: u8 = 0;
     pub const BENDS: u8 = 1;
     pub const CROSSINGS: u8 = 2;
-    pub const CLEARANCE: u8 = 3;
+    pub const CLEARANCE: u8 = 4;
+    pub const SPACED_CROSSINGS: u8 = CROSSINGS | CLEARANCE;
 }
 
 /// How a node was entered.
@@ -61,7 +62,9 @@ pub(super) struct Maze<'a, const KIND: u8> {
 }
 
 impl<const KIND: u8> Maze<'_, KIND> {
-    const SLOT_BITS: u32 = (KIND == kind::CROSSINGS) as u32;
+    const CROSSES: bool = KIND & kind::CROSSINGS != 0;
+    const IS_SPACED: bool = KIND & kind::CLEARANCE != 0;
+    const SLOT_BITS: u32 = Self::CROSSES as u32;
 
     #[inline(always)]
     pub fn slot(&self, cell: u32, axis: u8) -> Slot {
@@ -84,36 +87,45 @@ impl<const KIND: u8> Maze<'_, KIND> {
     /// The fee for taking a cell whole, as an end or a via does.
     #[inline(always)]
     pub fn whole_fee(&self, cell: u32, previous: u32) -> Option<Cost> {
-        let first = self.slot(cell, 0);
-        match KIND {
-            kind::CROSSINGS => Some(self.fee(first, previous)? + self.fee(self.slot(cell, 1), first.owner)?),
-            kind::CLEARANCE => (0..=self.lattice.reach as usize).try_fold(0, |most: Cost, row| {
-                Some(most.max(self.edge_fee(
-                    cell as usize + row * self.lattice.row,
-                    self.lattice.layers,
-                    None,
-                )?))
-            }),
-            _ => self.fee(first, previous),
-        }
+        let first = self.half_fee(cell, 0, previous)?;
+        Some(if Self::CROSSES { first + self.half_fee(cell, 1, self.slot(cell, 0).owner)? } else { first })
     }
 
-    /// The dearest fee along one edge of a clearance square, whose slots are entered from `behind` them.
-    fn edge_fee(&self, first: usize, stride: usize, behind: Option<isize>) -> Option<Cost> {
-        (0..=self.lattice.reach as usize).try_fold(0, |most: Cost, along| {
-            let at = first + along * stride;
-            let previous = behind.map_or(0, |behind| self.slots[at.wrapping_add_signed(behind)].owner);
-            Some(most.max(self.fee(self.slots[at], previous)?))
+    /// The fee for all that a wire in a cell claims for one axis.
+    #[inline(always)]
+    fn half_fee(&self, cell: u32, axis: u8, previous: u32) -> Option<Cost> {
+        if !Self::IS_SPACED {
+            return self.fee(self.slot(cell, axis), previous);
+        }
+        let Lattice { reach, row, layers, .. } = self.lattice;
+        (0..=reach as u32).try_fold(0, |most: Cost, down| {
+            Some(most.max(self.edge_fee(cell + down * row as u32, axis, layers, None)?))
         })
+    }
+
+    /// The dearest fee along one edge of a claimed square, whose cells are entered from `behind` them.
+    #[inline(always)]
+    fn edge_fee(&self, first: u32, axis: u8, stride: usize, behind: Option<isize>) -> Option<Cost> {
+        let mut most = 0;
+        for along in 0..self.lattice.reach as u32 + 1 {
+            let cell = first + along * stride as u32;
+            let slot = self.slot(cell, axis);
+            if slot.is_foreign(self.me) {
+                let previous =
+                    behind.map_or(0, |behind| self.slot(cell.wrapping_add_signed(behind as i32), axis).owner);
+                most = most.max(self.fee(slot, previous)?);
+            }
+        }
+        Some(most)
     }
 
     /// The fee for the other half of a cell that a wire entered along an axis.
     #[inline(always)]
     pub fn turn_fee(&self, node: Node) -> Option<Cost> {
-        if KIND != kind::CROSSINGS || node.way > way::Y {
+        if !Self::CROSSES || node.way > way::Y {
             return Some(0);
         }
-        self.fee(self.slot(node.cell, node.way ^ 1), self.slot(node.cell, node.way).owner)
+        self.half_fee(node.cell, node.way ^ 1, self.slot(node.cell, node.way).owner)
     }
 
     /// The cost of stepping to `next`, `stride` cells on, where `base` is the bare step's.
@@ -126,16 +138,20 @@ impl<const KIND: u8> Maze<'_, KIND> {
             return None;
         }
         let mut cost = base + Cost::from(slot.toll);
-        if KIND == kind::CLEARANCE {
+        if Self::IS_SPACED {
             let ahead = stride.max(0) as usize * self.lattice.reach as usize;
             let along = if next.way == way::X { self.lattice.row } else { self.lattice.layers };
-            cost += self.edge_fee(next.cell as usize + ahead, along, Some(-stride))?;
+            cost += self.edge_fee(next.cell + ahead as u32, next.way, along, Some(-stride))?;
         } else {
             cost += self.fee(slot, here.owner)?;
         }
-        if KIND == kind::CROSSINGS {
+        if Self::CROSSES {
             let other = self.slot(next.cell, next.way ^ 1).owner;
-            if other != 0 && other != self.me && other != slot.owner {
+            let is_paid = || {
+                Self::IS_SPACED
+                    && self.slot(next.cell.wrapping_add_signed(-stride as i32), next.way ^ 1).owner == other
+            };
+            if other != 0 && other != self.me && other != slot.owner && !is_paid() {
                 cost += self.rules.crossing;
             }
         }

@@ -2,7 +2,7 @@
 
 use tiny_sort::stable::sort_by_key;
 
-use super::nets::connect_net;
+use super::nets::{connect_net, port_cell};
 use super::rip_up::RipUp;
 use super::tree::connect_tree;
 use super::turn::{Manner, Setback, Turn};
@@ -39,10 +39,46 @@ fn connect_nets(turn: &mut Turn<'_, '_>) -> Result<(), Setback> {
     let mut nets = turn.wire().pending(signal);
     sort_by_key(&mut nets, |&net| signal.nets[net].rank);
     for net in nets {
-        match connect_net(turn, net) {
+        let outcome = match connect_net(turn, net) {
+            Err(Setback::Blocked) => move_ports(turn, net),
+            outcome => outcome,
+        };
+        match outcome {
             Err(setback @ (Setback::Blocked | Setback::Crowded)) => turn.give_up(net, setback),
             other => other?,
         }
     }
     Ok(())
+}
+
+/// The signal's other nets may have met a port on a layer that a blocked net cannot use. So this
+/// tries them all again on each other layer, and keeps the first on which every one is routed.
+fn move_ports(turn: &mut Turn<'_, '_>, net: usize) -> Result<(), Setback> {
+    let (signal, member, before) = (turn.signal(), turn.member, turn.wire().wiring.clone());
+    if turn.manner.victims == 0 && before.branches.iter().any(|branch| branch.kept) {
+        return Err(Setback::Blocked);
+    }
+    let routed = before.routed(signal);
+    let others = (0..routed.len()).filter(|&other| routed[other] && !signal.nets[other].is_locked());
+    for &site in &signal.nets[net].sites {
+        let Some(met) = port_cell(turn, net, site) else { continue };
+        for layer in signal.sites[site as usize].layers.iter().filter(|&layer| layer != met.z) {
+            turn.window.rip(member);
+            let (manner, mut nets) = (
+                Manner { meeting: Some((site, layer)), ..turn.manner },
+                [net].into_iter().chain(others.clone()),
+            );
+            let Err(setback) = turn.in_manner(manner, |turn| nets.try_for_each(|net| connect_net(turn, net)))
+            else {
+                return Ok(());
+            };
+            turn.window.rip(member);
+            turn.window.edit(member).wiring = before.clone();
+            turn.window.lay(member);
+            if matches!(setback, Setback::Deferred | Setback::Stopped) {
+                return Err(setback);
+            }
+        }
+    }
+    Err(Setback::Blocked)
 }

@@ -23,10 +23,6 @@ struct Itinerary<'p> {
     waypoints: Vec<Vec<Spot>>,
 }
 
-fn loose(at: Point, stub: Option<Axis>) -> Spot {
-    Spot { at, stub, anchored: false, origin: 0 }
-}
-
 pub(crate) fn connect_net(turn: &mut Turn<'_, '_>, net: usize) -> Result<(), Setback> {
     let paths = as_net(turn, net, |turn| plan_net(turn, net))?;
     if turn.count_victims(&paths) > turn.manner.victims {
@@ -54,7 +50,7 @@ pub(crate) fn as_net<'t, 'a, T>(
         .filter(|&at| turn.window.area.holds(at))
         .collect();
     let net = &signal.nets[net];
-    let fences = net.guide.as_ref().map_or(&[][..], |guide| &guide.fences);
+    let fences = net.fences();
     let sites: Vec<Site> = net.sites.iter().map(|&site| signal.sites[site as usize]).collect();
     trunk.iter().for_each(|&at| turn.window.raster.mark(at, flag::TRUNK));
     turn.window.raster.set_fences(fences, true);
@@ -68,22 +64,21 @@ pub(crate) fn as_net<'t, 'a, T>(
 pub(crate) fn plan_net(turn: &mut Turn<'_, '_>, at: usize) -> Result<Vec<Vec<Point>>, Setback> {
     let signal = turn.signal();
     let net = &signal.nets[at];
-    let (layers, fences, waypoints) = net
-        .guide
-        .as_ref()
-        .map_or((u64::MAX, &[][..], &[][..]), |guide| (guide.layers, &guide.fences, &guide.waypoints));
+    let (layers, fences, waypoints) = (net.layers(), net.fences(), net.waypoints());
     let sites = || net.sites.iter().map(|&site| &signal.sites[site as usize]);
     let focus = Rect::hull(sites().chain(waypoints).map(Site::bounds));
     turn.in_growing_box(focus, |turn, area| {
         let spots = |site: &Site| {
             let mut spots = Vec::new();
-            site_spots(turn, site, area, layers, fences, loose(Point::new(0, 0, 0), None), &mut spots);
+            site_spots(turn, site, area, layers, fences, Spot::loose(Point::new(0, 0, 0), None), &mut spots);
             spots
         };
         let mut terminals: Vec<Vec<Spot>> = sites().map(spots).collect();
         for (spots, &site) in terminals.iter_mut().zip(&net.sites) {
             if let Some(taken) = port_cell(turn, at, site) {
                 spots.retain(|spot| spot.at == taken);
+            } else if let Some((_, layer)) = turn.manner.meeting.filter(|it| it.0 == site) {
+                spots.retain(|spot| spot.at.z == layer);
             }
         }
         let waypoints = waypoints.iter().map(spots).collect();
@@ -92,7 +87,7 @@ pub(crate) fn plan_net(turn: &mut Turn<'_, '_>, at: usize) -> Result<Vec<Vec<Poi
 }
 
 /// The cell at which another net has met a port, and so all must.
-fn port_cell(turn: &Turn<'_, '_>, net: usize, site: u32) -> Option<Point> {
+pub(super) fn port_cell(turn: &Turn<'_, '_>, net: usize, site: u32) -> Option<Point> {
     let (signal, wiring) = (turn.signal(), &turn.wire().wiring);
     if wiring.form() == Form::Tree || !matches!(signal.sites[site as usize].kind, SiteKind::Port(_)) {
         return None;
@@ -148,7 +143,7 @@ fn plan_paths(turn: &mut Turn<'_, '_>, plan: &Itinerary<'_>) -> Result<Vec<Vec<P
 }
 
 /// Whether two sites of one net must end on different cells.
-fn are_rivals(turn: &Turn<'_, '_>, a: u32, b: u32) -> bool {
+pub(super) fn are_rivals(turn: &Turn<'_, '_>, a: u32, b: u32) -> bool {
     let sites = &turn.signal().sites;
     a != b && sites[a as usize].block.is_some() && sites[a as usize].block == sites[b as usize].block
 }
@@ -184,7 +179,9 @@ fn plan_from(turn: &mut Turn<'_, '_>, plan: &Itinerary<'_>, first: &[Spot]) -> R
         }
         met[terminal] = path.last().copied();
         joined.extend(
-            path.iter().map(|&at| loose(at, None)).chain(targets.into_iter().filter(|_| is_pin(terminal))),
+            path.iter()
+                .map(|&at| Spot::loose(at, None))
+                .chain(targets.into_iter().filter(|_| is_pin(terminal))),
         );
         paths.push(path);
     }
@@ -204,7 +201,7 @@ fn plan_path(
     for (leg, &stop) in stops.iter().enumerate() {
         let heading =
             path.windows(2).last().map(|step| step[0].axis_to(step[1])).filter(|&axis| axis != Axis::Z);
-        let tip = path.pop().map(|at| [loose(at, heading)]);
+        let tip = path.pop().map(|at| [Spot::loose(at, heading)]);
         let later =
             stops[leg + 1..].iter().filter_map(|stop| if let [only] = stop { Some(only.at) } else { None });
         let avoid: Vec<Point> =

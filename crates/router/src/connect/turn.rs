@@ -21,12 +21,14 @@ pub(crate) struct Manner {
     pub ceiling: Cost,
     /// Whether a search that needs more room than the window has is left for another window.
     pub defers: bool,
+    /// A site, and the layer on which it is to be met.
+    pub meeting: Option<(u32, u8)>,
 }
 
 impl Manner {
     /// Goes round every other wire.
     pub fn polite(inflation: f32) -> Self {
-        Self { victims: 0, inflation, ceiling: MAX_COST, defers: false }
+        Self { victims: 0, inflation, ceiling: MAX_COST, defers: false, meeting: None }
     }
 }
 
@@ -142,7 +144,7 @@ impl<'a> Turn<'_, 'a> {
             let slack = rip_up.slack.saturating_mul(1 + wire.stress(signal));
             cut(window, victim, near, slack, |slot, _| slot.owner != owner(victim));
             let wire = window.edit(victim);
-            (wire.evictions, wire.kept) = (wire.evictions + 1, false);
+            (wire.rip_ups, wire.evictions, wire.kept) = (wire.rip_ups + 1, wire.evictions + 1, false);
             worker.work.evictions += 1;
             rip_up.victims.push(victim);
         }

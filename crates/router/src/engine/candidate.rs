@@ -57,7 +57,7 @@ impl Candidate<'_> {
                     window.checkpoint();
                     wanted.extend(movers);
                 }
-                Negotiate if can_negotiate(&window.rules) && eviction.limit == u32::MAX => {
+                Negotiate if can_negotiate(&window.rules) => {
                     // The rest is for settling what still overlaps.
                     let terms = self.tuning.negotiation(&eviction, random);
                     worker.within(self.work / 8 * 7, |worker| negotiate(window, worker, &movers, &terms));

@@ -10,7 +10,7 @@ use crate::base::{Effort, Options, Order, Rect};
 use crate::board::{Board, Signal};
 use crate::connect::Manner;
 use crate::global::Cutter;
-use crate::rules::{Footprint, RuleSet};
+use crate::rules::{Footprint, RuleSet, STEP};
 use crate::strategy::{Eviction, Negotiation, Patience};
 
 /// The work that the best effort spends on missing nets when there is no time limit.
@@ -34,9 +34,7 @@ pub(crate) struct Tuning {
     cells: u64,
     signals: usize,
     footprint: Footprint,
-    /// The distance between parallel wires, in which room is measured.
-    pitch: u32,
-    /// What fees are multiplied by, so that a rip-up stays dearer than a way round by vias.
+    /// What fees are multiplied by, so that a rip-up keeps its price against a way round by vias and bends.
     fee_scale: f32,
 }
 
@@ -63,6 +61,7 @@ impl Tuning {
 
     pub fn new(board: &Board, options: &Options) -> Self {
         let (Options { effort, seed, order, .. }, rules) = (options, RuleSet::new(board));
+        let vias = if board.layer_count() > 1 { rules.via } else { 0 };
         let candidates = match effort {
             Effort::Draft => 1,
             Effort::Normal => 64,
@@ -82,8 +81,7 @@ impl Tuning {
             // Where bends are free, looks are not asked for.
             tidy: !options.is_untidy && rules.bend > 0,
             footprint: rules.footprint,
-            pitch: 1,
-            fee_scale: 1.0,
+            fee_scale: ((vias + rules.bend) as f32 / (4 * STEP) as f32).max(1.0),
         }
     }
 
@@ -94,7 +92,7 @@ impl Tuning {
 
     /// The cells that this many parallel wires take.
     pub(super) fn room(&self, wires: u32) -> u32 {
-        wires.saturating_mul(self.pitch)
+        wires.saturating_mul(self.footprint.pitch())
     }
 
     pub(super) fn cutter<'a>(&self, extents: &'a [Rect], padding: u32) -> Cutter<'a> {
@@ -114,6 +112,7 @@ impl Tuning {
             // A path that rips up more wires is left to the repair stage.
             manner: Manner { victims: 12, defers: true, ..Manner::polite(inflation) },
             fee: 6.0 * self.fee_scale,
+            kept_fee: 64.0 * self.fee_scale,
             growth: 1.0,
             history: 0.5,
             slack: self.room(64),
@@ -165,6 +164,7 @@ impl Tuning {
         Eviction {
             manner: Manner { victims: usize::MAX, ..Manner::polite(draw(&[1.25, 1.5, 1.0])) },
             fee: draw(&[6.0, 6.0, 2.0, 4.0, 12.0, 32.0]) * self.fee_scale,
+            kept_fee: 64.0 * self.fee_scale,
             growth: draw(&[1.0, 1.0, 1.5, 2.0]),
             history: draw(&[0.5, 0.5, 0.25, 1.0, 2.0, 4.0]),
             slack: self.room(draw(&[6.0, 12.0, 4.0, 64.0]) as u32),
@@ -181,7 +181,7 @@ impl Tuning {
         let terms = [(4.0, 1.0, 16), (4.0, 2.0, 10), (3.0, 0.5, 40), (8.0, 2.0, 20)];
         let (present, history, memory) = terms[random.u32(..terms.len() as u32) as usize];
         let manner = Manner::polite(eviction.manner.inflation.max(1.5));
-        Negotiation { manner, present, history, memory, slack: eviction.slack }
+        Negotiation { manner, present, history, memory, slack: eviction.slack, limit: self.rip_up }
     }
 
     /// The steps for proofs that repair has no more to gain, once it has `spent` enough to afford
@@ -203,7 +203,8 @@ impl Tuning {
     /// The level of the exact solver that follows a level of candidates, if any does.
     pub(super) fn exact_level(&self, level: u32) -> Option<u32> {
         match self.persistence {
-            _ if self.rip_up < u32::MAX || self.candidates == 1 => None,
+            // The formulas know crossings and a clearance, but not both at once.
+            _ if self.candidates == 1 || self.footprint.is_crossable && self.footprint.reach > 0 => None,
             Effort::Draft => None,
             Effort::Normal => (level == 0 || level == 3).then_some(level / 3),
             // The solver's work triples where the candidates' doubles.

@@ -65,8 +65,8 @@ fn find_cuts<'a>(
     let flows = flows_beside(inquiry, tiles, Flow { net, ends }, budget)?;
     let model = Model { tiles, flows: &flows };
     let mut network = model.network(inquiry);
-    // Signals keep apart by the clearance, so each needs that much more of a gap.
-    let width = inquiry.footprint.pitch();
+    // Signals keep apart by the clearance, so each needs that much more of a gap. Crossing ones need not.
+    let width = if inquiry.footprint.is_crossable { 1 } else { inquiry.footprint.pitch() };
     for (at, flow) in flows.iter().enumerate() {
         if !inquiry.is_routed(flow.net) && !inquiry.is_open(flow.net) {
             continue;

@@ -18,14 +18,10 @@ pub(super) fn prove_walls(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
         }
         let (signal, resolved) = inquiry.net(net);
         let mut claim = Claim::new(Cause::WalledIn, vec![vec![net]]);
-        // Only for a pair without waypoints has the router's own search tried every way.
-        let is_certain = is_unreachable
-            && resolved.sites.len() == 2
-            && resolved.guide.as_ref().is_none_or(|it| it.waypoints.is_empty());
         if let Some((terminal, space)) = find_walls(inquiry, net, budget) {
             claim.block = signal.sites[resolved.sites[terminal] as usize].block;
             (claim.terminal, claim.areas) = (Some(terminal as u32), vec![space]);
-        } else if !is_certain {
+        } else if !is_unreachable {
             continue;
         }
         inquiry.record(claim);

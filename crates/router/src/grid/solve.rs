@@ -32,9 +32,14 @@ pub(crate) fn solve(
     let pockets: HashMap<&str, Rect> =
         obstructions.iter().map(|it| (problem.nets[it.net as usize].id.as_str(), it.pocket)).collect();
     let mut routing = routing_of(problem, &run, obstructions);
-    certify(problem, &mut routing);
+    let dropped = certify(problem, &mut routing);
+    debug_assert!(
+        dropped == 0,
+        "the router broke a rule: {:?}",
+        routing.unrouted.iter().find(|it| it.dropped)
+    );
     routing.stats =
-        Stats { stopped: monitor.is_stopped(), elapsed: monitor.elapsed(), ..stats_of(board, &run) };
+        Stats { dropped, stopped: monitor.is_stopped(), elapsed: monitor.elapsed(), ..stats_of(board, &run) };
     let pockets = routing.unrouted.iter().map(|failure| pockets.get(failure.net.as_str()).copied()).collect();
     Solution { routing, pockets, conflicts: run.conflicts }
 }
@@ -70,9 +75,12 @@ fn routing_of(problem: &Problem, run: &Run<'_>, obstructions: Vec<Obstruction>) 
 }
 
 /// Recounts the routing from scratch. Should that ever find a fault, the net goes and not the rule.
-fn certify(problem: &Problem, routing: &mut Routing) {
-    let dropped = legalise(problem, routing);
-    debug_assert!(dropped.is_empty(), "the router broke a rule: {dropped:?}");
+/// Returns how many went.
+fn certify(problem: &Problem, routing: &mut Routing) -> u64 {
+    let unrouted = routing.unrouted.len();
+    legalise(problem, routing);
+    routing.unrouted[unrouted..].iter_mut().for_each(|failure| failure.dropped = true);
+    (routing.unrouted.len() - unrouted) as u64
 }
 
 fn stats_of(board: &Board, run: &Run<'_>) -> Stats {
@@ -84,5 +92,28 @@ fn stats_of(board: &Board, run: &Run<'_>) -> Stats {
         serial_expansions: run.serial_expansions,
         evictions: run.work.evictions,
         ..Stats::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Net, Obstacle, Terminal};
+
+    #[test]
+    fn a_wire_that_fails_the_last_check_is_counted_and_marked() {
+        let mut problem = Problem::new(5, 3);
+        problem.obstacles.push(Obstacle::new(2, 0, 1, 1));
+        let mut routing = Routing::default();
+        for y in 0..3 {
+            problem.nets.push(Net::new(y.to_string(), [0, 4].map(|x| Terminal::pin(x, y))));
+        }
+        routing.routes.extend((0..2).map(|y| Route::new(y.to_string(), vec![vec![[0, y, 0], [4, y, 0]]])));
+        routing.unrouted.push(Unrouted::new("2", Reason::Congested));
+        assert_eq!(certify(&problem, &mut routing), 1);
+        assert_eq!(
+            Vec::from_iter(routing.unrouted.iter().map(|it| (&*it.net, it.dropped))),
+            [("2", false), ("0", true)]
+        );
     }
 }

@@ -88,14 +88,13 @@ fn given_wires<'a>(problem: &Problem, paths: impl IntoIterator<Item = &'a [Vec<C
     routing
 }
 
-/// Takes out wires until the routing is legal, and gives it its summary. Returns what was wrong.
-pub(crate) fn legalise(problem: &Problem, routing: &mut Routing) -> Vec<Violation> {
-    let mut faults = Vec::new();
+/// Takes out wires until the routing is legal, and gives it its summary.
+pub(crate) fn legalise(problem: &Problem, routing: &mut Routing) {
     loop {
         let report = recount(problem, routing);
         routing.summary = Some(report.summary);
         if report.is_legal() {
-            return faults;
+            return;
         }
         let locked: HashSet<&String> =
             problem.nets.iter().filter(|net| !net.locked.is_empty()).map(|net| &net.id).collect();
@@ -111,9 +110,9 @@ pub(crate) fn legalise(problem: &Problem, routing: &mut Routing) -> Vec<Violatio
         if doomed.is_empty() {
             doomed.extend(movable.into_iter().cloned());
         }
-        faults.extend(report.violations);
+
         if doomed.is_empty() {
-            return faults;
+            return;
         }
         let dropped = routing.routes.extract_if(.., |route| doomed.contains(&route.net));
         routing.unrouted.extend(dropped.map(|route| Unrouted::new(route.net, Reason::Congested)));

@@ -120,12 +120,15 @@ pub struct Unrouted {
     /// Why this net and some others cannot all be routed. Without one, more effort may find a way.
     #[serde(default)]
     pub proof: Option<Proof>,
+    /// Its wire failed the last check and was dropped, which is a fault in blockroute.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dropped: bool,
 }
 
 impl Unrouted {
     /// A net without a wire, and with no blockers named.
     pub fn new(net: impl Into<String>, reason: Reason) -> Self {
-        Self { net: net.into(), reason, blockers: Vec::new(), proof: None }
+        Self { net: net.into(), reason, blockers: Vec::new(), proof: None, dropped: false }
     }
 }
 
@@ -195,6 +198,8 @@ pub struct Stats {
     pub serial_expansions: u64,
     /// Wires ripped up to make room for others.
     pub evictions: u64,
+    /// Wires that failed the last check and were left out. Any is a fault in blockroute.
+    pub dropped: u64,
     /// Whether a cancel or the time limit cut the run short.
     pub stopped: bool,
     /// The time that the call took.

@@ -1,7 +1,7 @@
 //! Numbers the slots of a rectangle of cells, and finds those that a path claims.
 
 use super::rule_set::Footprint;
-use crate::base::{Axis, Layers, Point, Rect};
+use crate::base::{Axis, Point, Rect};
 
 /// Where wires may cross, a cell has two slots, one for each axis; otherwise one.
 #[derive(Clone, Copy)]
@@ -45,26 +45,38 @@ impl Lattice {
         cell << self.slot_bits..(cell + 1) << self.slot_bits
     }
 
+    /// Like [`claims`](Self::claims), with squares that also reach `back` cells left and up.
+    pub fn cover(&self, path: &[Point], back: i32, mut visit: impl FnMut(usize, Point)) {
+        let mut held = [false; 2];
+        for (at, &point) in path.iter().enumerate() {
+            let Rect { x0: x, y0: y, .. } = Rect::at(point);
+            let square = Rect { x0: x - back, y0: y - back, x1: x + self.reach, y1: y + self.reach };
+            // The previous cell's square covers all but the leading edge.
+            let edge = match path[..at].last().filter(|last| last.z == point.z) {
+                Some(last) if last.x < point.x => Rect { x0: square.x1, ..square },
+                Some(last) if last.x > point.x => Rect { x1: square.x0, ..square },
+                Some(last) if last.y < point.y => Rect { y0: square.y1, ..square },
+                Some(_) => Rect { y1: square.y0, ..square },
+                None => square,
+            };
+            let only = if self.slot_bits > 0 { straight_axis(path, at) } else { None };
+            for (axis, held) in held.iter_mut().enumerate().take(1 << self.slot_bits) {
+                let holds = only.is_none_or(|only| only as usize == axis);
+                let new = if std::mem::replace(held, holds) { edge } else { square }.clip(self.extent);
+                for y in (new.y0..new.y1 + 1).take_while(|_| holds) {
+                    (new.x0..new.x1 + 1).for_each(|x| {
+                        visit(self.cell(Point::new(x, y, point.z)) << self.slot_bits | axis, point)
+                    });
+                }
+            }
+        }
+    }
+
     /// Calls `visit` with each slot in the window that a path claims, and the claiming cell.
     #[inline(always)]
     pub fn claims(&self, path: &[Point], mut visit: impl FnMut(usize, Point)) {
         if self.reach > 0 {
-            for (at, &point) in path.iter().enumerate() {
-                let corner = Rect::at(point);
-                let mut square = Rect { x1: corner.x1 + self.reach, y1: corner.y1 + self.reach, ..corner };
-                // The previous cell's square covers all but the leading edge.
-                match path[..at].last().filter(|last| last.z == point.z) {
-                    Some(last) if last.x < point.x => square.x0 = square.x1,
-                    Some(last) if last.x > point.x => square.x1 = square.x0,
-                    Some(last) if last.y < point.y => square.y0 = square.y1,
-                    Some(_) => square.y1 = square.y0,
-                    None => {}
-                }
-                square
-                    .clip(self.extent)
-                    .points(Layers::only(point.z))
-                    .for_each(|cell| visit(self.cell(cell), point));
-            }
+            self.cover(path, 0, visit);
         } else if self.slot_bits == 0 {
             path.iter()
                 .filter(|&&point| self.extent.holds(point))

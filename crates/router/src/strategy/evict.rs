@@ -9,8 +9,6 @@ use crate::connect::{FROZEN, History, Manner, RipUp, Setback, Worker, connect};
 use crate::rules::STEP;
 use crate::window::{Member, Window};
 
-/// The fee, in steps, of a wire that should move only if it must.
-const KEPT_FEE: f32 = 64.0;
 /// The fewest turns after which fees ease.
 const LEAST_CALM: usize = 200;
 
@@ -19,6 +17,8 @@ pub(crate) struct Eviction {
     pub manner: Manner,
     /// The first fee for a wire, in steps.
     pub fee: f32,
+    /// The fee of a wire that should move only if it must.
+    pub kept_fee: f32,
     /// The power of its evictions by which a wire's fee grows.
     pub growth: f32,
     /// What each conflict adds to a cell's price, in steps.
@@ -127,7 +127,9 @@ impl Evictor {
         member: usize,
     ) -> Result<(), Setback> {
         let Member { signal, wire, .. } = &window.members[member];
-        if wire.stress(signal) > self.terms.limit || wire.blame / signal.branches() > self.terms.blame {
+        if wire.rip_ups / signal.branches() > self.terms.limit
+            || wire.blame / signal.branches() > self.terms.blame
+        {
             window.abandon(member);
             return Ok(());
         }
@@ -141,8 +143,7 @@ impl Evictor {
     fn ease_fees(&mut self, window: &mut Window<'_>) {
         for member in 0..window.members.len() {
             let evictions = window.members[member].wire.evictions;
-            // A limit on rip-ups is a promise, so under one they are never forgotten.
-            if evictions > 0 && self.terms.limit == u32::MAX {
+            if evictions > 0 {
                 window.edit(member).evictions -= evictions.div_ceil(4);
                 self.set_fee(window, member);
             }
@@ -153,7 +154,7 @@ impl Evictor {
         let Member { signal, wire, inside, .. } = &window.members[member];
         let stress = wire.stress(signal);
         let grown = if stress == 0 { 1.0 } else { power(1.0 + stress as f32, self.terms.growth) };
-        let steps = if wire.kept { KEPT_FEE } else { self.terms.fee * grown };
+        let steps = if wire.kept { self.terms.kept_fee } else { self.terms.fee * grown };
         // Ripping up a wire must not be cheaper than crossing it.
         let fee = ((steps * STEP as f32) as u32).min(1 << 30) + window.rules.way_round() as u32;
         *self.rip_up.fee(member) = if *inside || self.terms.evicts_outsiders { fee } else { FROZEN };

@@ -2,8 +2,8 @@
 
 use crate::base::Rect;
 use crate::connect::{History, Manner, RipUp, Worker, connect};
-use crate::rules::{Footprint, RuleSet, STEP};
-use crate::window::{Window, cut, owner};
+use crate::rules::{RuleSet, STEP};
+use crate::window::{Member, Raster, Window, cut, owner};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Negotiation {
@@ -16,6 +16,8 @@ pub(crate) struct Negotiation {
     pub memory: usize,
     /// The cells that a wire loses on each side of a conflict.
     pub slack: u32,
+    /// A wire that has been ripped up this often stays where it is.
+    pub limit: u32,
 }
 
 /// The wires that float over the window: they own no slots, and only raise their tolls.
@@ -26,9 +28,9 @@ struct Crowd {
     history: History,
 }
 
-/// A toll is paid for a wire's own slot alone, which tells all only where it claims no other.
+/// A search pays one toll a cell, which cannot tell a wire that crosses from one that turns.
 pub(crate) fn can_negotiate(rules: &RuleSet) -> bool {
-    rules.footprint == Footprint::CELL
+    !rules.footprint.is_crossable
 }
 
 /// Reroutes `players` until none overlaps or the budget is spent, and then cuts what still
@@ -48,11 +50,17 @@ pub(crate) fn negotiate<'a>(
         is_calm = true;
         for &player in players {
             crowd.press(window, player, -1);
-            if (crowd.scar(window, worker, player) || window.is_pending(player)) && !worker.should_stop() {
+            let Member { signal, wire, .. } = &window.members[player];
+            let may_move = wire.rip_ups / signal.branches() < terms.limit;
+            if (crowd.scar(window, worker, player) || window.is_pending(player))
+                && may_move
+                && !worker.should_stop()
+            {
                 is_calm = false;
                 window.lay(player);
                 cut(window, player, Rect::EVERYWHERE, terms.slack, |_, at| crowd.loads[lattice.cell(at)] > 0);
-                window.edit(player).margin += 1;
+                let wire = window.edit(player);
+                (wire.margin, wire.rip_ups) = (wire.margin + 1, wire.rip_ups + 1);
                 // A player that is stopped is left pending, as one that is cut below.
                 let _ = connect(window, worker, &mut RipUp::default(), player, terms.manner);
             }
@@ -86,9 +94,10 @@ impl Crowd {
 
     /// Adds a player's wire to the crowd, or with a `change` of -1 takes it away.
     fn press(&mut self, window: &mut Window<'_>, player: usize, change: i16) {
-        let (toll, slots) = (self.toll.wrapping_mul(change as u16), &mut window.raster.slots);
+        let (toll, Raster { slots, lattice, .. }) =
+            (self.toll.wrapping_mul(change as u16), &mut window.raster);
         for branch in &window.members[player].wire.wiring.branches {
-            window.raster.lattice.claims(&branch.cells, |at, _| {
+            lattice.cover(&branch.cells, lattice.reach, |at, _| {
                 self.loads[at] = self.loads[at].wrapping_add_signed(change);
                 slots[at].toll = slots[at].toll.wrapping_add(toll);
             });

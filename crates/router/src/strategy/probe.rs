@@ -1,6 +1,6 @@
 //! Finds out what stands between an unrouted net and its wire.
 
-use crate::connect::{Manner, RipUp, Setback, Turn, Worker, connect_net};
+use crate::connect::{Manner, RipUp, Setback, Turn, Worker, connect_net, is_unreachable};
 use crate::rules::STEP;
 use crate::window::Window;
 
@@ -14,8 +14,8 @@ const RUSH_LENGTH: f32 = 100.0;
 /// The nets whose removal would let a net through, or `None` where no removal would.
 pub(crate) type Blockers = Option<Vec<u32>>;
 
-/// Looks for a net's path as if every wire could be ripped up, and keeps it only if none
-/// is: legs between waypoints are found one by one, so another search can do better. All wirings must be by net.
+/// Looks for a net's path as if every wire could be ripped up, and keeps it only if none is: legs
+/// between waypoints are found one by one, so another search can do better. All wirings must be by net.
 pub(crate) fn probe<'a>(
     window: &mut Window<'a>,
     worker: &mut Worker<'a>,
@@ -36,6 +36,13 @@ pub(crate) fn probe<'a>(
         turn.window.edit(member).wiring.add_net(net, &[]);
         outcome = connect_net(turn, net);
     }
+    if outcome == Err(Setback::Blocked) {
+        match is_unreachable(turn, net) {
+            Ok(true) => {}
+            Ok(false) => outcome = Err(Setback::Crowded),
+            Err(setback) => outcome = Err(setback),
+        }
+    }
     let mut lost = Vec::new();
     for (member, before) in window.changed() {
         let (signal, now) = (window.members[*member].signal, &window.members[*member].wire);
@@ -46,11 +53,12 @@ pub(crate) fn probe<'a>(
         return Ok(Some(lost));
     }
     let margin = window.members[member].wire.margin;
-
     window.rollback();
     match outcome {
         Ok(()) => Ok(Some(lost)),
         Err(Setback::Blocked) => Ok(None),
+        // It may have a path that was not found, so nothing is known to be in its way.
+        Err(Setback::Crowded) => Ok(Some(Vec::new())),
         Err(failure) => {
             window.edit(member).margin = margin;
             Err(failure)

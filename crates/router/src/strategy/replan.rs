@@ -85,7 +85,7 @@ pub(crate) fn exchange<'a>(
             continue;
         }
         window.checkpoint();
-        let (shortfall, crossings) = (window.shortfall().clone(), window.raster.crossings);
+        let (shortfall, crossings) = (window.shortfall().clone(), window.raster.crossings());
         let mut outcome = connect(window, worker, rip_up, member, manner);
         while let Some(victim) = rip_up.victims.pop() {
             outcome = outcome.and(connect(window, worker, rip_up, victim, Manner { victims: 0, ..manner }));
@@ -124,7 +124,7 @@ fn shake<'a>(
     let branch = (wiring.branches.iter())
         .find(|branch| cell.checked_sub(branch.cells.len()).map(|later| cell = later).is_none())?;
     let reach = (4 << random.u32(..6)).min(branch.cells.len() as u32);
-    let (area, crossings) = (Rect::at(branch.cells[cell]).grown(reach), window.raster.crossings);
+    let (area, crossings) = (Rect::at(branch.cells[cell]).grown(reach), window.raster.crossings());
     rip_up.slack = 8 << random.u32(..4);
     cut(window, first, area, 1, |_, at| area.holds(at));
 
@@ -158,7 +158,7 @@ fn added_cost(window: &Window<'_>, crossings: i64, counted: impl Fn(usize) -> bo
         let (before, now) = (&before.wiring, &window.members[*member].wire.wiring);
         price_apart(window, *member, now, before) as i64 - price_apart(window, *member, before, now) as i64
     });
-    wires.sum::<i64>() + (window.raster.crossings - crossings) * window.rules.crossing as i64
+    wires.sum::<i64>() + (window.raster.crossings() - crossings) * window.rules.crossing as i64
 }
 
 /// A wiring's cost without its crossings and the branches that it shares with `other`.

@@ -151,22 +151,36 @@ impl<'a> Tile<'a> {
         }
     }
 
+    /// Another signal may come within the clearance only where it and the leg cross at right angles.
     fn check_clearance(&mut self, leg: &Leg) {
-        let around = leg.cells.grown(self.netlist.problem.rules.clearance as u16);
-        let signal = self.netlist.signals[leg.net as usize];
-        for (row, mask) in around.meet(self.bounds).into_iter().flat_map(rows_of) {
+        let (clearance, signal) =
+            (self.netlist.problem.rules.clearance as u16, self.netlist.signals[leg.net as usize]);
+        let across = leg
+            .cells
+            .axis()
+            .filter(|&axis| axis < 2 && may_cross(self.netlist))
+            .map(|axis| ways::ALONG[1 - axis]);
+        let is_clear_of_ends = |cell: Cell| {
+            let is_far =
+                |end: [u16; 3]| (0..2).any(|axis| cell[axis].abs_diff(end[axis].into()) > clearance.into());
+            is_far(leg.cells.min) && is_far(leg.cells.max)
+        };
+        for (row, mask) in leg.cells.grown(clearance).meet(self.bounds).into_iter().flat_map(rows_of) {
             for index in cells_of(row, self.rows[row] & mask) {
-                if self.uses[index].signal != signal {
+                for other in [index, index + self.second].into_iter().filter_map(|slot| self.uses.get(slot)) {
+                    if other.ways == 0 || other.signal == signal {
+                        continue;
+                    }
                     let mut nearest = self.cell(index);
+                    if across.is_some_and(|(back, forward)| other.ways == back | forward)
+                        && is_clear_of_ends(nearest)
+                    {
+                        continue;
+                    }
                     for (axis, at) in nearest.iter_mut().enumerate() {
                         *at = (*at).clamp(leg.cells.min[axis].into(), leg.cells.max[axis].into());
                     }
-                    return self.faults.add(
-                        leg.net,
-                        Rule::Clearance,
-                        Some(nearest),
-                        Some(self.uses[index].net),
-                    );
+                    return self.faults.add(leg.net, Rule::Clearance, Some(nearest), Some(other.net));
                 }
             }
         }

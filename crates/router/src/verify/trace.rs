@@ -91,8 +91,15 @@ impl Trace {
             let mut entry = if at_terminal { Entry::Terminal } else { Entry::Branch };
             let mut head = if k == 0 { self.meet(netlist, net, 0, path[0]) } else { ways::END };
             let tail = self.meet(netlist, net, k + 1, path[path.len() - 1]);
-            for (i, (a, b)) in legs(path).enumerate() {
-                let tail = if i + 2 >= path.len() { tail } else { 0 };
+            let mut legs = legs(path).peekable();
+            while let Some((a, mut b)) = legs.next() {
+                // A corner that does not turn is no end of a leg.
+                while let Some((_, onward)) =
+                    legs.next_if(|&(_, c)| (0..3).all(|i| a[i].cmp(&b[i]) == b[i].cmp(&c[i])))
+                {
+                    b = onward;
+                }
+                let tail = if legs.peek().is_none() { tail } else { 0 };
                 let reversed = b < a;
                 let extra = if reversed { [tail, head] } else { [head, tail] };
                 self.legs.push(Leg {

@@ -30,9 +30,12 @@ pub(crate) fn path_price(
     stubs: [Option<Axis>; 2],
 ) -> Cost {
     let Raster { slots, lattice, .. } = &window.raster;
+    // A wire's claims are as wide as the pitch, and are paid for on entering them.
+    let across = |at: usize, axis: Axis| slots[lattice.cell(path[at]) << 1 | (axis as usize ^ 1)];
     let crosses = |&at: &usize| {
         straight_axis(path, at).is_some_and(|axis| {
-            slots[lattice.cell(path[at]) << 1 | (axis as usize ^ 1)].is_foreign(owner(member))
+            across(at, axis).is_foreign(owner(member))
+                && (lattice.reach == 0 || across(at - 1, axis).owner != across(at, axis).owner)
         })
     };
     let crossings = if window.rules.crossing > 0 { (0..path.len()).filter(crosses).count() } else { 0 };

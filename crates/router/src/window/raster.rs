@@ -60,15 +60,15 @@ pub(crate) struct Raster {
     pub slots: Vec<Slot>,
     /// The solids whose cells may lack the `SOLID` flag: fences, and hollow ones.
     unmarked: Vec<Shape>,
-    /// The cells that two owners share.
-    pub crossings: i64,
+    /// The cells that two owners' claims share.
+    shared: i64,
 }
 
 impl Raster {
     pub fn new(board: &Board, rules: &RuleSet, area: Rect) -> Self {
         let lattice = Lattice::new(area, board.layer_count(), rules.footprint);
         let slots = bytemuck::zeroed_vec(lattice.slot_count());
-        let mut raster = Self { lattice, slots, unmarked: Vec::new(), crossings: 0 };
+        let mut raster = Self { lattice, slots, unmarked: Vec::new(), shared: 0 };
         board.shapes.meeting(area.grown(rules.margin)).for_each(|shape| raster.draw(shape, rules.margin));
         raster
     }
@@ -193,9 +193,16 @@ impl Raster {
         });
     }
 
+    /// How often wires have crossed each other.
+    pub fn crossings(&self) -> i64 {
+        self.shared / i64::from(self.lattice.reach + 1).pow(2)
+    }
+
     /// Whether `owner` could end or turn in a cell of the window.
     pub fn has_room(&self, point: Point, owner: u32) -> bool {
-        !self.slots[self.lattice.slots(point)].iter().any(|slot| slot.is_foreign(owner))
+        let mut has_room = true;
+        self.rivals(&[point], owner, |_, _| has_room = false);
+        has_room
     }
 
     /// Gives `owner` the slots that a path claims, whoever had them.
@@ -230,7 +237,7 @@ impl Raster {
         if self.lattice.slot_bits == 1 {
             let across = self.slots[at ^ 1].owner;
             let crosses = |owner: u32| i64::from(owner != 0 && across != 0 && owner != across);
-            self.crossings += crosses(owner) - crosses(former);
+            self.shared += crosses(owner) - crosses(former);
         }
     }
 

@@ -10,6 +10,8 @@ use crate::board::Signal;
 pub(crate) struct Wire {
     pub wiring: Wiring,
     /// How often its wire has been ripped up in this stage.
+    pub rip_ups: u32,
+    /// The same for its fee, which may forget some.
     pub evictions: u32,
     /// How many wires it has ripped up in this stage.
     pub blame: u32,
@@ -30,6 +32,7 @@ impl Wire {
     pub fn new(signal: &Signal, margin: u32) -> Self {
         Self {
             wiring: Wiring::empty(signal),
+            rip_ups: 0,
             evictions: 0,
             blame: 0,
             margin,
@@ -43,7 +46,7 @@ impl Wire {
 
     /// Forgets the struggles of the last stage.
     pub fn revive(&mut self) {
-        (self.evictions, self.blame) = (0, 0);
+        (self.rip_ups, self.evictions, self.blame) = (0, 0, 0);
         (self.margin, self.given_up) = (self.first_margin, Box::default());
     }
 

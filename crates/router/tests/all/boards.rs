@@ -71,11 +71,12 @@ fn rules() -> impl Strategy<Value = Rules> {
     let direction = prop_oneof![Just(Direction::Any), Just(Direction::Horizontal), Just(Direction::Vertical)];
     let prices = (0..5u32, 0..6u32, 0..12u32);
     let controls = (sometimes(0.25, 1..3u32), sometimes(0.3, 1..4u32), sometimes(0.2, vec(direction, 1..4)));
-    (0..6u32, prices, controls).prop_map(|(spacing, prices, controls)| {
+    (0..7u32, prices, controls).prop_map(|(spacing, prices, controls)| {
         let mut rules = Rules::default();
         match spacing {
             0 | 1 => {}
             2 | 3 => rules.crossings = Crossings::Perpendicular,
+            6 => (rules.crossings, rules.clearance) = (Crossings::Perpendicular, 1 + prices.2 % 2),
             wide => rules.clearance = wide - 3,
         }
         (rules.bend_cost, rules.via_cost, rules.crossing_cost) = prices;

@@ -10,6 +10,8 @@ mod looks;
 mod oracle;
 mod proofs;
 mod properties;
+mod reasons;
+mod spacing;
 mod stages;
 mod stopping;
 mod verify;

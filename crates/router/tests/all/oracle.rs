@@ -122,6 +122,11 @@ impl<'a> Oracle<'a> {
             })
     }
 
+    /// Whether the net may have the cell to itself.
+    pub fn is_free(&self, cell: Cell) -> bool {
+        self.is_open(cell) && !self.foreign.contains_key(&cell)
+    }
+
     /// Whether a step along `axis` may have an end in `cell`.
     fn may_step(&self, cell: Cell, axis: usize, lead_outs: &[(Cell, usize)]) -> bool {
         let m = self.problem.rules.margin;

@@ -62,11 +62,13 @@ proptest! {
         let routing = route(&problem, &options).unwrap();
         for failure in routing.unrouted.iter().filter(|failure| failure.reason == Reason::Congested) {
             let net = problem.nets.iter().find(|net| net.id == failure.net).unwrap();
-            prop_assert!(!failure.blockers.is_empty(), "nothing blocks {}", net.id);
+            // A net of several legs can be in its own way.
+let has_one_leg = net.terminals.len() == 2 && net.waypoints.is_empty();
+prop_assert!(!failure.blockers.is_empty() || !has_one_leg, "nothing blocks {}", net.id);
             prop_assert!(failure.blockers.iter().all(|id| routing.paths(id).is_some()), "{:?}", failure);
             let others = routing.routes.iter().filter(|route| !failure.blockers.contains(&route.net));
-            if net.terminals.len() == 2 {
-                prop_assert!(Oracle::new(&problem, net, others).walk(1).is_some(), "still blocked: {:?}", failure);
+            if net.terminals.len() == 2 && !failure.blockers.is_empty() {
+prop_assert!(Oracle::new(&problem, net, others).walk(1).is_some(), "still blocked: {:?}", failure);
             }
         }
     }

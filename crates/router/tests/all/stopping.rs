@@ -57,7 +57,20 @@ fn a_limit_that_is_not_reached_changes_nothing() {
     let problem = board();
     let routing = route(&problem, &Options::default().with_time_limit(Duration::MAX)).unwrap();
     assert!(!routing.stats.stopped);
-    assert_eq!(routing.is_complete(), route(&problem, &Options::default()).unwrap().is_complete());
+    assert_eq!(routing, route(&problem, &Options::default()).unwrap());
+}
+
+#[test]
+fn a_limit_on_rip_ups_that_is_not_reached_changes_nothing() {
+    for (side, layers, seed) in [(14, 1, 0), (14, 1, 1), (16, 1, 2), (16, 2, 0), (20, 2, 1)] {
+        let mut recipe = Recipe::new(side, side);
+        (recipe.style, recipe.layers, recipe.seed) = (Style::Puzzle, layers, seed);
+        let (problem, mut limited) = (generate(&recipe).unwrap().0, Options::default());
+        limited.rip_up = Some(1_000_000_000);
+        let [limited, free] =
+            [limited, Options::default()].map(|options| route(&problem, &options.with_threads(1)).unwrap());
+        assert_eq!((limited.stats.expansions, &limited), (free.stats.expansions, &free));
+    }
 }
 
 #[test]

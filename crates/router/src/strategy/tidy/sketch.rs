@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use tiny_sort::stable::sort_by_key;
 
 use crate::base::{Cell, Point, Rect};
-use crate::board::{Signal, Site, SiteKind};
+use crate::board::{Signal, SignalNet, Site, SiteKind};
 use crate::model::Side;
 use crate::wire::{Wiring, corners_of};
 
@@ -150,7 +150,7 @@ impl<'a> Sketch<'a> {
                 has_moved: false,
             }
         });
-        let waypoints = signal.nets.iter().flat_map(|net| &net.guide).flat_map(|guide| &guide.waypoints);
+        let waypoints = signal.nets.iter().flat_map(SignalNet::waypoints);
         let pins = signal.sites.iter().chain(waypoints).filter(|site| site.kind == SiteKind::Pin);
         let marks =
             pins.map(|pin| [pin.layers.low, pin.layers.high].map(|z| [pin.area.x0, pin.area.y0, z.into()]));
