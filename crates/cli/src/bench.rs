@@ -10,13 +10,13 @@ use blockroute::{Options, Problem, Recipe};
 use blockroute_formats::json;
 use serde::Serialize;
 
-use crate::files;
 use crate::settings::{Settings, size};
 use crate::verdict::verdict;
+use crate::{files, pcb};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Problems to route, as JSON; without any, boards are generated
+    /// Problems to route, as JSON or Specctra designs (*.dsn); without any, boards are generated
     problems: Vec<PathBuf>,
     /// The sizes of the generated boards
     #[arg(long, value_name = "SIZE,...", value_delimiter = ',', default_value = "128,256,512,1024,2048",
@@ -44,8 +44,9 @@ struct Row {
     routed: u64,
     seconds: f64,
     nets_per_second: f64,
-    /// Steps of wire laid.
+    /// Steps of wire laid; on a circuit board, millimetres.
     cells_per_second: f64,
+    /// On a circuit board, the millimetres of track.
     cost: u64,
     /// The process's resident memory, where the system reports it.
     peak_bytes: Option<u64>,
@@ -53,6 +54,51 @@ struct Row {
     speedup: f64,
     /// The share of expansions that cannot run side by side.
     serial_share: f64,
+}
+
+enum Input {
+    Grid(Problem),
+    Circuit(blockroute_pcb::Board),
+}
+
+/// What one run made. A circuit board's connections count as its nets.
+#[derive(Default)]
+struct Figures {
+    nets: u64,
+    routed: u64,
+    length: f64,
+    cost: u64,
+    serial_share: f64,
+}
+
+impl Input {
+    fn route(&self, options: &Options) -> Result<Figures> {
+        let share = |serial: u64, all: u64| serial as f64 / all.max(1) as f64;
+        Ok(match self {
+            Self::Grid(problem) => {
+                let routing = blockroute::route(problem, options)?;
+                let (summary, stats) = (routing.summary.unwrap_or_default(), routing.stats);
+                Figures {
+                    nets: summary.nets,
+                    routed: summary.routed,
+                    length: summary.length as f64,
+                    cost: summary.cost(&problem.rules),
+                    serial_share: share(stats.serial_expansions, stats.expansions),
+                }
+            }
+            Self::Circuit(board) => {
+                let blockroute_pcb::Routing { summary, stats, .. } =
+                    blockroute_pcb::route(board, &Default::default(), options)?;
+                Figures {
+                    nets: summary.connections,
+                    routed: summary.connections.saturating_sub(summary.open),
+                    length: summary.length,
+                    cost: summary.length.round() as u64,
+                    serial_share: share(stats.serial_expansions, stats.expansions),
+                }
+            }
+        })
+    }
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
@@ -93,41 +139,44 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     Ok(verdict(rows.iter().all(|row| row.routed == row.nets)))
 }
 
-fn load(args: &Args, index: usize, seed: u64) -> Result<Problem> {
+fn load(args: &Args, index: usize, seed: u64) -> Result<Input> {
     if let Some(path) = args.problems.get(index) {
-        return files::parse(path, json::read_problem);
+        if pcb::is_design(path) {
+            return Ok(Input::Circuit(pcb::read(path)?.board));
+        }
+        return files::parse(path, json::read_problem).map(Input::Grid);
     }
     let mut recipe = Recipe::new(args.sizes[index].0, args.sizes[index].1);
     (recipe.layers, recipe.seed) = (args.layers, seed);
-    Ok(blockroute::generate(&recipe)?.0)
+    Ok(Input::Grid(blockroute::generate(&recipe)?.0))
 }
 
-fn measure(board: &str, problem: &Problem, options: Options, threads: usize, runs: u32) -> Result<Row> {
+fn measure(board: &str, input: &Input, options: Options, threads: usize, runs: u32) -> Result<Row> {
     let options = options.with_threads(threads);
     // Linux resets the peak on this request. Where that fails, the peak is the whole process's so far.
     let _ = fs::write("/proc/self/clear_refs", "5");
-    let mut fastest = (f64::INFINITY, Default::default(), Default::default());
+    let mut fastest = (f64::INFINITY, Figures::default());
     for _ in 0..runs {
         let start = Instant::now();
-        let routing = blockroute::route(problem, &options)?;
+        let figures = input.route(&options)?;
         let seconds = start.elapsed().as_secs_f64();
         if seconds < fastest.0 {
-            fastest = (seconds, routing.summary.unwrap_or_default(), routing.stats);
+            fastest = (seconds, figures);
         }
     }
-    let (seconds, summary, stats) = fastest;
+    let (seconds, Figures { nets, routed, length, cost, serial_share }) = fastest;
     Ok(Row {
         board: board.into(),
         threads,
-        nets: summary.nets,
-        routed: summary.routed,
+        nets,
+        routed,
         seconds,
-        nets_per_second: summary.routed as f64 / seconds,
-        cells_per_second: summary.length as f64 / seconds,
-        cost: summary.cost(&problem.rules),
+        nets_per_second: routed as f64 / seconds,
+        cells_per_second: length / seconds,
+        cost,
         peak_bytes: peak_bytes(),
         speedup: 1.0,
-        serial_share: stats.serial_expansions as f64 / stats.expansions.max(1) as f64,
+        serial_share,
     })
 }
 

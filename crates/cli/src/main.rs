@@ -6,6 +6,7 @@ mod failures;
 mod files;
 mod generate;
 mod job;
+mod pcb;
 mod progress;
 mod render;
 mod route;
@@ -35,7 +36,7 @@ const EXIT_CODES: &str =
 
 #[derive(Subcommand)]
 enum Command {
-    /// Route a problem
+    /// Route a problem, an ELK graph or a circuit board
     Route(route::Args),
     /// Check a routing against its problem
     Verify(verify::Args),
@@ -52,7 +53,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome = match Cli::parse_from(pcb::translate(std::env::args_os().collect())).command {
         Command::Route(args) => route::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Render(args) => render::run(&args),

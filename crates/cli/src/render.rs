@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use blockroute_formats::{json, svg};
 
 use crate::files;
+use crate::pcb;
 use crate::source::Source;
 use crate::words::counted;
 
@@ -26,6 +27,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let routing_path = routing_path.as_deref();
     files::check_paths(source.paths().chain(routing_path), [&*args.output])?;
     source.refuse_graphs()?;
+    if let Some(design) = pcb::design_of(&source, false)? {
+        return pcb::render(design, routing_path, &args.output);
+    }
     let problem = source.load()?;
     let routing =
         routing_path.map(|path| files::parse(path, json::read_routing)).transpose()?.unwrap_or_default();

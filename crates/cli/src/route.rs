@@ -11,7 +11,7 @@ use indicatif::HumanCount;
 use crate::job::Job;
 use crate::verdict::verdict;
 use crate::words::counted;
-use crate::{elk, files, progress, summary};
+use crate::{elk, files, pcb, progress, summary};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,12 +19,17 @@ pub struct Args {
     job: Job,
     #[command(flatten)]
     elk: elk::Flags,
+    #[command(flatten)]
+    pcb: pcb::Flags,
 }
 
-pub fn run(Args { job, elk }: &Args) -> Result<ExitCode> {
+pub fn run(Args { job, elk, pcb }: &Args) -> Result<ExitCode> {
     job.check_paths()?;
     if let Some(graph) = elk.graph(job.source.paths())? {
         return elk::run(graph, job, elk);
+    }
+    if let Some(design) = pcb::design_of(&job.source, *pcb != pcb::Flags::default())? {
+        return pcb::route(design, job, pcb);
     }
     let problem = job.source.load()?;
     let previous = job.from.as_deref().map(|path| files::parse(path, json::read_routing)).transpose()?;

@@ -8,6 +8,7 @@ use blockroute_formats::json;
 use indicatif::HumanCount;
 
 use crate::files::{self, tell};
+use crate::pcb;
 use crate::source::Source;
 use crate::summary;
 use crate::verdict::verdict;
@@ -22,10 +23,15 @@ pub struct Args {
     /// Also print the counts and every violation as JSON, on standard output
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    limits: pcb::Limits,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let (source, routing) = args.source.and_routing(args.routing.as_deref());
+    if let Some(design) = pcb::design_of(&source, args.limits != pcb::Limits::default())? {
+        return pcb::verify(design, routing.as_deref(), &args.limits.settings(), args.json);
+    }
     let path = routing.context("name the routing to check: blockroute verify PROBLEM ROUTING")?;
     files::check_paths(source.paths().chain([&*path]), [])?;
     source.refuse_graphs()?;

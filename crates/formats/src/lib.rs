@@ -11,6 +11,8 @@ pub mod json;
 pub mod map;
 #[cfg(feature = "schema")]
 pub mod schema;
+#[cfg(feature = "pcb")]
+pub mod specctra;
 pub mod svg;
 mod text;
 

@@ -6,6 +6,8 @@ mod diagram;
 mod editor;
 mod exchange;
 mod grid;
+#[cfg(feature = "pcb")]
+mod pcb;
 mod refusal;
 mod settings;
 
@@ -13,4 +15,6 @@ pub use diagram::{draw_diagram, route_diagram, route_elk};
 pub use editor::Editor;
 pub use exchange::Reply;
 pub use grid::{draw, route, verify};
+#[cfg(feature = "pcb")]
+pub use pcb::route_dsn;
 pub use refusal::Refusal;

@@ -6,6 +6,8 @@ mod glyphs;
 mod legend;
 mod overview;
 mod palette;
+#[cfg(feature = "pcb")]
+mod pcb;
 mod scene;
 mod search;
 mod style;
@@ -16,6 +18,8 @@ mod wires;
 use blockroute::{Problem, Routing};
 
 pub use diagram::draw_diagram;
+#[cfg(feature = "pcb")]
+pub use pcb::draw_pcb;
 use scene::Scene;
 pub use search::draw_searches;
 use style::{CELL, View, put};

@@ -1,0 +1,116 @@
+//! The flags for circuit boards.
+
+use std::path::PathBuf;
+
+use blockroute_pcb::{Direction, Settings};
+
+const HEADING: &str = "Circuit boards (*.dsn)";
+
+/// The rules that a design leaves out.
+#[derive(Default, PartialEq, clap::Args)]
+#[command(next_help_heading = HEADING)]
+pub struct Limits {
+    /// The least width of a track [default: 0.15, or the narrowest class if that is less]
+    #[arg(long, value_name = "MM")]
+    min_width: Option<f64>,
+    /// The least distance from copper to the outline and cut-outs [default: the class's clearance]
+    #[arg(long, value_name = "MM")]
+    edge_clearance: Option<f64>,
+    /// The least distance from copper to mounting holes, and to the holes of other nets' vias
+    #[arg(long, value_name = "MM")]
+    hole_clearance: Option<f64>,
+    /// Let vias overlap surface pads
+    #[arg(long)]
+    vias_in_pads: bool,
+}
+
+impl Limits {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.min_width = self.min_width;
+        settings.edge_clearance = self.edge_clearance;
+        settings.hole_clearance = self.hole_clearance;
+        settings.vias_in_pads = self.vias_in_pads;
+        settings
+    }
+}
+
+#[derive(Default, PartialEq, clap::Args)]
+#[group(id = "pcb")]
+#[command(next_help_heading = HEADING)]
+pub struct Flags {
+    /// Route only this net; may be repeated
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    net: Vec<String>,
+    /// Route only this class's nets; may be repeated
+    #[arg(long, value_name = "NAME")]
+    class: Vec<String>,
+    /// Leave this net as it is; may be repeated
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    skip_net: Vec<String>,
+    /// Leave this class's nets as they are; may be repeated
+    #[arg(long, value_name = "NAME")]
+    skip_class: Vec<String>,
+    /// The layers on which a class may have tracks; may be repeated
+    #[arg(long, value_name = "CLASS=LAYER,...", value_parser = class_layers)]
+    class_layers: Vec<(String, Vec<String>)>,
+    /// The direction that tracks prefer on a layer: horizontal, vertical or any; may be repeated
+    #[arg(long, value_name = "LAYER=DIRECTION", value_parser = direction)]
+    direction: Vec<(String, Direction)>,
+    /// The length of track that is worth laying to save a via [default: 25 track pitches]
+    #[arg(long, value_name = "MM")]
+    via_price: Option<f64>,
+    #[command(flatten)]
+    limits: Limits,
+    /// The least distance from a new via's hole to any other hole [default: 0.25]
+    #[arg(long, value_name = "MM")]
+    hole_spacing: Option<f64>,
+    /// How far planes keep from other nets when they are filled [default: up to 0.508]
+    #[arg(long, value_name = "MM")]
+    plane_clearance: Option<f64>,
+    /// The narrowest neck in a filled plane [default: up to 0.254]
+    #[arg(long, value_name = "MM")]
+    plane_neck: Option<f64>,
+    /// Rip up unprotected wiring where it is in the way
+    #[arg(long)]
+    reroute: bool,
+    /// Also write the figures, the open connections with their causes, and the warnings, as JSON
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// Print progress on standard error as lines of JSON, for a program to read
+    #[arg(long)]
+    pub progress: bool,
+}
+
+impl Flags {
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.limits.settings();
+        settings.nets.clone_from(&self.net);
+        settings.classes.clone_from(&self.class);
+        settings.skip_nets.clone_from(&self.skip_net);
+        settings.skip_classes.clone_from(&self.skip_class);
+        settings.class_layers = self.class_layers.iter().cloned().collect();
+        settings.directions = self.direction.iter().cloned().collect();
+        settings.via_price = self.via_price;
+        settings.hole_spacing = self.hole_spacing;
+        settings.plane_clearance = self.plane_clearance;
+        settings.plane_neck = self.plane_neck;
+        settings.reroute = self.reroute;
+        settings
+    }
+}
+
+fn class_layers(text: &str) -> Result<(String, Vec<String>), &'static str> {
+    let (class, layers) =
+        text.rsplit_once('=').ok_or("expected a class and its layers, such as Power=F.Cu,B.Cu")?;
+    Ok((class.into(), layers.split(',').map(|layer| layer.trim().into()).collect()))
+}
+
+fn direction(text: &str) -> Result<(String, Direction), &'static str> {
+    let names =
+        [("horizontal", Direction::Horizontal), ("vertical", Direction::Vertical), ("any", Direction::Any)];
+    let parsed = text.rsplit_once('=').and_then(|(layer, given)| {
+        Some((layer.into(), names.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(given))?.1))
+    });
+    parsed.ok_or("expected a layer and horizontal, vertical or any, such as F.Cu=horizontal")
+}

@@ -1,0 +1,87 @@
+//! `blockroute route` on a Specctra design.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use blockroute::{Options, Progress};
+use blockroute_formats::svg;
+use blockroute_pcb::{Routing, Summary};
+use indicatif::HumanCount;
+
+use super::flags::Flags;
+use super::input;
+use crate::files::{self, tell};
+use crate::job::Job;
+use crate::progress;
+use crate::verdict::verdict;
+use crate::words::{counted, list};
+
+pub fn run(path: &Path, job: &Job, flags: &Flags) -> Result<ExitCode> {
+    ensure!(job.from.is_none(), "--from is not for circuit boards; the design's own wiring is kept");
+    files::check_paths(
+        [path],
+        [Some(&*job.output), job.svg.as_deref(), flags.report.as_deref()].into_iter().flatten(),
+    )?;
+    let (design, settings) = (input::read(path)?, flags.settings());
+    let routing = progress::watch(job.settings.options(), |options| {
+        let print = |progress: Progress| tell(serde_json::to_string(&progress).unwrap_or_default());
+        let options: Options =
+            if flags.progress { options.clone().with_progress(print) } else { options.clone() };
+        blockroute_pcb::route(&design.board, &settings, &options)
+    });
+    let routing = routing.with_context(|| files::name(path))?;
+
+    files::write(&job.output, &design.write_session(&routing.wiring))?;
+    if let Some(path) = &job.svg {
+        files::write(path, &svg::draw_pcb(&design.board, &routing.wiring, &routing.open))?;
+    }
+    if let Some(path) = &flags.report {
+        files::write(path, &(serde_json::to_string_pretty(&design.report(&routing))? + "\n"))?;
+    }
+    if !job.quiet {
+        report(&routing);
+    }
+    if job.stats {
+        let stats = routing.stats;
+        tell(format_args!(
+            "{}, {:.1}% of them serial; {}.",
+            counted(stats.expansions, "expansion"),
+            100.0 * stats.serial_expansions as f64 / stats.expansions.max(1) as f64,
+            counted(stats.rip_ups, "rip-up"),
+        ));
+    }
+    Ok(verdict(routing.is_complete()))
+}
+
+pub fn made(summary: &Summary) -> String {
+    format!(
+        "{} of {}",
+        HumanCount(summary.connections.saturating_sub(summary.open)),
+        counted(summary.connections, "connection")
+    )
+}
+
+pub fn figures(summary: &Summary) -> String {
+    let narrowed =
+        (summary.narrow_length >= 0.05).then(|| format!(" ({:.1} mm narrowed)", summary.narrow_length));
+    format!(
+        "{:.1} mm of track{}, {}",
+        summary.length,
+        narrowed.unwrap_or_default(),
+        counted(summary.vias, "via")
+    )
+}
+
+fn report(Routing { summary, stats, open, .. }: &Routing) {
+    tell(format_args!(
+        "Made {} in {:.3} s: {}.",
+        made(summary),
+        stats.elapsed.as_secs_f64(),
+        figures(summary)
+    ));
+    if !open.is_empty() {
+        tell("Left open:");
+        list(open.iter());
+    }
+}

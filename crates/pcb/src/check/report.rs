@@ -1,0 +1,109 @@
+//! What a check finds.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::design::Item;
+use crate::geometry::Point;
+use crate::model::{Board, Open, Summary};
+
+/// What [`verify`](crate::verify) finds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The figures.
+    pub summary: Summary,
+    /// Copper that is too near to something.
+    pub violations: Vec<Violation>,
+    /// What is legal but not clean, such as a loose end.
+    pub flaws: Vec<Violation>,
+    /// The connections that are not made.
+    pub open: Vec<Open>,
+}
+
+impl Report {
+    /// Whether there is no violation. An unfinished board may be legal.
+    pub fn is_legal(&self) -> bool {
+        self.violations.is_empty()
+    }
+
+    /// Whether the board is legal and finished, and has no flaw.
+    pub fn is_clean(&self) -> bool {
+        self.is_legal() && self.flaws.is_empty() && self.open.is_empty()
+    }
+}
+
+/// A rule that wiring can break.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Rule {
+    /// Copper of two nets touches.
+    Short,
+    /// Copper of two nets is too near.
+    Clearance,
+    /// Copper enters a keepout.
+    Keepout,
+    /// Copper is off the board, or too near its edge.
+    Outline,
+    /// A flaw: a via overlaps a surface pad.
+    ViaInPad,
+    /// A flaw: a via is not one that its class offers.
+    UnlistedVia,
+    /// A flaw: a track is below the least width.
+    TooThin,
+    /// A flaw: a track ends in nothing, or a via is used on one layer only.
+    LooseEnd,
+    /// A flaw: a track or via that the board had is gone.
+    Lost,
+}
+
+/// A broken rule and its place.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Violation {
+    /// The rule.
+    pub rule: Rule,
+    /// The nets at fault.
+    pub nets: Vec<String>,
+    /// The layer.
+    pub layer: String,
+    /// The place.
+    pub at: Point,
+    /// The distance or width found, where the rule is about one.
+    pub found: f64,
+    /// The least that is allowed.
+    pub required: f64,
+}
+
+impl Violation {
+    pub(super) fn new(rule: Rule, board: &Board, items: &[&Item], at: Point) -> Self {
+        let layer = items.iter().fold(u32::MAX, |shared, item| shared & item.layers).trailing_zeros();
+        let nets = items.iter().filter_map(|item| board.nets.get(item.net as usize));
+        let nets = nets.map(|net| net.name.clone()).collect();
+        Self { rule, nets, layer: board.layers[layer as usize].name.clone(), at, found: 0.0, required: 0.0 }
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { rule, nets, layer, at, found, required } = self;
+        let nets: Vec<String> = nets.iter().map(|net| format!("{net:?}")).collect();
+        let nets = if nets.is_empty() { "no net".into() } else { nets.join(" and ") };
+        write!(f, "{nets} on {layer:?} at ({:.3}, {:.3}): ", at.x, at.y)?;
+        match rule {
+            Rule::Short => write!(f, "a short circuit"),
+            Rule::Clearance => write!(f, "a gap of {found:.3} mm, where {required:.3} is required"),
+            Rule::Keepout => write!(f, "copper in a keepout"),
+            Rule::Outline => {
+                write!(f, "{found:.3} mm inside the board's edge, where {required:.3} is required")
+            }
+            Rule::ViaInPad => write!(f, "a via in a surface pad"),
+            Rule::UnlistedVia => write!(f, "a via that the class does not offer"),
+            Rule::TooThin => write!(f, "a track of {found:.3} mm, where {required:.3} is the least"),
+            Rule::LooseEnd => write!(f, "a loose end"),
+            Rule::Lost => write!(f, "the design's own wiring is gone"),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Redraws every net off the grid, and turns it into tracks and vias.
+
+use blockroute::base::Monitor;
+use rayon::prelude::*;
+
+use super::joints::move_joints;
+use super::lines::tighten;
+use super::sketch::{Critic, Sketch};
+use super::widen::widen;
+use crate::design::Design;
+use crate::grid::{Copper, Piece};
+use crate::maze::Route;
+use crate::model::{Track, Via, Wiring};
+
+/// The nets that are redrawn at once.
+const BATCH: usize = 16;
+const ROUNDS: usize = 3;
+
+fn drawn_tight(route: &Route, critic: &Critic<'_>) -> Vec<Piece> {
+    let mut sketch = Sketch::new(critic.net, &route.pieces, &route.roots);
+    for round in 0..ROUNDS {
+        let is_changed =
+            (0..sketch.lines.len()).fold(false, |is, index| tighten(&mut sketch, index, critic) | is);
+        if round > 0 && !is_changed || !move_joints(&mut sketch, &route.roots, critic) {
+            break;
+        }
+    }
+    sketch.pieces()
+}
+
+fn replace(copper: &mut Copper<'_>, old: &mut Vec<Piece>, new: Vec<Piece>) {
+    old.iter().for_each(|piece| copper.remove(piece));
+    new.iter().for_each(|piece| copper.insert(piece));
+    *old = new;
+}
+
+/// Changes the routes' pieces, which then no longer follow their hops.
+pub(crate) fn redraw(
+    design: &Design<'_>,
+    copper: &mut Copper<'_>,
+    routes: &mut [Route],
+    passes: u32,
+    monitor: &Monitor<'_>,
+) {
+    let nets: Vec<u32> =
+        (0..routes.len() as u32).filter(|&net| !routes[net as usize].pieces.is_empty()).collect();
+    for batch in (0..passes).flat_map(|_| nets.chunks(BATCH)).take_while(|_| !monitor.poll()) {
+        let draw = |net: u32, copper: &Copper<'_>, routes: &[Route]| {
+            drawn_tight(&routes[net as usize], &Critic { design, copper, net })
+        };
+        let drawings: Vec<Vec<Piece>> = batch.par_iter().map(|&net| draw(net, copper, routes)).collect();
+        for (&net, mut pieces) in batch.iter().zip(drawings) {
+            if !pieces.iter().all(|piece| copper.has_room(piece)) {
+                pieces = draw(net, copper, routes);
+            }
+            replace(copper, &mut routes[net as usize].pieces, pieces);
+        }
+    }
+    for net in nets {
+        let (critic, pieces) = (Critic { design, copper, net }, &mut routes[net as usize].pieces);
+        if pieces.iter().any(|piece| piece.radius < critic.full_radius()) {
+            let widened = widen(pieces, &critic);
+            replace(copper, pieces, widened);
+        }
+    }
+}
+
+pub(crate) fn write_out(design: &Design<'_>, routes: &[Route], wiring: &mut Wiring) {
+    for (net, route) in routes.iter().enumerate() {
+        let Sketch { lines, vias, .. } = Sketch::new(net as u32, &route.pieces, &route.roots);
+        let lines = lines.into_iter().filter(|line| line.points.len() > 1);
+        wiring
+            .tracks
+            .extend(lines.map(|line| Track::new(Some(net), line.layer, 2.0 * line.radius, line.points)));
+        let padstack = design.rules.nets[net].padstack;
+        wiring.vias.extend(vias.iter().filter_map(|via| Some(Via::new(Some(net), padstack?, via.segment.0))));
+    }
+}

@@ -1,0 +1,89 @@
+//! The new tracks and vias, in exact geometry.
+
+use crate::design::{Design, Rules, SLACK};
+use crate::geometry::{Buckets, Point, Segment};
+use crate::model::Kind;
+
+/// A straight part of a track, or a via.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Piece {
+    pub segment: Segment,
+    pub radius: f64,
+    pub layers: u32,
+    pub net: u32,
+    pub kind: Kind,
+}
+
+impl Piece {
+    pub fn track(net: u32, layer: usize, segment: Segment, radius: f64) -> Self {
+        Self { segment, radius, layers: 1 << layer, net, kind: Kind::Track }
+    }
+
+    pub fn via(net: u32, at: Point, radius: f64) -> Self {
+        Self { segment: Segment(at, at), radius, layers: u32::MAX, net, kind: Kind::Via }
+    }
+
+    pub fn layer(&self) -> usize {
+        self.layers.trailing_zeros() as usize
+    }
+
+    /// What a track or via of another net keeps from this piece.
+    #[inline]
+    pub fn distance_for(&self, rules: &Rules<'_>, profile: usize, kind: Kind) -> f64 {
+        let own = rules.profile(self.net);
+        let spacing = if kind == Kind::Via { rules.via_spacing(profile, own, self.kind) } else { None };
+        rules.clearance(profile, kind, own, self.kind).max(spacing.unwrap_or(0.0))
+    }
+
+    /// Whether the pieces are too near. Within a net, only vias can be.
+    #[inline]
+    pub fn clashes(&self, other: &Self, rules: &Rules<'_>) -> bool {
+        let profile = rules.profile(self.net);
+        let distance = if self.net != other.net {
+            other.distance_for(rules, profile, self.kind)
+        } else if self.kind == Kind::Via && other.kind == Kind::Via && self != other {
+            rules.via_spacing(profile, profile, Kind::Via).unwrap_or(0.0)
+        } else {
+            return false;
+        };
+        let least = self.radius + other.radius + (distance - SLACK).max(SLACK);
+        self.segment.distance_squared(other.segment) < least * least
+    }
+}
+
+pub(crate) struct Copper<'a> {
+    rules: &'a Rules<'a>,
+    index: Buckets<Piece>,
+}
+
+impl<'a> Copper<'a> {
+    pub fn new(design: &Design<'a>) -> Self {
+        Self { rules: design.rules, index: Buckets::new(design.bounds, 4.0 * design.pitch) }
+    }
+
+    pub fn insert(&mut self, piece: &Piece) {
+        self.index.insert(piece.segment, piece.radius, *piece);
+    }
+
+    pub fn remove(&mut self, piece: &Piece) {
+        self.index.remove(piece.segment, piece.radius, *piece);
+    }
+
+    /// Whether `test` holds for any piece that is too near to this one. One may be met twice.
+    #[inline]
+    pub fn any_clash(&self, piece: &Piece, mut test: impl FnMut(&Piece) -> bool) -> bool {
+        let reach = piece.radius + self.rules.reach;
+        let bounds = piece.segment.bounds().grown(reach);
+        self.index.any(piece.segment, reach, |other| {
+            other.layers & piece.layers != 0
+                && other.segment.bounds().grown(other.radius).meets(bounds)
+                && piece.clashes(other, self.rules)
+                && test(other)
+        })
+    }
+
+    /// Whether no other net is too near.
+    pub fn has_room(&self, piece: &Piece) -> bool {
+        !self.any_clash(piece, |other| other.net != piece.net)
+    }
+}

@@ -1,0 +1,276 @@
+//! Exact ways from a terminal onto the lattice.
+//!
+//! They come in levels, and a terminal gets the next only when it has trouble: first along a pad's axis,
+//! then in every direction and further out, then narrower than they need be for the fixed things alone.
+
+use super::lattice::{Lattice, Spot};
+use super::maps::{TrackMap, ViaMap, owner_of};
+use super::rays::{Surroundings, landings};
+use crate::design::{Design, Item, Source, Terminal, layers_in};
+use crate::geometry::{Point, Segment};
+
+pub(crate) const EXIT_LEVELS: u8 = 3;
+/// Steps between the places at which a track may start on existing wiring.
+const ALONG_WIRING: f64 = 3.0;
+/// Necks have whole multiples of twice this.
+const NECK_GRAIN: f64 = 0.0025;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ExitId {
+    pub terminal: u32,
+    pub level: u8,
+    pub index: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Exit {
+    pub spot: Spot,
+    /// The start, the bend and the node.
+    pub points: [Point; 3],
+    pub radius: f64,
+    /// The direction in which the node is reached, or 8 if a track may go on in any.
+    pub heading: u8,
+    /// Whether it stays within its terminal's copper, where no other net comes.
+    pub is_inside: bool,
+}
+
+/// A pad's shape, measured.
+struct Outline<'a> {
+    item: &'a Item,
+    centre: Point,
+    axis: Point,
+    half_length: f64,
+    half_width: f64,
+}
+
+impl<'a> Outline<'a> {
+    fn new(design: &Design<'_>, item: &'a Item) -> Self {
+        let shape = &item.shape;
+        let given = item.anchors(design.rules.board, design.wiring)[0];
+        let inward = |edge: Segment| {
+            [1.0, -1.0].map(|side| edge.at(0.5) + (edge.1 - edge.0).unit().left() * (0.1 * side))
+        };
+        let mut places = [given, item.bounds.centre()].into_iter().chain(shape.edges().flat_map(inward));
+        let centre = places.find(|&point| shape.covers(point)).unwrap_or(shape.points[0]);
+        let half = |way: Point| shape.extent(centre, way).min(shape.extent(centre, way * -1.0));
+        let (axis, along, across) = (shape.axis(), half(shape.axis()), half(shape.axis().left()));
+        let axis = if across > along { axis.left() } else { axis };
+        Self { item, centre, axis, half_length: along.max(across), half_width: along.min(across) }
+    }
+
+    /// The centre, and the two ends of a long pad.
+    fn origins(&self) -> Vec<Point> {
+        let out = self.axis * (self.half_length - self.half_width);
+        let is_long = self.half_length > 1.3 * self.half_width;
+        let ends = [self.centre + out, self.centre - out]
+            .into_iter()
+            .filter(|&end| is_long && self.item.shape.covers(end));
+        std::iter::once(self.centre).chain(ends).collect()
+    }
+
+    /// The last point along a ray at which a track can start and still lie well in the pad.
+    fn tip(&self, origin: Point, way: u8, radius: f64) -> f64 {
+        (self.item.shape.extent(origin, Point::heading(way)) - self.half_width.min(radius).min(0.1)).max(0.0)
+    }
+}
+
+pub(super) struct Survey<'a> {
+    pub design: &'a Design<'a>,
+    pub lattice: &'a Lattice,
+    pub map: &'a TrackMap,
+    pub thin: Option<&'a TrackMap>,
+    pub vias: Option<&'a ViaMap>,
+    pub terminal: &'a Terminal,
+    pub level: u8,
+}
+
+impl Survey<'_> {
+    pub fn exits(&self) -> Vec<Exit> {
+        let mut exits = Vec::new();
+        for item in self.terminal.items.iter().map(|&id| &self.design.items[id as usize]) {
+            if matches!(item.source, Source::Pad(_)) {
+                let pad = Outline::new(self.design, item);
+                layers_in(item.layers).for_each(|layer| self.leave_pad(&pad, layer, &mut exits));
+            } else if self.level == 0 {
+                layers_in(item.layers).for_each(|layer| self.leave_wiring(item, layer, &mut exits));
+            }
+        }
+        exits
+    }
+
+    fn ways_on(&self, map: &TrackMap, spot: Spot, ways: impl Iterator<Item = u8>) -> usize {
+        ways.filter(|&way| map.is_open(self.lattice, spot, way, owner_of(self.terminal.net))).count()
+    }
+
+    fn leads_on(&self, spot: Spot, heading: u8) -> bool {
+        let map = self.thin.filter(|_| self.level == 2).unwrap_or(self.map);
+        self.ways_on(map, spot, heading + 7..heading + 10) > 0
+            || self.vias.is_some_and(|vias| vias.is_open(self.lattice, spot, owner_of(self.terminal.net)))
+    }
+
+    /// The short way from a point to a node beside it, if a track fits.
+    fn hop_on(&self, from: Point, spot: Spot, item: &Item) -> Option<Exit> {
+        let (end, radius) = (self.lattice.point(spot), self.map.radius);
+        let points = [from, from.doglegs(end)[0], end];
+        let is_inside = item.shape.is_convex()
+            && !item.shape.is_filled
+            && points.iter().all(|&p| item.shape.distance(Segment(p, p)) <= -radius);
+        let fits = |ends: &[Point]| {
+            let segment = Segment(ends[0], ends[1]);
+            self.design.has_room(
+                self.terminal.net,
+                crate::model::Kind::Track,
+                1 << spot.layer,
+                segment,
+                radius,
+            )
+        };
+        (self.design.is_on_board(from) && points.windows(2).all(fits)).then_some(Exit {
+            spot,
+            points,
+            radius,
+            heading: 8,
+            is_inside,
+        })
+    }
+
+    fn leave_wiring(&self, item: &Item, layer: usize, exits: &mut Vec<Exit>) {
+        let ends = item.anchors(self.design.rules.board, self.design.wiring);
+        let line = Segment(ends[0], ends[ends.len() - 1]);
+        let count = (line.length() / (ALONG_WIRING * self.lattice.step)).min(4096.0).ceil();
+        for point in (0..=count as u32).map(|index| line.at(f64::from(index) / count.max(1.0))) {
+            let open =
+                self.lattice.around(point, layer).filter(|&spot| self.ways_on(self.map, spot, 0..8) > 0);
+            let mut hops =
+                open.filter_map(|spot| self.hop_on(line.nearest(self.lattice.point(spot)), spot, item));
+            exits.extend(hops.next().into_iter().chain(hops.last()));
+        }
+    }
+
+    fn leave_pad(&self, pad: &Outline<'_>, layer: usize, exits: &mut Vec<Exit>) {
+        let (full, step) = (self.map.radius, self.lattice.step);
+        let least = self.design.rules.least_radius.min(full);
+        let is_roomy = self
+            .lattice
+            .around(pad.centre, layer)
+            .filter(|&spot| self.ways_on(self.map, spot, 0..8) == 8)
+            .count()
+            == 4;
+        if self.level == 0 && is_roomy {
+            let exit = self.hop_on(pad.centre, self.lattice.nearest(pad.centre, layer), pad.item);
+            return exits.extend(exit);
+        }
+        let beyond = full
+            + self.design.rules.profiles[self.map.profile].pitch() * if self.level == 0 { 2.0 } else { 4.0 };
+        let reach = 1.5 * pad.item.bounds.size().length() / 2.0 + beyond + full + 2.0 * step;
+        let near = Surroundings::new(
+            self.design,
+            self.terminal.net,
+            self.map.profile,
+            layer,
+            pad.centre,
+            reach.max(pad.item.bounds.size().length() + beyond + full + 2.0 * step),
+        );
+        let axis = pad.axis.octant();
+        let is_long = pad.half_length > 1.3 * pad.half_width;
+        let widths = [full, pad.half_width.clamp(least, full), least];
+        let origins = if self.level == 0 { vec![pad.centre] } else { pad.origins() };
+        let first = exits.len();
+        for (index, origin) in origins
+            .into_iter()
+            .enumerate()
+            .filter(|(_, origin)| self.design.is_on_board(*origin) || self.level > 0)
+        {
+            for way in (0..8).map(|turn| (axis + turn) & 7) {
+                let is_outward = index == 0 || Point::heading(way).dot(origin - pad.centre) > -1e-6;
+                let is_plain = (way + 8 - axis) % if is_long { 4 } else { 2 } == 0;
+                if is_outward && (is_plain || self.level > 0) {
+                    self.follow(pad, &near, layer, (origin, way), beyond, widths, exits);
+                }
+            }
+        }
+        if self.level == 0 {
+            let beside =
+                self.lattice.around(pad.centre, layer).filter(|&spot| self.ways_on(self.map, spot, 0..8) > 0);
+            exits.extend(beside.filter_map(|spot| self.hop_on(pad.centre, spot, pad.item)));
+            if exits[first..].iter().any(|exit| exit.radius == full && exit.heading < 8) {
+                let found = exits.split_off(first);
+                exits.extend(found.into_iter().filter(|exit| exit.radius == full));
+            }
+        }
+    }
+
+    /// The exits along one ray.
+    #[expect(clippy::too_many_arguments)]
+    fn follow(
+        &self,
+        pad: &Outline<'_>,
+        near: &Surroundings<'_>,
+        layer: usize,
+        (origin, way): (Point, u8),
+        beyond: f64,
+        [full, neck, least]: [f64; 3],
+        exits: &mut Vec<Exit>,
+    ) {
+        let tip_run = pad.tip(origin, way, full);
+        let tip = origin + Point::heading(way) * tip_run;
+        if !self.design.is_on_board(tip) {
+            return;
+        }
+        let inner_room = near.room(Segment(origin, tip), full);
+        let (mut reached, mut room) = (tip, near.room(Segment(tip, tip), full));
+        let mut taken = 0;
+        for landing in landings(self.lattice, layer, origin, way, (tip_run, tip_run + beyond)) {
+            if room < least {
+                return;
+            }
+            if !self.leads_on(landing.spot, landing.heading) {
+                continue;
+            }
+            // Landings come in pairs whose jogs may start in either order.
+            let run_room = room.min(near.room(Segment(reached, landing.bend), room));
+            if (landing.bend - reached).dot(Point::heading(way)) > self.lattice.step {
+                reached = landing.bend - Point::heading(way) * self.lattice.step;
+                room = near.room(Segment(tip, reached), room);
+            }
+            let fits = near.safe_room(Segment(landing.bend, landing.end), run_room);
+            let rounded = (fits / NECK_GRAIN).floor() * NECK_GRAIN;
+            let radius = match self.level {
+                2 if least < full => least,
+                2 => return,
+                _ if fits >= full => full,
+                _ => rounded.min(neck).max(least),
+            };
+            taken += 1;
+            if fits >= radius && (taken <= 6 || taken % 3 == 0) {
+                let start = if radius == full && inner_room >= full { origin } else { tip };
+                let points = [start, landing.bend, landing.end];
+                exits.push(Exit {
+                    spot: landing.spot,
+                    points,
+                    radius,
+                    heading: landing.heading,
+                    is_inside: false,
+                });
+            }
+        }
+    }
+}
+
+/// The width of the widest track that gets clear of a pad in a straight line.
+pub(crate) fn widest_exit(design: &Design<'_>, item: &Item) -> f64 {
+    let (pad, profile) = (Outline::new(design, item), design.rules.profile(item.net));
+    let own = &design.rules.profiles[profile];
+    let reach = item.bounds.size().length() + 2.0 * own.pitch();
+    let mut widest = 0.0f64;
+    for layer in layers_in(item.layers) {
+        let near = Surroundings::new(design, item.net, profile, layer, pad.centre, reach);
+        for (origin, way) in pad.origins().into_iter().flat_map(|origin| (0..8).map(move |way| (origin, way)))
+        {
+            let tip = origin + Point::heading(way) * pad.tip(origin, way, own.radius);
+            widest = widest
+                .max(2.0 * near.safe_room(Segment(tip, tip + Point::heading(way) * own.pitch()), own.radius));
+        }
+    }
+    widest
+}

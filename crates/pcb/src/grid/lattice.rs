@@ -1,0 +1,111 @@
+//! Nodes at even distances over the board.
+
+use crate::geometry::{Point, Rect};
+
+/// The eight steps, anticlockwise from east. A node stores the first four, and its neighbours the rest.
+pub(crate) const STEPS: [(i32, i32); 8] =
+    [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+/// Nodes beyond the board on each side, so that no step leaves the lattice.
+const RIM: f64 = 2.0;
+
+/// A node.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Spot {
+    pub x: u16,
+    pub y: u16,
+    pub layer: u8,
+}
+
+impl Spot {
+    /// The length of the shortest way at 45 degrees, where a straight step is 10.
+    #[inline]
+    pub fn distance(self, other: Self) -> u32 {
+        let (across, up) = (u32::from(self.x.abs_diff(other.x)), u32::from(self.y.abs_diff(other.y)));
+        10 * across.max(up) + 4 * across.min(up)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lattice {
+    origin: Point,
+    /// The distance between nodes.
+    pub step: f64,
+    pub width: usize,
+    pub height: usize,
+    pub layers: usize,
+}
+
+impl Lattice {
+    /// A lattice with the step given, or a longer one if that would make more than `most` nodes.
+    pub fn new(bounds: Rect, mut step: f64, layers: usize, most: usize) -> Self {
+        let finest = step;
+        loop {
+            let count = |length: f64| length / step + 2.0 * RIM + 2.0;
+            let (width, height) = (count(bounds.size().x), count(bounds.size().y));
+            if width.max(height) < f64::from(u16::MAX) && width * height * layers as f64 <= most as f64 {
+                let origin = bounds.grown(RIM * step).low;
+                return Self { origin, step, width: width as usize, height: height as usize, layers };
+            }
+            // Multiples of the step keep neighbouring tracks as close as they may be.
+            step += finest * (step / finest / 8.0).ceil();
+        }
+    }
+
+    /// The nodes of one layer.
+    #[inline]
+    pub fn area(&self) -> usize {
+        self.width * self.height
+    }
+
+    pub fn size(&self) -> usize {
+        self.area() * self.layers
+    }
+
+    #[inline]
+    pub fn flat_index(&self, spot: Spot) -> usize {
+        usize::from(spot.y) * self.width + usize::from(spot.x)
+    }
+
+    #[inline]
+    pub fn index(&self, spot: Spot) -> usize {
+        usize::from(spot.layer) * self.area() + self.flat_index(spot)
+    }
+
+    /// What each step adds to an index.
+    pub fn offsets(&self) -> [isize; 8] {
+        STEPS.map(|(x, y)| y as isize * self.width as isize + x as isize)
+    }
+
+    #[inline]
+    pub fn point(&self, spot: Spot) -> Point {
+        self.origin + Point::new(f64::from(spot.x), f64::from(spot.y)) * self.step
+    }
+
+    /// A point counted in steps from the first node.
+    #[inline]
+    pub fn in_steps(&self, point: Point) -> Point {
+        (point - self.origin) * (1.0 / self.step)
+    }
+
+    /// The node at `x`, `y`, if it has all its neighbours.
+    #[inline]
+    pub fn spot(&self, x: i32, y: i32, layer: usize) -> Option<Spot> {
+        let is_inner = x > 0 && y > 0 && x < self.width as i32 - 1 && y < self.height as i32 - 1;
+        is_inner.then_some(Spot { x: x as u16, y: y as u16, layer: layer as u8 })
+    }
+
+    pub fn nearest(&self, point: Point, layer: usize) -> Spot {
+        let at = self.in_steps(point);
+        let round = |value: f64, count: usize| ((value + 0.5) as i32).clamp(1, count as i32 - 2) as u16;
+        Spot { x: round(at.x, self.width), y: round(at.y, self.height), layer: layer as u8 }
+    }
+
+    /// The corners of the square that holds a point.
+    pub fn around(&self, point: Point, layer: usize) -> impl Iterator<Item = Spot> {
+        let at = self.in_steps(point);
+        let corner = move |(x, y): (i32, i32)| {
+            self.spot((at.x as i32).checked_add(x)?, (at.y as i32).checked_add(y)?, layer)
+        };
+        [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().filter_map(corner)
+    }
+}

@@ -1,0 +1,55 @@
+//! Routes printed circuit boards in exact geometry, with tracks at 45 degrees.
+//!
+//! ```
+//! use blockroute::Options;
+//! use blockroute_pcb::{Board, Class, Settings, Shape};
+//!
+//! let mut board = Board::new(20.0, 10.0, &["F.Cu", "B.Cu"], Class::new("default", 0.25, 0.2));
+//! board.add_via("via", 0.6, 0.3);
+//! let (net, land) = (board.add_net("LED"), Shape::rect((-0.5, -0.6), (0.5, 0.6)));
+//! board.add_pad(("R1", "2"), Some(net), (3.0, 3.0), &land, [0]);
+//! board.add_pad(("D1", "A"), Some(net), (16.0, 7.0), &land, [1]);
+//!
+//! let routing = blockroute_pcb::route(&board, &Settings::default(), &Options::default())?;
+//! assert!(routing.is_complete());
+//! assert_eq!(routing.summary.vias, 1);
+//! assert!(blockroute_pcb::verify(&board, &routing.wiring, &Settings::default())?.is_clean());
+//! # Ok::<(), blockroute_pcb::Error>(())
+//! ```
+//!
+//! Lengths are in millimetres, and y runs upward. The `blockroute-formats` crate reads a [`Board`] from a
+//! Specctra design, writes a session and draws SVG.
+
+#[macro_use]
+mod knob;
+mod check;
+mod design;
+mod finish;
+mod geometry;
+mod grid;
+mod maze;
+mod model;
+mod route;
+mod stages;
+
+pub use check::{Report, Rule, Violation};
+pub use geometry::{Point, Shape};
+pub use model::{
+    Board, Cause, Class, Direction, Error, Hold, Keepout, Kind, Layer, Net, Open, Pad, Padstack, Plane,
+    Routing, Settings, Stats, Summary, Track, Via, Wiring, limits,
+};
+pub use route::route;
+
+/// Checks anyone's wiring from scratch. `wiring` takes the place of the board's own.
+///
+/// Copper of one net that touches is joined. A plane joins the pad centres, via centres and track corners
+/// of its net that lie in it. Copper that lies within its net's pads or the board's own wiring is never at
+/// fault, and a gap may fall short by 2 micrometres.
+///
+/// # Errors
+/// If the board, the wiring or a setting is invalid.
+pub fn verify(board: &Board, wiring: &Wiring, settings: &Settings) -> Result<Report, Error> {
+    design::validate(board, settings)?;
+    design::validate_wiring(board, wiring)?;
+    Ok(check::judge(&design::Rules::new(board, settings)?, wiring).report)
+}

@@ -1,0 +1,187 @@
+//! The pieces of a net that are still to be joined, and the nodes at which each can be reached.
+
+use super::route::{Hop, Move};
+use super::scratch::Overlay;
+use super::tree::Tree;
+use crate::design::{all_layers, layers_in};
+use crate::grid::{ExitId, Grid, Spot};
+
+/// Of a track's nodes, one in this many is looked at when the nearest part is sought.
+const SAMPLE_EVERY: usize = 4;
+
+/// A node at which a path may start or end.
+#[derive(Clone, Copy)]
+pub(super) struct Access {
+    pub spot: Spot,
+    /// The hop that joins the node to its part, if it is not on it already.
+    pub hop: Option<Hop>,
+    /// The part that it was first added to.
+    part: u32,
+    /// One more than the next access at the same node.
+    next: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    pub spot: Spot,
+    pub layers: u32,
+    pub terminal: Option<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Part {
+    /// Counted within the net.
+    pub terminals: Vec<u32>,
+    pub accesses: Vec<u32>,
+    pub samples: Vec<Sample>,
+}
+
+pub(super) struct Parts<'a> {
+    grid: &'a Grid<'a>,
+    first_terminal: u32,
+    /// A part that has joined another is empty.
+    pub list: Vec<Part>,
+    /// The part that each has become.
+    heirs: Vec<u32>,
+    pub accesses: Vec<Access>,
+    pub hops: Vec<Hop>,
+}
+
+impl<'a> Parts<'a> {
+    /// The parts that some hops make. Hops that hold no terminal are dropped.
+    pub fn new(grid: &'a Grid<'a>, net: u32, tree: &Tree, overlay: &mut Overlay) -> Self {
+        let first_terminal = grid.design.nets[net as usize].start as u32;
+        let (list, heirs) = (Vec::new(), Vec::new());
+        let mut parts = Self { grid, first_terminal, list, heirs, accesses: Vec::new(), hops: Vec::new() };
+        let labels = tree.components();
+        let mut places = vec![u32::MAX; labels.len()];
+        for terminal in 0..tree.terminals {
+            let place = &mut places[labels[terminal] as usize];
+            if *place == u32::MAX {
+                *place = parts.list.len() as u32;
+                parts.heirs.push(*place);
+                parts.list.push(Part::default());
+            }
+            parts.list[*place as usize].terminals.push(terminal as u32);
+        }
+        for (hop, ends) in tree.hops.iter().zip(&tree.ends) {
+            let part = places[labels[ends[0] as usize] as usize];
+            if part != u32::MAX {
+                let is_loose = ends.iter().any(|&end| tree.degrees[end as usize] == 1);
+                parts.add_hop(part, *hop, is_loose, overlay);
+            }
+        }
+        parts
+    }
+
+    fn add_access(&mut self, part: u32, spot: Spot, hop: Option<Hop>, overlay: &mut Overlay) {
+        let first = &mut overlay.notes[self.grid.lattice.index(spot)].access;
+        self.list[part as usize].accesses.push(self.accesses.len() as u32);
+        self.accesses.push(Access { spot, hop, part, next: *first });
+        *first = self.accesses.len() as u32;
+    }
+
+    pub fn add_hop(&mut self, part: u32, hop: Hop, is_sampled: bool, overlay: &mut Overlay) {
+        let follows = self.hops.last().is_some_and(|last| last.to == hop.from);
+        if !follows && hop.from != hop.to {
+            self.add_access(part, hop.from, None, overlay);
+        }
+        self.add_access(part, hop.to, None, overlay);
+        let mut layers = 1 << hop.to.layer;
+        if hop.by == Move::Via {
+            layers = all_layers(self.grid.design.rules.board);
+            for layer in layers_in(layers & !(1 << hop.from.layer | 1 << hop.to.layer)) {
+                let to = Spot { layer: layer as u8, ..hop.to };
+                self.add_access(part, to, Some(Hop { to, ..hop }), overlay);
+            }
+        }
+        if is_sampled || hop.by == Move::Via || self.hops.len().is_multiple_of(SAMPLE_EVERY) {
+            self.list[part as usize].samples.push(Sample { spot: hop.to, layers, terminal: None });
+        }
+        self.hops.push(hop);
+    }
+
+    /// Adds one level of a terminal's exits, and tells whether there were any.
+    pub fn add_exits(&mut self, part: u32, terminal: u32, level: u8, overlay: &mut Overlay) -> bool {
+        let exits = self.grid.exits(self.first_terminal + terminal, level);
+        for (index, exit) in (0..).zip(exits) {
+            let by = Move::Exit(ExitId { terminal: self.first_terminal + terminal, level, index });
+            self.add_access(part, exit.spot, Some(Hop { from: exit.spot, to: exit.spot, by }), overlay);
+            let (spot, samples) = (exit.spot, &mut self.list[part as usize].samples);
+            let is_like =
+                |last: &&mut Sample| last.terminal == Some(terminal) && last.spot.distance(spot) < 50;
+            match samples.iter_mut().rev().take(3).find(is_like) {
+                Some(last) => last.layers |= 1 << spot.layer,
+                None => samples.push(Sample { spot, layers: 1 << spot.layer, terminal: Some(terminal) }),
+            }
+        }
+        !exits.is_empty()
+    }
+
+    #[inline]
+    pub fn part_of(&self, access: &Access) -> u32 {
+        self.heirs[access.part as usize]
+    }
+
+    /// The accesses that a note's `access` leads to.
+    #[inline]
+    pub fn at(&self, first: u32) -> impl Iterator<Item = &Access> {
+        let get = |number: u32| self.accesses.get((number as usize).wrapping_sub(1));
+        std::iter::successors(get(first), move |access| get(access.next))
+    }
+
+    pub fn merge(&mut self, from: u32, into: u32) {
+        let Part { terminals, accesses, samples } = std::mem::take(&mut self.list[from as usize]);
+        let part = &mut self.list[into as usize];
+        part.terminals.extend(terminals);
+        part.accesses.extend(accesses);
+        part.samples.extend(samples);
+        self.heirs.iter_mut().filter(|heir| **heir == from).for_each(|heir| *heir = into);
+    }
+
+    /// The nearest samples of a part and of any that `is_partner`, with that partner.
+    pub fn nearest(
+        &self,
+        from: u32,
+        via: u32,
+        is_partner: impl Fn(&Part) -> bool,
+    ) -> Option<(Sample, Sample, u32)> {
+        let own = &self.list[from as usize].samples;
+        let corner = |pick: fn(u16, u16) -> u16| {
+            own.iter().map(|s| (s.spot.x, s.spot.y)).reduce(|a, b| (pick(a.0, b.0), pick(a.1, b.1)))
+        };
+        let (low, high) = corner(u16::min).zip(corner(u16::max))?;
+        let (mut least, mut nearest) = (u32::MAX, None);
+        for (index, part) in (0..)
+            .zip(&self.list)
+            .filter(|&(index, part)| index != from && !part.samples.is_empty() && is_partner(part))
+        {
+            for theirs in &part.samples {
+                let boxed = Spot {
+                    x: theirs.spot.x.clamp(low.0, high.0),
+                    y: theirs.spot.y.clamp(low.1, high.1),
+                    layer: 0,
+                };
+                if boxed.distance(theirs.spot) >= least {
+                    continue;
+                }
+                for mine in own {
+                    let distance = mine.spot.distance(theirs.spot)
+                        + if mine.layers & theirs.layers == 0 { via } else { 0 };
+                    if distance < least {
+                        (least, nearest) = (distance, Some((*mine, *theirs, index)));
+                    }
+                }
+            }
+        }
+        nearest
+    }
+
+    /// Gives the hops, and takes the accesses off the overlay.
+    pub fn finish(self, overlay: &mut Overlay) -> Vec<Hop> {
+        self.accesses
+            .iter()
+            .for_each(|access| overlay.notes[self.grid.lattice.index(access.spot)].access = 0);
+        self.hops
+    }
+}

@@ -1,0 +1,157 @@
+//! What things cost, where a straight step costs 10.
+
+use crate::design::Design;
+use crate::grid::{Grid, Piece, owner_of};
+use crate::model::{Direction, Kind};
+
+/// A toll that changes nothing.
+pub(super) const NO_TOLL: u32 = 8;
+pub(super) const BEND: u32 = 6;
+pub(super) const RIGHT_ANGLE: u32 = 30;
+/// How many times dearer a narrow track is.
+pub(super) const NECK: u32 = 12;
+
+/// The prices of one stage.
+#[derive(Clone, Copy)]
+pub(crate) struct Prices {
+    pub via: u32,
+    /// For each piece of another net that a step comes too near to. If absent, no step may.
+    pub clash: Option<u32>,
+    /// Whether layers that the designer gave no direction take turns.
+    pub takes_turns: bool,
+    /// Multiplies the search's estimate.
+    pub haste: f32,
+}
+
+/// What the layers are used for.
+pub(crate) struct Terrain {
+    /// The share of each layer that planes cover.
+    covered: Vec<f64>,
+    /// The layers that are one whole plane.
+    whole: u32,
+    /// For each net, the layers on which it has a plane.
+    planes: Vec<u32>,
+    turns: Vec<Direction>,
+}
+
+/// One net's prices on each layer.
+pub(super) struct Tariff {
+    pub layers: u32,
+    pub via: u32,
+    /// For each layer: where no plane lies, on the net's own, and on another's.
+    pub tolls: Vec<[u32; 3]>,
+    pub steps: Vec<[u32; 4]>,
+}
+
+impl Terrain {
+    pub fn new(design: &Design<'_>) -> Self {
+        let board = design.rules.board;
+        let count = board.layers.len();
+        let area =
+            design.outline.as_ref().map_or(0.0, |outline| outline.area()).max(design.bounds.area() / 2.0);
+        let (mut covered, mut planes) = (vec![0.0f64; count], vec![0; board.nets.len()]);
+        for plane in &board.planes {
+            covered[plane.layer] = (covered[plane.layer] + plane.shape.area() / area).min(1.0);
+            planes[plane.net] |= 1 << plane.layer;
+        }
+        let is_whole = |layer: usize| layer > 0 && layer + 1 < count && covered[layer] > 0.6;
+        let whole = (0..count).filter(|&layer| is_whole(layer)).fold(0, |mask, layer| mask | 1 << layer);
+        let mut turns = vec![Direction::Any; count];
+        let is_wide = design.bounds.size().x >= design.bounds.size().y;
+        for (turn, layer) in (0..count).filter(|&layer| count > 1 && !is_whole(layer)).enumerate() {
+            turns[layer] =
+                if (turn % 2 == 0) == is_wide { Direction::Horizontal } else { Direction::Vertical };
+        }
+        Self { covered, whole, planes, turns }
+    }
+
+    pub fn has_plane(&self, net: u32) -> bool {
+        self.planes[net as usize] != 0
+    }
+
+    pub fn has_whole_planes(&self) -> bool {
+        self.whole != 0
+    }
+
+    pub(super) fn tariff(
+        &self,
+        design: &Design<'_>,
+        net: u32,
+        prices: &Prices,
+        may_cut_planes: bool,
+    ) -> Tariff {
+        let (rules, own) = (design.rules, self.planes[net as usize]);
+        let allowed = rules.nets[net as usize].layers;
+        let spared = allowed & (own | !self.whole);
+        let least_covered = self.covered.iter().copied().fold(1.0, f64::min);
+        let has_whole_plane = own & self.whole != 0;
+        let tolls = |layer: usize| {
+            let bare = if rules.board.layers[layer].is_power && self.covered[layer] == 0.0 {
+                NO_TOLL + 1
+            } else {
+                NO_TOLL
+            };
+            let cutting = match self.whole >> layer & 1 {
+                0 if least_covered > 0.6 => NO_TOLL,
+                0 => NO_TOLL + 3,
+                _ => 3 * NO_TOLL,
+            };
+            let away = if has_whole_plane {
+                16
+            } else if own != 0 {
+                3
+            } else {
+                0
+            };
+            [bare + away, NO_TOLL, cutting + away]
+        };
+        let steps = |layer: usize| {
+            let takes_turns = prices.takes_turns && own >> layer & 1 == 0;
+            let (direction, slant, across) = match rules.directions[layer] {
+                Some(direction) => (direction, 20, 25),
+                None if takes_turns => {
+                    (self.turns[layer], knob!("SLANT", 15) as u32, knob!("ACROSS", 13) as u32)
+                }
+                None => (Direction::Any, 14, 10),
+            };
+            match direction {
+                Direction::Horizontal => [10, slant, across, slant],
+                Direction::Vertical => [across, slant, 10, slant],
+                Direction::Any => [10, 14, 10, 14],
+            }
+        };
+        let count = self.covered.len();
+        Tariff {
+            layers: if may_cut_planes || spared == 0 { allowed } else { spared },
+            via: if has_whole_plane { prices.via / 3 } else { prices.via },
+            tolls: (0..count).map(tolls).collect(),
+            steps: (0..count).map(steps).collect(),
+        }
+    }
+}
+
+impl Tariff {
+    #[inline]
+    pub fn toll(&self, layer: usize, plane: u16, owner: u16) -> u32 {
+        self.tolls[layer][usize::from(plane != 0) + usize::from(plane != 0 && plane != owner)]
+    }
+
+    /// About what a search would pay for some copper, with no other net in the way.
+    pub fn price(&self, grid: &Grid<'_>, pieces: &[Piece]) -> u64 {
+        let price = |piece: &Piece| {
+            if piece.kind == Kind::Via {
+                return f64::from(self.via);
+            }
+            let (way, layer) = (piece.segment.1 - piece.segment.0, piece.layer());
+            let steps = way.x.abs().max(way.y.abs()) / grid.lattice.step;
+            let plane =
+                grid.ground[grid.lattice.index(grid.lattice.nearest(piece.segment.at(0.5), layer))].plane;
+            let neck = if piece.radius < grid.maps(piece.net).full.radius { NECK } else { 1 };
+            let each = self.steps[layer][usize::from(way.octant() & 3)]
+                * self.toll(layer, plane, owner_of(piece.net))
+                * neck;
+            steps * f64::from(each) / f64::from(NO_TOLL) + f64::from(BEND)
+        };
+        pieces.iter().map(price).sum::<f64>() as u64
+    }
+}

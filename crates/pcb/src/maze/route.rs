@@ -1,0 +1,75 @@
+//! A net's new wiring, as hops on a grid and as copper.
+
+use smallvec::SmallVec;
+
+use crate::geometry::{Point, Segment};
+use crate::grid::{ExitId, Grid, Piece, Spot};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Move {
+    Step,
+    /// A step at the least width.
+    ThinStep,
+    Via,
+    Lane(u32),
+    /// From a terminal. The hop's two nodes are the same.
+    Exit(ExitId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Hop {
+    pub from: Spot,
+    pub to: Spot,
+    pub by: Move,
+}
+
+impl Hop {
+    /// The copper along a line of points, leaving out lines of no length.
+    pub fn tracks(net: u32, layer: u8, points: &[Point], radius: f64) -> impl Iterator<Item = Piece> {
+        let lines = points.windows(2).filter(|ends| ends[0].key() != ends[1].key());
+        lines.map(move |ends| Piece::track(net, layer.into(), Segment(ends[0], ends[1]), radius))
+    }
+
+    pub fn pieces(&self, grid: &Grid<'_>, net: u32) -> SmallVec<[Piece; 3]> {
+        let (maps, ends) = (grid.maps(net), [self.from, self.to].map(|spot| grid.lattice.point(spot)));
+        let (points, radius): (&[Point], f64) = match self.by {
+            Move::Step => (&ends, maps.full.radius),
+            Move::ThinStep => (&ends, grid.design.rules.least_radius),
+            Move::Lane(lane) => (&maps.full.lanes[lane as usize].points, maps.full.radius),
+            Move::Exit(id) => (&grid.exit(id).points, grid.exit(id).radius),
+            Move::Via => return maps.vias.iter().map(|vias| Piece::via(net, ends[0], vias.radius)).collect(),
+        };
+        Self::tracks(net, self.from.layer, points, radius).collect()
+    }
+
+    /// Whether `next` goes straight on from this hop.
+    pub fn leads_into(&self, next: &Self) -> bool {
+        let way = |hop: &Self| (hop.to.x.wrapping_sub(hop.from.x), hop.to.y.wrapping_sub(hop.from.y));
+        matches!(self.by, Move::Step | Move::ThinStep)
+            && self.by == next.by
+            && self.to == next.from
+            && way(self) == way(next)
+    }
+}
+
+/// Where new wiring starts on a terminal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Root {
+    pub terminal: u32,
+    pub at: Point,
+    pub layer: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Route {
+    /// The grid that the hops are on.
+    pub grid: u32,
+    pub hops: Vec<Hop>,
+    /// They meet only at their ends.
+    pub pieces: Vec<Piece>,
+    /// The hops that each piece stands for.
+    pub spans: Vec<std::ops::Range<u32>>,
+    pub roots: Vec<Root>,
+    /// The connections that are missing.
+    pub open: usize,
+}

@@ -1,0 +1,90 @@
+//! The memory of one thread's searches.
+
+use std::ops::Range;
+
+use blockroute_search::Searcher;
+use bytemuck::{Pod, Zeroable};
+
+use crate::design::layers_in;
+use crate::grid::{Grid, Lattice, Piece, Spot};
+
+/// A node of the search, with how it was reached.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub index: u32,
+    pub spot: Spot,
+    /// The direction of the last step, or 8 for none.
+    pub heading: u8,
+    pub by: By,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum By {
+    Step,
+    ThinStep,
+    Via,
+    Lane,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Note {
+    /// How much of each of the node's counts is the net's own copper.
+    pub own: [u8; 4],
+    /// One more than the first access here.
+    pub access: u32,
+}
+
+/// What one net lays over the grid while it is routed. It is blank between nets.
+pub(super) struct Overlay {
+    pub notes: Vec<Note>,
+    pub own_vias: Vec<u16>,
+    written: Vec<Range<usize>>,
+    written_vias: Vec<Range<usize>>,
+}
+
+pub(crate) struct Scratch {
+    pub(super) searcher: Searcher<Node>,
+    pub(super) overlay: Overlay,
+}
+
+impl Scratch {
+    pub fn new(lattice: &Lattice) -> Self {
+        let (notes, own_vias) = (bytemuck::zeroed_vec(lattice.size()), vec![0; lattice.area()]);
+        Self {
+            searcher: Searcher::new(),
+            overlay: Overlay { notes, own_vias, written: Vec::new(), written_vias: Vec::new() },
+        }
+    }
+}
+
+impl Overlay {
+    /// Notes that the grid's counts hold a piece of the net itself.
+    pub fn discount(&mut self, grid: &Grid<'_>, piece: &Piece) {
+        let (rules, lattice, maps) = (grid.design.rules, &grid.lattice, grid.maps(piece.net));
+        let layers = piece.layers & u32::MAX >> (32 - lattice.layers);
+        maps.full.halo(rules, lattice, piece).steps(|way, run| {
+            for start in layers_in(layers).map(|layer| layer * lattice.area()).filter(|_| !run.is_empty()) {
+                let run = start + run.start..start + run.end;
+                self.notes[run.clone()]
+                    .iter_mut()
+                    .for_each(|note| note.own[way] = note.own[way].wrapping_add(1));
+                match self.written.last_mut().filter(|last| last.start <= run.end && run.start <= last.end) {
+                    Some(last) => *last = last.start.min(run.start)..last.end.max(run.end),
+                    None => self.written.push(run),
+                }
+            }
+        });
+        if let Some(vias) = &maps.vias {
+            vias.halo(rules, lattice, piece).nodes(|run| {
+                self.own_vias[run.clone()].iter_mut().for_each(|own| *own = own.wrapping_add(1));
+                self.written_vias.push(run);
+            });
+        }
+    }
+
+    pub fn clear_discounts(&mut self) {
+        self.written.drain(..).for_each(|run| self.notes[run].iter_mut().for_each(|note| note.own = [0; 4]));
+        self.written_vias.drain(..).for_each(|run| self.own_vias[run].fill(0));
+    }
+}

@@ -1,0 +1,132 @@
+//! A net's hops as a graph.
+
+use blockroute::base::HashMap;
+use petgraph::unionfind::UnionFind;
+
+use super::route::{Hop, Move, Root, Route};
+use crate::grid::{Grid, Piece, Spot};
+use crate::model::Kind;
+
+/// The first vertices are the net's terminals, and the rest are nodes.
+pub(crate) struct Tree {
+    pub hops: Vec<Hop>,
+    /// The two vertices of each hop.
+    pub ends: Vec<[u32; 2]>,
+    pub degrees: Vec<u32>,
+    pub terminals: usize,
+}
+
+impl Tree {
+    pub fn new(grid: &Grid<'_>, net: u32, hops: Vec<Hop>) -> Self {
+        let terminals = &grid.design.nets[net as usize];
+        let mut vertices: HashMap<u32, u32> =
+            HashMap::with_capacity_and_hasher(hops.len(), Default::default());
+        let mut degrees = vec![0; terminals.len()];
+        let mut last: Option<(Spot, u32)> = None;
+        let mut vertex = |spot: Spot, degrees: &mut Vec<u32>| {
+            let known = last.filter(|last| last.0 == spot).map(|last| last.1);
+            let vertex = known.unwrap_or_else(|| {
+                *vertices.entry(grid.lattice.index(spot) as u32).or_insert(degrees.len() as u32)
+            });
+            degrees.extend((vertex as usize == degrees.len()).then_some(0));
+            last = Some((spot, vertex));
+            vertex
+        };
+        let mut ends = Vec::with_capacity(hops.len());
+        for hop in &hops {
+            let from = match hop.by {
+                Move::Exit(id) => id.terminal - terminals.start as u32,
+                _ => vertex(hop.from, &mut degrees),
+            };
+            let pair = [from, vertex(hop.to, &mut degrees)];
+            pair.iter().for_each(|&end| degrees[end as usize] += 1);
+            ends.push(pair);
+        }
+        Self { hops, ends, degrees, terminals: terminals.len() }
+    }
+
+    /// Removes every branch that ends in no terminal.
+    pub fn prune(&mut self) {
+        // The one hop left at a vertex is what remains of this sum.
+        let mut sums = vec![0; self.degrees.len()];
+        for (hop, ends) in self.ends.iter().enumerate() {
+            ends.iter().for_each(|&end| sums[end as usize] ^= hop);
+        }
+        let mut is_kept = vec![true; self.hops.len()];
+        for start in self.terminals..self.degrees.len() {
+            let mut leaf = start;
+            while leaf >= self.terminals && self.degrees[leaf] == 1 {
+                let hop = sums[leaf];
+                is_kept[hop] = false;
+                for end in self.ends[hop] {
+                    self.degrees[end as usize] -= 1;
+                    sums[end as usize] ^= hop;
+                }
+                leaf ^= (self.ends[hop][0] ^ self.ends[hop][1]) as usize;
+            }
+        }
+        let (mut hops, mut ends) = (is_kept.iter(), is_kept.iter());
+        self.hops.retain(|_| hops.next() == Some(&true));
+        self.ends.retain(|_| ends.next() == Some(&true));
+    }
+
+    /// For each vertex, a label that it shares with all that it is joined to.
+    pub fn components(&self) -> Vec<u32> {
+        let mut sets = UnionFind::new(self.degrees.len());
+        for &[a, b] in &self.ends {
+            sets.union(a, b);
+        }
+        sets.into_labeling()
+    }
+
+    pub fn is_fork(&self, vertex: u32) -> bool {
+        (vertex as usize) < self.terminals || self.degrees[vertex as usize] != 2
+    }
+
+    /// For each hop, a label that it shares with the others between the same two forks or terminals.
+    pub fn branches(&self) -> Vec<u32> {
+        let (mut sets, mut firsts) = (UnionFind::new(self.hops.len()), vec![u32::MAX; self.degrees.len()]);
+        for (hop, ends) in (0..).zip(&self.ends) {
+            for &end in ends.iter().filter(|&&end| !self.is_fork(end)) {
+                let first = &mut firsts[end as usize];
+                *first = hop.min(*first);
+                sets.union(*first, hop);
+            }
+        }
+        sets.into_labeling()
+    }
+
+    pub fn into_route(mut self, grid: &Grid<'_>, net: u32) -> Route {
+        self.prune();
+        let mut labels = self.components();
+        labels.truncate(self.terminals);
+        labels.sort_unstable();
+        labels.dedup();
+        let mut route = Route { grid: grid.number, open: labels.len() - 1, ..Route::default() };
+        let mut vias: Vec<Piece> = Vec::new();
+        let mut start = 0;
+        for (index, hop) in self.hops.iter().enumerate() {
+            if self.hops.get(index + 1).is_some_and(|next| hop.leads_into(next))
+                && !self.is_fork(self.ends[index][1])
+            {
+                continue;
+            }
+            for piece in (Hop { from: self.hops[start].from, ..*hop }).pieces(grid, net) {
+                if piece.kind == Kind::Track || !vias.contains(&piece) {
+                    vias.extend((piece.kind == Kind::Via).then_some(piece));
+                    route.pieces.push(piece);
+                    route.spans.push(start as u32..index as u32 + 1);
+                }
+            }
+            if let Move::Exit(id) = hop.by {
+                route.roots.push(Root {
+                    terminal: id.terminal,
+                    at: grid.exit(id).points[0],
+                    layer: hop.to.layer.into(),
+                });
+            }
+            start = index + 1;
+        }
+        Route { hops: self.hops, ..route }
+    }
+}

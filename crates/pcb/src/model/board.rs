@@ -1,0 +1,263 @@
+//! A circuit board with its parts placed.
+
+use super::settings::Direction;
+use super::wiring::Wiring;
+use crate::geometry::{Point, Shape};
+
+/// A circuit board. Lengths are in millimetres, and a layer, class, padstack or net is its index here.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Board {
+    /// The copper layers, front to back.
+    pub layers: Vec<Layer>,
+    /// Polygons. The board is what lies within an odd number of them; with none, it has no edge.
+    pub outline: Vec<Vec<Point>>,
+    /// Openings in the board, from which copper keeps its distance as from the outline.
+    pub cutouts: Vec<Shape>,
+    /// Areas closed to tracks or vias.
+    pub keepouts: Vec<Keepout>,
+    /// The rules. The first class also holds for copper that has no net.
+    pub classes: Vec<Class>,
+    /// The kinds of via.
+    pub padstacks: Vec<Padstack>,
+    /// The nets.
+    pub nets: Vec<Net>,
+    /// The pads of all parts.
+    pub pads: Vec<Pad>,
+    /// Areas that the CAD tool fills with a net's copper.
+    pub planes: Vec<Plane>,
+    /// The tracks and vias that are already there.
+    pub wiring: Wiring,
+}
+
+impl Board {
+    /// A rectangular board from the origin, with the layers named and one class.
+    pub fn new(width: f64, height: f64, layers: &[&str], class: Class) -> Self {
+        Self {
+            layers: layers.iter().map(|&name| Layer::new(name)).collect(),
+            outline: vec![Shape::rect((0.0, 0.0), (width, height)).points],
+            classes: vec![class],
+            ..Self::default()
+        }
+    }
+
+    /// Adds a net of the first class, and gives its index.
+    pub fn add_net(&mut self, name: impl Into<String>) -> usize {
+        self.nets.push(Net::new(name, 0));
+        self.nets.len() - 1
+    }
+
+    /// Adds a round via through all layers, and offers it to every class that has none.
+    pub fn add_via(&mut self, name: impl Into<String>, diameter: f64, drill: f64) -> usize {
+        let copper = (0..self.layers.len()).map(|layer| (layer, Shape::circle((0.0, 0.0), diameter)));
+        let index = self.padstacks.len();
+        self.padstacks.push(Padstack { drill: Some(drill), ..Padstack::new(name, copper) });
+        self.classes
+            .iter_mut()
+            .filter(|class| class.vias.is_empty())
+            .for_each(|class| class.vias.push(index));
+        index
+    }
+
+    /// Adds a pad that has `shape`, given about the origin, on each of `layers`.
+    pub fn add_pad(
+        &mut self,
+        (part, pin): (&str, &str),
+        net: Option<usize>,
+        at: impl Into<Point>,
+        shape: &Shape,
+        layers: impl IntoIterator<Item = usize>,
+    ) {
+        let at = at.into();
+        let copper = layers.into_iter().map(|layer| (layer, shape.placed(at, 0.0, false)));
+        self.pads.push(Pad::new(part, pin, net, at, copper));
+    }
+}
+
+/// A copper layer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Layer {
+    /// Its name.
+    pub name: String,
+    /// Whether the designer meant it for planes. Tracks use it less readily.
+    pub is_power: bool,
+    /// The direction that its tracks prefer, unless a setting gives one.
+    pub direction: Option<Direction>,
+}
+
+impl Layer {
+    /// A signal layer.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), is_power: false, direction: None }
+    }
+}
+
+/// What a clearance is kept between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A track.
+    Track,
+    /// A via.
+    Via,
+    /// A pad on one layer.
+    SurfacePad,
+    /// A pad on several layers.
+    ThroughPad,
+    /// The outline or a cut-out.
+    Edge,
+    /// A keepout. Only an exception gives it a clearance.
+    Keepout,
+}
+
+/// The rules of some nets. Two nets keep the larger of their clearances.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Class {
+    /// Its name, which need not be unique.
+    pub name: String,
+    /// The width of tracks.
+    pub width: f64,
+    /// The distance kept from other nets and from the edge.
+    pub clearance: f64,
+    /// Clearances between two kinds that replace the general one.
+    pub exceptions: Vec<(Kind, Kind, f64)>,
+    /// The padstacks offered as vias. The first that passes through all layers is used.
+    pub vias: Vec<usize>,
+    /// The layers that tracks may use; all if empty.
+    pub layers: Vec<usize>,
+}
+
+impl Class {
+    /// A class with no via yet.
+    pub fn new(name: impl Into<String>, width: f64, clearance: f64) -> Self {
+        Self {
+            name: name.into(),
+            width,
+            clearance,
+            exceptions: Vec::new(),
+            vias: Vec::new(),
+            layers: Vec::new(),
+        }
+    }
+}
+
+/// A kind of via.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Padstack {
+    /// Its name.
+    pub name: String,
+    /// Its shape on each layer, about the origin.
+    pub copper: Vec<(usize, Shape)>,
+    /// The hole's diameter. If absent, the hole is taken to be as wide as the copper.
+    pub drill: Option<f64>,
+}
+
+impl Padstack {
+    /// A padstack whose drill is not known.
+    pub fn new(name: impl Into<String>, copper: impl IntoIterator<Item = (usize, Shape)>) -> Self {
+        Self { name: name.into(), copper: copper.into_iter().collect(), drill: None }
+    }
+
+    /// The radius of the least disc about the origin that holds the copper of every layer.
+    pub fn radius(&self) -> f64 {
+        let reach =
+            |shape: &Shape| shape.points.iter().map(|p| p.length()).fold(0.0, f64::max) + shape.radius;
+        self.copper.iter().map(|(_, shape)| reach(shape)).fold(0.0, f64::max)
+    }
+}
+
+/// Pads that are to be joined.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Net {
+    /// Its name.
+    pub name: String,
+    /// Its class.
+    pub class: usize,
+}
+
+impl Net {
+    /// A net of the class given.
+    pub fn new(name: impl Into<String>, class: usize) -> Self {
+        Self { name: name.into(), class }
+    }
+}
+
+/// The copper of one pin of a part.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pad {
+    /// The part, such as `U1`.
+    pub part: String,
+    /// The pin within the part.
+    pub pin: String,
+    /// Its net, if it has one.
+    pub net: Option<usize>,
+    /// Its centre.
+    pub at: Point,
+    /// Its shapes with their layers, in board coordinates.
+    pub copper: Vec<(usize, Shape)>,
+}
+
+impl Pad {
+    /// A pad with its shapes in place.
+    pub fn new(
+        part: impl Into<String>,
+        pin: impl Into<String>,
+        net: Option<usize>,
+        at: Point,
+        copper: impl IntoIterator<Item = (usize, Shape)>,
+    ) -> Self {
+        Self { part: part.into(), pin: pin.into(), net, at, copper: copper.into_iter().collect() }
+    }
+
+    /// Part and pin, as in `U1-3`.
+    pub fn name(&self) -> String {
+        format!("{}-{}", self.part, self.pin)
+    }
+}
+
+/// An area of one layer that copper may come up to but not enter.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Keepout {
+    /// Its layer.
+    pub layer: usize,
+    /// Its area.
+    pub shape: Shape,
+    /// Whether it is closed to tracks.
+    pub bars_tracks: bool,
+    /// Whether it is closed to vias.
+    pub bars_vias: bool,
+    /// Whether it stands for a drilled hole, to which the hole clearance applies.
+    pub is_hole: bool,
+}
+
+impl Keepout {
+    /// An area closed to both tracks and vias.
+    pub fn new(layer: usize, shape: Shape) -> Self {
+        Self { layer, shape, bars_tracks: true, bars_vias: true, is_hole: false }
+    }
+}
+
+/// An area of one layer that is filled with a net's copper wherever other nets leave room.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plane {
+    /// Its net.
+    pub net: usize,
+    /// Its layer.
+    pub layer: usize,
+    /// Its outline.
+    pub shape: Shape,
+}
+
+impl Plane {
+    /// A plane with the outline given.
+    pub fn new(net: usize, layer: usize, shape: Shape) -> Self {
+        Self { net, layer, shape }
+    }
+}

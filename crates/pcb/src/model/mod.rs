@@ -1,0 +1,14 @@
+//! What a caller hands over and gets back.
+
+mod board;
+mod error;
+pub mod limits;
+mod routing;
+mod settings;
+mod wiring;
+
+pub use board::{Board, Class, Keepout, Kind, Layer, Net, Pad, Padstack, Plane};
+pub use error::Error;
+pub use routing::{Cause, Open, Routing, Stats, Summary};
+pub use settings::{Direction, Settings};
+pub use wiring::{Hold, Track, Via, Wiring};

@@ -1,0 +1,163 @@
+//! The result of routing a board.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::wiring::Wiring;
+use crate::geometry::Point;
+
+/// A routed board. It is always legal, even where connections are open.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Routing {
+    /// All tracks and vias: those that the board had, then the new ones.
+    pub wiring: Wiring,
+    /// The connections that could not be made.
+    pub open: Vec<Open>,
+    /// The figures.
+    pub summary: Summary,
+    /// The work that it took.
+    pub stats: Stats,
+}
+
+impl Routing {
+    /// Whether every net that was asked for is joined.
+    pub fn is_complete(&self) -> bool {
+        self.open.is_empty()
+    }
+}
+
+/// The figures of a board's whole wiring.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The connections asked for: for each net, one less than its pads.
+    pub connections: u64,
+    /// Those that are not made.
+    pub open: u64,
+    /// The length of all tracks, in millimetres.
+    pub length: f64,
+    /// The part of it that is narrower than its class.
+    pub narrow_length: f64,
+    /// The vias.
+    pub vias: u64,
+}
+
+/// The work of one run.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The nodes that searches expanded.
+    pub expansions: u64,
+    /// Those of them that no other search could run beside.
+    pub serial_expansions: u64,
+    /// How often a part of a net was ripped up.
+    pub rip_ups: u64,
+    /// Whether a time limit or a cancel cut the run short.
+    pub stopped: bool,
+    /// The time taken.
+    pub elapsed: Duration,
+}
+
+/// A connection that is not made. Its text says why, and what would help.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Open {
+    /// The net.
+    pub net: String,
+    /// The part whose pad is cut off.
+    pub part: String,
+    /// That pad's pin.
+    pub pin: String,
+    /// That pad's centre.
+    pub at: Point,
+    /// The nearest pad that it should be joined to, as in `U1-3`.
+    pub to_pad: String,
+    /// That pad's centre.
+    pub to: Point,
+    /// Why.
+    pub cause: Cause,
+}
+
+/// Why a connection is open.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// The pad is off the board.
+    OffBoard,
+    /// No track of the least width allowed can leave the pad.
+    #[non_exhaustive]
+    NoExit {
+        /// The least width allowed.
+        width: f64,
+        /// The widest track that can leave, if any can.
+        fits: Option<f64>,
+        /// What is too near.
+        items: Vec<String>,
+    },
+    /// Things that the router may not move surround the pad.
+    #[non_exhaustive]
+    WalledIn {
+        /// Those things, nearest first.
+        items: Vec<String>,
+        /// The widest track that would pass between two of them, if any would.
+        fits: Option<f64>,
+    },
+    /// There is a way, but other nets need it too.
+    #[non_exhaustive]
+    Contested {
+        /// Those nets.
+        nets: Vec<String>,
+        /// The gap that they compete for.
+        at: Point,
+        /// Its layer.
+        layer: String,
+    },
+    /// The run was stopped first.
+    Stopped,
+    /// The connection was only found missing by a check.
+    Missing,
+}
+
+impl fmt::Display for Open {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { net, part, pin, at, to_pad, cause, .. } = self;
+        let pad = format!("{part}-{pin}");
+        write!(f, "net {net:?}, pad {pad:?} at ({:.3}, {:.3}) to {to_pad:?}: {cause}", at.x, at.y)
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let help = |fits: &Option<f64>| match fits {
+            Some(width) => format!("a least width of {width:.3} mm would fit"),
+            None => "move one of them, or lower the clearance".into(),
+        };
+        match self {
+            Self::OffBoard => write!(f, "the pad is off the board; move its part"),
+            Self::NoExit { width, fits, items } => {
+                let items = items.join(", ");
+                write!(f, "no track of {width:.3} mm can leave the pad past {items}; {}", help(fits))
+            }
+            Self::WalledIn { items, .. } if items.is_empty() => {
+                write!(f, "no way leads there; allow the class a via or another layer")
+            }
+            Self::WalledIn { items, fits } => write!(f, "walled in by {}; {}", items.join(", "), help(fits)),
+            Self::Contested { nets, at, layer } => {
+                let nets: Vec<String> = nets.iter().map(|net| format!("{net:?}")).collect();
+                write!(
+                    f,
+                    "it competes with {} for the gap at ({:.3}, {:.3}) on {layer:?}; make room there, or try more effort",
+                    nets.join(", "),
+                    at.x,
+                    at.y
+                )
+            }
+            Self::Stopped => write!(f, "the run was stopped first; allow more time"),
+            Self::Missing => write!(f, "not joined"),
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Lets nets overlap at a price that rises, until they no longer do.
+
+use fastrand::Rng;
+
+use super::clashes::{Clash, clashing_hops};
+use super::field::Field;
+use crate::grid::{EXIT_LEVELS, Spot};
+use crate::maze::{Hop, Job, Move, Prices, Route, Tree};
+
+/// The clashes beside a terminal after which it gets each further level of exits.
+const CLASHES_FOR_LEVEL: [u8; 2] = [4, 12];
+/// The rip-ups after which a net may cut whole planes, and narrow.
+const TRIES_TO_CUT: u32 = 25;
+const TRIES_TO_NARROW: u32 = 20;
+
+/// When to give up.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    /// Rounds in all.
+    pub rounds: u32,
+    /// Rounds in a row that bring no new best.
+    pub stalls: u32,
+    /// Expansions.
+    pub work: u64,
+}
+
+/// Routes the nets of `first`, then rips up and reroutes where nets clash. It leaves the best state found.
+pub(super) fn negotiate(
+    field: &mut Field<'_>,
+    first: Vec<u32>,
+    mut prices: Prices,
+    patience: Patience,
+    seed: u64,
+) {
+    let mut clash = knob!("P0", 40);
+    let (mut nets, mut best, mut stalls) = (first, (usize::MAX, Vec::new()), 0);
+    let (start, mut rng) = (field.stats.expansions, Rng::with_seed(seed));
+    for round in 0..=patience.rounds {
+        prices.clash = Some(clash as u32);
+        let seed = rng.u64(..);
+        field.take_turns(nets, prices, |job, old, clashes| {
+            (round == 0 || !clashes.is_empty()).then(|| reroute(job, old, clashes, seed))
+        });
+        let mut trouble = 0;
+        nets = Vec::new();
+        for net in field.nets() {
+            let clashes = field.clashes(net).to_vec();
+            if !clashes.is_empty() {
+                let mut rivals: Vec<u32> = clashes.iter().map(|clash| clash.other.net).collect();
+                rivals.sort_unstable();
+                rivals.dedup();
+                trouble += 2 * rivals.len() + clashes.len().min(8 * rivals.len()) / 4;
+                remember(field, net, &clashes);
+                nets.push(net);
+            }
+        }
+        if knob!("TRACE", 0) > 1.0 {
+            eprintln!(
+                "round {round} nets {} trouble {trouble} open {} work {} t {:?}",
+                nets.len(),
+                field.open(),
+                field.stats.expansions,
+                field.monitor.elapsed()
+            );
+        }
+        let unfinished = field.nets().filter(|&net| field.routes[net as usize].open > 0).count();
+        field.monitor.set_routed(field.nets().count().saturating_sub(nets.len() + unfinished));
+        if nets.is_empty() {
+            return;
+        }
+        if trouble < best.0 {
+            (best, stalls) = ((trouble, field.routes.clone()), 0);
+        }
+        stalls += 1;
+        if stalls > patience.stalls
+            || field.stats.expansions - start > patience.work
+            || field.monitor.is_stopped()
+        {
+            break;
+        }
+        field.stats.rip_ups += nets.len() as u64;
+        (1..nets.len()).for_each(|last| nets.swap(last, rng.u64(..=last as u64) as usize));
+        clash = (clash * knob!("PG", 1.25)).min(knob!("PMAX", 600));
+    }
+    field.restore(&best.1);
+}
+
+/// Makes the places where a net clashes dearer for good.
+fn remember(field: &mut Field<'_>, net: u32, clashes: &[Clash]) {
+    let (route, grid, memory) =
+        (&field.routes[net as usize], &mut field.grid, &mut field.memories[net as usize]);
+    if route.grid != grid.number {
+        return;
+    }
+    let (hops, lattice, rise) = (clashing_hops(grid, route, clashes), grid.lattice, knob!("H", 6) as u16);
+    for hop in &hops {
+        if let Move::Exit(id) = hop.by {
+            *memory.exit_history.entry(id).or_default() += knob!("HE", 6) as u32 * u32::from(rise);
+        }
+        for (across, up) in [(0, 0), (0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)] {
+            let spot = Spot {
+                x: hop.to.x.wrapping_add_signed(across),
+                y: hop.to.y.wrapping_add_signed(up),
+                ..hop.to
+            };
+            if usize::from(spot.x) < lattice.width && usize::from(spot.y) < lattice.height {
+                let (history, rise) = match hop.by {
+                    Move::Via => {
+                        (&mut grid.via_history[lattice.flat_index(spot)], knob!("HV", 2) as u16 * rise)
+                    }
+                    _ => (&mut grid.ground[lattice.index(spot)].history, rise / 2),
+                };
+                *history = (*history + rise).min(4096);
+            }
+        }
+    }
+    let beside = (30.0 * grid.design.pitch / lattice.step) as u32;
+    for exit in &route.hops {
+        if let Move::Exit(id) = exit.by
+            && hops.iter().any(|hop| hop.to.distance(exit.to) < beside)
+        {
+            let terminal = &mut memory.terminals[id.terminal as usize - grid.design.nets[net as usize].start];
+            terminal.clashes = terminal.clashes.saturating_add(1);
+            let earned = CLASHES_FOR_LEVEL.iter().filter(|&&needed| terminal.clashes >= needed).count() as u8;
+            terminal.level = terminal.level.max(earned).min(EXIT_LEVELS - 1);
+        }
+    }
+}
+
+/// The hops of a route that are further than `radius` from all that clash.
+pub(super) fn spared(job: &Job<'_>, old: &Route, clashes: &[Clash], radius: u32) -> Tree {
+    if old.grid != job.grid.number {
+        return Tree::new(job.grid, job.net, Vec::new());
+    }
+    let mut centres: Vec<Spot> = Vec::new();
+    for hop in clashing_hops(job.grid, old, clashes) {
+        centres
+            .extend(centres.last().is_none_or(|last| 2 * last.distance(hop.to) > radius).then_some(hop.to));
+    }
+    let is_far = |hop: &&Hop| centres.iter().all(|centre| centre.distance(hop.to) > radius);
+    Tree::new(job.grid, job.net, old.hops.iter().filter(is_far).copied().collect())
+}
+
+fn reroute(job: &mut Job<'_>, old: &Route, clashes: &[Clash], seed: u64) -> Route {
+    let mut rng = Rng::with_seed(seed ^ u64::from(job.net).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    job.memory.tries += 1;
+    job.memory.may_cut_planes |= job.memory.tries > TRIES_TO_CUT;
+    job.memory.may_narrow |= job.memory.tries > TRIES_TO_NARROW;
+    let pitches = knob!("RIP", 5) as u32 + rng.u32(..knob!("RIPR", 10) as u32);
+    let mut kept = spared(
+        job,
+        old,
+        clashes,
+        (f64::from(10 * pitches) * job.grid.design.pitch / job.grid.lattice.step) as u32,
+    );
+    if rng.u32(..knob!("WHOLE", 4) as u32) == 0 {
+        kept.prune();
+    }
+    job.rework(&kept, None)
+}
