@@ -93,6 +93,10 @@ impl Editor {
         py.detach(|| self.with(|editor| Ok((editor.problem(), editor.routing()))))
     }
 
+    fn explain(&self, py: Python<'_>) -> PyResult<String> {
+        interruptible(py, |cancel| self.with(|editor| Ok(editor.explain(cancel))))
+    }
+
     fn paths(&self, py: Python<'_>, net: &str) -> PyResult<String> {
         py.detach(|| self.with(|editor| editor.paths(net)))
     }

@@ -42,3 +42,10 @@ def test_every_kind_of_edit(pair):
     assert problem["obstacles"] == [{"id": "wall", "x": 9, "y": 10, "width": 1, "height": 6}]
     assert (problem["rules"]["bend_cost"], editor.paths("bus")[0][0]) == (7, [7, 13, 0])
     assert blockroute.verify(problem, editor.routing())
+
+
+def test_a_failure_is_proved_on_request(pair):
+    editor = blockroute.Editor(pair)
+    editor.add_obstacle({"x": 8, "y": 0, "width": 1, "height": 1000})
+    editor.reroute()
+    assert [(it["net"], it["proof"]["cause"]) for it in editor.explain()] == [("data", "walled_in")]

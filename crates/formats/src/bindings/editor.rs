@@ -45,6 +45,12 @@ impl Editor {
         write_routed(self.0.routing(), &self.0.problem().rules)
     }
 
+    /// Gives the unrouted nets, with their proofs.
+    pub fn explain(&mut self, cancel: &Cancel) -> String {
+        self.0.set_options(self.0.options().clone().with_cancel(cancel));
+        write(&self.0.explain())
+    }
+
     /// Gives the paths of the net with this id, or `null`.
     pub fn paths(&self, net: &str) -> Reply {
         Ok(write(&self.0.paths(&read::<String>("net", net)?)))

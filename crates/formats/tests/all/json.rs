@@ -115,4 +115,3 @@ fn a_problem_may_name_its_schema() {
     let written = json::write_problem(&json::read_problem(named.as_bytes()).unwrap());
     assert_eq!(written.parse::<Value>().unwrap()["$schema"], "problem.schema.json");
 }
-

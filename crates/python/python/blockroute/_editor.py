@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from . import _native
-from ._data import Object, Options, Paths, encode
+from ._data import Object, Options, Paths, Unrouted, encode
 from ._results import Changes, Routing, encode_routing
 from ._typing import Unpack
 
@@ -34,6 +34,11 @@ class Editor:
         """A net's paths as of the last `reroute`, if it has any."""
         paths: Paths | None = json.loads(self._editor.paths(encode("net", net)))
         return paths
+
+    def explain(self) -> list[Unrouted]:
+        """The unrouted nets, each with its proof where one is found. This looks at the whole board."""
+        unrouted: list[Unrouted] = json.loads(self._editor.explain())
+        return unrouted
 
     def problem(self) -> dict[str, Any]:
         """A copy of the problem, with every edit so far."""

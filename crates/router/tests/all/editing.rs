@@ -254,3 +254,19 @@ fn what_a_cancel_leaves_is_routed_at_the_next_call() {
     editor.set_options(Options::default());
     assert_eq!(editor.reroute().gained, ["top"]);
 }
+
+#[test]
+fn a_failure_is_proved_on_request() {
+    let mut problem = Problem::new(9, 9);
+    let net = |id: &str, y| Net::new(id, [Terminal::pin(0, y), Terminal::pin(8, y)]);
+    problem.nets = vec![net("upper", 3), net("lower", 5)];
+    let mut editor = Editor::new(problem, Options::default()).unwrap();
+    assert_eq!(editor.explain(), []);
+    editor.add_obstacle(Obstacle::new(4, 0, 1, 8)).unwrap();
+    editor.reroute();
+    let proofs: Vec<_> = editor.explain().into_iter().map(|failure| failure.proof.unwrap()).collect();
+    assert_eq!(
+        (proofs.len(), proofs[0].cause, proofs[0].capacity),
+        (1, blockroute::Cause::NarrowGap, Some(1))
+    );
+}

@@ -7,6 +7,7 @@ mod apply;
 mod edit;
 mod excerpt;
 mod mend;
+mod proofs;
 mod sheet;
 mod shorthands;
 
@@ -123,6 +124,14 @@ impl Editor {
     pub fn paths(&self, net: &str) -> Option<&[Vec<Cell>]> {
         Some(self.sheet.entries[*self.sheet.nets.get(net)?].paths.as_slice())
             .filter(|paths| !paths.is_empty())
+    }
+
+    /// The unrouted nets of the [`routing`](Self::routing), each with its proof where one is found.
+    ///
+    /// This looks at the whole board, within the time limit, so ask when a drag has ended.
+    pub fn explain(&self) -> Vec<Unrouted> {
+        let unrouted = self.routing().unrouted.clone();
+        self.threads.run(|| proofs::with_proofs(self.problem(), unrouted, &self.options))
     }
 
     /// How the last [`reroute`](Self::reroute) went.

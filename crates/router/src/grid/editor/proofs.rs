@@ -1,0 +1,22 @@
+//! The proved causes of an editor's failures.
+
+use crate::base::{Monitor, Options};
+use crate::board::Board;
+use crate::engine::Tuning;
+use crate::explain::explain;
+use crate::model::{Problem, Unrouted};
+
+/// Adds the proofs that need no routing: all but those that only the exact solver finds.
+pub(super) fn with_proofs(
+    problem: &Problem,
+    mut unrouted: Vec<Unrouted>,
+    options: &Options,
+) -> Vec<Unrouted> {
+    let monitor = Monitor::new(options, problem.nets.len());
+    if !unrouted.is_empty()
+        && let Ok(board) = &Board::new(problem)
+    {
+        explain(problem, board, &mut unrouted, &[], Tuning::new(board, options).proof_steps(), &monitor);
+    }
+    unrouted
+}
