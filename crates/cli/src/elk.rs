@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use blockroute::Unrouted;
-use blockroute::world::Drawing;
+use blockroute::world::{Access, Drawing, Sharing};
 use blockroute_formats::{elk, svg};
 use indicatif::HumanCount;
 
@@ -22,6 +22,24 @@ enum Format {
     Elk,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SharingFlag {
+    /// Two edges, on their way from a port that both name
+    Port,
+    /// All edges that are joined through ports, as in a schematic
+    Signal,
+    /// None; edges that name one port end side by side
+    None,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ContainersFlag {
+    /// Edges may cross a lane, pool or group that holds neither of their ends
+    Open,
+    /// They go round it
+    Closed,
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "ELK graphs")]
 pub struct Flags {
@@ -34,6 +52,21 @@ pub struct Flags {
     /// The distance between edges and nodes [default: the graph's elk.spacing.edgeNode, or the spacing]
     #[arg(long, value_name = "UNITS", allow_negative_numbers = true)]
     node_spacing: Option<f64>,
+    /// How close edges move in a narrow channel before one goes round [default: 0.4 spacings]
+    #[arg(long, value_name = "UNITS", allow_negative_numbers = true)]
+    min_spacing: Option<f64>,
+    /// Which edges may lie on each other [default: port]
+    #[arg(long, ignore_case = true)]
+    sharing: Option<SharingFlag>,
+    /// Whether edges may cross nodes that hold others [default: open]
+    #[arg(long, ignore_case = true)]
+    containers: Option<ContainersFlag>,
+    /// Join ports that are out of level by at most this with one straight line [default: 0]
+    #[arg(long, value_name = "UNITS", allow_negative_numbers = true)]
+    straighten: Option<f64>,
+    /// Keep the routes that edges have, and route only the others
+    #[arg(long)]
+    keep_routes: bool,
 }
 
 impl Flags {
@@ -46,18 +79,39 @@ impl Flags {
             return Ok(Some(inputs[0]));
         }
         ensure!(
-            self.spacing.or(self.node_spacing).is_none(),
-            "--spacing and --node-spacing are for ELK graphs; name the file *.elk.json, or add --format elk"
+            self.overrides() == elk::Overrides::default(),
+            "--spacing, --node-spacing, --min-spacing, --sharing, --containers, --straighten and --keep-routes are \
+             for ELK graphs; name the file *.elk.json, or add --format elk"
         );
         Ok(None)
+    }
+
+    fn overrides(&self) -> elk::Overrides {
+        let mut overrides = elk::Overrides::default();
+        overrides.spacing = self.spacing;
+        overrides.node_spacing = self.node_spacing;
+        overrides.min_spacing = self.min_spacing;
+        overrides.straighten = self.straighten;
+        overrides.keep_routes = self.keep_routes.then_some(true);
+        overrides.sharing = self.sharing.map(|sharing| match sharing {
+            SharingFlag::Port => Sharing::Port,
+            SharingFlag::Signal => Sharing::Signal,
+            SharingFlag::None => Sharing::None,
+        });
+        overrides.containers = self.containers.map(|containers| match containers {
+            ContainersFlag::Open => Access::Open,
+            ContainersFlag::Closed => Access::Closed,
+        });
+        overrides
     }
 }
 
 pub fn run(path: &Path, job: &Job, flags: &Flags) -> Result<ExitCode> {
-    ensure!(job.from.is_none(), "--from is not for ELK graphs, whose edges are all routed anew");
-    let mut overrides = elk::Overrides::default();
-    overrides.spacing = flags.spacing;
-    overrides.node_spacing = flags.node_spacing;
+    ensure!(
+        job.from.is_none(),
+        "--from is not for ELK graphs; --keep-routes keeps the routes that edges have"
+    );
+    let mut overrides = flags.overrides();
     overrides.crossings = job.source.crossings_alone()?;
     let json = files::read(path)?;
     let routed = progress::watch(job.settings.options(), |options| elk::route(&json, &overrides, options));

@@ -64,11 +64,9 @@ pub mod world;
 #[doc(inline)]
 pub use base::{Cancel, Cell, Effort, Options, Order, Progress, Stage, limits};
 pub use generate::{Recipe, Style, generate};
-pub use grid::{Changes, Edit, Editor, ObstacleKey, reroute, route, verify};
+pub use grid::{Edit, Editor, ObstacleKey, reroute, route, verify};
 pub use model::{
-    Area, Block, Cause, Crossings, Direction, Error, Net, Obstacle, Pin, Port, Problem, Proof, Reason,
-    Region, Route, Routing, Rules, Side, Size, Stats, Summary, Terminal, Unrouted,
+    Area, Block, Cause, Changes, Crossings, Direction, Error, Net, Obstacle, Pin, Port, Problem, Proof,
+    Reason, Region, Route, Routing, Rules, Side, Size, Stats, Summary, Terminal, Unrouted,
 };
 pub use verify::{Report, Rule, Violation};
-
-use base::HashMap;

@@ -36,3 +36,46 @@ pub fn route_elk(graph: &str, overrides: &str, options: &str, cancel: &Cancel) -
 pub fn draw_diagram(diagram: &str, drawing: &str) -> Reply {
     Ok(svg::draw_diagram(&read("diagram", diagram)?, &read("drawing", drawing)?))
 }
+
+/// Gives `{is_legal, length, bends, crossings, cost, violations}`.
+pub fn verify_diagram(diagram: &str, drawing: &str) -> Reply {
+    #[derive(Serialize)]
+    struct Verdict<'a> {
+        is_legal: bool,
+        length: f64,
+        bends: u64,
+        crossings: u64,
+        cost: f64,
+        violations: Vec<Fault<'a>>,
+    }
+    #[derive(Serialize)]
+    struct Fault<'a> {
+        rule: world::Rule,
+        connection: &'a str,
+        other: Option<&'a str>,
+        point: Option<world::Point>,
+        message: String,
+    }
+    let report = world::verify(&read("diagram", diagram)?, &read("drawing", drawing)?)?;
+    let world::Report { length, bends, crossings, cost, .. } = report;
+    let violations = report.violations.iter().map(|it| Fault {
+        rule: it.rule,
+        connection: &it.connection,
+        other: it.other.as_deref(),
+        point: it.point,
+        message: it.to_string(),
+    });
+    Ok(write(&Verdict {
+        is_legal: report.is_legal(),
+        length,
+        bends,
+        crossings,
+        cost,
+        violations: violations.collect(),
+    }))
+}
+
+/// Gives a list of `[connection, d]`.
+pub fn path_data(drawing: &str, style: &str) -> Reply {
+    Ok(write(&world::path_data(&read("drawing", drawing)?, read("style", style)?)))
+}

@@ -3,6 +3,7 @@
 //! This is not part of the stable API.
 
 mod diagram;
+mod diagram_editor;
 mod editor;
 mod exchange;
 mod grid;
@@ -11,7 +12,8 @@ mod pcb;
 mod refusal;
 mod settings;
 
-pub use diagram::{draw_diagram, route_diagram, route_elk};
+pub use diagram::{draw_diagram, path_data, route_diagram, route_elk, verify_diagram};
+pub use diagram_editor::DiagramEditor;
 pub use editor::Editor;
 pub use exchange::Reply;
 pub use grid::{draw, route, verify};

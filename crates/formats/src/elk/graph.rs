@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use blockroute::world::{self, Point};
+use blockroute::world::Point;
 use tiny_sort::stable::sort_by_key;
 
+use super::options::refuse;
 use super::syntax::{EdgeKeys, Element, Id, offset};
 use crate::Error;
 
@@ -19,6 +20,8 @@ pub struct Node<'a> {
     pub element: &'a Element<'a>,
     /// Empty for a root without one.
     pub id: &'a str,
+    /// Each with its text.
+    pub ports: Vec<(Element<'a>, &'a str)>,
     parent: Option<usize>,
     /// Its top left corner, from the root's.
     pub corner: Point,
@@ -37,13 +40,17 @@ enum EdgeOrigin {
 
 pub struct Edge<'a> {
     pub text: &'a str,
-    pub id: Id,
+    pub keys: EdgeKeys<'a>,
+    /// Its id, with a number after it if an earlier edge has the same.
+    pub name: String,
+    /// The node that lists it.
+    pub parent: usize,
     /// The sources, then the targets.
     pub ends: Vec<EdgeEnd>,
     /// What its points count from.
     pub origin: Point,
-    /// The `container` to add, where the points count from one that the edge does not name.
-    pub container: Option<&'a Id>,
+    /// The node from which its points count, where its `container` is missing or names no node.
+    pub new_container: Option<usize>,
 }
 
 pub struct EdgeEnd {
@@ -58,18 +65,14 @@ pub struct EdgeEnd {
 #[derive(Default)]
 struct Names<'a> {
     nodes: HashMap<&'a str, usize>,
-    port_owners: HashMap<&'a str, Vec<usize>>,
-}
-
-pub fn refuse(kind: &'static str, id: &str, cause: impl Into<String>) -> Error {
-    Error::Element { kind, id: id.into(), cause: cause.into() }
+    port_owners: HashMap<String, Vec<usize>>,
 }
 
 impl<'a> Graph<'a> {
     pub fn new(text: &'a str, root: &'a Element<'a>) -> Result<Self, Error> {
         let mut graph = Self { nodes: Vec::new(), edges: Vec::new() };
         let mut names = Names::default();
-        graph.add_node(root, None, &mut names)?;
+        graph.add_node(text, root, None, &mut names)?;
         if root.children.is_none() && root.edges.is_none() && root.id.is_none() {
             return Err(Error::Syntax {
                 line: 1,
@@ -85,24 +88,46 @@ impl<'a> Graph<'a> {
             }
         }
         sort_by_key(&mut graph.edges, |edge| offset(text, edge.text));
+        graph.name_edges();
+        graph.check_placed()?;
         Ok(graph)
     }
 
-    /// Says why nodes overlap, where that is because nothing has placed them.
-    pub fn explain(&self, error: world::Error) -> Error {
-        if let world::Error::Overlap { id, other, .. } = &error {
-            let unplaced = |node: &&Node| node.element.x.is_none() && node.element.y.is_none();
-            if let Some(node) = self.nodes[1..].iter().filter(unplaced).find(|n| n.id == id || n.id == other)
-            {
-                return refuse("node", node.id, "it has no `x` and `y`; place the nodes before routing");
+    /// Unlike ELK, a diagram needs a name for each edge that no other has.
+    fn name_edges(&mut self) {
+        let mut uses: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, edge) in self.edges.iter().enumerate() {
+            uses.entry(edge.name.clone()).or_default().push(index);
+        }
+        for (index, edge) in self.edges.iter_mut().enumerate() {
+            let earlier = uses[&edge.name].partition_point(|&other| other < index);
+            while earlier > 0 && uses.contains_key(&edge.name) {
+                edge.name += &format!("#{}", earlier + 1);
             }
         }
-        Error::World(error)
+    }
+
+    /// ELK may leave out a place of 0, but not that of two nodes side by side.
+    fn check_placed(&self) -> Result<(), Error> {
+        for parent in &self.nodes {
+            let sized = parent.element.children.iter().flatten().filter(|child| child.size() != [0.0; 2]);
+            let at_origin: Vec<&Element> =
+                sized.filter(|child| parent.place(child) == parent.origin()).collect();
+            if let Some(node) = at_origin.iter().find(|child| at_origin.len() > 1 && !child.is_placed()) {
+                return Err(refuse(
+                    "node",
+                    node.name(),
+                    "it has no `x` and `y`; place the nodes before routing",
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// The parser's limit on nesting bounds the recursion.
     fn add_node(
         &mut self,
+        text: &str,
         element: &'a Element,
         parent: Option<usize>,
         names: &mut Names<'a>,
@@ -116,53 +141,58 @@ impl<'a> Graph<'a> {
         if element.id.is_some() && names.nodes.insert(id, index).is_some() {
             return Err(refuse("node", id, "its id is used twice"));
         }
-        for port in element.ports.iter().flatten() {
-            let port = port.id.as_ref().ok_or_else(|| refuse("node", id, "one of its ports has no `id`"))?;
-            names.port_owners.entry(&port.text).or_default().push(index);
+        let mut ports = Vec::new();
+        for raw in element.ports.iter().flatten().map(|raw| raw.get()) {
+            let port: Element = serde_json::from_str(raw).map_err(|error| within(text, raw, error))?;
+            let name = port.id.as_ref().ok_or_else(|| refuse("node", id, "one of its ports has no `id`"))?;
+            names.port_owners.entry(name.text.clone()).or_default().push(index);
+            ports.push((port, raw));
         }
-        let mode = |key: &str| element.option(key, 1).map(|mode| mode.to_ascii_uppercase());
-        let unknown =
-            |key: &str, mode: &str| refuse("node", id, format!("{mode:?} is no value of elk.{key}"));
-        let flat = match mode("json.shapeCoords").as_deref() {
+        let mode = |key: &str| element.settings("node").text(key).map(|mode| mode.to_ascii_uppercase());
+        let unknown = |key: &str, mode: &str| refuse("node", id, format!("{mode:?} is no value of {key}"));
+        let flat = match mode("elk.json.shapeCoords").as_deref() {
             None | Some("INHERIT") => above.is_some_and(|above| above.flat),
             Some("PARENT") => false,
             Some("ROOT") => true,
-            Some(other) => return Err(unknown("json.shapeCoords", other)),
+            Some(other) => return Err(unknown("elk.json.shapeCoords", other)),
         };
-        let edge_origin = match mode("json.edgeCoords").as_deref() {
+        let edge_origin = match mode("elk.json.edgeCoords").as_deref() {
             None | Some("INHERIT") => above.map_or(EdgeOrigin::Container, |above| above.edge_origin),
             Some("CONTAINER") => EdgeOrigin::Container,
             Some("PARENT") => EdgeOrigin::Parent,
             Some("ROOT") => EdgeOrigin::Root,
-            Some(other) => return Err(unknown("json.edgeCoords", other)),
+            Some(other) => return Err(unknown("elk.json.edgeCoords", other)),
         };
         let corner = above.map_or([0.0; 2], |above| above.place(element));
-        self.nodes.push(Node { element, id, parent, corner, flat, edge_origin });
-        element.children.iter().flatten().try_for_each(|child| self.add_node(child, Some(index), names))
+        self.nodes.push(Node { element, id, ports, parent, corner, flat, edge_origin });
+        element.children.iter().flatten().try_for_each(|child| self.add_node(text, child, Some(index), names))
     }
 
-    fn edge(&self, text: &'a str, keys: EdgeKeys, parent: usize, names: &Names) -> Result<Edge<'a>, Error> {
+    fn edge(
+        &self,
+        text: &'a str,
+        mut keys: EdgeKeys<'a>,
+        parent: usize,
+        names: &Names,
+    ) -> Result<Edge<'a>, Error> {
         let fault = |cause: String| refuse("edge", &keys.id.text, cause);
         let mut ends: Vec<EdgeEnd> = Vec::new();
         for (list, node, port, is_source) in [
-            (keys.sources, keys.source, keys.source_port, true),
-            (keys.targets, keys.target, keys.target_port, false),
+            (keys.sources.take(), keys.source.take(), keys.source_port.take(), true),
+            (keys.targets.take(), keys.target.take(), keys.target_port.take(), false),
         ] {
             let mut found = names.ends(list.unwrap_or_default(), node, port, is_source).map_err(fault)?;
             ends.append(&mut found);
         }
-        let mode = self.nodes[parent].edge_origin;
-        let origin = match (mode, &keys.container) {
-            (EdgeOrigin::Root, _) => 0,
-            (EdgeOrigin::Parent, _) => parent,
-            (EdgeOrigin::Container, Some(id)) => {
-                names.node(id).map_err(|cause| fault(format!("`container`: {cause}")))?
-            }
-            (EdgeOrigin::Container, None) => self.container(&ends),
+        let named = keys.container.as_ref().and_then(|id| names.node(id).ok());
+        let (origin, new_container) = match (self.nodes[parent].edge_origin, named) {
+            (EdgeOrigin::Root, _) => (0, None),
+            (EdgeOrigin::Parent, _) => (parent, None),
+            (EdgeOrigin::Container, Some(named)) => (named, None),
+            (EdgeOrigin::Container, None) => (self.container(&ends), Some(self.container(&ends))),
         };
-        let unnamed = mode == EdgeOrigin::Container && keys.container.is_none();
-        let container = self.nodes[origin].element.id.as_ref().filter(|_| unnamed);
-        Ok(Edge { text, id: keys.id, ends, origin: self.nodes[origin].corner, container })
+        let (name, origin) = (keys.id.text.clone(), self.nodes[origin].corner);
+        Ok(Edge { text, keys, name, parent, ends, origin, new_container })
     }
 
     /// The innermost node that holds every end, which may be an end itself unless it is the only one.
@@ -180,9 +210,14 @@ impl<'a> Graph<'a> {
 }
 
 impl Node<'_> {
+    /// What the places of its children, ports and labels count from.
+    pub fn origin(&self) -> Point {
+        if self.flat { [0.0; 2] } else { self.corner }
+    }
+
     /// The top left corner of one of its children or ports.
     pub fn place(&self, element: &Element) -> Point {
-        let [x, y] = if self.flat { [0.0; 2] } else { self.corner };
+        let [x, y] = self.origin();
         [x + element.x.unwrap_or(0.0), y + element.y.unwrap_or(0.0)]
     }
 }

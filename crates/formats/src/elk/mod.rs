@@ -1,7 +1,7 @@
 //! Routes the edges of a graph in the JSON format of the Eclipse Layout Kernel, as `elkjs` writes it.
 //!
-//! Nodes and ports stay where they are, and each edge gets `sections`. The rest of the text is kept
-//! byte for byte.
+//! Nodes stay where they are. Each edge gets `sections`, and its labels and any port without a place
+//! get one. The rest of the text is kept byte for byte.
 //!
 //! ```
 //! use blockroute::Options;
@@ -17,39 +17,31 @@
 //! # Ok::<(), blockroute_formats::Error>(())
 //! ```
 
+mod connections;
 mod graph;
+mod options;
+mod ports;
 mod sections;
 mod shapes;
+mod splice;
 mod syntax;
 mod write;
 
+use blockroute::Options;
 use blockroute::world::{self, Diagram, Drawing};
-use blockroute::{Crossings, Options};
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+pub use options::Overrides;
 
 use crate::Error;
 use crate::text::decode;
-
-/// Rules that take the place of the graph's layout options.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Overrides {
-    /// The distance between edges. If absent, the root's `elk.spacing.edgeEdge`, or 10.
-    pub spacing: Option<f64>,
-    /// The distance between an edge and a node. If absent, the root's `elk.spacing.edgeNode`, or the
-    /// spacing.
-    pub node_spacing: Option<f64>,
-    /// Whether edges may cross. They may if absent.
-    pub crossings: Option<Crossings>,
-}
 
 /// A routed graph.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Routed {
-    /// The graph's text with new sections. An unrouted edge has none.
+    /// The graph's text with new sections. An unrouted edge has those of its fallback, and its reason
+    /// under the key `blockroute.unrouted`.
     pub json: String,
     /// The graph as it was routed, in the root's coordinates.
     pub diagram: Diagram,
@@ -61,14 +53,15 @@ pub struct Routed {
 ///
 /// # Errors
 ///
-/// If the bytes are not an ELK graph in UTF-8, an id is repeated or unknown, or nodes partly overlap.
+/// If the bytes are not an ELK graph in UTF-8, a node's id is repeated, an id is unknown, or the nodes
+/// are not placed.
 pub fn route(json: &[u8], overrides: &Overrides, options: &Options) -> Result<Routed, Error> {
     let text = decode(json)?;
     let root = serde_json::from_str(text)?;
     let graph = graph::Graph::new(text, &root)?;
     let diagram = shapes::diagram(&graph, overrides)?;
-    let drawing = world::route(&diagram, options).map_err(|error| graph.explain(error))?;
-    Ok(Routed { json: write::with_sections(text, &graph, &drawing)?, diagram, drawing })
+    let drawing = world::route(&diagram, options).map_err(Error::World)?;
+    Ok(Routed { json: write::with_sections(text, &graph, &diagram, &drawing)?, diagram, drawing })
 }
 
 /// Routes a graph in place.

@@ -1,6 +1,6 @@
 //! Splits a wire into ELK's sections, which meet where it branches.
 
-use blockroute::world::{Point, Wire};
+use blockroute::world::Point;
 use tiny_sort::stable::sort_by;
 
 use super::graph::Edge;
@@ -23,15 +23,15 @@ struct Fork {
     leads_to_target: bool,
 }
 
-pub fn sections(edge: &Edge, wire: &Wire) -> Vec<Section> {
-    if let [path] = &wire.paths[..] {
+pub fn sections(edge: &Edge, paths: &[Vec<Point>], junctions: &[Point]) -> Vec<Section> {
+    if let [path] = paths {
         return vec![Section {
             points: path.clone(),
             shapes: [Some(0), Some(1)],
             neighbours: Default::default(),
         }];
     }
-    let tree = tree(edge, wire);
+    let tree = tree(edge, paths, junctions);
     let mut sections = Vec::new();
     // Each section's first and last fork.
     let mut joints: Vec<[usize; 2]> = Vec::new();
@@ -67,12 +67,12 @@ pub fn sections(edge: &Edge, wire: &Wire) -> Vec<Section> {
     sections
 }
 
-fn tree(edge: &Edge, wire: &Wire) -> Vec<Fork> {
+fn tree(edge: &Edge, paths: &[Vec<Point>], junctions: &[Point]) -> Vec<Fork> {
     let fork = |point| Fork { point, children: Vec::new(), end: None, leads_to_target: false };
-    let mut tree = vec![Fork { end: Some(0), ..fork(wire.paths[0][0]) }];
-    for (index, path) in wire.paths.iter().enumerate() {
+    let mut tree = vec![Fork { end: Some(0), ..fork(paths[0][0]) }];
+    for (index, path) in paths.iter().enumerate() {
         let mut at = 0;
-        for point in path.windows(2).flat_map(|pair| stops(pair[0], pair[1], &wire.junctions)) {
+        for point in path.windows(2).flat_map(|pair| stops(pair[0], pair[1], junctions)) {
             at = tree[at].children.iter().copied().find(|&child| tree[child].point == point).unwrap_or_else(
                 || {
                     let child = tree.len();

@@ -1,12 +1,13 @@
 //! The keys of ELK JSON that routing reads. All others are skipped here and kept by the writer.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
+
+use super::options::Settings;
 
 /// A node or a port.
 #[derive(Deserialize)]
@@ -17,13 +18,14 @@ pub struct Element<'a> {
     pub y: Option<f64>,
     pub width: Option<f64>,
     pub height: Option<f64>,
-    layout_options: Option<BTreeMap<String, Value>>,
-    /// The older name of `layoutOptions`, which some tools fill with data of their own.
+    layout_options: Option<Value>,
     properties: Option<Value>,
     #[serde(borrow)]
     pub children: Option<Vec<Element<'a>>>,
     #[serde(borrow)]
-    pub ports: Option<Vec<Element<'a>>>,
+    pub ports: Option<Vec<&'a RawValue>>,
+    #[serde(borrow)]
+    pub labels: Option<&'a RawValue>,
     #[serde(borrow)]
     pub edges: Option<Vec<&'a RawValue>>,
 }
@@ -33,27 +35,74 @@ impl Element<'_> {
         [self.width, self.height].map(Option::unwrap_or_default)
     }
 
-    /// A layout option's text. Like ELK, this takes the full key or its end from any dot on, if that
-    /// keeps the last `least` parts.
-    pub fn option(&self, key: &str, least: usize) -> Option<String> {
-        let full = format!("org.eclipse.elk.{key}");
-        let starts = [0].into_iter().chain(full.match_indices('.').map(|(dot, _)| dot + 1));
-        let names = starts.map(|start| &full[start..]).filter(|name| name.split('.').count() >= least);
-        let find = |name| self.layout_options.as_ref().and_then(|options| options.get(name));
-        let value = names.clone().find_map(find).or_else(|| {
-            let properties = self.properties.as_ref()?;
-            names.clone().find_map(|name| properties.get(name))
-        });
-        value
-            .filter(|value| !value.is_null())
-            .map(|value| value.as_str().map_or(value.to_string(), |s| s.trim().into()))
+    pub fn is_placed(&self) -> bool {
+        self.x.is_some() || self.y.is_some()
+    }
+
+    pub fn name(&self) -> &str {
+        self.id.as_ref().map_or("", |id| &id.text)
+    }
+
+    pub fn settings(&self, kind: &'static str) -> Settings<'_> {
+        Settings { owner: (kind, self.name()), maps: [&self.layout_options, &self.properties] }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Label {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    layout_options: Option<Value>,
+    properties: Option<Value>,
+}
+
+impl Label {
+    pub fn settings(&self) -> Settings<'_> {
+        Settings { owner: ("label", ""), maps: [&self.layout_options, &self.properties] }
+    }
+}
+
+/// The labels that have a size, each with its text. Anything else under `labels` is the user's own.
+pub fn labels(list: Option<&RawValue>) -> Vec<(Label, &str)> {
+    let texts: Vec<&RawValue> =
+        list.and_then(|list| serde_json::from_str(list.get()).ok()).unwrap_or_default();
+    let objects = texts.into_iter().map(RawValue::get).filter(|text| text.starts_with('{'));
+    let labels = objects.filter_map(|text| Some((serde_json::from_str::<Label>(text).ok()?, text)));
+    labels.filter(|(label, _)| label.width > 0.0 && label.height > 0.0).collect()
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Section {
+    pub start_point: Option<Place>,
+    pub bend_points: Option<Vec<Place>>,
+    pub end_point: Option<Place>,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub struct Place {
+    #[serde(serialize_with = "as_javascript")]
+    pub x: f64,
+    #[serde(serialize_with = "as_javascript")]
+    pub y: f64,
+}
+
+/// Writes a whole number without a fraction.
+fn as_javascript<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 {
+        serializer.serialize_i64(*number as i64)
+    } else {
+        serializer.serialize_f64(*number)
     }
 }
 
 /// An edge, in either of its two forms.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an ELK edge")]
-pub struct EdgeKeys {
+pub struct EdgeKeys<'a> {
     pub id: Id,
     pub sources: Option<Vec<Id>>,
     pub targets: Option<Vec<Id>>,
@@ -62,6 +111,20 @@ pub struct EdgeKeys {
     pub target: Option<Id>,
     pub target_port: Option<Id>,
     pub container: Option<Id>,
+    #[serde(borrow)]
+    pub labels: Option<&'a RawValue>,
+    pub sections: Option<&'a RawValue>,
+    pub source_point: Option<&'a RawValue>,
+    pub bend_points: Option<&'a RawValue>,
+    pub target_point: Option<&'a RawValue>,
+    layout_options: Option<Value>,
+    properties: Option<Value>,
+}
+
+impl EdgeKeys<'_> {
+    pub fn settings(&self) -> Settings<'_> {
+        Settings { owner: ("edge", &self.id.text), maps: [&self.layout_options, &self.properties] }
+    }
 }
 
 /// A string or a whole number. It is looked up by its text and written back as it came.

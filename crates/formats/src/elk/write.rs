@@ -1,65 +1,121 @@
 //! Splices new routes into the graph's text, so that everything else stays as it was written.
 
 use std::collections::HashMap;
-use std::fmt;
 
-use blockroute::world::{Drawing, Point, Wire};
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use blockroute::Side;
+use blockroute::world::{Connection, Diagram, Drawing, Label, Point};
+use serde::Serialize;
 use serde_json::to_string;
-use serde_json::value::RawValue;
+use tiny_sort::stable::sort_by_key;
 
-use super::graph::{Edge, Graph};
+use super::graph::{Edge, EdgeEnd, Graph};
 use super::sections::sections;
-use super::syntax::{Id, offset};
+use super::splice::{Member, with_members, with_parts};
+use super::syntax::{Id, Place, labels, offset};
 
-/// The keys that describe a route, and so are stale once the edge is routed again.
-const ROUTE_KEYS: [&str; 5] = ["sections", "junctionPoints", "sourcePoint", "targetPoint", "bendPoints"];
+const UNROUTED: &str = "blockroute.unrouted";
+/// The keys that describe a route, and so are stale once the edge is routed again. The first is so
+/// only where it names no node.
+const ROUTE_KEYS: [&str; 7] =
+    ["container", "sections", "junctionPoints", "sourcePoint", "targetPoint", "bendPoints", UNROUTED];
 
-pub fn with_sections(text: &str, graph: &Graph, drawing: &Drawing) -> serde_json::Result<String> {
-    let wires: HashMap<&str, &Wire> = drawing.wires.iter().map(|wire| (&*wire.connection, wire)).collect();
-    let (mut out, mut copied) = (String::with_capacity(2 * text.len()), 0);
-    for edge in &graph.edges {
-        let start = offset(text, edge.text);
-        out += &text[copied..start];
-        write_edge(&mut out, edge, wires.get(&*edge.id.text).copied())?;
-        copied = start + edge.text.len();
+/// A slice of the graph's text, and what takes its place.
+type Part<'a> = (&'a str, String);
+
+pub fn with_sections(
+    text: &str,
+    graph: &Graph,
+    diagram: &Diagram,
+    drawing: &Drawing,
+) -> serde_json::Result<String> {
+    // The connections are in the order of the edges, and so are the wires and the failures.
+    let (mut wires, mut failures) = (drawing.wires.iter().peekable(), drawing.unrouted.iter());
+    let shapes: HashMap<&str, usize> =
+        diagram.shapes.iter().map(|shape| shape.id.as_str()).zip(0..).collect();
+    let mut parts: Vec<Part> = Vec::new();
+    for (edge, Connection { id, locked, .. }) in graph.edges.iter().zip(&diagram.connections) {
+        let mut fresh = Vec::new();
+        if let Some(wire) = wires.next_if(|wire| wire.connection == *id) {
+            if !locked.is_empty() {
+                continue;
+            }
+            let mut paths = wire.paths.clone();
+            for (index, end) in edge.ends.iter().enumerate().filter(|(_, end)| end.is_port) {
+                let ports = &diagram.shapes[shapes[graph.nodes[end.node].id]].ports;
+                if let Some(side) = ports
+                    .iter()
+                    .find(|port| port.is_floating && port.id == end.id.text)
+                    .and_then(|it| it.side)
+                {
+                    parts.extend(place_port(graph, end, side, index, &mut paths)?);
+                }
+            }
+            fresh = route_members(edge, &paths, &wire.junctions)?;
+            fresh.extend(moved_labels(edge, &wire.labels)?);
+        } else if let Some(failure) = failures.next() {
+            fresh = route_members(edge, &failure.fallback, &[])?;
+            fresh.push((UNROUTED, to_string(&failure.reason)?));
+        }
+        if let Some(id) = edge.new_container.and_then(|node| graph.nodes[node].element.id.as_ref()) {
+            fresh.push(("container", to_string(id)?));
+        }
+        parts.push((
+            edge.text,
+            with_members(edge.text, fresh, &ROUTE_KEYS[usize::from(edge.new_container.is_none())..])?,
+        ));
     }
-    Ok(out + &text[copied..])
+    sort_by_key(&mut parts, |part| offset(text, part.0));
+    parts.dedup_by_key(|part| offset(text, part.0));
+    Ok(with_parts(text, &parts))
 }
 
-fn write_edge(out: &mut String, edge: &Edge, wire: Option<&Wire>) -> serde_json::Result<()> {
-    let Members(members) = serde_json::from_str(edge.text)?;
-    let is_legacy = members.iter().any(|(key, _)| ROUTE_KEYS[2..].contains(&key.as_str()));
-    let mut fresh = wire.map(|wire| route_members(edge, wire, is_legacy)).transpose()?.unwrap_or_default();
-    // A member's lead is the text before its value, without the brace or comma that it starts with.
-    let (mut read, mut opener, mut indent) = (0, '{', "");
-    for (key, value) in &members {
-        let start = offset(edge.text, value.get());
-        let lead = edge.text[read..start].split_once(['{', ',']).map_or("", |(_, lead)| lead);
-        read = start + value.get().len();
-        indent = &lead[..lead.len() - lead.trim_start().len()];
-        let replacement = fresh.iter().position(|(name, _)| name == key).map(|index| fresh.remove(index).1);
-        if replacement.is_some() || !ROUTE_KEYS.contains(&key.as_str()) {
-            out.push(std::mem::replace(&mut opener, ','));
-            *out += lead;
-            *out += replacement.as_deref().unwrap_or(value.get());
+/// Puts a port that had no place outside its side, where the paths at this end of its edge reach
+/// that. They then stop at the port's outer side, if they run straight for so long.
+fn place_port<'a>(
+    graph: &Graph<'a>,
+    end: &EdgeEnd,
+    side: Side,
+    index: usize,
+    paths: &mut [Vec<Point>],
+) -> serde_json::Result<Option<Part<'a>>> {
+    let node = &graph.nodes[end.node];
+    let Some((port, text)) = node.ports.iter().find(|(port, _)| port.name() == end.id.text) else {
+        return Ok(None);
+    };
+    let axis = usize::from(matches!(side, Side::North | Side::South));
+    let (size, mut corner) = (port.size(), [0.0; 2]);
+    let lead = if matches!(side, Side::East | Side::South) { size[axis] } else { -size[axis] };
+    for path in if index == 0 { paths } else { &mut paths[index - 1..index] } {
+        let [tip, next] = if index == 0 { [0, 1] } else { [path.len() - 1, path.len() - 2] };
+        corner = path[tip];
+        if (path[next][axis] - path[tip][axis]) / lead > 1.0 {
+            path[tip][axis] += lead;
         }
     }
-    let colon = if indent.is_empty() { ":" } else { ": " };
-    out.extend(fresh.iter().map(|(key, value)| format!(",{indent}\"{key}\"{colon}{value}")));
-    *out += &edge.text[read..];
-    Ok(())
+    corner[axis] += lead.min(0.0);
+    corner[1 - axis] -= size[1 - axis] / 2.0;
+    Ok(Some((text, at(text, corner, node.origin())?)))
 }
 
-fn route_members(
-    edge: &Edge,
-    wire: &Wire,
-    is_legacy: bool,
-) -> serde_json::Result<Vec<(&'static str, String)>> {
-    let local = |&[x, y]: &Point| Place { x: Number(x - edge.origin[0]), y: Number(y - edge.origin[1]) };
-    let name = |index: &usize| format!("{}_s{index}", edge.id.text);
-    let sections: Vec<_> = (sections(edge, wire).iter().enumerate())
+/// An object with `x` and `y` set to a point, counted from `origin`.
+fn at(object: &str, point: Point, origin: Point) -> serde_json::Result<String> {
+    let number = |axis: usize| (point[axis] - origin[axis]).to_string();
+    with_members(object, vec![("x", number(0)), ("y", number(1))], &[])
+}
+
+fn moved_labels(edge: &Edge, places: &[Label]) -> serde_json::Result<Option<Member>> {
+    let mut parts = Vec::new();
+    for ((_, text), place) in labels(edge.keys.labels).into_iter().zip(places) {
+        parts.push((text, at(text, [place.x, place.y], edge.origin)?));
+    }
+    Ok(edge.keys.labels.map(|list| ("labels", with_parts(list.get(), &parts))))
+}
+
+fn route_members(edge: &Edge, paths: &[Vec<Point>], junctions: &[Point]) -> serde_json::Result<Vec<Member>> {
+    let local = |&[x, y]: &Point| Place { x: x - edge.origin[0], y: y - edge.origin[1] };
+    let is_legacy = edge.keys.source_point.or(edge.keys.bend_points).or(edge.keys.target_point).is_some();
+    let name = |index: &usize| format!("{}_s{index}", edge.name);
+    let sections: Vec<_> = (sections(edge, paths, junctions).iter().enumerate())
         .map(|(index, section)| {
             let last = section.points.len() - 1;
             let [incoming_shape, outgoing_shape] =
@@ -79,16 +135,13 @@ fn route_members(
         })
         .collect();
     let mut members = vec![("sections", to_string(&sections)?)];
-    if !wire.junctions.is_empty() {
-        members.push(("junctionPoints", to_string(&wire.junctions.iter().map(local).collect::<Vec<_>>())?));
+    if !junctions.is_empty() {
+        members.push(("junctionPoints", to_string(&junctions.iter().map(local).collect::<Vec<_>>())?));
     }
     if let (true, [only]) = (is_legacy, &sections[..]) {
         members.push(("sourcePoint", to_string(&only.start_point)?));
         members.push(("targetPoint", to_string(&only.end_point)?));
         members.push(("bendPoints", to_string(&only.bend_points)?));
-    }
-    if let Some(container) = edge.container {
-        members.push(("container", to_string(container)?));
     }
     Ok(members)
 }
@@ -109,47 +162,4 @@ struct SectionKeys<'a> {
     incoming_sections: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     outgoing_sections: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Place {
-    x: Number,
-    y: Number,
-}
-
-/// Written without a fraction where it is whole, as JavaScript does.
-struct Number(f64);
-
-impl Serialize for Number {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.0.fract() == 0.0 {
-            serializer.serialize_i64(self.0 as i64)
-        } else {
-            serializer.serialize_f64(self.0)
-        }
-    }
-}
-
-/// An object's keys in their order, each with its value's text.
-struct Members<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'de> Deserialize<'de> for Members<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Members(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Members<'de> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an ELK edge")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
-        }
-        Ok(self)
-    }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use blockroute::world::{Diagram, Drawing, End, Point, Shape};
+use blockroute::world::{Diagram, Drawing, Label, Outline, PathStyle, Pen, Point, Port, Shape, Sharing};
 use petgraph::unionfind::UnionFind;
 use tiny_sort::stable::sort_by;
 
 use super::PIXELS;
+use super::glyphs;
 use super::style::{self, View, escape, put};
 
 /// The wire spacing in the picture's units, unless that would make the shapes too large for its lines.
@@ -14,8 +15,10 @@ const SPACING: f64 = 10.0;
 const LARGEST_TYPICAL_SHAPE: f64 = 150.0;
 const BORDER: f64 = 14.0;
 const HOP: f64 = 3.0;
+const CORNER: f64 = 3.0;
+const LABEL: &str = r##"fill="#fef3c7" fill-opacity=".6" stroke="#e9b949" stroke-width=".6""##;
 
-/// Draws a diagram's shapes and wires as SVG, with its unrouted connections as dashed lines.
+/// Draws a diagram's shapes and wires as SVG, with the fallbacks of unrouted connections dashed.
 pub fn draw_diagram(diagram: &Diagram, drawing: &Drawing) -> String {
     let page = Page::new(diagram, drawing);
     let [width, height] = page.size;
@@ -30,8 +33,9 @@ pub fn draw_diagram(diagram: &Diagram, drawing: &Drawing) -> String {
     put!(svg, "\n<style>.blockroute .net:hover{{stroke:#000;stroke-width:4}}</style>\n");
     put!(svg, r##"<rect width="100%" height="100%" fill="#fff"/>"##);
     draw_shapes(&mut svg, &page, &diagram.shapes);
+    labels(diagram, drawing).for_each(|label| draw_label(&mut svg, &page, label));
     draw_wires(&mut svg, &page, diagram, drawing);
-    draw_unrouted(&mut svg, &page, diagram, drawing);
+    draw_unrouted(&mut svg, &page, drawing);
     svg + "\n</svg>\n"
 }
 
@@ -46,9 +50,13 @@ impl Page {
     fn new(diagram: &Diagram, drawing: &Drawing) -> Self {
         let corners =
             diagram.shapes.iter().flat_map(|it| [[it.x, it.y], [it.x + it.width, it.y + it.height]]);
-        let ports = diagram.shapes.iter().flat_map(|shape| &shape.ports).map(|port| [port.x, port.y]);
-        let bends = drawing.wires.iter().flat_map(|wire| wire.paths.iter().flatten().copied());
-        let points: Vec<Point> = corners.chain(ports).chain(bends).collect();
+        let ports = diagram.shapes.iter().flat_map(fixed_ports).map(|port| [port.x, port.y]);
+        let labels =
+            labels(diagram, drawing).flat_map(|it| [[it.x, it.y], [it.x + it.width, it.y + it.height]]);
+        let paths =
+            drawing.wires.iter().map(|it| &it.paths).chain(drawing.unrouted.iter().map(|it| &it.fallback));
+        let points: Vec<Point> =
+            corners.chain(ports).chain(labels).chain(paths.flatten().flatten().copied()).collect();
         let extreme = |pick: fn(f64, f64) -> f64| {
             [0, 1].map(|k| points.iter().map(|p| p[k]).reduce(pick).unwrap_or(0.0))
         };
@@ -63,6 +71,28 @@ impl Page {
     fn place(&self, point: Point) -> Point {
         [0, 1].map(|k| (((point[k] - self.origin[k]) * self.scale + BORDER) * 100.0).round() / 100.0)
     }
+
+    fn place_all(&self, paths: &[Vec<Point>]) -> Vec<Vec<Point>> {
+        paths.iter().map(|path| path.iter().map(|&point| self.place(point)).collect()).collect()
+    }
+}
+
+fn fixed_ports(shape: &Shape) -> impl Iterator<Item = &Port> {
+    shape.ports.iter().filter(|port| !port.is_floating)
+}
+
+fn labels<'a>(diagram: &'a Diagram, drawing: &'a Drawing) -> impl Iterator<Item = &'a Label> {
+    diagram
+        .shapes
+        .iter()
+        .flat_map(|shape| &shape.labels)
+        .chain(drawing.wires.iter().flat_map(|wire| &wire.labels))
+}
+
+fn draw_label(svg: &mut String, page: &Page, label: &Label) {
+    let ([x, y], [width, height]) =
+        (page.place([label.x, label.y]), [label.width, label.height].map(|it| it * page.scale));
+    put!(svg, "\n<rect x=\"{x}\" y=\"{y}\" width=\"{width:.2}\" height=\"{height:.2}\" {LABEL}/>");
 }
 
 fn draw_shapes(svg: &mut String, page: &Page, shapes: &[Shape]) {
@@ -74,21 +104,32 @@ fn draw_shapes(svg: &mut String, page: &Page, shapes: &[Shape]) {
         let (right, bottom) = (shape.x + shape.width, shape.y + shape.height);
         let mut later = by_left[rank + 1..].iter().take_while(|other| other.x < right);
         let is_frame = later.any(|other| {
-            other.x + other.width / 2.0 < right && (shape.y..bottom).contains(&(other.y + other.height / 2.0))
+            other.x + other.width <= right && shape.y <= other.y && other.y + other.height <= bottom
         });
         let ([x, y], id) = (page.place([shape.x, shape.y]), escape(&shape.id));
         let [width, height] = [shape.width, shape.height].map(|size| size * page.scale);
         let paint = if is_frame { style::OPEN_OBSTACLE } else { style::BLOCK };
-        put!(
-            svg,
-            "\n<rect x=\"{x}\" y=\"{y}\" width=\"{width:.2}\" height=\"{height:.2}\" rx=\"2\" {paint}>"
-        );
-        put!(svg, "<title>{id}</title></rect>");
-        let size = (1.4 * width / shape.id.chars().count().max(1) as f64).min(0.6 * height);
+        let (centre_x, centre_y, half_x, half_y) =
+            (x + width / 2.0, y + height / 2.0, width / 2.0, height / 2.0);
+        let (tag, place) = match shape.outline {
+            Outline::Ellipse => (
+                "ellipse",
+                format!(r#"cx="{centre_x:.2}" cy="{centre_y:.2}" rx="{half_x:.2}" ry="{half_y:.2}""#),
+            ),
+            Outline::Diamond => (
+                "path",
+                format!(
+                    r#"d="M{x} {centre_y:.2}l{half_x:.2} -{half_y:.2} {half_x:.2} {half_y:.2} -{half_x:.2} {half_y:.2}z""#
+                ),
+            ),
+            _ => ("rect", format!(r#"x="{x}" y="{y}" width="{width:.2}" height="{height:.2}" rx="2""#)),
+        };
+        put!(svg, "\n<{tag} {place} {paint}><title>{id}</title></{tag}>");
+        let size = (0.85 * width / glyphs::width(&shape.id)).min(0.6 * height);
         let (size, [x, y], anchor) = if is_frame {
             (size.min(8.0), [x + 3.0, y + 5.5], "start")
         } else {
-            (size.min(14.0), [x + width / 2.0, y + height / 2.0], "middle")
+            (size.min(14.0), [centre_x, centre_y], "middle")
         };
         put!(
             svg,
@@ -96,7 +137,7 @@ fn draw_shapes(svg: &mut String, page: &Page, shapes: &[Shape]) {
             y + 0.35 * size
         );
         put!(svg, r#" fill="{}" pointer-events="none">{id}</text>"#, style::INK);
-        for port in &shape.ports {
+        for port in fixed_ports(shape) {
             let [x, y] = page.place([port.x, port.y]);
             let [on_x, on_y] = page.place([port.x.max(shape.x).min(right), port.y.max(shape.y).min(bottom)]);
             put!(
@@ -111,43 +152,15 @@ fn draw_shapes(svg: &mut String, page: &Page, shapes: &[Shape]) {
 fn draw_wires(svg: &mut String, page: &Page, diagram: &Diagram, drawing: &Drawing) {
     let signals = signals(diagram);
     let signal = |connection: &str| signals.get(connection).copied().unwrap_or(0);
-    let mut uprights: Vec<(f64, [f64; 2], usize)> = Vec::new();
-    for wire in &drawing.wires {
-        let legs = wire
-            .paths
-            .iter()
-            .flat_map(|path| path.windows(2))
-            .map(|leg| [leg[0], leg[1]].map(|p| page.place(p)));
-        let upright = |[a, b]: [Point; 2]| (a[0], [a[1].min(b[1]), a[1].max(b[1])], signal(&wire.connection));
-        uprights.extend(legs.filter(|[a, b]| a[0] == b[0]).map(upright));
-    }
-    sort_by(&mut uprights, |a, b| a.0.total_cmp(&b.0));
-
-    put!(svg, "\n<g fill=\"none\" stroke-width=\"1.6\" stroke-linejoin=\"round\">");
-    for wire in &drawing.wires {
-        let own = signal(&wire.connection);
-        let colour = View::Flat.colour(own, 0);
-        put!(
-            svg,
-            "\n<g class=\"net\" stroke=\"{colour}\"><title>{}</title><path d=\"",
-            escape(&wire.connection)
-        );
-        for path in &wire.paths {
-            let mut from: Option<Point> = None;
-            for to in path.iter().map(|&point| page.place(point)) {
-                if let Some([x, y]) = from.filter(|from| from[1] == to[1]) {
-                    let [first, last] = [x.min(to[0]) + HOP, x.max(to[0]) - HOP]
-                        .map(|x| uprights.partition_point(|it| it.0 < x));
-                    let crossed = uprights[first..last.max(first)].iter();
-                    let crossed =
-                        crossed.filter(|(_, [top, bottom], other)| *other != own && *top < y && y < *bottom);
-                    draw_hops(svg, crossed.map(|upright| upright.0), to[0] > x);
-                }
-                put!(svg, "{}{} {}", if from.is_some() { 'L' } else { 'M' }, to[0], to[1]);
-                from = Some(to);
-            }
-        }
-        put!(svg, "\"/>");
+    let placed: Vec<_> = drawing.wires.iter().map(|wire| page.place_all(&wire.paths)).collect();
+    let all = || placed.iter().flatten().map(Vec::as_slice);
+    // A junction's dot would stand beside a rounded corner.
+    let [sharp, round] = [0.0, CORNER].map(|radius| Pen::new(PathStyle::new(radius, HOP), all()));
+    put!(svg, "\n<g fill=\"none\" stroke-width=\"1.6\" stroke-linejoin=\"round\" stroke-linecap=\"round\">");
+    for (wire, paths) in drawing.wires.iter().zip(&placed) {
+        let (colour, id) = (View::Flat.colour(signal(&wire.connection), 0), escape(&wire.connection));
+        let data = if wire.junctions.is_empty() { &round } else { &sharp }.path_data(paths);
+        put!(svg, "\n<g class=\"net\" stroke=\"{colour}\"><title>{id}</title><path d=\"{data}\"/>");
         for [x, y] in wire.junctions.iter().map(|&point| page.place(point)) {
             put!(svg, r#"<circle cx="{x}" cy="{y}" r="2" fill="{colour}"/>"#);
         }
@@ -156,53 +169,29 @@ fn draw_wires(svg: &mut String, page: &Page, diagram: &Diagram, drawing: &Drawin
     put!(svg, "</g>");
 }
 
-/// Arches over the given places, which ascend, with one arch for those that are too close for two.
-fn draw_hops(svg: &mut String, places: impl Iterator<Item = f64>, rightwards: bool) {
-    let mut arches: Vec<[f64; 2]> = Vec::new();
-    for x in places {
-        match arches.last_mut() {
-            Some(arch) if x - HOP < arch[1] => arch[1] = x + HOP,
-            _ => arches.push([x - HOP, x + HOP]),
-        }
-    }
-    if !rightwards {
-        arches = arches.into_iter().rev().map(|[left, right]| [right, left]).collect();
-    }
-    for [from, to] in arches {
+fn draw_unrouted(svg: &mut String, page: &Page, drawing: &Drawing) {
+    for failure in &drawing.unrouted {
+        let data = Pen::new(PathStyle::default(), []).path_data(&page.place_all(&failure.fallback));
         put!(
             svg,
-            "H{from:.2}a{:.2} {HOP} 0 0 {} {:.2} 0",
-            (to - from).abs() / 2.0,
-            u8::from(rightwards),
-            to - from
+            "\n<path class=\"net\" fill=\"none\" stroke=\"{}\" stroke-dasharray=\"5 3\"",
+            style::UNROUTED
         );
+        put!(svg, " d=\"{data}\"><title>{} (unrouted)</title></path>", escape(&failure.connection));
     }
 }
 
-fn draw_unrouted(svg: &mut String, page: &Page, diagram: &Diagram, drawing: &Drawing) {
-    let shapes: HashMap<&str, &Shape> = diagram.shapes.iter().map(|shape| (&*shape.id, shape)).collect();
-    let ends: HashMap<&str, &[End]> = diagram.connections.iter().map(|it| (&*it.id, &*it.ends)).collect();
-    let place = |end: &End| {
-        let shape = shapes.get(&*end.shape)?;
-        let port = shape.ports.iter().find(|port| Some(&port.id) == end.port.as_ref());
-        let centre = [shape.x + shape.width / 2.0, shape.y + shape.height / 2.0];
-        Some(page.place(port.map_or(centre, |port| [port.x, port.y])))
-    };
-    for failure in &drawing.unrouted {
-        let mut points = ends.get(&*failure.connection).into_iter().copied().flatten().filter_map(place);
-        let Some([x, y]) = points.next() else { continue };
-        put!(svg, "\n<path class=\"net\" stroke=\"{}\" stroke-dasharray=\"5 3\" d=\"", style::UNROUTED);
-        points.for_each(|[to_x, to_y]| put!(svg, "M{x} {y}L{to_x} {to_y}"));
-        put!(svg, "\"><title>{} (unrouted)</title></path>", escape(&failure.connection));
-    }
-}
-
-/// A number for each connection, which those that are joined by ports have in common.
+/// A number for each connection, which those that leave one port have in common, or all of a signal.
 fn signals(diagram: &Diagram) -> HashMap<&str, usize> {
     let mut first_at = HashMap::new();
     let mut sets = UnionFind::new(diagram.connections.len());
     for (index, connection) in diagram.connections.iter().enumerate() {
-        for end in connection.ends.iter().filter(|end| end.port.is_some()) {
+        let ends = match diagram.rules.sharing {
+            Sharing::Signal => &connection.ends[..],
+            Sharing::Port => &connection.ends[..connection.ends.len().min(1)],
+            _ => &[],
+        };
+        for end in ends.iter().filter(|end| end.port.is_some()) {
             sets.union(index, *first_at.entry((&end.shape, &end.port)).or_insert(index));
         }
     }

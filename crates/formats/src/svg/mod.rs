@@ -3,6 +3,7 @@
 mod board;
 mod diagram;
 mod glyphs;
+mod junctions;
 mod legend;
 mod overview;
 mod palette;
@@ -11,7 +12,6 @@ mod pcb;
 mod scene;
 mod search;
 mod style;
-mod tracks;
 mod trouble;
 mod wires;
 

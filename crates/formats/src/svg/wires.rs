@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use blockroute::world::{PathStyle, Pen, Point};
 use blockroute::{Cell, Crossings};
 use tiny_sort::stable::sort_by_key;
 
+use super::junctions::junctions;
 use super::palette;
 use super::scene::{Scene, Wire};
 use super::style::{self, CELL, View, escape, middle, put};
-use super::tracks::{Tracks, junctions};
 
 /// More dashed lines than this only hide the board.
 const MOST_UNROUTED_LINES: usize = 5_000;
@@ -19,7 +20,6 @@ const HOP: i64 = CELL / 2;
 
 pub(super) fn draw(svg: &mut String, scene: &Scene, view: View) {
     let may_cross = scene.problem.rules.crossings == Crossings::Perpendicular;
-    let verticals = if may_cross { Tracks::new(scene.wires.iter(), 1) } else { Tracks::default() };
     let mut wires: Vec<&Wire> = scene.wires.iter().collect();
     sort_by_key(&mut wires, |wire| wire.signal);
     let signals = || wires.chunk_by(|a, b| a.signal == b.signal);
@@ -36,12 +36,16 @@ pub(super) fn draw(svg: &mut String, scene: &Scene, view: View) {
             "\n<g fill=\"none\" stroke-width=\"{width}\" stroke-linejoin=\"round\" stroke-linecap=\"round\""
         );
         put!(svg, "{}>", if view == View::Stacked { r#" opacity=".85""# } else { "" });
-        for (signal, &tint) in signals().zip(&tints) {
+        let dots: Vec<Vec<Cell>> = signals().map(|signal| junctions(scene, signal)).collect();
+        let crossable = signals().zip(&dots).filter(|_| may_cross);
+        let crossable: Vec<_> = crossable
+            .flat_map(|(signal, dots)| signal.iter().flat_map(|wire| pieces(wire, layer, dots)))
+            .collect();
+        let pen = Pen::new(PathStyle::new(0.0, HOP as f64), crossable.iter().map(Vec::as_slice));
+        for ((signal, &tint), dots) in signals().zip(&tints).zip(&dots) {
             let colour = view.colour(tint, layer);
-            let dots = junctions(scene, signal);
-            let pen = Pen { scene, layer, verticals: &verticals, junctions: &dots };
             for wire in signal {
-                let outline = pen.outline(wire);
+                let outline = pen.path_data(&pieces(wire, layer, &[])) + &stubs(scene, wire, layer);
                 if !outline.is_empty() {
                     put!(svg, "\n<path class=\"net\" stroke=\"{colour}\" d=\"{outline}\">");
                     put!(svg, "<title>{}</title></path>", escape(&wire.net.id));
@@ -91,56 +95,44 @@ fn draw_pins_and_vias(svg: &mut String, signal: &[&Wire], tint: usize, view: Vie
     }
 }
 
-/// Turns one signal's paths on one layer into path data.
-struct Pen<'a> {
-    scene: &'a Scene<'a>,
-    layer: i32,
-    verticals: &'a Tracks,
-    /// Sorted. A signal that meets itself joins, and does not hop.
-    junctions: &'a [Cell],
+/// The stretches of a wire on one layer. Upright legs stop at the given junctions, which ascend, so
+/// that a signal does not hop where it meets itself.
+fn pieces(wire: &Wire, layer: i32, junctions: &[Cell]) -> Vec<Vec<Point>> {
+    let place = |cell: &Cell| [middle(cell[0]) as f64, middle(cell[1]) as f64];
+    let points = |piece: &[Cell]| {
+        let mut points = vec![place(&piece[0])];
+        for leg in piece.windows(2) {
+            let [low, high] = [leg[0].min(leg[1]), leg[0].max(leg[1])]
+                .map(|cell| junctions.partition_point(|&it| it < cell));
+            let first = points.len();
+            points.extend(
+                junctions[low..high].iter().filter(|it| leg[0][0] == leg[1][0] && it[2] == layer).map(place),
+            );
+            if leg[0] > leg[1] {
+                points[first..].reverse();
+            }
+            points.push(place(&leg[1]));
+        }
+        points
+    };
+    let pieces = wire.paths.iter().flat_map(|path| path.chunk_by(|a, b| a[2] == b[2]));
+    pieces.filter(|piece| piece.len() > 1 && piece[0][2] == layer).map(points).collect()
 }
 
-impl Pen<'_> {
-    fn outline(&self, wire: &Wire) -> String {
-        let mut data = String::new();
-        for (k, path) in wire.paths.iter().enumerate() {
-            for piece in path.chunk_by(|a, b| a[2] == b[2]).filter(|piece| piece[0][2] == self.layer) {
-                if piece.len() > 1 {
-                    put!(data, "M{} {}", middle(piece[0][0]), middle(piece[0][1]));
-                    piece.windows(2).for_each(|leg| self.leg(&mut data, leg[0], leg[1]));
-                }
-            }
-            let first = (k == 0).then_some((0, path[0]));
-            for (terminal, cell) in first.into_iter().chain([(k + 1, path[path.len() - 1])]) {
-                let stub = self.scene.stub(wire.net.terminals.get(terminal), cell);
-                if let Some([dx, dy]) = stub.filter(|_| cell[2] == self.layer) {
-                    let [dx, dy] = [dx, dy].map(|step| i64::from(step) * CELL / 2);
-                    put!(data, "M{} {}l{dx} {dy}", middle(cell[0]), middle(cell[1]));
-                }
+/// Path data from a wire's ends on one layer into their blocks.
+fn stubs(scene: &Scene, wire: &Wire, layer: i32) -> String {
+    let mut data = String::new();
+    for (k, path) in wire.paths.iter().enumerate() {
+        let first = (k == 0).then_some((0, path[0]));
+        for (terminal, cell) in first.into_iter().chain([(k + 1, path[path.len() - 1])]) {
+            let stub = scene.stub(wire.net.terminals.get(terminal), cell);
+            if let Some([dx, dy]) = stub.filter(|_| cell[2] == layer) {
+                let [dx, dy] = [dx, dy].map(|step| i64::from(step) * CELL / 2);
+                put!(data, "M{} {}l{dx} {dy}", middle(cell[0]), middle(cell[1]));
             }
         }
-        data
     }
-
-    fn leg(&self, data: &mut String, a: Cell, b: Cell) {
-        if a[0] == b[0] {
-            return put!(data, "V{}", middle(b[1]));
-        }
-        if a[1] != b[1] {
-            return put!(data, "L{} {}", middle(b[0]), middle(b[1]));
-        }
-        let crosses = |&x: &i32| self.junctions.binary_search(&[x, a[1], a[2]]).is_err();
-        let mut columns: Vec<i32> = self.verticals.passing(a, b).filter(crosses).collect();
-        let rightwards = a[0] < b[0];
-        if !rightwards {
-            columns.reverse();
-        }
-        let reach = if rightwards { HOP } else { -HOP };
-        for x in columns {
-            put!(data, "H{}a{HOP} {HOP} 0 0 {} {} 0", middle(x) - reach, u8::from(rightwards), 2 * reach);
-        }
-        put!(data, "H{}", middle(b[0]));
-    }
+    data
 }
 
 /// Joins the terminals of each net that has no wire by dashed lines, which stay visible at any scale.

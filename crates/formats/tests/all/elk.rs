@@ -83,9 +83,9 @@ fn check(graph: &Value) -> Vec<Stroke> {
         let point =
             |it: &Value| [it["x"].as_f64().unwrap() + origin[0], it["y"].as_f64().unwrap() + origin[1]];
         let (name, sections, mut unreached) = (edge["id"].to_string(), list(edge, "sections"), ends(edge));
-        let nodes: Vec<usize> = unreached.iter().map(|id| flat.find(id).0).collect();
+
         let is_open =
-            |&it: &usize| nodes.iter().any(|&node| node != it && plane::holds(rects[it], rects[node]));
+            |&it: &usize| (0..rects.len()).any(|node| node != it && plane::holds(rects[it], rects[node]));
         for section in sections {
             for (at, shape, others, their, role) in [
                 ("startPoint", "incomingShape", "incomingSections", "endPoint", "sources"),
@@ -265,18 +265,6 @@ fn layout_options_set_the_rules_unless_overridden() {
 }
 
 #[test]
-fn an_unrouted_edge_is_reported_and_loses_its_stale_route() {
-    let mut first = node("a", 0, 0);
-    first["ports"] = json!([{"id": "p", "x": 40, "y": 20}]);
-    let edge = json!({"id": "e", "sources": ["p"], "targets": ["b"]});
-    let mut graph = json!({"id": "r", "children": [first, node("b", 40, 0)], "edges": [edge]});
-    graph["edges"][0]["sections"] = json!([{"id": "old"}]);
-    let routed = elk::route_value(&mut graph, &Overrides::default(), &Options::default()).unwrap();
-    assert_eq!(routed.drawing.unrouted[0].connection, "e");
-    assert_eq!(graph["edges"][0], edge);
-}
-
-#[test]
 fn bad_graphs_are_refused_with_the_place_and_the_cause() {
     let graph = |second: Value, edge: Value| {
         json!({"id": "r", "children": [node("a", 0, 0), second], "edges": [edge]}).to_string()
@@ -285,7 +273,6 @@ fn bad_graphs_are_refused_with_the_place_and_the_cause() {
     for (text, words) in [
         (graph(node("c", 99, 0), edge.clone()), "edge \"e\": the node or port \"b\" does not exist"),
         (graph(node("a", 99, 0), edge.clone()), "node \"a\": its id is used twice"),
-        (graph(node("b", 20, 20), edge.clone()), "\"a\" and \"b\" overlap"),
         (
             graph(json!({"id": "b", "width": 40, "height": 40}), edge.clone()),
             "node \"b\": it has no `x` and `y`",

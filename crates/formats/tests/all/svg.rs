@@ -31,7 +31,7 @@ fn strokes<'a>(svg: &'a str, net: &str, attribute: &str) -> Vec<&'a str> {
 fn a_crossing_is_a_hop_and_a_branch_is_a_dot() {
     let tree = vec![vec![[0, 2, 0], [8, 2, 0]], vec![[6, 2, 0], [6, 4, 0]]];
     let svg = picture(1, &[tree, vec![vec![[3, 0, 0], [3, 4, 0]]]]);
-    assert_eq!(strokes(&svg, "n0", "d"), ["M5 25H30a5 5 0 0 1 10 0H85M65 25V45"]);
+    assert_eq!(strokes(&svg, "n0", "d"), ["M5 25H30A5 5 0 0 1 40 25H85M65 25V45"]);
     assert_eq!(strokes(&svg, "n1", "d"), ["M35 5V45"]);
     assert_eq!(svg.matches("<circle").count(), 1);
     assert!(svg.contains(r#"<circle cx="65" cy="25""#));

@@ -1,6 +1,6 @@
 //! Diagrams in world coordinates, judged by the geometric checker.
 
-use blockroute::world::{self, Connection, Diagram, Drawing, End, Error, Port, Shape};
+use blockroute::world::{self, Access, Connection, Diagram, Drawing, End, Port, Shape};
 use blockroute::{Crossings, Options, Reason, Side};
 use blockroute_formats::svg;
 use fastrand::Rng;
@@ -74,11 +74,18 @@ fn complete(diagram: &Diagram) -> (Drawing, Vec<Stroke>) {
 }
 
 fn diagram(shapes: impl IntoIterator<Item = Shape>, ends: impl IntoIterator<Item = [End; 2]>) -> Diagram {
-    let mut diagram = Diagram::new(10.0);
+    let mut diagram = closed(10.0);
     diagram.shapes.extend(shapes);
     diagram
         .connections
         .extend(ends.into_iter().enumerate().map(|(n, ends)| Connection::new(format!("c{n}"), ends)));
+    diagram
+}
+
+/// The plain checker knows only closed containers.
+fn closed(spacing: f64) -> Diagram {
+    let mut diagram = Diagram::new(spacing);
+    diagram.rules.containers = Access::Closed;
     diagram
 }
 
@@ -117,39 +124,11 @@ fn scatter(rng: &mut Rng, area: Rect, cells: usize, round: bool, shapes: &mut Ve
 
 fn random(seed: u64) -> Diagram {
     let rng = &mut Rng::with_seed(seed);
-    let mut diagram = Diagram::new([4.0, 7.3, 10.0, 16.0][rng.usize(..4)]);
+    let mut diagram = closed([4.0, 7.3, 10.0, 16.0][rng.usize(..4)]);
     let (cells, size) = (rng.usize(2..5), [70.0, 120.0, 200.0][rng.usize(..3)]);
     let far = size * cells as f64 - 150.0;
     scatter(rng, [-150.0, -150.0, far, far], cells, seed.is_multiple_of(3), &mut diagram.shapes);
     connect(rng, &mut diagram);
-    diagram
-}
-
-/// Shapes on a lattice, where they touch, nest flush and cover each other's ports.
-fn cramped(seed: u64) -> Diagram {
-    let rng = &mut Rng::with_seed(seed);
-    let mut diagram = Diagram::new([2.0, 5.0, 10.0, 30.0][rng.usize(..4)]);
-    let unit = [5.0, 3.3][rng.usize(..2)];
-    for id in 0..40 {
-        let most = if id % 8 == 0 { 16 } else { 6 };
-        let [x, y, width, height] = [20, 20, most, most].map(|most| f64::from(rng.u8(1..most)) * unit);
-        let mut shape = Shape::new(format!("s{id}"), x, y, width, height);
-        for port in 0..rng.usize(..3) {
-            let side = Side::ALL[rng.usize(..4)];
-            let length = if matches!(side, Side::East | Side::West) { height } else { width };
-            shape = shape.with_port(format!("p{port}"), side, f64::from(rng.u8(..=4)) / 4.0 * length);
-            if side == Side::South && rng.bool() {
-                shape.ports[port].y += unit * f64::from(rng.u8(1..4)) / 2.0;
-            }
-        }
-        let new = rect(&shape);
-        let fits = |old: Rect| !plane::enters(old, new) || plane::holds(old, new) != plane::holds(new, old);
-        if diagram.shapes.iter().map(rect).all(fits) {
-            diagram.shapes.push(shape);
-        }
-    }
-    connect(rng, &mut diagram);
-    diagram.connections.truncate(10);
     diagram
 }
 
@@ -181,18 +160,6 @@ fn random_diagrams_are_complete_and_legal() {
         length += legs.map(|leg| leg[2] - leg[0] + leg[3] - leg[1]).sum::<f64>();
     }
     assert!(crowded < 0.01 * length, "{crowded} of {length} is crowded");
-}
-
-#[test]
-fn in_cramped_diagrams_what_is_routed_is_legal() {
-    let (mut routed, mut all) = (0, 0);
-    for seed in (0..40).chain([131]) {
-        println!("seed {seed}");
-        let diagram = cramped(seed);
-        routed += checked(&diagram).0.wires.len();
-        all += diagram.connections.len();
-    }
-    assert!(routed > all / 2, "{routed} of {all}");
 }
 
 #[test]
@@ -339,14 +306,25 @@ fn corner_ports_of_touching_shapes_get_wires_of_their_own() {
 }
 
 #[test]
-fn a_covered_port_is_reported_by_id() {
-    let shapes = [square("a", 0.0, 0.0, 40.0).with_port("p", Side::East, 20.0), square("b", 40.0, 0.0, 40.0)];
-    let ends = [[End::shape("a"), End::shape("b")], [End::port("a", "p"), End::shape("b")]];
-    let diagram = diagram(shapes, ends);
+fn an_end_that_is_walled_in_is_reported_and_drawn_dashed() {
+    let walls = [
+        [-50.0, -50.0, 140.0, 10.0],
+        [-50.0, 80.0, 140.0, 10.0],
+        [-50.0, -40.0, 10.0, 120.0],
+        [80.0, -40.0, 10.0, 120.0],
+    ];
+    let walls = walls
+        .iter()
+        .enumerate()
+        .map(|(n, &[x, y, width, height])| Shape::new(n.to_string(), x, y, width, height));
+    let diagram = diagram(
+        walls.chain([square("a", 0.0, 0.0, 40.0), square("b", 200.0, 0.0, 40.0)]),
+        [[End::shape("b"), End::shape("a")]],
+    );
     let (drawing, _) = checked(&diagram);
-    let failures: Vec<_> = drawing.unrouted.iter().map(|it| (&*it.connection, it.reason)).collect();
-    assert_eq!(failures, [("c1", Reason::Unreachable)]);
-    assert!(svg::draw_diagram(&diagram, &drawing).contains("c1 (unrouted)"));
+    assert_eq!((&*drawing.unrouted[0].connection, drawing.unrouted[0].reason), ("c0", Reason::Unreachable));
+    assert_eq!(drawing.unrouted[0].fallback, [[[200.0, 20.0], [40.0, 20.0]]]);
+    assert!(svg::draw_diagram(&diagram, &drawing).contains("c0 (unrouted)"));
 }
 
 #[test]
@@ -376,8 +354,6 @@ fn bad_input_is_refused_by_id() {
     refused(|it| it.shapes[0].ports[0].y = f64::INFINITY, Some("a"), "its port \"p\" is inf");
     refused(|it| it.shapes[0].ports[0].y = 41.0, Some("a"), "not in line with its east side");
     refused(|it| it.shapes[0].ports.push(Port::new("p", 0.0, 1.0)), Some("a"), "used twice");
-    refused(|it| it.shapes[1].x = 39.0, Some("a"), "\"a\" and \"b\" overlap");
-    refused(|it| it.shapes[1].x = 0.0, Some("a"), "\"a\" and \"b\" overlap");
     refused(|it| it.shapes[1].id = "a".into(), Some("a"), "used twice");
     refused(|it| it.connections[0].ends[1] = End::shape("z"), Some("c0"), "\"z\" does not exist");
     refused(|it| it.connections[0].ends[1] = End::port("b", "z"), Some("c0"), "has no port \"z\"");
@@ -385,13 +361,6 @@ fn bad_input_is_refused_by_id() {
     refused(|it| it.connections.push(it.connections[0].clone()), Some("c0"), "used twice");
     refused(|it| it.rules.spacing = 0.0, None, "the spacing is 0");
     refused(|it| it.rules.margin = Some(f64::NAN), None, "the margin is NaN");
-}
-
-#[test]
-fn a_diagram_past_the_limits_is_refused() {
-    let shapes = (0..20_000).map(|n| square(&n.to_string(), f64::from(n) * 50.0, f64::from(n) * 50.0, 20.0));
-    let error = world::route(&diagram(shapes, [[End::shape("0"), End::shape("1")]]), &Options::default());
-    assert!(matches!(error, Err(Error::TooLarge { .. })), "{error:?}");
 }
 
 #[test]

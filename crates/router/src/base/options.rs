@@ -33,8 +33,6 @@ pub struct Options {
     /// Stops the run from another thread.
     pub cancel: Option<Cancel>,
     pub(crate) progress: Option<Callback>,
-    /// Set where cells are of unequal sizes, so that the caller must space the wires itself.
-    pub(crate) is_untidy: bool,
     /// Someone waits for each frame, so the normal effort gives up on a net as soon as a draft does.
     pub(crate) is_live: bool,
 }

@@ -79,7 +79,7 @@ impl Tuning {
             candidates: options.candidates.unwrap_or(candidates).max(1),
             polish: options.polish.unwrap_or(*effort != Effort::Draft),
             // Where bends are free, looks are not asked for.
-            tidy: !options.is_untidy && rules.bend > 0,
+            tidy: rules.bend > 0,
             footprint: rules.footprint,
             fee_scale: ((vias + rules.bend) as f32 / (4 * STEP) as f32).max(1.0),
         }

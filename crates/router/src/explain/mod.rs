@@ -17,3 +17,4 @@ mod walls;
 
 pub(crate) use argue::explain;
 pub(crate) use fewest::is_fewest;
+pub(crate) use planar::is_planar;

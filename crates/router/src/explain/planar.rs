@@ -3,7 +3,7 @@
 use tiny_sort::stable::{sort, sort_by_key};
 
 /// Whether the graph can be drawn in the plane without crossings.
-pub(super) fn is_planar(vertices: usize, mut edges: Vec<[usize; 2]>) -> bool {
+pub(crate) fn is_planar(vertices: usize, mut edges: Vec<[usize; 2]>) -> bool {
     edges.retain(|[a, b]| a != b);
     edges.iter_mut().for_each(|edge| edge.sort_unstable());
     sort(&mut edges);

@@ -8,5 +8,5 @@ mod solve;
 mod start;
 
 pub use check::verify;
-pub use editor::{Changes, Edit, Editor, ObstacleKey};
+pub use editor::{Edit, Editor, ObstacleKey};
 pub use route::{reroute, route};

@@ -1,5 +1,6 @@
 //! The user's words: problems, routings, proofs and errors.
 
+mod changes;
 mod error;
 mod joints;
 mod problem;
@@ -7,8 +8,10 @@ mod proof;
 mod routing;
 mod terminal;
 
+pub(crate) use changes::Homes;
 pub(crate) use joints::{Joint, join};
 
+pub use changes::Changes;
 pub use error::Error;
 pub use problem::{Block, Crossings, Direction, Net, Obstacle, Port, Problem, Region, Rules, Size};
 pub use proof::{Area, Cause, Proof};

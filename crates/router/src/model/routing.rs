@@ -142,6 +142,8 @@ pub enum Reason {
     Unreachable,
     /// Other wires are in the way.
     Congested,
+    /// A time limit or a cancel came first. Only a [drawing](crate::world::Drawing) gives this reason.
+    Stopped,
 }
 
 /// What a routing adds up to.

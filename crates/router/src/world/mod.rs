@@ -11,33 +11,34 @@
 //!
 //! let drawing = world::route(&diagram, &Options::default())?;
 //! assert_eq!(drawing.wires[0].paths[0][0], [19.5, 12.25]);
+//! assert!(world::verify(&diagram, &drawing)?.is_legal());
 //! # Ok::<(), world::Error>(())
 //! ```
 
-mod axis;
-mod diagram;
-mod drawing;
-mod error;
+mod channel;
+mod editor;
+mod engine;
 mod geometry;
-mod grid;
-mod junctions;
-mod nudge;
-mod pinches;
-mod plan;
-mod run;
+mod model;
+mod pen;
 mod scene;
-mod spread;
-mod tolls;
-mod trace;
-mod tracks;
+mod search;
+mod verify;
 
-pub use diagram::{Connection, Diagram, End, Point, Port, Rules, Shape};
-pub use drawing::{Drawing, Failure, Wire};
-pub use error::Error;
-pub use run::route;
+pub use editor::edit::Edit;
+pub use editor::explain::Proof;
+pub use editor::handle::DiagramEditor;
+pub use engine::run::route;
+pub use model::connection::{Connection, End, LabelSize, Point};
+pub use model::diagram::{Diagram, Rules, Sharing};
+pub use model::drawing::{Drawing, Failure, Wire};
+pub use model::error::Error;
+pub use model::shape::{Access, Label, Outline, Port, Shape};
+pub use model::validate::{MAX_COORDINATE, MAX_WAYPOINTS};
+pub use pen::{PathStyle, Pen, path_data};
+pub use verify::check::verify;
+pub use verify::report::{Report, Rule, Violation};
 
-/// The largest coordinate, size, spacing or margin. The spacing must also be at least a billionth
-/// of the largest coordinate or size in the diagram.
-pub const MAX_COORDINATE: f64 = 1e12;
-/// The most cells in the grid that is chosen for a diagram.
+/// No longer a limit: diagrams are not routed on a grid.
+#[doc(hidden)]
 pub const MAX_CELLS: u64 = 1 << 28;

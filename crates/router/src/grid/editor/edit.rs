@@ -132,24 +132,3 @@ impl From<usize> for ObstacleKey {
         Self::Index(index)
     }
 }
-
-/// The nets whose wires differ from those after the previous [`reroute`](super::Editor::reroute).
-/// Each list has ids in the problem's order, and no id is in two.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Changes {
-    /// Nets that have another wire than before.
-    pub changed: Vec<String>,
-    /// Nets that have a wire and had none.
-    pub gained: Vec<String>,
-    /// Nets that had a wire and have none. Removed nets come last, in the order of their ids.
-    pub lost: Vec<String>,
-}
-
-impl Changes {
-    /// Whether every wire is as it was.
-    pub fn is_empty(&self) -> bool {
-        self.changed.is_empty() && self.gained.is_empty() && self.lost.is_empty()
-    }
-}

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use web_time::Instant;
 
 use super::Editor;
-use super::edit::Changes;
 use super::excerpt::{Excerpt, Scope};
 use super::sheet::{Entry, Failure, Paths, Sheet, bounds};
 use crate::base::{Monitor, Options, Rect};
@@ -14,7 +13,7 @@ use crate::board::Board;
 use crate::grid::resume::Resumption;
 use crate::grid::solve::Solution;
 use crate::grid::start::kept_wires;
-use crate::model::{Reason, Route, Stats};
+use crate::model::{Changes, Reason, Route, Stats};
 
 /// The cells around a net that its first excerpt takes in.
 const ROOM: u32 = 12;
@@ -48,13 +47,10 @@ impl Editor {
 
         let mut changes = Changes::default();
         for (net, before) in told {
-            let list = match &self.sheet.entries[net].paths {
-                now if *now == before => continue,
-                now if now.is_empty() => &mut changes.lost,
-                _ if before.is_empty() => &mut changes.gained,
-                _ => &mut changes.changed,
-            };
-            list.push(self.sheet.problem.nets[net].id.clone());
+            let (id, now) = (&self.sheet.problem.nets[net].id, &self.sheet.entries[net].paths);
+            if *now != before {
+                changes.record(id, !before.is_empty(), !now.is_empty());
+            }
         }
         let departed = std::mem::take(&mut self.departed).into_iter();
         let gone = departed.filter(|(id, paths)| !paths.is_empty() && !self.sheet.nets.contains_key(id));

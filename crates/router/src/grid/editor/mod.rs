@@ -20,7 +20,7 @@ use crate::model::{Error, Problem, Route, Routing, Stats, Unrouted};
 use excerpt::Scope;
 use sheet::{Paths, Sheet};
 
-pub use edit::{Changes, Edit, ObstacleKey};
+pub use edit::{Edit, ObstacleKey};
 
 /// A long-lived handle that follows edits to a problem, and moves only the wires that must move.
 ///
@@ -96,7 +96,7 @@ impl Editor {
     /// has broken count as unrouted until the next [`reroute`](Self::reroute).
     ///
     /// The first call after a change copies and recounts every wire. To follow a drag, read the
-    /// [`paths`](Self::paths) of the nets in [`Changes`] instead.
+    /// [`paths`](Self::paths) of the nets in [`Changes`](crate::Changes) instead.
     pub fn routing(&self) -> &Routing {
         self.routing.get_or_init(|| {
             let Sheet { problem, entries, .. } = &self.sheet;

@@ -1,0 +1,87 @@
+//! Tries wires again, alone and with those that they meet, while that gains and the budget lasts.
+
+use super::router::Router;
+use crate::base::HashMap;
+use crate::world::geometry::order::distinct;
+use crate::world::geometry::polyline::legs;
+use crate::world::geometry::rect::Rect;
+use crate::world::scene::state::Scene;
+
+/// A wire that meets more than this many others is tried with none of them.
+const MOST_PARTNERS: usize = 6;
+
+/// Prices are estimates, so two wires could take turns to gain for ever.
+const MOST_GAINS: u32 = 3;
+
+/// Which wires may change besides those asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    /// None.
+    Confined,
+    /// Those that they meet, and those near any that gains.
+    Spreading,
+}
+
+/// Improves the wires of some links.
+pub fn improve(router: &mut Router, links: &[usize], budget: u64, scope: Scope) {
+    let asked = distinct(links);
+    let may_change = |scene: &Scene, link: usize| {
+        is_free(scene, link) && (scope == Scope::Spreading || asked.binary_search(&link).is_ok())
+    };
+    let limit = router.finder.work.saturating_add(budget);
+    let is_over = |router: &Router| router.finder.work >= limit || router.monitor.poll();
+    let (mut singles, mut groups) = (links.to_vec(), links.to_vec());
+    let mut gains = HashMap::<usize, u32>::default();
+    // Groups cost more to try, so they wait until no wire gains alone.
+    while !singles.is_empty() || !groups.is_empty() {
+        let is_alone = !singles.is_empty();
+        let mut disturbed = Vec::new();
+        for link in std::mem::take(if is_alone { &mut singles } else { &mut groups }) {
+            if is_over(router) {
+                return;
+            }
+            if !may_change(router.scene, link) || gains.get(&link) == Some(&MOST_GAINS) {
+                continue;
+            }
+            for group in if is_alone { vec![vec![link]] } else { groups_of(router.scene, link, &may_change) }
+            {
+                let before: Vec<Rect> = group.iter().flat_map(|&link| legs_of(router.scene, link)).collect();
+                if router.retry(&group) {
+                    *gains.entry(link).or_default() += 1;
+                    let nearby =
+                        |leg: &Rect| router.scene.links_through(&leg.grown(router.scene.gauge.influence()));
+                    disturbed
+                        .extend(before.iter().flat_map(nearby).filter(|&other| !is_alone || other != link));
+                    break;
+                }
+            }
+        }
+        singles = distinct(&disturbed);
+        groups = distinct(&[groups, disturbed].concat());
+    }
+}
+
+/// Whether a link has a wire that may move.
+fn is_free(scene: &Scene, link: usize) -> bool {
+    scene.links.get(link).is_some_and(|link| link.is_routed() && !link.is_locked())
+}
+
+fn legs_of(scene: &Scene, link: usize) -> Vec<Rect> {
+    scene.links[link].lines.iter().flat_map(|line| legs(&line.points)).collect()
+}
+
+/// The link before each wire that it crosses, shares with or runs beside, and before them all.
+fn groups_of(scene: &Scene, link: usize, may_change: &dyn Fn(&Scene, usize) -> bool) -> Vec<Vec<usize>> {
+    let legs = legs_of(scene, link);
+    let beside = |leg: &Rect| scene.links_through(&leg.grown(1.01 * scene.gauge.spacing));
+    let mut partners = distinct(&legs.iter().flat_map(beside).collect::<Vec<_>>());
+    partners.retain(|&other| other != link && may_change(scene, other));
+    if partners.len() > MOST_PARTNERS {
+        return Vec::new();
+    }
+    let mut groups: Vec<Vec<usize>> = partners.iter().map(|&other| vec![link, other]).collect();
+    if partners.len() > 1 {
+        groups.push([vec![link], partners].concat());
+    }
+    groups
+}
