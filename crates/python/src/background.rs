@@ -18,7 +18,19 @@ pub fn interruptible<T: Send>(
     py: Python<'_>,
     job: impl FnOnce(&Cancel) -> PyResult<T> + Send,
 ) -> PyResult<T> {
+    watched(py, |_| Ok(false), job)
+}
+
+/// The same, and asks `wants_cancel` on the caller's thread, at the start and then as often as it polls.
+pub fn watched<T: Send>(
+    py: Python<'_>,
+    wants_cancel: impl Fn(Python<'_>) -> PyResult<bool> + Sync,
+    job: impl FnOnce(&Cancel) -> PyResult<T> + Send,
+) -> PyResult<T> {
     let cancel = &Cancel::new();
+    let poll =
+        |py: Python<'_>| py.check_signals().and_then(|()| Ok(wants_cancel(py)?.then(|| cancel.cancel())));
+    poll(py)?;
     py.detach(|| {
         thread::scope(|scope| {
             let (running, finished) = mpsc::channel::<()>();
@@ -28,7 +40,7 @@ pub fn interruptible<T: Send>(
             })?;
             while finished.recv_timeout(SIGNAL_POLL) == Err(RecvTimeoutError::Timeout) {
                 // The interpreter may be shutting down under a daemon thread.
-                let signals = Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()));
+                let signals = Python::try_attach(poll).unwrap_or(Ok(None));
                 signals.inspect_err(|_| cancel.cancel())?;
             }
             worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))

@@ -1,6 +1,7 @@
 //! `blockroute._native`: JSON text in and out. The Python package around it gives the public API.
 
 mod background;
+mod pcb;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -38,6 +39,17 @@ fn route_diagram(py: Python<'_>, diagram: &str, options: &str) -> PyResult<Strin
 #[pyfunction]
 fn route_elk(py: Python<'_>, graph: &str, overrides: &str, options: &str) -> PyResult<String> {
     call(py, |cancel| bindings::route_elk(graph, overrides, options, cancel))
+}
+
+#[pyfunction]
+fn route_dsn(
+    py: Python<'_>,
+    design: &[u8],
+    settings: &str,
+    options: &str,
+    watch: Py<PyAny>,
+) -> PyResult<String> {
+    pcb::route_dsn(py, design, settings, options, &watch)?.map_err(raise)
 }
 
 #[pyfunction]
@@ -105,7 +117,7 @@ impl Editor {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Editor, draw, draw_diagram, route, route_diagram, route_elk, verify};
+    use super::{Editor, draw, draw_diagram, route, route_diagram, route_dsn, route_elk, verify};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -8,18 +8,22 @@ from . import _native
 from ._calls import reroute, route, route_diagram, route_elk, verify
 from ._data import Error, Failure, Options, Proof, Stats, Summary, Unrouted, Violation
 from ._editor import Editor
+from ._pcb import DsnOptions, OpenConnection, RoutedDesign, route_dsn
 from ._results import Changes, Drawing, Report, RoutedGraph, Routing
 
 __version__: str = _native.VERSION
 __all__ = [
     "Changes",
     "Drawing",
+    "DsnOptions",
     "Editor",
     "Error",
     "Failure",
+    "OpenConnection",
     "Options",
     "Proof",
     "Report",
+    "RoutedDesign",
     "RoutedGraph",
     "Routing",
     "Stats",
@@ -29,6 +33,7 @@ __all__ = [
     "reroute",
     "route",
     "route_diagram",
+    "route_dsn",
     "route_elk",
     "verify",
 ]

@@ -1,12 +1,24 @@
+from collections.abc import Callable
 from typing import final
 
-__all__ = ["VERSION", "Editor", "draw", "draw_diagram", "route", "route_diagram", "route_elk", "verify"]
+__all__ = [
+    "VERSION",
+    "Editor",
+    "draw",
+    "draw_diagram",
+    "route",
+    "route_diagram",
+    "route_dsn",
+    "route_elk",
+    "verify",
+]
 
 VERSION: str
 
 def route(problem: str, previous: str, options: str) -> str: ...
 def verify(problem: str, routing: str) -> str: ...
 def route_diagram(diagram: str, options: str) -> str: ...
+def route_dsn(design: bytes, settings: str, options: str, watch: Callable[[str | None], bool]) -> str: ...
 def route_elk(graph: str, overrides: str, options: str) -> str: ...
 def draw(problem: str, routing: str) -> str: ...
 def draw_diagram(diagram: str, drawing: str) -> str: ...
