@@ -22,7 +22,7 @@ struct Attempt {
 
 /// Routes a board. A connection that cannot be made is listed in the result, with its cause.
 ///
-/// Of the options, `candidates` counts the grids to try and `rip_up` the rounds on each.
+/// Of the options, `candidates` counts the races between grids and `rip_up` the rounds on each grid.
 ///
 /// # Errors
 /// If the board or a setting is invalid, or the board is past a [limit](crate::limits).
@@ -85,11 +85,8 @@ fn attempt(
         return Attempt { wiring, open };
     }
     let terrain = Terrain::new(&design);
-    let (Field { grid, mut copper, stats: work, .. }, mut solution) =
-        solve(&design, &terrain, monitor, options);
-    stats.expansions += work.expansions;
-    stats.serial_expansions += work.serial_expansions;
-    stats.rip_ups += work.rip_ups;
+    let (Field { grid, mut copper, .. }, mut solution) = solve(&design, &terrain, monitor, options);
+    stats.add(&solution.stats);
     let was_stopped = solution.is_stopped;
 
     let mut routes: Vec<Route> = solution.routes.drain(..).map(Arc::unwrap_or_clone).collect();

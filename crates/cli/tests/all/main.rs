@@ -7,6 +7,7 @@ mod failures;
 mod generate;
 mod imports;
 mod outputs;
+mod pcb;
 mod route;
 mod sandbox;
 mod search;

@@ -31,11 +31,16 @@ fn trace(path: &mut String, points: &[Point], is_closed: bool) {
     for (index, point) in points.iter().enumerate() {
         put!(path, "{}{} {}", if index == 0 { 'M' } else { 'L' }, mm(point.x), mm(-point.y));
     }
-    path.push_str(if is_closed || points.len() == 1 { "z" } else { "" });
+    path.push_str(if is_closed { "z" } else { "" });
 }
 
 /// A shape in the colour of its group.
 fn draw_shape(svg: &mut String, shape: &Shape, title: Option<&str>) {
+    let title = title.map(|title| format!("<title>{}</title>", escape(title))).unwrap_or_default();
+    if let [centre] = shape.points[..] {
+        let (x, y, radius) = (mm(centre.x), mm(-centre.y), mm(shape.radius));
+        return put!(svg, "<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" stroke=\"none\">{title}</circle>\n");
+    }
     svg.push_str("<path d=\"");
     std::iter::once(&shape.points).chain(&shape.windows).for_each(|ring| trace(svg, ring, shape.is_filled));
     put!(
@@ -44,10 +49,7 @@ fn draw_shape(svg: &mut String, shape: &Shape, title: Option<&str>) {
         mm(2.0 * shape.radius),
         if shape.is_filled { "" } else { " fill=\"none\"" }
     );
-    match title {
-        Some(title) => put!(svg, "><title>{}</title></path>\n", escape(title)),
-        None => svg.push_str("/>\n"),
-    }
+    put!(svg, ">{title}</path>\n");
 }
 
 fn net_name(board: &Board, net: Option<usize>) -> &str {

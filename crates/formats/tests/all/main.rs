@@ -4,5 +4,7 @@ mod csv;
 mod elk;
 mod json;
 mod plane;
+#[cfg(feature = "pcb")]
+mod specctra;
 mod svg;
 mod world;

@@ -3,6 +3,7 @@
 use blockroute::base::Monitor;
 use rayon::prelude::*;
 
+use super::entries::square_entries;
 use super::joints::move_joints;
 use super::lines::tighten;
 use super::sketch::{Critic, Sketch};
@@ -25,6 +26,7 @@ fn drawn_tight(route: &Route, critic: &Critic<'_>) -> Vec<Piece> {
             break;
         }
     }
+    square_entries(&mut sketch, &route.roots, critic);
     sketch.pieces()
 }
 
@@ -46,7 +48,7 @@ pub(crate) fn redraw(
         (0..routes.len() as u32).filter(|&net| !routes[net as usize].pieces.is_empty()).collect();
     for batch in (0..passes).flat_map(|_| nets.chunks(BATCH)).take_while(|_| !monitor.poll()) {
         let draw = |net: u32, copper: &Copper<'_>, routes: &[Route]| {
-            drawn_tight(&routes[net as usize], &Critic { design, copper, net })
+            drawn_tight(&routes[net as usize], &Critic::new(design, copper, net))
         };
         let drawings: Vec<Vec<Piece>> = batch.par_iter().map(|&net| draw(net, copper, routes)).collect();
         for (&net, mut pieces) in batch.iter().zip(drawings) {
@@ -57,7 +59,7 @@ pub(crate) fn redraw(
         }
     }
     for net in nets {
-        let (critic, pieces) = (Critic { design, copper, net }, &mut routes[net as usize].pieces);
+        let (critic, pieces) = (Critic::new(design, copper, net), &mut routes[net as usize].pieces);
         if pieces.iter().any(|piece| piece.radius < critic.full_radius()) {
             let widened = widen(pieces, &critic);
             replace(copper, pieces, widened);

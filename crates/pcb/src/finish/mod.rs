@@ -1,6 +1,7 @@
 //! From routes on a grid to a designer's wiring: drawn tight, left to planes where they do the job, explained.
 
 mod drawing;
+mod entries;
 mod explain;
 mod fill;
 mod joints;

@@ -16,6 +16,8 @@ type Key = (i64, i64);
 const TURNS: [f64; 5] = [0.0, 0.3, 1.5, 12.0, 24.0];
 /// How many times dearer a narrow track is.
 const NECK: f64 = 4.0;
+/// How much cheaper a track is that a plane will probably replace.
+const IN_PLANE: f64 = 0.3;
 
 /// A track of one width from one joint, via or terminal to the next.
 #[derive(Clone)]
@@ -145,9 +147,16 @@ pub(super) struct Critic<'a> {
     pub design: &'a Design<'a>,
     pub copper: &'a Copper<'a>,
     pub net: u32,
+    /// The layers on which the net has a plane.
+    planes: u32,
 }
 
-impl Critic<'_> {
+impl<'a> Critic<'a> {
+    pub fn new(design: &'a Design<'a>, copper: &'a Copper<'a>, net: u32) -> Self {
+        let planes = design.rules.board.planes.iter().filter(|plane| plane.net == net as usize);
+        Self { design, copper, net, planes: planes.fold(0, |mask, plane| mask | 1 << plane.layer) }
+    }
+
     pub fn full_radius(&self) -> f64 {
         self.design.rules.profiles[self.design.rules.profile(self.net)].radius
     }
@@ -170,7 +179,9 @@ impl Critic<'_> {
             length += ends[0].distance(ends[1]);
             turns += last.replace(way).map_or(0.0, |last| TURNS[usize::from(turn_between(last, way))]);
         }
-        length * if line.radius < self.full_radius() { NECK } else { 1.0 } + turns * self.design.pitch
+        let price =
+            length * if line.radius < self.full_radius() { NECK } else { 1.0 } + turns * self.design.pitch;
+        if self.planes >> line.layer & 1 != 0 { price * IN_PLANE } else { price }
     }
 
     /// The price of two lines that leave one point. Only an acute angle is dear.

@@ -22,6 +22,7 @@ struct Squares {
 }
 
 impl Squares {
+    #[inline]
     fn range(&self, low: f64, high: f64, count: usize) -> (usize, usize) {
         let square = |value: f64| ((value * self.per_side) as i32).clamp(0, count as i32 - 1) as usize;
         (square(low), square(high))

@@ -15,39 +15,47 @@ pub struct Point {
 
 impl Point {
     /// The point at `x`, `y`.
+    #[inline]
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
     }
 
     /// The straight distance to `other`.
+    #[inline]
     pub fn distance(self, other: Self) -> f64 {
         (self - other).length()
     }
 
+    #[inline]
     pub(crate) fn dot(self, other: Self) -> f64 {
         self.x * other.x + self.y * other.y
     }
 
+    #[inline]
     pub(crate) fn cross(self, other: Self) -> f64 {
         self.x * other.y - self.y * other.x
     }
 
+    #[inline]
     pub(crate) fn length(self) -> f64 {
         self.dot(self).sqrt()
     }
 
     /// This direction at length 1, or along x if it has no length.
+    #[inline]
     pub(crate) fn unit(self) -> Self {
         let length = self.length();
         if length > 0.0 { self * (1.0 / length) } else { Self::new(1.0, 0.0) }
     }
 
     /// Turned a quarter anticlockwise.
+    #[inline]
     pub(crate) fn left(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
     /// The nearest of the eight directions, counted anticlockwise from east.
+    #[inline]
     pub(crate) fn octant(self) -> u8 {
         const TAN_SIXTEENTH: f64 = std::f64::consts::SQRT_2 - 1.0;
         let (east, north) = (self.x > 0.0, self.y > 0.0);
@@ -61,6 +69,7 @@ impl Point {
     }
 
     /// The direction of length 1 that [`octant`](Self::octant) names.
+    #[inline]
     pub(crate) fn heading(octant: u8) -> Self {
         const D: f64 = std::f64::consts::FRAC_1_SQRT_2;
         const X: [f64; 8] = [1.0, D, 0.0, -D, -1.0, -D, 0.0, D];
@@ -68,6 +77,7 @@ impl Point {
     }
 
     /// The corners of the two shortest ways to `end` at 45 degrees: straight first, and diagonal first.
+    #[inline]
     pub(crate) fn doglegs(self, end: Self) -> [Self; 2] {
         let way = end - self;
         let side = way.x.abs().min(way.y.abs());
@@ -76,6 +86,7 @@ impl Point {
     }
 
     /// Equal for points that are the same but for rounding.
+    #[inline]
     pub(crate) fn key(self) -> (i64, i64) {
         // The odd offset keeps the round numbers of real boards away from the steps.
         let step = |value: f64| (value * 1e5 + 1e10 + 0.371_3) as i64;
@@ -84,6 +95,7 @@ impl Point {
 }
 
 impl From<(f64, f64)> for Point {
+    #[inline]
     fn from((x, y): (f64, f64)) -> Self {
         Self { x, y }
     }
@@ -92,6 +104,7 @@ impl From<(f64, f64)> for Point {
 impl Add for Point {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -100,6 +113,7 @@ impl Add for Point {
 impl Sub for Point {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -108,6 +122,7 @@ impl Sub for Point {
 impl Mul<f64> for Point {
     type Output = Self;
 
+    #[inline]
     fn mul(self, factor: f64) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
@@ -118,14 +133,17 @@ impl Mul<f64> for Point {
 pub(crate) struct Segment(pub Point, pub Point);
 
 impl Segment {
+    #[inline]
     pub fn length(self) -> f64 {
         self.0.distance(self.1)
     }
 
+    #[inline]
     pub fn at(self, share: f64) -> Point {
         self.0 + (self.1 - self.0) * share
     }
 
+    #[inline]
     pub fn bounds(self) -> Rect {
         Rect { low: self.0, high: self.0 }.with(self.1)
     }
@@ -219,6 +237,13 @@ impl Rect {
             & (other.low.x <= self.high.x)
             & (self.low.y <= other.high.y)
             & (other.low.y <= self.high.y)
+    }
+
+    #[inline]
+    pub fn distance_squared(self, other: Self) -> f64 {
+        let (ahead, behind) = (self.high - other.low, other.high - self.low);
+        let apart = Point::new(least(least(ahead.x, behind.x), 0.0), least(least(ahead.y, behind.y), 0.0));
+        apart.dot(apart)
     }
 
     pub fn size(self) -> Point {

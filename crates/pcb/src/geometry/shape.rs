@@ -72,12 +72,26 @@ impl Shape {
         })
     }
 
+    /// Folds over [`edges`](Self::edges), in plain loops since most of the time in geometry goes here.
+    #[inline]
+    fn fold_edges<T>(&self, mut sum: T, add: impl Fn(T, Segment) -> T) -> T {
+        let is_closed = self.is_filled || self.points.len() == 1;
+        for ring in std::iter::once(&self.points).chain(&self.windows) {
+            let (Some(&first), Some(&last)) = (ring.first(), ring.last()) else { continue };
+            let mut from = if is_closed { last } else { first };
+            for &to in &ring[usize::from(!is_closed)..] {
+                sum = add(sum, Segment(std::mem::replace(&mut from, to), to));
+            }
+        }
+        sum
+    }
+
     /// Whether the point is inside a filled core.
     pub(crate) fn encloses(&self, point: Point) -> bool {
         let flips = |Segment(a, b): Segment| {
             (a.y > point.y) != (b.y > point.y) && ((b - a).cross(point - a) > 0.0) == (b.y > a.y)
         };
-        self.is_filled && self.edges().fold(false, |inside, edge| inside ^ flips(edge))
+        self.is_filled && self.fold_edges(false, |inside, edge| inside ^ flips(edge))
     }
 
     /// From the shape's rim to a segment; not above zero where they meet.
@@ -85,12 +99,20 @@ impl Shape {
         if self.encloses(segment.0) {
             return -self.radius;
         }
-        let nearer = |least: f64, edge: Segment| least.min(edge.distance_squared(segment));
-        self.edges().fold(f64::MAX, nearer).sqrt() - self.radius
+        let bounds = segment.bounds();
+        let nearer = |least: f64, edge: Segment| {
+            let is_far = edge.bounds().distance_squared(bounds) >= least;
+            if is_far { least } else { least.min(edge.distance_squared(segment)) }
+        };
+        self.fold_edges(f64::MAX, nearer).sqrt() - self.radius
     }
 
     pub(crate) fn covers(&self, point: Point) -> bool {
-        self.distance(Segment(point, point)) <= 0.0
+        if self.is_filled && self.radius == 0.0 {
+            self.encloses(point)
+        } else {
+            self.distance(Segment(point, point)) <= 0.0
+        }
     }
 
     /// From rim to rim; not above zero where the shapes meet.

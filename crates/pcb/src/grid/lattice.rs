@@ -71,9 +71,14 @@ impl Lattice {
         usize::from(spot.layer) * self.area() + self.flat_index(spot)
     }
 
-    /// What each step adds to an index.
+    /// What a step adds to an index.
+    #[inline]
+    pub fn offset(&self, way: usize) -> isize {
+        STEPS[way].1 as isize * self.width as isize + STEPS[way].0 as isize
+    }
+
     pub fn offsets(&self) -> [isize; 8] {
-        STEPS.map(|(x, y)| y as isize * self.width as isize + x as isize)
+        std::array::from_fn(|way| self.offset(way))
     }
 
     #[inline]

@@ -88,7 +88,7 @@ impl TrackMap {
     #[inline]
     pub fn is_open(&self, lattice: &Lattice, spot: Spot, way: u8, owner: u16) -> bool {
         let way = usize::from(way & 7);
-        let offset = if way < 4 { 0 } else { lattice.offsets()[way] };
+        let offset = if way < 4 { 0 } else { lattice.offset(way) };
         let found = self.cells[lattice.index(spot).wrapping_add_signed(offset)].owners[way & 3];
         found == 0 || found == owner
     }
@@ -99,6 +99,13 @@ impl TrackMap {
 pub(crate) struct ViaCell {
     pub owner: u16,
     pub count: u16,
+}
+
+impl ViaCell {
+    #[inline]
+    pub fn is_blank(self) -> bool {
+        self.owner | self.count == 0
+    }
 }
 
 /// A via passes through all layers, so one layer of nodes is enough.

@@ -97,11 +97,6 @@ impl<'a> Grid<'a> {
         Self { design, number, lattice, ground, via_history: vec![0; lattice.area()], maps, exits }
     }
 
-    /// Frees the memory before another grid takes this one's place.
-    pub fn release(&mut self) {
-        (self.maps, self.ground) = (Vec::new(), Vec::new());
-    }
-
     /// The maps of a net that is to be routed.
     pub fn maps(&self, net: u32) -> &Maps {
         self.maps[self.design.rules.profile(net)].as_ref().expect("every net to route has maps")

@@ -20,6 +20,8 @@ pub(crate) struct Memory {
     pub exit_history: HashMap<ExitId, u32>,
     /// How often the net was ripped up.
     pub tries: u32,
+    /// Added to its searches' haste, since they have been slow.
+    pub hurry: f32,
     /// Whether it may use layers that are one whole plane.
     pub may_cut_planes: bool,
     /// Whether it may pass fixed things at the least width.
@@ -31,10 +33,12 @@ impl Memory {
         Self { terminals: vec![TerminalMemory::default(); terminals], ..Self::default() }
     }
 
-    /// Forgets what was true of one grid only.
-    pub fn leave_grid(&mut self) {
-        self.exit_history.clear();
-        self.tries = 0;
-        self.terminals.fill(TerminalMemory::default());
+    /// Without what was true of one grid only.
+    pub fn for_new_grid(&self) -> Self {
+        Self {
+            may_cut_planes: self.may_cut_planes,
+            may_narrow: self.may_narrow,
+            ..Self::new(self.terminals.len())
+        }
     }
 }

@@ -144,7 +144,7 @@ impl<'a> Parts<'a> {
         &self,
         from: u32,
         via: u32,
-        is_partner: impl Fn(&Part) -> bool,
+        is_partner: impl Fn(usize, &Part) -> bool,
     ) -> Option<(Sample, Sample, u32)> {
         let own = &self.list[from as usize].samples;
         let corner = |pick: fn(u16, u16) -> u16| {
@@ -152,10 +152,9 @@ impl<'a> Parts<'a> {
         };
         let (low, high) = corner(u16::min).zip(corner(u16::max))?;
         let (mut least, mut nearest) = (u32::MAX, None);
-        for (index, part) in (0..)
-            .zip(&self.list)
-            .filter(|&(index, part)| index != from && !part.samples.is_empty() && is_partner(part))
-        {
+        for (index, part) in (0..).zip(&self.list).filter(|&(index, part)| {
+            index != from && !part.samples.is_empty() && is_partner(index as usize, part)
+        }) {
             for theirs in &part.samples {
                 let boxed = Spot {
                     x: theirs.spot.x.clamp(low.0, high.0),

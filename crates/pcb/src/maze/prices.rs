@@ -1,6 +1,6 @@
 //! What things cost, where a straight step costs 10.
 
-use crate::design::Design;
+use crate::design::{Design, layers_in};
 use crate::grid::{Grid, Piece, owner_of};
 use crate::model::{Direction, Kind};
 
@@ -21,6 +21,8 @@ pub(crate) struct Prices {
     pub takes_turns: bool,
     /// Multiplies the search's estimate.
     pub haste: f32,
+    /// The most that a net with slow searches may add to that.
+    pub hurry: f32,
 }
 
 /// What the layers are used for.
@@ -84,7 +86,9 @@ impl Terrain {
         let allowed = rules.nets[net as usize].layers;
         let spared = allowed & (own | !self.whole);
         let least_covered = self.covered.iter().copied().fold(1.0, f64::min);
-        let has_whole_plane = own & self.whole != 0;
+        // Then a pad's best way is a via straight down to its plane.
+        let has_whole_plane =
+            own & allowed != allowed && layers_in(own).any(|layer| self.covered[layer] > 0.6);
         let tolls = |layer: usize| {
             let bare = if rules.board.layers[layer].is_power && self.covered[layer] == 0.0 {
                 NO_TOLL + 1
@@ -92,8 +96,8 @@ impl Terrain {
                 NO_TOLL
             };
             let cutting = match self.whole >> layer & 1 {
-                0 if least_covered > 0.6 => NO_TOLL,
-                0 => NO_TOLL + 3,
+                0 if least_covered > 0.6 || self.whole != 0 => NO_TOLL,
+                0 => NO_TOLL + 2,
                 _ => 3 * NO_TOLL,
             };
             let away = if has_whole_plane {
@@ -110,7 +114,7 @@ impl Terrain {
             let (direction, slant, across) = match rules.directions[layer] {
                 Some(direction) => (direction, 20, 25),
                 None if takes_turns => {
-                    (self.turns[layer], knob!("SLANT", 15) as u32, knob!("ACROSS", 13) as u32)
+                    (self.turns[layer], knob!("SLANT", 17) as u32, knob!("ACROSS", 18) as u32)
                 }
                 None => (Direction::Any, 14, 10),
             };

@@ -10,7 +10,7 @@ use crate::geometry::Point;
 use crate::grid::{Cell, Copper, Grid, STEPS, Spot, TrackMap, ViaMap};
 
 /// A via is in the way of about this many steps.
-const VIA_CLASH: u32 = 3;
+const VIA_CLASH: u32 = 2;
 
 /// The nodes that a search may expand.
 #[derive(Clone, Copy)]
@@ -164,11 +164,17 @@ impl Space for Maze<'_> {
         if let Some(vias) = self.vias.filter(|_| node.by != By::Via) {
             let flat = here - layer * lattice.area();
             let cell = vias.cells[flat];
-            if cell.owner == 0 || cell.owner == self.owner {
+            // In open space, one node in four is place enough for a via.
+            let even = flat - usize::from(node.spot.x & 1) - usize::from(node.spot.y & 1) * lattice.width;
+            let is_spare = even != flat
+                && node.heading < 8
+                && vias.cells[even].is_blank()
+                && self.grid.via_history[even] == 0;
+            if !is_spare && (cell.owner == 0 || cell.owner == self.owner) {
                 let count = if cell.count == 0 {
                     0
                 } else {
-                    cell.count.wrapping_sub(self.overlay.own_vias[flat]).min(16)
+                    cell.count.wrapping_sub(self.overlay.own_vias[flat]).min(4)
                 };
                 let history = if self.clash.is_some() { self.grid.via_history[flat].into() } else { 0 };
                 if let Some(crowding) = self.crowding(VIA_CLASH * u32::from(count), history) {

@@ -61,6 +61,14 @@ pub struct Stats {
     pub elapsed: Duration,
 }
 
+impl Stats {
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.expansions += other.expansions;
+        self.serial_expansions += other.serial_expansions;
+        self.rip_ups += other.rip_ups;
+    }
+}
+
 /// A connection that is not made. Its text says why, and what would help.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]

@@ -19,7 +19,7 @@ pub struct Settings {
     pub skip_classes: Vec<String>,
     /// The layers on which a class may have tracks.
     pub class_layers: BTreeMap<String, Vec<String>>,
-    /// The direction that tracks prefer on a layer. Without one, layers take turns.
+    /// The direction that tracks prefer on a layer.
     pub directions: BTreeMap<String, Direction>,
     /// The least width to which a track may narrow: 0.15, or the narrowest class if that is less.
     pub min_width: Option<f64>,

@@ -7,7 +7,6 @@ use blockroute::base::Monitor;
 use rayon::prelude::*;
 
 use super::clashes::{Clash, clashes_of};
-use crate::design::Design;
 use crate::grid::{Copper, Grid};
 use crate::maze::{Job, Memory, Prices, Route, Scratch, Terrain};
 use crate::model::Stats;
@@ -29,32 +28,23 @@ pub(crate) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    pub fn new(design: &'a Design<'a>, terrain: &'a Terrain, monitor: &'a Monitor<'a>, step: f64) -> Self {
-        let unrouted = |terminals: usize| Route {
-            grid: u32::MAX,
-            open: terminals.saturating_sub(1),
-            ..Route::default()
-        };
-        Self {
-            grid: Grid::new(design, 0, step, &[]),
-            copper: Copper::new(design),
-            terrain,
-            monitor,
-            routes: design.nets.iter().map(|terminals| Arc::new(unrouted(terminals.len()))).collect(),
-            memories: design.nets.iter().map(|terminals| Memory::new(terminals.len())).collect(),
-            stats: Stats::default(),
-            clashes: vec![None; design.nets.len()],
-            scratches: Mutex::default(),
+    /// Takes up routes from any other grid. They stay, but one that is ripped up here is ripped up whole.
+    pub fn new(
+        grid: Grid<'a>,
+        terrain: &'a Terrain,
+        monitor: &'a Monitor<'a>,
+        routes: &[Arc<Route>],
+        memories: &[Memory],
+    ) -> Self {
+        let (copper, clashes) = (Copper::new(grid.design), vec![None; routes.len()]);
+        let (routes, memories) = (routes.to_vec(), memories.iter().map(Memory::for_new_grid).collect());
+        let (stats, scratches) = Default::default();
+        let mut field = Self { grid, copper, terrain, monitor, routes, memories, stats, clashes, scratches };
+        for piece in field.routes.iter().flat_map(|route| &route.pieces) {
+            field.grid.count(piece, 1);
+            field.copper.insert(piece);
         }
-    }
-
-    /// Moves to another grid. Routes stay, but one that is ripped up there is ripped up whole.
-    pub fn regrid(&mut self, step: f64, narrowing: &[u32]) {
-        self.scratches = Mutex::default();
-        self.grid.release();
-        self.grid = Grid::new(self.grid.design, self.grid.number + 1, step, narrowing);
-        self.routes.iter().flat_map(|route| &route.pieces).for_each(|piece| self.grid.count(piece, 1));
-        self.memories.iter_mut().for_each(Memory::leave_grid);
+        field
     }
 
     pub fn nets(&self) -> impl Iterator<Item = u32> + use<'a> {
@@ -116,7 +106,7 @@ impl<'a> Field<'a> {
     ) {
         let mut queue: VecDeque<u32> = nets.into_iter().collect();
         let size =
-            (queue.len() / knob!("BDIV", 4) as usize).clamp(2, MOST_AT_ONCE).min(knob!("BATCH", 16) as usize);
+            (queue.len() / knob!("BDIV", 6) as usize).clamp(2, MOST_AT_ONCE).min(knob!("BATCH", 16) as usize);
         while !queue.is_empty() && !self.monitor.poll() {
             let (mut batch, mut later) = (Vec::new(), Vec::new());
             while batch.len() < size

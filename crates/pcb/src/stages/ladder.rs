@@ -1,8 +1,8 @@
-//! The order of the stages: a coarse grid first, and finer ones only while connections are open.
+//! The order of the stages: a coarse grid first, then races between others while connections are open.
 
 use std::sync::Arc;
 
-use blockroute::base::Monitor;
+use blockroute::base::{Monitor, Record, race};
 use blockroute::{Effort, Options, Order, Stage};
 
 use super::field::Field;
@@ -11,7 +11,9 @@ use super::settle::{Contest, settle};
 use super::shorten::shorten;
 use crate::design::Design;
 use crate::geometry::Rect;
+use crate::grid::Grid;
 use crate::maze::{Memory, Prices, Route, Terrain};
+use crate::model::Stats;
 
 /// The price of a via, in track pitches.
 const VIA_PITCHES: f64 = 25.0;
@@ -19,41 +21,136 @@ const VIA_PITCHES: f64 = 25.0;
 const LONGEST_STEP: f64 = 0.3;
 const FEW_NODES: f64 = 150_000.0;
 
+/// On a board with more nodes than this, the lanes of a race would take too much memory.
+const MANY_NODES: f64 = 2_000_000.0;
+
+/// One try at the nets that are open.
+#[derive(Clone, Copy)]
+struct Lane {
+    /// Added to the steps in a track pitch.
+    finer: f64,
+    /// Whether every net starts afresh.
+    is_fresh: bool,
+    takes_turns: bool,
+}
+
+const FIRST: Lane = Lane { finer: 0.0, is_fresh: true, takes_turns: false };
+/// The races that follow, in turn.
+const RACES: [[Lane; 2]; 2] = [
+    [Lane { finer: 1.0, is_fresh: false, ..FIRST }, Lane { finer: 2.0, is_fresh: false, ..FIRST }],
+    [Lane { takes_turns: true, ..FIRST }, Lane { finer: 1.0, ..FIRST }],
+];
+
 /// A legal state, with what is known about its open connections.
 pub(crate) struct Solution {
     pub routes: Vec<Arc<Route>>,
     pub memories: Vec<Memory>,
     pub contests: Vec<Contest>,
     pub is_stopped: bool,
+    pub stats: Stats,
     open: usize,
 }
 
-fn first_order(field: &Field<'_>, options: &Options) -> Vec<u32> {
-    let (design, mut nets) = (field.grid.design, field.nets().collect::<Vec<_>>());
-    let mut rng = fastrand::Rng::with_seed(options.seed);
-    let span = |&net: &u32| {
-        let terminals = design.terminals[design.nets[net as usize].clone()].iter();
-        let size =
-            Rect::around(terminals.map(|terminal| design.items[terminal.items[0] as usize].bounds.centre()))
-                .size();
-        (1000.0 * (size.x + size.y)) as u64
-    };
-    match options.order {
-        Order::Listed => {}
-        Order::Random => nets.sort_by_cached_key(|_| rng.u64(..)),
-        _ => nets.sort_by_cached_key(span),
-    }
-    nets
+struct Ladder<'a> {
+    design: &'a Design<'a>,
+    terrain: &'a Terrain,
+    monitor: &'a Monitor<'a>,
+    options: &'a Options,
+    /// The steps in a track pitch on the first grid.
+    division: f64,
+    patience: Patience,
 }
 
-fn prices(field: &Field<'_>, share: f64) -> Prices {
+impl Solution {
+    fn unrouted(design: &Design<'_>) -> Self {
+        let route = |open: usize| Arc::new(Route { grid: u32::MAX, open, ..Route::default() });
+        Self {
+            routes: design.nets.iter().map(|terminals| route(terminals.len().saturating_sub(1))).collect(),
+            memories: design.nets.iter().map(|terminals| Memory::new(terminals.len())).collect(),
+            contests: Vec::new(),
+            is_stopped: false,
+            stats: Stats::default(),
+            open: usize::MAX,
+        }
+    }
+
+    fn open_nets(&self) -> Vec<u32> {
+        (0..self.routes.len() as u32).filter(|&net| self.routes[net as usize].open > 0).collect()
+    }
+}
+
+/// The prices on a field's grid, with a `share` of the default price of a via.
+fn prices(field: &Field<'_>, share: f64, haste: f32) -> Prices {
     let design = field.grid.design;
     let via = design.rules.settings.via_price.unwrap_or(share * VIA_PITCHES * design.pitch.min(0.6));
     Prices {
         via: (10.0 * via / field.grid.lattice.step).min(1e5) as u32,
         clash: None,
-        takes_turns: true,
-        haste: knob!("HASTE", 1.6) as f32,
+        takes_turns: false,
+        haste,
+        hurry: 0.0,
+    }
+}
+
+impl<'a> Ladder<'a> {
+    fn ordered(&self, mut nets: Vec<u32>, seed: u64) -> Vec<u32> {
+        let (design, mut rng) = (self.design, fastrand::Rng::with_seed(seed));
+        let span = |&net: &u32| {
+            let terminals = design.terminals[design.nets[net as usize].clone()].iter();
+            let size = Rect::around(
+                terminals.map(|terminal| design.items[terminal.items[0] as usize].bounds.centre()),
+            )
+            .size();
+            (1000.0 * (size.x + size.y)) as u64
+        };
+        match self.options.order {
+            Order::Listed => {}
+            Order::Random => nets.sort_by_cached_key(|_| rng.u64(..)),
+            _ => nets.sort_by_cached_key(span),
+        }
+        nets
+    }
+
+    fn run(&self, lane: Lane, number: u32, best: &Solution, record: &Record) -> (Field<'a>, Solution) {
+        let (design, seed) = (self.design, self.options.seed.wrapping_add(number.into()));
+        let narrowing = if number == 0 { Vec::new() } else { best.open_nets() };
+        let grid = Grid::new(design, number, design.pitch / (self.division + lane.finer), &narrowing);
+        let start = if lane.is_fresh { &Solution::unrouted(design) } else { best };
+        let mut field = Field::new(grid, self.terrain, self.monitor, &start.routes, &best.memories);
+        let clash = Some(if lane.is_fresh { knob!("P0", 25) } else { knob!("P1", 100) } as u32);
+        let prices = Prices {
+            clash,
+            takes_turns: lane.takes_turns || knob!("TURNS", 0) > 0.0,
+            ..prices(&field, knob!("VIA", 0.6), knob!("HASTE", 1.6) as f32)
+        };
+        negotiate(&mut field, self.ordered(start.open_nets(), seed), prices, self.patience, seed, record);
+        let is_beaten = field.stats.expansions >= record.limit();
+        let contests = if is_beaten { Vec::new() } else { settle(&mut field, prices) };
+        let open = if is_beaten { usize::MAX } else { field.open() };
+        if open == 0 {
+            record.finish(field.stats.expansions);
+        }
+        if knob!("TRACE", 0) > 0.0 {
+            eprintln!(
+                "lane {number} open {open} work {} at {:?}",
+                field.stats.expansions,
+                self.monitor.elapsed()
+            );
+        }
+        let (routes, memories, stats) = (field.routes.clone(), field.memories.clone(), field.stats);
+        (field, Solution { routes, memories, contests, is_stopped: false, stats, open })
+    }
+
+    /// The lane with the fewest open connections and then the least work, with the work of all.
+    fn race(&self, lanes: &[Lane], first: u32, best: &Solution) -> (Field<'a>, Solution) {
+        let run = |lane: u32, record: &Record| self.run(lanes[lane as usize], first + lane, best, record);
+        let (results, limit) = race(0..lanes.len() as u32, run);
+        let work = results.iter().map(|(_, lane)| lane.stats.expansions.min(limit)).sum();
+        let winner = results.into_iter().min_by_key(|(_, lane)| (lane.open, lane.stats.expansions));
+        let (field, mut solution) = winner.expect("a race has a lane");
+        solution.stats.expansions = work;
+        solution.stats.serial_expansions *= u64::from(lanes.len() == 1);
+        (field, solution)
     }
 }
 
@@ -61,75 +158,59 @@ pub(crate) fn solve<'a>(
     design: &'a Design<'a>,
     terrain: &'a Terrain,
     monitor: &'a Monitor<'a>,
-    options: &Options,
+    options: &'a Options,
 ) -> (Field<'a>, Solution) {
-    let mut division = knob!("DIV", 2);
-    while design.pitch / division > LONGEST_STEP
-        && design.bounds.area() * (division / design.pitch).powi(2) < FEW_NODES
-    {
+    let nodes = |division: f64| design.bounds.area() * (division / design.pitch) * (division / design.pitch);
+    let mut division = 2.0;
+    while design.pitch / division > LONGEST_STEP && nodes(division) < FEW_NODES {
         division += 1.0;
     }
-    let (grids, stalls, passes) = match options.effort {
+    // The most races, the rounds without a gain that end a lane, and the passes that shorten routes.
+    let (races, stalls, passes) = match options.effort {
         Effort::Draft => (1, 8, 0),
-        Effort::Best => (6, 100, 4),
-        _ => (knob!("GRIDS", 3) as u32, knob!("STALL", 30) as u32, knob!("PASSES", 1) as u32),
+        Effort::Best => (7, 120, 4),
+        _ => (knob!("GRIDS", 5) as u32, knob!("STALL", 40) as u32, knob!("PASSES", 1) as u32),
     };
-    let work = (design.terminals.len() as u64 + 50) * knob!("WORK", 1000) as u64 * u64::from(stalls);
+    let work = (design.terminals.len() as u64 + 100) * knob!("WORK", 150) as u64 * u64::from(stalls);
     let patience = Patience { rounds: options.rip_up.unwrap_or(20 * stalls), stalls, work };
+    let ladder = Ladder { design, terrain, monitor, options, division, patience };
+    let width = if nodes(division) * design.rules.board.layers.len() as f64 > MANY_NODES { 1 } else { 2 };
+
     monitor.allow(85);
     monitor.enter(Stage::Draft);
-    let mut field = Field::new(design, terrain, monitor, design.pitch / division);
-    let (mut nets, mut best) = (first_order(&field, options), None::<Solution>);
-    for grid in 0..options.candidates.unwrap_or(grids).max(1) {
-        if grid > 0 {
-            monitor.enter(Stage::Repair);
-            field.regrid(design.pitch / (division + f64::from(2 - grid % 2)), &nets);
-        }
-        let prices = prices(&field, knob!("VIA", 0.6));
-        if knob!("TRACE", 0) > 0.0 {
-            eprintln!(
-                "grid {grid} {}x{} at {:?}",
-                field.grid.lattice.width,
-                field.grid.lattice.height,
-                monitor.elapsed()
-            );
-        }
-        negotiate(&mut field, nets, prices, patience, options.seed.wrapping_add(grid.into()));
-        let contests = settle(&mut field, prices);
-        let open = field.open();
-        if knob!("TRACE", 0) > 0.0 {
-            eprintln!("  open {open} work {} at {:?}", field.stats.expansions, monitor.elapsed());
-        }
-        if best.as_ref().is_none_or(|best| open <= best.open) {
-            best = Some(Solution {
-                routes: field.routes.clone(),
-                memories: field.memories.clone(),
-                contests,
-                is_stopped: false,
-                open,
-            });
-        }
-        nets = field.nets().filter(|&net| field.routes[net as usize].open > 0).collect();
-        if nets.is_empty() || monitor.is_stopped() {
+    let (mut field, mut best) = ladder.race(&[FIRST], 0, &Solution::unrouted(design));
+    let mut stats = best.stats;
+    for number in 1..options.candidates.unwrap_or(races) {
+        // What only fixed things stop, and neither a finer grid nor a neck has freed, stays open.
+        let is_hopeless = number > 1 && best.contests.is_empty();
+        let is_spent =
+            number > 1 && options.candidates.is_none() && stats.expansions > knob!("TOTAL", 10) as u64 * work;
+        let is_overfull = options.effort != Effort::Best
+            && options.candidates.is_none()
+            && best.contests.len() > 30
+            && best.open * 12 > design.terminals.len();
+        if best.open == 0 || is_overfull || is_hopeless || is_spent || monitor.is_stopped() {
             break;
         }
+        monitor.enter(Stage::Repair);
+        drop(field);
+        let next;
+        (field, next) = ladder.race(&RACES[(number as usize - 1) % RACES.len()][..width], 2 * number, &best);
+        stats.add(&next.stats);
+        best = if next.open <= best.open { next } else { best };
     }
-    let mut best = best.expect("there is at least one grid");
     best.is_stopped = monitor.is_stopped();
     field.restore(&best.routes);
+    field.stats = stats;
     monitor.allow(95);
     monitor.enter(Stage::Polish);
     for _ in 0..options.polish.map_or(passes, |polish| if polish { passes.max(1) } else { 0 }) {
-        let prices = Prices {
-            takes_turns: false,
-            haste: knob!("HASTE2", 1.3) as f32,
-            ..prices(&field, knob!("VIA2", 1.0))
-        };
+        let prices = prices(&field, knob!("VIA2", 1.0), knob!("HASTE2", 1.3) as f32);
         shorten(&mut field, prices);
     }
     if knob!("TRACE", 0) > 0.0 {
         eprintln!("shortened work {} at {:?}", field.stats.expansions, monitor.elapsed());
     }
-    best.routes.clone_from(&field.routes);
+    (best.routes, best.stats) = (field.routes.clone(), field.stats);
     (field, best)
 }

@@ -1,5 +1,6 @@
 //! Lets nets overlap at a price that rises, until they no longer do.
 
+use blockroute::base::Record;
 use fastrand::Rng;
 
 use super::clashes::{Clash, clashing_hops};
@@ -18,9 +19,9 @@ const TRIES_TO_NARROW: u32 = 20;
 pub(super) struct Patience {
     /// Rounds in all.
     pub rounds: u32,
-    /// Rounds in a row that bring no new best.
+    /// Rounds in a row that bring no real gain.
     pub stalls: u32,
-    /// Expansions.
+    /// Expansions that bring no real gain.
     pub work: u64,
 }
 
@@ -31,12 +32,15 @@ pub(super) fn negotiate(
     mut prices: Prices,
     patience: Patience,
     seed: u64,
+    record: &Record,
 ) {
-    let mut clash = knob!("P0", 40);
+    let mut clash = prices.clash.map_or(0.0, f64::from);
     let (mut nets, mut best, mut stalls) = (first, (usize::MAX, Vec::new()), 0);
-    let (start, mut rng) = (field.stats.expansions, Rng::with_seed(seed));
+    let (mut mark, mut start, mut rng) = (usize::MAX, field.stats.expansions, Rng::with_seed(seed));
     for round in 0..=patience.rounds {
         prices.clash = Some(clash as u32);
+        // While many nets clash, a quick search serves as well as a good one.
+        prices.hurry = (nets.len() as f32 / knob!("CROWD", 30) as f32).min(knob!("HURRY", 1.6) as f32);
         let seed = rng.u64(..);
         field.take_turns(nets, prices, |job, old, clashes| {
             (round == 0 || !clashes.is_empty()).then(|| reroute(job, old, clashes, seed))
@@ -50,7 +54,12 @@ pub(super) fn negotiate(
                 rivals.sort_unstable();
                 rivals.dedup();
                 trouble += 2 * rivals.len() + clashes.len().min(8 * rivals.len()) / 4;
-                remember(field, net, &clashes);
+                remember(
+                    field,
+                    net,
+                    &clashes,
+                    (knob!("H", 12) + knob!("HS", 2) * f64::from(stalls.min(30))) as u16,
+                );
                 nets.push(net);
             }
         }
@@ -68,12 +77,24 @@ pub(super) fn negotiate(
         if nets.is_empty() {
             return;
         }
+        if round == 0 && field.grid.number == 0 && knob!("TRACE", 0) > 0.0 {
+            eprintln!("density {:.2}", trouble as f64 / field.grid.design.terminals.len() as f64);
+        }
+        // Directions cost length and vias, and pay only where very many nets cross.
+        prices.takes_turns |= round == 0
+            && trouble
+                > (knob!("TT", 1500) as usize)
+                    .max(knob!("TD", 3) as usize * field.grid.design.terminals.len());
+        if trouble + trouble / 12 < mark {
+            (mark, stalls, start) = (trouble, 0, field.stats.expansions);
+        }
         if trouble < best.0 {
-            (best, stalls) = ((trouble, field.routes.clone()), 0);
+            best = (trouble, field.routes.clone());
         }
         stalls += 1;
         if stalls > patience.stalls
             || field.stats.expansions - start > patience.work
+            || field.stats.expansions >= record.limit()
             || field.monitor.is_stopped()
         {
             break;
@@ -86,13 +107,13 @@ pub(super) fn negotiate(
 }
 
 /// Makes the places where a net clashes dearer for good.
-fn remember(field: &mut Field<'_>, net: u32, clashes: &[Clash]) {
+fn remember(field: &mut Field<'_>, net: u32, clashes: &[Clash], rise: u16) {
     let (route, grid, memory) =
         (&field.routes[net as usize], &mut field.grid, &mut field.memories[net as usize]);
     if route.grid != grid.number {
         return;
     }
-    let (hops, lattice, rise) = (clashing_hops(grid, route, clashes), grid.lattice, knob!("H", 6) as u16);
+    let (hops, lattice) = (clashing_hops(grid, route, clashes), grid.lattice);
     for hop in &hops {
         if let Move::Exit(id) = hop.by {
             *memory.exit_history.entry(id).or_default() += knob!("HE", 6) as u32 * u32::from(rise);

@@ -1,0 +1,53 @@
+//! One net's turn.
+
+use blockroute::base::Monitor;
+
+use super::memory::Memory;
+use super::prices::{Prices, Tariff, Terrain};
+use super::route::Route;
+use super::scratch::Scratch;
+use crate::grid::{Copper, Grid, Piece};
+use crate::model::Kind;
+
+pub(crate) struct Job<'a> {
+    pub grid: &'a Grid<'a>,
+    pub copper: &'a Copper<'a>,
+    pub terrain: &'a Terrain,
+    pub monitor: &'a Monitor<'a>,
+    pub prices: Prices,
+    pub net: u32,
+    pub memory: Memory,
+    pub scratch: &'a mut Scratch,
+    /// The net's pieces that the grid counts, and that the overlay does not yet discount.
+    pub counted: Vec<Piece>,
+    pub expansions: u64,
+}
+
+impl Job<'_> {
+    pub(super) fn tariff(&self) -> Tariff {
+        // A net in trouble needs a way more than it needs few vias, and finds one sooner with cheap ones.
+        let trouble =
+            if self.prices.clash.is_some() { self.memory.tries.min(knob!("VT", 20) as u32) } else { 0 };
+        let prices = Prices { via: self.prices.via * (30 - trouble) / 30, ..self.prices };
+        self.terrain.tariff(self.grid.design, self.net, &prices, self.memory.may_cut_planes)
+    }
+
+    pub fn price(&self, pieces: &[Piece]) -> u64 {
+        self.tariff().price(self.grid, pieces)
+    }
+
+    /// Whether a route clashes with nothing. The maps only steer; exact geometry decides.
+    pub fn is_legal(&self, route: &Route) -> bool {
+        let vias: Vec<&Piece> = route.pieces.iter().filter(|piece| piece.kind == Kind::Via).collect();
+        let is_apart = |(index, a): (usize, &&Piece)| {
+            vias[..index].iter().all(|b| !a.clashes(b, self.grid.design.rules))
+        };
+        route.pieces.iter().all(|piece| self.copper.has_room(piece)) && vias.iter().enumerate().all(is_apart)
+    }
+
+    /// Ends the turn, and gives what the net has learnt and the work done.
+    pub fn finish(self) -> (Memory, u64) {
+        self.scratch.overlay.clear_discounts();
+        (self.memory, self.expansions)
+    }
+}

@@ -1,0 +1,83 @@
+//! The check finds each kind of fault, and nothing else.
+
+use blockroute_pcb::{Board, Keepout, Point, Report, Rule, Settings, Shape, Track, Via, Wiring, verify};
+
+use crate::boards::{blank, wire};
+
+/// Net 0 runs along y = 5. Net 1 has one pad, whose lower side is at y = 6.5.
+fn board() -> Board {
+    let mut board = blank(20.0, 10.0, 2);
+    wire(&mut board, "A", 0, &[(2.0, 5.0), (18.0, 5.0)]);
+    wire(&mut board, "B", 0, &[(10.0, 7.0)]);
+    board
+}
+
+fn through(y: f64) -> Wiring {
+    let mut wiring = Wiring::default();
+    wiring.tracks.push(Track::new(Some(0), 0, 0.25, [(2.0, 5.0), (10.0, y), (18.0, 5.0)]));
+    wiring
+}
+
+fn check(board: &Board, wiring: &Wiring) -> Report {
+    verify(board, wiring, &Settings::default()).unwrap()
+}
+
+fn rules(board: &Board, wiring: &Wiring) -> Vec<Rule> {
+    let report = check(board, wiring);
+    let mut rules: Vec<Rule> =
+        report.violations.iter().chain(&report.flaws).map(|found| found.rule).collect();
+    rules.dedup();
+    rules
+}
+
+#[test]
+fn a_violation_has_its_nets_layer_place_and_gap() {
+    assert!(check(&board(), &through(6.175)).is_clean());
+    let found = &check(&board(), &through(6.275)).violations[0];
+    assert_eq!((found.rule, &*found.layer, found.nets.join(" ")), (Rule::Clearance, "L0", "A B".into()));
+    assert!(
+        (found.found - 0.1).abs() < 1e-9
+            && found.required == 0.2
+            && found.at.distance(Point::new(10.0, 6.4)) < 0.1
+    );
+}
+
+#[test]
+fn shorts_keepouts_and_edges_are_violations() {
+    assert_eq!(rules(&board(), &through(7.0)), [Rule::Short]);
+    assert_eq!(rules(&board(), &through(0.2)), [Rule::Outline]);
+    let mut board = board();
+    board.keepouts.push(Keepout::new(0, Shape::rect((9.0, 2.0), (11.0, 3.0))));
+    assert_eq!(rules(&board, &through(3.125)), []);
+    assert_eq!(rules(&board, &through(3.1)), [Rule::Keepout]);
+}
+
+#[test]
+fn an_unfinished_board_is_legal_and_lists_its_pads() {
+    let report = check(&board(), &Wiring::default());
+    assert!(report.is_legal() && !report.is_clean());
+    assert_eq!((report.summary.connections, report.summary.open, &*report.open[0].part), (1, 1, "A"));
+}
+
+#[test]
+fn flaws_are_found() {
+    let changed = |change: fn(&mut Wiring)| {
+        let mut wiring = through(5.0);
+        change(&mut wiring);
+        rules(&board(), &wiring)
+    };
+    assert_eq!(changed(|wiring| wiring.tracks[0].width = 0.1), [Rule::TooThin]);
+    assert_eq!(changed(|wiring| wiring.tracks[0].points.truncate(2)), [Rule::LooseEnd]);
+    assert_eq!(
+        changed(|wiring| wiring.vias.push(Via::new(Some(0), 0, (2.0, 5.0)))),
+        [Rule::ViaInPad, Rule::LooseEnd]
+    );
+}
+
+#[test]
+fn the_boards_own_wiring_is_never_at_fault_but_must_stay() {
+    let mut board = board();
+    board.wiring = through(6.3);
+    assert_eq!(rules(&board, &through(6.3)), []);
+    assert_eq!(rules(&board, &through(5.0)), [Rule::Lost]);
+}

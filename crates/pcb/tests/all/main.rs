@@ -1,0 +1,9 @@
+//! The crate's behaviour, through its public interface.
+
+mod boards;
+mod causes;
+mod check;
+mod invalid;
+mod planes;
+mod random;
+mod settings;

@@ -1,0 +1,57 @@
+//! Planes do the joining where their fill reaches, and only there.
+
+use blockroute_pcb::{Board, Plane, Settings, Shape, Track};
+
+use crate::boards::{blank, finished, wire};
+
+fn pour(board: &mut Board, net: usize, layer: usize) {
+    board.planes.push(Plane::new(net, layer, Shape::polygon(board.outline[0].clone())));
+}
+
+#[test]
+fn pads_in_a_plane_need_nothing() {
+    let mut board = blank(30.0, 20.0, 2);
+    let ground = wire(&mut board, "GND", 0, &[(5.0, 5.0), (25.0, 15.0)]);
+    let signal = wire(&mut board, "A", 0, &[(12.0, 10.0), (18.0, 10.0)]);
+    pour(&mut board, ground, 0);
+    let wiring = finished(&board, &Settings::default()).wiring;
+    assert!(wiring.vias.is_empty() && wiring.tracks.iter().all(|track| track.net == Some(signal)));
+}
+
+#[test]
+fn pads_over_a_plane_get_a_short_track_and_a_via() {
+    for (layers, plane) in [(2, 1), (4, 1)] {
+        let mut board = blank(40.0, 20.0, layers);
+        let ground = wire(&mut board, "GND", 0, &[(5.0, 5.0), (35.0, 15.0), (20.0, 17.0)]);
+        pour(&mut board, ground, plane);
+        let routing = finished(&board, &Settings::default());
+        assert!(routing.summary.vias == 3 && routing.summary.length < 5.0, "{:?}", routing.summary);
+        board.wiring = routing.wiring;
+        assert_eq!(finished(&board, &Settings::default()).wiring, board.wiring);
+    }
+}
+
+#[test]
+fn a_plane_that_a_track_cuts_in_two_is_bridged() {
+    let mut board = blank(30.0, 20.0, 2);
+    let ground = wire(&mut board, "GND", 0, &[(5.0, 10.0), (25.0, 10.0)]);
+    let wall = wire(&mut board, "A", 0, &[(15.0, 0.8), (15.0, 19.2)]);
+    board.wiring.tracks.push(Track::new(Some(wall), 0, 0.25, [(15.0, 0.8), (15.0, 19.2)]));
+    pour(&mut board, ground, 0);
+    let wiring = finished(&board, &Settings::default()).wiring;
+    assert_eq!(wiring.vias.len(), 2);
+    assert!(wiring.tracks.iter().any(|track| track.layer == 1 && track.length() < 8.0), "{wiring:?}");
+}
+
+#[test]
+fn signals_use_a_whole_plane_only_when_they_must() {
+    let mut board = blank(30.0, 20.0, 3);
+    let ground = wire(&mut board, "GND", 0, &[(3.0, 3.0)]);
+    wire(&mut board, "A", 0, &[(5.0, 10.0), (25.0, 10.0)]);
+    pour(&mut board, ground, 1);
+    for (layer, must_cut) in [(0, false), (2, true)] {
+        board.wiring.tracks.push(Track::new(None, layer, 0.25, [(15.0, 0.0), (15.0, 20.0)]));
+        let tracks = finished(&board, &Settings::default()).wiring.tracks;
+        assert_eq!(tracks.iter().any(|track| track.layer == 1), must_cut);
+    }
+}
