@@ -69,7 +69,9 @@ impl Settings<'_> {
     }
 
     pub fn number(&self, key: &str) -> Result<Option<f64>, Error> {
-        self.text(key).map(|text| text.parse().map_err(|_| self.refuse(key, &text, "a number"))).transpose()
+        self.text(key)
+            .map(|text| decimal(&text).ok_or_else(|| self.refuse(key, &text, "a number")))
+            .transpose()
     }
 
     /// An option that names a variant of `T`, in any letter case.
@@ -86,8 +88,8 @@ impl Settings<'_> {
     pub fn points(&self, key: &str, expected: &str) -> Result<Vec<[f64; 2]>, Error> {
         let Some(text) = self.text(key) else { return Ok(Vec::new()) };
         let words = text.split(|letter: char| "()[]{},;:\"xy".contains(letter) || letter.is_whitespace());
-        match words.filter(|word| !word.is_empty()).map(str::parse).collect::<Result<Vec<f64>, _>>() {
-            Ok(numbers) if numbers.len() % 2 == 0 => Ok(numbers.as_chunks().0.to_vec()),
+        match words.filter(|word| !word.is_empty()).map(decimal).collect::<Option<Vec<f64>>>() {
+            Some(numbers) if numbers.len() % 2 == 0 => Ok(numbers.as_chunks().0.to_vec()),
             _ => Err(self.refuse(key, &text, expected)),
         }
     }
@@ -117,4 +119,15 @@ pub fn rules(root: Settings, overrides: &Overrides) -> Result<Rules, Error> {
     let containers = root.choice("blockroute.containers", "open or closed")?;
     rules.containers = overrides.containers.or(containers).unwrap_or(rules.containers);
     Ok(rules)
+}
+
+/// A number as Java reads it. JSON's parser does the work, as a second one would add 12 KB to the npm package.
+fn decimal(text: &str) -> Option<f64> {
+    let (sign, rest) = text.split_at(usize::from(text.starts_with(['+', '-'])));
+    let (digits, exponent) = rest.split_once(['e', 'E']).unwrap_or((rest, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let whole = Some(whole.trim_start_matches('0')).filter(|whole| !whole.is_empty()).unwrap_or("0");
+    let number: f64 = serde_json::from_str(&format!("{whole}.{fraction}0e{exponent}")).ok()?;
+    let is_plain = digits.contains(|c: char| c.is_ascii_digit()) && !digits.starts_with('-');
+    is_plain.then_some(if sign == "-" { -number } else { number })
 }

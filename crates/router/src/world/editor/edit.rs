@@ -1,6 +1,6 @@
 //! What a caller asks of a diagram's editor.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::world::model::connection::{Connection, Point};
 use crate::world::model::diagram::Rules;
@@ -11,7 +11,7 @@ use crate::world::model::shape::Shape;
 ///
 /// Moving or resizing a shape unlocks its connections, unless all their ends move together: then
 /// their wires and waypoints go along.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]

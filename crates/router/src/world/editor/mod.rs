@@ -9,3 +9,4 @@ mod mend;
 mod publish;
 mod shorthands;
 mod undo;
+mod written;
