@@ -1,7 +1,19 @@
-// Builds the package into dist/.
+// Builds the package into dist/. `node build.js diagram` builds that module alone, and keeps the others.
 
 import { execSync } from "node:child_process";
-import { copyFileSync, existsSync, rmSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { gzipSync } from "node:zlib";
+
+/** Each is a feature of the crate, a folder of js/ and an entry of the package. */
+const MODULES = ["diagram", "grid", "pcb"];
 
 process.chdir(import.meta.dirname);
 
@@ -9,11 +21,36 @@ process.chdir(import.meta.dirname);
 const run = (command) => execSync(command, { stdio: "inherit" });
 
 const metadata = JSON.parse(execSync("cargo metadata --no-deps --format-version 1", { encoding: "utf8" }));
-const module = `${metadata.target_directory}/wasm32-unknown-unknown/wasm/blockroute_wasm.wasm`;
+const built = `${metadata.target_directory}/wasm32-unknown-unknown/wasm/blockroute_wasm.wasm`;
 
+/** @param {string} name */
+function build(name) {
+  const flags = `--no-default-features --features ${name} --target wasm32-unknown-unknown --profile wasm`;
+  run(`cargo build --locked -p blockroute-wasm ${flags}`);
+  run(`cargo run --locked --quiet -p blockroute-bindgen -- "${built}" dist/${name}`);
+  rmSync(`dist/${name}/native_bg.wasm.d.ts`);
+  // So `blockroute/NAME.wasm` is both its path from the entry and its name as an export. Vite's dev server moves
+  // the entry away from the file, and then finds it by that name.
+  const module = `dist/blockroute/${name}.wasm`;
+  renameSync(`dist/${name}/native_bg.wasm`, module);
+
+  const packed = gzipSync(readFileSync(module), { level: 9 });
+  writeFileSync(`dist/${name}/packed.js`, `export default "${packed.toString("base64")}";\n`);
+  writeFileSync(
+    `dist/${name}.inline.js`,
+    `import { unpack } from "./common/unpack.js";
+import { native } from "./${name}/module.js";
+export * from "./${name}/api.js";
+export const init = native.init(() => import("./${name}/packed.js").then(unpack));
+`,
+  );
+  console.log(`${module}: ${Math.round(packed.length / 1000)} KB gzipped`);
+}
+
+const chosen = process.argv.slice(2);
 if (!existsSync("node_modules")) run("npm ci --include=dev");
-rmSync("dist", { recursive: true, force: true });
-run("cargo build --locked -p blockroute-wasm --target wasm32-unknown-unknown --profile wasm");
-run(`cargo run --locked -p blockroute-bindgen -- "${module}" dist`);
+if (chosen.length === 0) rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist/blockroute", { recursive: true });
+for (const name of chosen.length === 0 ? MODULES : chosen) build(name);
 run("npm exec --no -- tsc");
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../../${licence}`, `dist/${licence}`);

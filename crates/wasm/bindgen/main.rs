@@ -16,5 +16,6 @@ fn main() -> Result<()> {
         .typescript(true)
         .omit_default_module_path(true)
         .remove_name_section(true)
+        .remove_producers_section(true)
         .generate(folder)
 }

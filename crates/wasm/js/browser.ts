@@ -1,7 +1,8 @@
-// The entry point in pages, workers and bundlers.
+// The entry `blockroute` in pages and workers. It loads both modules as it is imported.
 
-import init from "./native.js";
+import { init as initDiagram } from "./diagram.js";
+import { init as initGrid } from "./grid.js";
 
-await init({ module_or_path: new URL("./native_bg.wasm", import.meta.url) });
+await Promise.all([initDiagram(), initGrid()]);
 
 export * from "./api.js";

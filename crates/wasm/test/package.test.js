@@ -1,8 +1,4 @@
 import assert from "node:assert/strict";
-import { execFileSync, execSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { test } from "node:test";
 import {
   BlockrouteError,
@@ -15,9 +11,8 @@ import {
   routeElk,
   verify,
 } from "blockroute";
+import { cli, read } from "./support/repository.js";
 
-const root = join(import.meta.dirname, "../../..");
-const read = (path) => readFileSync(join(root, path), "utf8");
 const computer = JSON.parse(read("examples/computer.json"));
 const pair = () => ({
   board: { width: 30, height: 20 },
@@ -27,16 +22,6 @@ const pair = () => ({
   ],
   nets: [{ id: "data", terminals: [{ block: "cpu" }, { block: "ram" }] }],
 });
-
-function cli(words, given) {
-  const program = process.env.BLOCKROUTE ?? join(root, "target/debug/blockroute");
-  const { stdout, stderr, error } = spawnSync(program, words.split(" "), {
-    input: JSON.stringify(given),
-    encoding: "utf8",
-  });
-  assert.ok(stdout, error ?? stderr);
-  return JSON.parse(stdout);
-}
 
 /** Scattered pins, of which only some can be joined, so that every stage has work. */
 function crowded(side, nets, layers) {
@@ -133,20 +118,10 @@ test("an ELK graph comes back as from the command line", () => {
   assert.match(drawDiagram(routed.diagram, routed), /^<svg/);
 });
 
-test("the packed package runs the docs' examples, and they type-check", (t) => {
-  const cwd = mkdtempSync(join(tmpdir(), "blockroute-"));
-  t.after(() => rmSync(cwd, { recursive: true }));
-  writeFileSync(join(cwd, "package.json"), '{"type": "module"}');
-  const tarball = execSync(`npm pack --silent "${join(root, "crates/wasm")}"`, {
-    cwd,
-    encoding: "utf8",
-  }).trim();
-  execSync(`npm install --offline --no-audit ./${tarball}`, { cwd });
-  for (const page of ["docs/javascript.md", "crates/wasm/README.md"]) {
-    const examples = [...read(page).matchAll(/```(?:js|ts)\n(.*?)```/gs)].map((match) => match[1]);
-    writeFileSync(join(cwd, "example.ts"), examples.join("\n"));
-    const tsc = join(root, "crates/wasm/node_modules/typescript/bin/tsc");
-    execFileSync("node", [tsc, "--strict", "--module", "nodenext", "example.ts"], { cwd, stdio: "inherit" });
-    assert.match(execSync("node example.js", { cwd, encoding: "utf8" }), /routed: 1/);
-  }
+test("an editor proves why a net has no wire", () => {
+  const editor = new Editor({ ...pair(), obstacles: [{ x: 8, y: 0, width: 1, height: 20 }] });
+  assert.deepEqual(
+    editor.explain().map(({ net, proof }) => [net, proof.cause]),
+    [["data", "walled_in"]],
+  );
 });

@@ -1,0 +1,4 @@
+import { Module } from "../common/module.js";
+import * as glue from "./native.js";
+
+export const native = new Module("blockroute/grid", glue);

@@ -1,0 +1,85 @@
+// What goes in and comes out for a circuit board. Lengths are in millimetres, and y runs upward.
+
+import type { Options } from "../common/types.js";
+
+export interface Progress {
+  stage: "draft" | "repair" | "polish" | "explain";
+  /** About how many are routed so far. */
+  routed: number;
+  nets: number;
+}
+
+/** Returns `"stop"` to end the run with the best routing so far. */
+export type OnProgress = (progress: Progress) => unknown;
+
+/** How to route, and what a designer asks for beyond the board's own rules. */
+export interface DsnOptions extends Pick<Options, "effort" | "seed" | "time_limit"> {
+  /** Called many times a second. */
+  progress?: OnProgress;
+  /** Route only these nets and those of `classes`. */
+  nets?: string[];
+  classes?: string[];
+  /** Leave these as they are. */
+  skip_nets?: string[];
+  skip_classes?: string[];
+  /** The layers on which a class may have tracks. */
+  class_layers?: Record<string, string[]>;
+  /** The direction that tracks prefer on a layer. */
+  directions?: Record<string, "horizontal" | "vertical" | "any">;
+  /** The least width to which a track may narrow. */
+  min_width?: number;
+  /** The length of track that is worth laying to save a via. */
+  via_price?: number;
+  vias_in_pads?: boolean;
+  edge_clearance?: number;
+  hole_clearance?: number;
+  /** The least distance between two holes. */
+  hole_spacing?: number;
+  /** How the CAD tool fills a plane: its distance from other nets, and its narrowest neck. */
+  plane_clearance?: number;
+  plane_neck?: number;
+  /** Whether unprotected wiring may be ripped up. */
+  reroute?: boolean;
+}
+
+export interface Place {
+  x: number;
+  y: number;
+}
+
+/** Why a connection is open. `fits` is the widest track that would pass. */
+export type Cause =
+  | { kind: "no_exit"; width: number; fits: number | null; items: string[] }
+  | { kind: "walled_in"; fits: number | null; items: string[] }
+  | { kind: "contested"; nets: string[]; at: Place; layer: string }
+  | { kind: "off_board" | "stopped" | "missing" };
+
+/** A connection that is not made. */
+export interface Open {
+  net: string;
+  /** The pad that is cut off, and its centre. */
+  part: string;
+  pin: string;
+  at: Place;
+  /** The nearest pad that it should be joined to, and its centre. */
+  to_pad: string;
+  to: Place;
+  cause: Cause;
+  /** All of this in words, with what would help. */
+  message: string;
+}
+
+/** A routed board. It is always legal, even where connections are open. */
+export interface RoutedBoard {
+  /** The text of the Specctra session, to save as `.ses`. */
+  session: string;
+  /** A picture, in which each copper layer is a group with its name in `data-layer`. */
+  svg: string;
+  /** The copper layers, from the front. */
+  layers: string[];
+  open: Open[];
+  /** What in the design was passed over or mended. */
+  warnings: string[];
+  summary: { connections: number; open: number; length: number; narrow_length: number; vias: number };
+  stats: { expansions: number; rip_ups: number; stopped: boolean; elapsed: number };
+}

@@ -1,0 +1,31 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { init, routeDsn } from "blockroute/pcb";
+import { design, session } from "./support/design.js";
+
+await init();
+
+test("the session is that of the command line, from text or bytes", () => {
+  const routed = routeDsn(design);
+  assert.deepEqual([routed.open, routed.summary.open, routed.session], [[], 0, session()]);
+  assert.equal(
+    routeDsn(Buffer.from(design), { seed: 2, via_price: 1 }).session,
+    session("--seed", "2", "--via-price", "1"),
+  );
+  for (const layer of routed.layers) assert.ok(routed.svg.includes(`data-layer="${layer}"`));
+});
+
+test("progress is told, and can stop the run", () => {
+  const stages = [];
+  const { stats, open } = routeDsn(design, { progress: ({ stage }) => stages.push(stage) && "stop" });
+  assert.deepEqual([stages[0], stats.stopped, open[0].cause.kind], ["draft", true, "stopped"]);
+  assert.throws(() => routeDsn(design, { progress: () => assert.fail("mine") }), /mine/);
+  assert.equal(routeDsn(design).stats.stopped, false);
+});
+
+test("bad input says what is wrong", () => {
+  assert.throws(() => routeDsn(design.slice(0, 300)), { name: "BlockrouteError", message: /line \d+/ });
+  assert.throws(() => routeDsn(design, { minWidth: 1 }), /options\.minWidth: unknown key.*min_width/);
+  assert.throws(() => routeDsn(design, { nets: ["no such net"] }), /no such net/);
+  assert.throws(() => routeDsn({}), /expected the text or the bytes/);
+});

@@ -1,0 +1,113 @@
+// Drives a page of the playground. With SCREENSHOTS set to a folder, each test leaves a picture there.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { launchChromium, serve } from "./browser.js";
+import { root } from "./repository.js";
+
+export const DESKTOP = { viewport: { width: 1360, height: 760 } };
+export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
+
+/** A function that declares a test of the page `file`. */
+export async function playground(file) {
+  const [browser, server] = await Promise.all([launchChromium(), serve(root)]);
+  after(() => Promise.all([browser.close(), server.close()]));
+  return (name, play, device = DESKTOP) =>
+    test(name, async (t) => {
+      const context = await browser.newContext(device);
+      t.after(() => context.close());
+      const [page, errors] = [await context.newPage(), []];
+      page.on("pageerror", (error) => errors.push(error));
+      await page.goto(`${server.url}examples/playground/${file}`);
+      await settled(page);
+      try {
+        await play(page);
+      } finally {
+        if (process.env.SCREENSHOTS)
+          await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+      }
+      assert.deepEqual(errors, []);
+    });
+}
+
+export const settled = (page) => page.waitForSelector('body[aria-busy="false"]');
+export const text = (page, selector) => page.$eval(selector, (it) => it.textContent);
+export const item = (page, id) =>
+  page.locator(`#scene > [data-id="${id}"][data-kind]:not(.sheet, .evidence)`);
+/** All that is drawn, to compare. */
+export const scene = (page) => page.$eval("#scene", (it) => it.innerHTML.replace(/ color="[^"]*"/g, ""));
+
+/** Where a point of the picture is on the screen. */
+export function onScreen(page, point) {
+  return page.$eval(
+    "#sheet > g",
+    (world, [x, y]) => new DOMPoint(x, y).matrixTransform(world.getScreenCTM()).toJSON(),
+    point,
+  );
+}
+
+export async function drag(page, from, to = from, { release = true } = {}) {
+  const [start, end] = [await onScreen(page, from), await onScreen(page, to)];
+  await page.mouse.move(start.x, start.y);
+  await page.mouse.down();
+  await page.mouse.move(end.x, end.y, { steps: 4 });
+  if (release) await page.mouse.up();
+  await settled(page);
+}
+
+/** Fingers that each go from one point of the screen to another. */
+export async function touch(page, ...fingers) {
+  const session = await page.context().newCDPSession(page);
+  const at = (share) =>
+    fingers.map(([from, to], id) => ({
+      id,
+      x: from.x + share * (to.x - from.x),
+      y: from.y + share * (to.y - from.y),
+    }));
+  for (const share of [0, 0.25, 0.5, 1]) {
+    await session.send("Input.dispatchTouchEvent", {
+      type: share ? "touchMove" : "touchStart",
+      touchPoints: at(share),
+    });
+  }
+  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await settled(page);
+}
+
+export async function press(page, ...keys) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+    await settled(page);
+  }
+}
+
+export async function click(page, name) {
+  await page.getByRole("button", { name, exact: true }).click();
+  await settled(page);
+}
+
+export async function fill(page, label, value) {
+  await page.getByLabel(label, { exact: true }).last().fill(value);
+  await press(page, "Tab");
+}
+
+export async function download(page, button) {
+  const [file] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
+  return readFileSync(await file.path(), "utf8");
+}
+
+export const saved = async (page) => JSON.parse(await download(page, "#save"));
+
+export async function load(page, content, expected, name = "mine.json") {
+  const buffer = Buffer.from(typeof content === "string" ? content : JSON.stringify(content));
+  await page.setInputFiles("#file", { name, mimeType: "application/octet-stream", buffer });
+  await page.getByText(expected).first().waitFor();
+  await settled(page);
+}
+
+/** On a slow machine the page's time limit may cut the router off. */
+export async function finished(page) {
+  while (await page.locator("#stopped").isVisible()) await click(page, "Carry on");
+}

@@ -1,0 +1,89 @@
+// What the editor needs to know of a kind of drawing. The diagram and the grid each supply it.
+
+/** @import { Point, Rect } from "../common/dom.js" */
+
+/**
+ * A model, such as a problem, with its wires.
+ * @template [Model=any], [Result=any]
+ * @typedef {{ model: Model, result: Result, stopped?: boolean }} State
+ */
+
+/** @typedef {{ kind: string, id: string }} Ref Names an item. */
+/** @typedef {{ id: string, port?: string }} End Where a new wire attaches. */
+
+/**
+ * Something on the board.
+ * @typedef {object} Item
+ * @property {string} kind
+ * @property {string} id
+ * @property {unknown} look All that `draw` depends on. The item is drawn again when this changes.
+ * @property {() => SVGElement[]} draw A wire takes `currentColor`.
+ * @property {string} [name] Without one it cannot be selected.
+ * @property {boolean} [isWire]
+ * @property {boolean} [isMissing] Whether it is a wire with no legal route.
+ * @property {Point[][]} [lines] Where a wire runs, roughly.
+ * @property {boolean} [isEnd] Whether wires can attach to it.
+ * @property {boolean} [isHollow] Whether other items may be put inside it.
+ * @property {Rect} [rect]
+ * @property {(rect: Rect) => object} [move] These three give an edit for the router's editor.
+ * @property {(rect: Rect) => object} [resize]
+ * @property {() => object} [remove]
+ */
+
+/**
+ * A control of a form: a box for its value, or a button if it has none.
+ * @template [S=State]
+ * @typedef {object} Field
+ * @property {string} label
+ * @property {string | number | boolean} [value]
+ * @property {string[]} [choices]
+ * @property {[least: number, most: number, step: number | "any"]} [range]
+ * @property {(value: any) => object} [edit] Gives an edit for the router's editor.
+ * @property {(draft: S, value: any) => unknown} [set] Where it has no such edit, changes a copy of the state.
+ * @property {boolean} [renames] Whether the value is the selected item's id.
+ */
+
+/**
+ * Why a wire is missing.
+ * @typedef {object} Failure
+ * @property {string} id
+ * @property {string} cause
+ * @property {string} help
+ * @property {string[]} rivals The wires that compete with it.
+ */
+
+/**
+ * @template [Model=any], [Result=any]
+ * @typedef {object} Kind
+ * @property {string} name
+ * @property {string} wire The kind of its wires' items, and the word for them.
+ * @property {string[]} solids The same for what can be added. Wires attach to the first.
+ * @property {number} step How far an arrow key moves.
+ * @property {[width: number, height: number]} newSize
+ * @property {string} style The CSS of its items.
+ * @property {string} symbols What else there is to see, for the legend.
+ * @property {URL} sample
+ * @property {() => Worker} worker
+ * @property {() => Model} blank
+ * @property {(file: any) => { model?: Model, result?: Result, graph?: object }} read
+ * @property {(state: State<Model, Result>) => object} write
+ * @property {(state: State<Model, Result>) => Rect} bounds
+ * @property {(state: State<Model, Result>) => Item[]} items From the back to the front.
+ * @property {(kind: string, rect: Rect, model: Model) => { edit: object, made: Ref }} add
+ * @property {(from: End, to: End, model: Model) => { edit: object, made: Ref }} connect
+ * @property {(model: Model) => Field<State<Model, Result>>[][]} settings
+ * @property {(selected: Ref, state: State<Model, Result>) => Field<State<Model, Result>>[][]} properties
+ * @property {(state: State<Model, Result>) => { routed: number, all: number, figures: string }} summary
+ * @property {(state: State<Model, Result>) => Failure[]} failures
+ */
+
+/** @param {Ref | undefined} a @param {Ref | undefined} b */
+export const isSame = (a, b) => a?.kind === b?.kind && a?.id === b?.id;
+
+/** The first of "block 1", "block 2" and so on that is free. @param {string} stem @param {{ id?: string }[]} items */
+export function freshId(stem, items = []) {
+  const taken = new Set(items.map(({ id }) => id));
+  let number = 1;
+  while (taken.has(`${stem} ${number}`)) number++;
+  return `${stem} ${number}`;
+}

@@ -1,0 +1,66 @@
+// The grid's page.
+
+import { counted } from "../common/dom.js";
+import { explain } from "../editor/causes.js";
+import { freshId } from "../editor/kind.js";
+import { start } from "../editor/start.js";
+import { properties, settings } from "./forms.js";
+import { items, STYLE } from "./picture.js";
+
+/** @import { Problem, Routing, Summary } from "../../../crates/wasm/dist/grid.js" */
+/** @import { End, Kind } from "../editor/kind.js" */
+
+/** @param {End} end */
+const terminal = ({ id, port }) => ({ block: id, port });
+
+/** @type {Kind<Problem, Routing & { summary: Summary, cost: number }>} */
+const grid = {
+  name: "board",
+  wire: "net",
+  solids: ["block", "obstacle"],
+  step: 1,
+  newSize: [8, 5],
+  style: STYLE,
+  symbols: "A ring is a via, a dashed wire is on a later layer, and a red dotted line is a net with no wire.",
+  sample: new URL("../../computer.json", import.meta.url),
+  worker: () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" }),
+  blank: () => ({ board: { width: 80, height: 50 }, rules: { crossings: "perpendicular" }, nets: [] }),
+  read({ routing, ...model }) {
+    if (model.shapes || model.children)
+      throw new Error("this is a diagram in pixels; open it on the Diagram page");
+    return { model, result: routing };
+  },
+  write: ({ model, result: { cost: _, ...routing } }) => ({ ...model, routing }),
+  bounds: ({ model: { board } }) => ({ x: 0, y: 0, width: board.width, height: board.height }),
+  items,
+  add(kind, rect, { blocks, obstacles = [] }) {
+    const id = kind === "block" ? freshId("block", blocks) : String(obstacles.length);
+    const edit =
+      kind === "block" ? { op: "add_block", block: { id, ...rect } } : { op: "add_obstacle", obstacle: rect };
+    return { edit, made: { kind, id } };
+  },
+  connect(from, to, { nets }) {
+    const id = freshId("net", nets);
+    return {
+      edit: { op: "add_net", net: { id, terminals: [from, to].map(terminal) } },
+      made: { kind: "net", id },
+    };
+  },
+  settings,
+  properties,
+  summary({ result: { summary, cost } }) {
+    const counts = [
+      counted(summary.bends, "bend"),
+      counted(summary.vias, "via"),
+      counted(summary.crossings, "crossing"),
+    ];
+    const figures = `Length ${summary.length.toLocaleString("en")}, ${counts.join(", ")}, cost ${cost.toLocaleString("en")}.`;
+    return { routed: summary.routed, all: summary.nets, figures };
+  },
+  failures: ({ result, stopped }) =>
+    result.unrouted
+      .toSorted((a, b) => Number(!a.proof) - Number(!b.proof))
+      .map((failure) => explain(failure.net, failure, stopped)),
+};
+
+start(grid);
