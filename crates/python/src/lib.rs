@@ -1,7 +1,9 @@
 //! `blockroute._native`: JSON text in and out. The Python package around it gives the public API.
 
 mod background;
+mod diagram_editor;
 mod pcb;
+mod refusal;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -10,12 +12,8 @@ use blockroute_formats::bindings::{self, Refusal};
 use pyo3::prelude::*;
 
 use background::{in_pool, interruptible};
-
-pyo3::import_exception!(blockroute._data, Error);
-
-fn raise(refusal: Refusal) -> PyErr {
-    Error::new_err((refusal.message, refusal.id))
-}
+use diagram_editor::DiagramEditor;
+use refusal::raise;
 
 fn call<T: Send>(py: Python<'_>, job: impl FnOnce(&Cancel) -> Result<T, Refusal> + Send) -> PyResult<T> {
     interruptible(py, |cancel| in_pool(|| job(cancel).map_err(raise)))
@@ -60,6 +58,16 @@ fn draw(py: Python<'_>, problem: &str, routing: &str) -> PyResult<String> {
 #[pyfunction]
 fn draw_diagram(py: Python<'_>, diagram: &str, drawing: &str) -> PyResult<String> {
     call(py, |_| bindings::draw_diagram(diagram, drawing))
+}
+
+#[pyfunction]
+fn verify_diagram(py: Python<'_>, diagram: &str, drawing: &str) -> PyResult<String> {
+    call(py, |_| bindings::verify_diagram(diagram, drawing))
+}
+
+#[pyfunction]
+fn path_data(py: Python<'_>, drawing: &str, style: &str) -> PyResult<String> {
+    call(py, |_| bindings::path_data(drawing, style))
 }
 
 #[pyclass(frozen)]
@@ -117,7 +125,10 @@ impl Editor {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Editor, draw, draw_diagram, route, route_diagram, route_dsn, route_elk, verify};
+    use super::{
+        DiagramEditor, Editor, draw, draw_diagram, path_data, route, route_diagram, route_dsn, route_elk,
+        verify, verify_diagram,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

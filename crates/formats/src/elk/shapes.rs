@@ -1,7 +1,7 @@
 //! Turns an ELK graph into a diagram.
 
 use blockroute::Side;
-use blockroute::world::{Diagram, Label, Point, Port, Shape};
+use blockroute::world::{Access, Diagram, Label, Point, Port, Shape};
 
 use super::connections::connection;
 use super::graph::{Graph, Node};
@@ -20,7 +20,7 @@ pub fn diagram(graph: &Graph, overrides: &Overrides) -> Result<Diagram, Error> {
         diagram.connections.push(connection(graph, edge, overrides)?);
     }
     for (node, &connected) in graph.nodes.iter().zip(&connected).skip(1) {
-        if connected || node.element.size() != [0.0; 2] {
+        if connected || node.element.size() != [0.0; 2] || !labels(node.element.labels).is_empty() {
             diagram.shapes.push(shape(graph, node)?);
         }
     }
@@ -30,6 +30,13 @@ pub fn diagram(graph: &Graph, overrides: &Overrides) -> Result<Diagram, Error> {
         |it: &Shape| it.x > 0.0 && it.y > 0.0 && it.x + it.width < width && it.y + it.height < height;
     if connected[0] || (root.element.id.is_some() && diagram.shapes.iter().all(within)) {
         diagram.shapes.push(shape(graph, root)?);
+    } else if !labels(root.element.labels).is_empty() {
+        // Its labels are free texts, and need a shape that is in nobody's way.
+        let [x, y] = diagram.shapes.iter().fold([0.0_f64; 2], |[x, y], it| [x.min(it.x), y.min(it.y)]);
+        let mut bearer = Shape::new(root.id, x - diagram.rules.spacing, y - diagram.rules.spacing, 0.0, 0.0);
+        bearer.access = Some(Access::Open);
+        add_labels(&mut bearer, root.element, [0.0; 2]);
+        diagram.shapes.push(bearer);
     }
     align_ports(&mut diagram.shapes);
     Ok(diagram)

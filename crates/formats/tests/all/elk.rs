@@ -287,3 +287,97 @@ fn bad_graphs_are_refused_with_the_place_and_the_cause() {
         assert!(message.contains(words), "{message}");
     }
 }
+
+fn points(edge: &Value) -> Vec<Point> {
+    let section = &edge["sections"][0];
+    let all =
+        [&section["startPoint"]].into_iter().chain(list(section, "bendPoints")).chain([&section["endPoint"]]);
+    all.map(|it| ["x", "y"].map(|key| it[key].as_f64().unwrap())).collect()
+}
+
+/// Routes one edge, from the node `a` or its port `p` to the node `b` at (200, 0).
+fn routed_pair(first: Value, extra: Value, others: &[Value]) -> Value {
+    let source = if first["ports"].is_array() { "p" } else { "a" };
+    let mut edge = json!({"id": "e", "sources": [source], "targets": ["b"]});
+    edge.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+    let children = [&[first, node("b", 200, 0)], others].concat();
+    let text = route(&json!({"id": "r", "children": children, "edges": [edge]}).to_string()).unwrap().json;
+    serde_json::from_str(&text).unwrap()
+}
+
+fn with(mut element: Value, key: &str, value: Value) -> Value {
+    element[key] = value;
+    element
+}
+
+#[test]
+fn an_unrouted_edge_gets_a_marked_fallback_until_it_is_routed() {
+    let ring = [(0, -80), (0, 80), (-80, 0), (80, 0)]
+        .map(|(x, y)| json!({"id": format!("{x} {y}"), "x": x - 20, "y": y - 20, "width": 80, "height": 80}));
+    let mut graph = routed_pair(node("a", 0, 0), json!({}), &ring);
+    assert_eq!(graph["edges"][0]["blockroute.unrouted"], "unreachable");
+    assert_eq!(points(&graph["edges"][0]), [[40.0, 20.0], [200.0, 20.0]]);
+    graph["children"].as_array_mut().unwrap().pop();
+    assert_eq!(routed_and_checked(graph)["edges"][0].get("blockroute.unrouted"), None);
+}
+
+#[test]
+fn labels_are_avoided_and_placed() {
+    let text = json!({"id": "text", "x": 100, "y": 15, "labels": ["mine", {"width": 40, "height": 12}]});
+    let graph = routed_pair(
+        node("a", 0, 0),
+        json!({"labels": [{"text": "no size"}, {"width": 20, "height": 8, "x": 999}]}),
+        &[text],
+    );
+    let (edge, level) = (&graph["edges"][0], points(&graph["edges"][0])[0][1]);
+    assert!(!(15.0..=27.0).contains(&level), "{edge}");
+    assert_eq!(edge["labels"][0], json!({"text": "no size"}));
+    let [x, y] = ["x", "y"].map(|key| edge["labels"][1][key].as_f64().unwrap());
+    assert!((40.0..180.0).contains(&x) && (y + 4.0 - level).abs() == 7.0, "{edge}");
+}
+
+#[test]
+fn a_port_takes_its_declared_side_when_it_has_no_place_or_lies_deep() {
+    let port = json!({"id": "p", "width": 8, "height": 8, "layoutOptions": {"elk.port.side": "EAST"}});
+    let graph = routed_pair(with(node("a", 0, 0), "ports", json!([port])), json!({}), &[]);
+    assert_eq!(["x", "y"].map(|key| &graph["children"][0]["ports"][0][key]), [40, 16]);
+    assert_eq!(points(&graph["edges"][0]), [[48.0, 20.0], [200.0, 20.0]]);
+    assert_eq!(routed_and_checked(graph.clone()), graph);
+
+    let deep = with(with(port, "x", json!(10)), "y", json!(4));
+    let graph = routed_pair(with(node("a", 0, 0), "ports", json!([deep])), json!({}), &[]);
+    assert_eq!(points(&graph["edges"][0]), [[18.0, 8.0], [200.0, 8.0]]);
+}
+
+#[test]
+fn what_the_user_drew_is_kept() {
+    let drawn = json!([{"id": "s", "startPoint": {"x": 20, "y": 40}, "bendPoints": [{"x": 20, "y": 90}, {"x": 220, "y": 90}], "endPoint": {"x": 220, "y": 40}}]);
+    let graph = routed_pair(
+        node("a", 0, 0),
+        json!({"sections": drawn, "layoutOptions": {"elk.noLayout": true}}),
+        &[],
+    );
+    assert_eq!(graph["edges"][0]["sections"], drawn);
+    for waypoints in [json!("(100, 90)"), json!([[100, 90]]), json!([{"x": 100, "y": 90}])] {
+        let graph =
+            routed_pair(node("a", 0, 0), json!({"layoutOptions": {"blockroute.waypoints": waypoints}}), &[]);
+        assert_eq!(points(&graph["edges"][0]), points(&json!({"sections": drawn})));
+    }
+}
+
+#[test]
+fn groups_may_repeat_edge_ids_lose_their_names_and_pass_edges_through() {
+    let group = |id: &str, y: i32| {
+        let [first, last] = ["i", "o"].map(|end| format!("{id}{end}"));
+        json!({"id": id, "x": 0, "y": y, "width": 100, "height": 100, "children": [node(format!("{id}k"), 30, 40)],
+            "ports": [{"id": first, "x": 0, "y": 20}, {"id": last, "x": 100, "y": 20}],
+            "edges": [{"id": "e", "sources": [first], "targets": [last], "container": "removed"}]})
+    };
+    let graph = routed_and_checked(json!({"id": "r", "children": [group("g", 0), group("h", 200)]}));
+    for (group, y) in list(&graph, "children").iter().zip([20.0, 220.0]) {
+        assert_eq!(
+            (&group["edges"][0]["container"], points(&group["edges"][0])),
+            (&json!("r"), vec![[0.0, y], [100.0, y]])
+        );
+    }
+}

@@ -5,16 +5,32 @@ Problems are dictionaries in the format of the problem file. Every call releases
 """
 
 from . import _native
-from ._calls import reroute, route, route_diagram, route_elk, verify
-from ._data import Error, Failure, Options, Proof, Stats, Summary, Unrouted, Violation
+from ._calls import reroute, route, route_diagram, route_elk, verify, verify_diagram
+from ._data import (
+    DiagramProof,
+    DrawingViolation,
+    Error,
+    Failure,
+    Options,
+    Proof,
+    Stats,
+    Summary,
+    Unrouted,
+    Violation,
+)
+from ._diagram_editor import DiagramEditor
 from ._editor import Editor
 from ._pcb import DsnOptions, OpenConnection, RoutedDesign, route_dsn
-from ._results import Changes, Drawing, Report, RoutedGraph, Routing
+from ._results import Changes, Drawing, DrawingReport, Report, RoutedGraph, Routing
 
 __version__: str = _native.VERSION
 __all__ = [
     "Changes",
+    "DiagramEditor",
+    "DiagramProof",
     "Drawing",
+    "DrawingReport",
+    "DrawingViolation",
     "DsnOptions",
     "Editor",
     "Error",
@@ -36,4 +52,5 @@ __all__ = [
     "route_dsn",
     "route_elk",
     "verify",
+    "verify_diagram",
 ]

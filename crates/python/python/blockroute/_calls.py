@@ -7,7 +7,7 @@ from typing import Literal
 
 from . import _native
 from ._data import Object, Options, encode
-from ._results import Drawing, Report, RoutedGraph, Routing, encode_routing
+from ._results import Drawing, DrawingReport, Report, RoutedGraph, Routing, encode_drawing, encode_routing
 from ._typing import Unpack
 
 
@@ -37,14 +37,35 @@ def route_diagram(diagram: Object, **options: Unpack[Options]) -> Drawing:
     return Drawing(text, _native.route_diagram(text, encode("options", options)))
 
 
+def verify_diagram(diagram: Object, drawing: Drawing | Object) -> DrawingReport:
+    """Checks any drawing against the diagram's rules, and counts its figures."""
+    reply = _native.verify_diagram(encode("diagram", diagram), encode_drawing("drawing", drawing))
+    return DrawingReport(**json.loads(reply))
+
+
 def route_elk(
     graph: Object,
     *,
     spacing: float | None = None,
     node_spacing: float | None = None,
     crossings: Literal["none", "perpendicular"] | None = None,
+    min_spacing: float | None = None,
+    sharing: Literal["port", "signal", "none"] | None = None,
+    containers: Literal["open", "closed"] | None = None,
+    straighten: float | None = None,
+    keep_routes: bool | None = None,
     **options: Unpack[Options],
 ) -> RoutedGraph:
     """Routes the edges of an ELK graph whose nodes are placed. `graph` itself is left as it is."""
-    overrides = encode("options", {"spacing": spacing, "node_spacing": node_spacing, "crossings": crossings})
+    rules = {
+        "spacing": spacing,
+        "node_spacing": node_spacing,
+        "crossings": crossings,
+        "min_spacing": min_spacing,
+        "sharing": sharing,
+        "containers": containers,
+        "straighten": straighten,
+        "keep_routes": keep_routes,
+    }
+    overrides = encode("options", rules)
     return RoutedGraph(_native.route_elk(encode("graph", graph), overrides, encode("options", options)))

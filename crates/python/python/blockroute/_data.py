@@ -8,6 +8,7 @@ from typing import Any, Literal, TypedDict
 
 Object = Mapping[str, Any]
 Paths = list[list[list[int]]]
+Polylines = list[list[list[float]]]
 Reason = Literal["unreachable", "congested"]
 
 
@@ -78,11 +79,34 @@ class Unrouted(TypedDict):
 
 
 class Failure(TypedDict):
-    """A connection or ELK edge without a wire."""
+    """A connection or ELK edge without a wire, and plain paths to draw in its place."""
 
     connection: str
-    reason: Reason
+    reason: Reason | Literal["stopped"]
     blockers: list[str]
+    fallback: Polylines
+
+
+class _DiagramArgument(TypedDict):
+    cause: Literal["walled_in", "must_cross"]
+    connections: list[str]
+    shapes: list[str]
+
+
+class DiagramProof(_DiagramArgument, total=False):
+    """Shows that no legal drawing has all of `connections`. `shapes` wall in the `end`."""
+
+    end: int
+
+
+class DrawingViolation(TypedDict):
+    """A rule that a connection's wire breaks, and the `other` shape or connection that is involved."""
+
+    rule: str
+    connection: str
+    other: str | None
+    point: list[float] | None
+    message: str
 
 
 class Violation(TypedDict):

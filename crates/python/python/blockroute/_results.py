@@ -7,7 +7,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _native
-from ._data import Failure, Object, Paths, Stats, Summary, Unrouted, Violation, encode
+from ._data import (
+    DrawingViolation,
+    Failure,
+    Object,
+    Paths,
+    Polylines,
+    Stats,
+    Summary,
+    Unrouted,
+    Violation,
+    encode,
+)
 
 
 class Routing:
@@ -57,9 +68,7 @@ class Drawing:
     def __init__(self, diagram: str, drawing: str) -> None:
         self._diagram, self._drawing = diagram, drawing
         parts = self.to_dict()
-        self.paths: dict[str, list[list[list[float]]]] = {
-            wire["connection"]: wire["paths"] for wire in parts["wires"]
-        }
+        self.paths: dict[str, Polylines] = {wire["connection"]: wire["paths"] for wire in parts["wires"]}
         """Each routed connection's polylines, as lists of `[x, y]`."""
         self.unrouted: list[Failure] = parts["unrouted"]
         """The other connections."""
@@ -70,9 +79,14 @@ class Drawing:
         return not self.unrouted
 
     def to_dict(self) -> dict[str, Any]:
-        """A fresh copy of `wires`, with their junctions, and `unrouted`."""
+        """A fresh copy of `wires`, with their junctions and labels, and `unrouted`."""
         drawing: dict[str, Any] = json.loads(self._drawing)
         return drawing
+
+    def path_data(self, *, radius: float = 0, hop: float = 0) -> dict[str, str]:
+        """The `d` of an SVG path for each connection's wire or fallback, with round corners and hops."""
+        style = encode("style", {"radius": radius, "hop": hop})
+        return dict(json.loads(_native.path_data(self._drawing, style)))
 
     def to_svg(self) -> str:
         """A picture of the shapes and their wires."""
@@ -92,7 +106,7 @@ class RoutedGraph(Drawing):
         parts = json.loads(reply)
         super().__init__(encode("diagram", parts["diagram"]), encode("drawing", parts["drawing"]))
         self.graph: dict[str, Any] = parts["graph"]
-        """A copy of the graph in which each routed edge has `sections`."""
+        """A copy of the graph in which each edge has `sections`."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +117,21 @@ class Report:
     summary: Summary
     cost: int
     violations: list[Violation]
+
+    def __bool__(self) -> bool:
+        return self.is_legal
+
+
+@dataclass(frozen=True)
+class DrawingReport:
+    """The verdict on a drawing. It is true if the drawing is legal, which may leave connections unrouted."""
+
+    is_legal: bool
+    length: float
+    bends: int
+    crossings: int
+    cost: float
+    violations: list[DrawingViolation]
 
     def __bool__(self) -> bool:
         return self.is_legal
@@ -123,3 +152,8 @@ class Changes:
 def encode_routing(name: str, routing: Routing | Object | None) -> str:
     """The argument `name`, a result or a dictionary in the routing format, as JSON."""
     return encode(name, routing.to_dict() if isinstance(routing, Routing) else routing)
+
+
+def encode_drawing(name: str, drawing: Drawing | Object | None) -> str:
+    """The argument `name`, a result or a dictionary of `wires` and `unrouted`, as JSON."""
+    return encode(name, drawing.to_dict() if isinstance(drawing, Drawing) else drawing)

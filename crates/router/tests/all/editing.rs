@@ -270,3 +270,19 @@ fn a_failure_is_proved_on_request() {
         (1, blockroute::Cause::NarrowGap, Some(1))
     );
 }
+
+#[test]
+fn a_wire_that_made_way_goes_back() {
+    let mut problem = Problem::new(40, 20);
+    problem.blocks =
+        vec![Block::new("a", 1, 8, 3, 3), Block::new("b", 36, 8, 3, 3), Block::new("c", 18, 1, 3, 3)];
+    problem.nets = vec![Net::new("ab", [Terminal::block("a"), Terminal::block("b")])];
+    let mut editor = Editor::new(problem, Options::default()).unwrap();
+    let (before, mut changes) = (editor.routing().clone(), 0);
+    for y in 2..17 {
+        editor.move_block("c", 18, y).unwrap();
+        changes += editor.reroute().changed.len();
+    }
+    assert!(changes >= 2);
+    assert_eq!(*editor.routing(), before);
+}

@@ -15,3 +15,4 @@ mod spacing;
 mod stages;
 mod stopping;
 mod verify;
+mod world;

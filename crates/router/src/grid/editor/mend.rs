@@ -26,8 +26,9 @@ type Told = BTreeMap<usize, Paths>;
 impl Editor {
     /// Brings the wires up to date with the edits since the last call, and tells which changed.
     ///
-    /// A wire that is still legal stays, unless more nets can be routed by moving it. A net without a
-    /// wire gets another try if something changed where it is stuck. Nets that a time limit or a
+    /// A wire that is still legal stays, unless more nets can be routed by moving it, or it has
+    /// made way and can go back. A net without a wire
+    /// gets another try if something changed where it is stuck. Nets that a time limit or a
     /// cancel left no time for get theirs at the next call.
     pub fn reroute(&mut self) -> Changes {
         let started = Instant::now();
@@ -37,6 +38,12 @@ impl Editor {
             let mut disturbed = touched.clone();
             sheet.lift_broken(&touched, &mut told);
             disturbed.extend(told.values().map(|paths| bounds(paths)));
+            for net in sheet.homesick(&disturbed) {
+                if let Some(home) = sheet.free_home(net) {
+                    disturbed.extend([bounds(&sheet.entries[net].paths)]);
+                    sheet.lay(net, home, &mut told);
+                }
+            }
             sheet.wake(|failure| {
                 disturbed.meets(failure.pocket) || has_opened && failure.reason == Reason::Unreachable
             });
@@ -47,11 +54,13 @@ impl Editor {
 
         let mut changes = Changes::default();
         for (net, before) in told {
+            self.sheet.note_home(net, &before, &touched);
             let (id, now) = (&self.sheet.problem.nets[net].id, &self.sheet.entries[net].paths);
             if *now != before {
                 changes.record(id, !before.is_empty(), !now.is_empty());
             }
         }
+        self.departed.keys().for_each(|id| self.sheet.homes.forget(id));
         let departed = std::mem::take(&mut self.departed).into_iter();
         let gone = departed.filter(|(id, paths)| !paths.is_empty() && !self.sheet.nets.contains_key(id));
         changes.lost.extend(gone.map(|(id, _)| id));

@@ -6,6 +6,7 @@
 mod apply;
 mod edit;
 mod excerpt;
+mod homecoming;
 mod mend;
 mod proofs;
 mod sheet;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::base::{Cell, HashMap, Rect};
 use crate::grid::start::paths_by_net;
-use crate::model::{Block, Joint, Net, Obstacle, Problem, Reason, Routing, Rules, Terminal};
+use crate::model::{Block, Homes, Joint, Net, Obstacle, Problem, Reason, Routing, Rules, Terminal};
 
 pub(super) type Paths = Vec<Vec<Cell>>;
 
@@ -18,6 +18,8 @@ pub(super) struct Sheet {
     /// Each id's place in the problem.
     pub blocks: HashMap<String, usize>,
     pub nets: HashMap<String, usize>,
+    /// By the net's id.
+    pub homes: Homes<String, Cell>,
 }
 
 /// A net with neither paths nor a failure is waiting for its try.
@@ -105,6 +107,7 @@ impl Sheet {
             blocks: problem.blocks.iter().map(|block| block.id.clone()).zip(0..).collect(),
             nets: problem.nets.iter().map(|net| net.id.clone()).zip(0..).collect(),
             entries: Vec::new(),
+            homes: Homes::default(),
             problem,
         };
         let nets = sheet.problem.nets.iter().zip(paths_by_net(&sheet.problem, previous));

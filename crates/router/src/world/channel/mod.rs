@@ -3,3 +3,4 @@
 pub mod bars;
 pub mod nudge;
 pub mod sight;
+mod wishes;

@@ -2,6 +2,7 @@
 
 use super::bars::{Bar, Bars, Excerpt, Leg};
 use super::sight::{Pair, binding, extremes, facing, push_down, push_up};
+use super::wishes::best_place;
 use crate::world::geometry::order::distinct;
 use crate::world::geometry::polyline::legs;
 use crate::world::geometry::rect::{Rect, clamped, greater, lesser, middle};
@@ -111,39 +112,6 @@ fn share_room(bars: &[Bar], pairs: &mut [Pair], noise: f64) {
     for pair in tight {
         let pair = &mut pairs[pair];
         pair.gap = lesser(pair.gap, bars[pair.above].at - bars[pair.below].at);
-    }
-}
-
-/// Where a bar would like to be; none for the middle of its channel.
-fn best_place(scene: &Scene, bar: &Bar, legs: &[Leg], axis: usize) -> Option<f64> {
-    // The corners at which wire leads down and up from the bar, and the ideals of the ends on it.
-    let (mut arms, mut ideals): ([Vec<f64>; 2], Vec<f64>) = Default::default();
-    let mut has_tip = false;
-    for leg in legs {
-        let line = &scene.links[leg.link].lines[leg.line];
-        for (end, corner, next) in
-            [(0, leg.start, leg.start.wrapping_sub(1)), (1, leg.start + 1, leg.start + 2)]
-        {
-            let corner = line.points[corner][axis];
-            if let Some(next) = line.points.get(next) {
-                let arms = &mut arms[usize::from(next[1 - axis] > bar.at)];
-                if !arms.contains(&corner) {
-                    arms.push(corner);
-                }
-            } else {
-                has_tip = true;
-                ideals.extend(line.docks[end].ideal);
-            }
-        }
-    }
-    let off_range = |ideal: f64| (ideal - middle(bar.range)).abs();
-    let ideal = ideals.into_iter().reduce(|a, b| if off_range(b) < off_range(a) { b } else { a });
-    match arms[0].len().cmp(&arms[1].len()) {
-        _ if ideal.is_some() => ideal,
-        std::cmp::Ordering::Equal => None,
-        _ if has_tip => Some(bar.at),
-        std::cmp::Ordering::Greater => Some(f64::NEG_INFINITY),
-        std::cmp::Ordering::Less => Some(f64::INFINITY),
     }
 }
 

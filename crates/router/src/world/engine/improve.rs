@@ -1,6 +1,6 @@
 //! Tries wires again, alone and with those that they meet, while that gains and the budget lasts.
 
-use super::router::Router;
+use super::router::{Router, Trial};
 use crate::base::HashMap;
 use crate::world::geometry::order::distinct;
 use crate::world::geometry::polyline::legs;
@@ -30,7 +30,7 @@ pub fn improve(router: &mut Router, links: &[usize], budget: u64, scope: Scope) 
     };
     let limit = router.finder.work.saturating_add(budget);
     let is_over = |router: &Router| router.finder.work >= limit || router.monitor.poll();
-    let (mut singles, mut groups) = (links.to_vec(), links.to_vec());
+    let (mut singles, mut groups) = (links.to_vec(), Vec::new());
     let mut gains = HashMap::<usize, u32>::default();
     // Groups cost more to try, so they wait until no wire gains alone.
     while !singles.is_empty() || !groups.is_empty() {
@@ -43,10 +43,11 @@ pub fn improve(router: &mut Router, links: &[usize], budget: u64, scope: Scope) 
             if !may_change(router.scene, link) || gains.get(&link) == Some(&MOST_GAINS) {
                 continue;
             }
-            for group in if is_alone { vec![vec![link]] } else { groups_of(router.scene, link, &may_change) }
-            {
+            for group in if is_alone { vec![vec![link]] } else { groups_of(router, link, &may_change) } {
                 let before: Vec<Rect> = group.iter().flat_map(|&link| legs_of(router.scene, link)).collect();
-                if router.retry(&group) {
+                let trial = router.retry(&group);
+                groups.extend((is_alone && trial != Trial::Needless).then_some(link));
+                if trial == Trial::Gained {
                     *gains.entry(link).or_default() += 1;
                     let nearby =
                         |leg: &Rect| router.scene.links_through(&leg.grown(router.scene.gauge.influence()));
@@ -57,7 +58,7 @@ pub fn improve(router: &mut Router, links: &[usize], budget: u64, scope: Scope) 
             }
         }
         singles = distinct(&disturbed);
-        groups = distinct(&[groups, disturbed].concat());
+        groups = distinct(&groups);
     }
 }
 
@@ -71,12 +72,19 @@ fn legs_of(scene: &Scene, link: usize) -> Vec<Rect> {
 }
 
 /// The link before each wire that it crosses, shares with or runs beside, and before them all.
-fn groups_of(scene: &Scene, link: usize, may_change: &dyn Fn(&Scene, usize) -> bool) -> Vec<Vec<usize>> {
+fn groups_of(
+    router: &mut Router,
+    link: usize,
+    may_change: &dyn Fn(&Scene, usize) -> bool,
+) -> Vec<Vec<usize>> {
+    let scene = &*router.scene;
     let legs = legs_of(scene, link);
     let beside = |leg: &Rect| scene.links_through(&leg.grown(1.01 * scene.gauge.spacing));
     let mut partners = distinct(&legs.iter().flat_map(beside).collect::<Vec<_>>());
     partners.retain(|&other| other != link && may_change(scene, other));
-    if partners.len() > MOST_PARTNERS {
+    if !(1..=MOST_PARTNERS).contains(&partners.len())
+        || partners.len() > 1 && !router.is_hindered(link, &partners)
+    {
         return Vec::new();
     }
     let mut groups: Vec<Vec<usize>> = partners.iter().map(|&other| vec![link, other]).collect();

@@ -15,10 +15,32 @@ use crate::{Options, Reason, Stats};
 /// A new wire must be cheaper than the old one by this many spacings.
 const LEAST_GAIN: f64 = 0.3;
 
+/// A wire within this many spacings of its plain price is left alone.
+const GOOD_ENOUGH: f64 = 1.0;
+
 /// Why a link has no wire, and the links that are in its way.
 pub type Setback = (Reason, Vec<usize>);
 
 pub type Setbacks = HashMap<usize, Setback>;
+
+/// A wire that has been taken out, and its price; the least that any could cost, and what one would
+/// with nothing in its way.
+#[derive(Default)]
+struct Lifted {
+    lines: Vec<Line>,
+    price: f64,
+    least: f64,
+    plain: f64,
+}
+
+/// What comes of trying wires again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trial {
+    Gained,
+    Failed,
+    /// Nothing is in the first wire's way.
+    Needless,
+}
 
 pub struct Router<'a> {
     pub scene: &'a mut Scene,
@@ -78,18 +100,17 @@ impl Router<'_> {
         sorted(&ends, |&end| [self.scene.end_rect(link, end).distance(&first), 0.0])
     }
 
-    /// Takes a link's wire out. Gives it with its price, and the least that any wire could cost.
-    pub fn lift(&mut self, link: usize) -> (Vec<Line>, Price, f64) {
-        let (mut lifted, mut sum, mut least) = (Vec::new(), Price::default(), 0.0);
+    /// Takes a link's wire out.
+    fn lift(&mut self, link: usize) -> Lifted {
+        let mut lifted = Lifted::default();
         while let Some(line) = self.scene.redraw(link, Vec::pop) {
             let errand = Errand::new(self.scene, link, line.end);
-            let price = self.finder.appraise(self.scene, &errand, &line);
-            sum += price;
-            least += errand.least_price();
-            lifted.push(line);
+            lifted.price += self.finder.appraise(self.scene, &errand, &line).total;
+            lifted.least += errand.least_price();
+            lifted.plain += errand.plain_price(self.scene);
+            lifted.lines.insert(0, line);
         }
-        lifted.reverse();
-        (lifted, sum, least)
+        lifted
     }
 
     /// Lays paths from elsewhere as the wire of a link that has none, if they are a legal one.
@@ -126,30 +147,50 @@ impl Router<'_> {
     }
 
     /// Lifts the wires of a group and lays them again in its order. Keeps the new ones if they cost less.
-    pub fn retry(&mut self, group: &[usize]) -> bool {
-        let redrawn = self.scene.redrawn.len();
+    pub fn retry(&mut self, group: &[usize]) -> Trial {
+        let (redrawn, spacing) = (self.scene.redrawn.len(), self.scene.gauge.spacing);
         let lifted: Vec<_> = group.iter().map(|&link| self.lift(link)).collect();
+        let is_needless = group.len() == 1 && lifted[0].price <= lifted[0].plain + GOOD_ENOUGH * spacing;
         // What the new wires may cost above the least.
-        let mut spare = lifted.iter().map(|(_, price, least)| price.total - least).sum::<f64>();
-        spare -= LEAST_GAIN * self.scene.gauge.spacing;
+        let mut spare = lifted.iter().map(|it| it.price - it.least).sum::<f64>() - LEAST_GAIN * spacing;
         let (mut laid, mut crowding) = (0, 0.0);
-        for (&link, (old, _, least)) in group.iter().zip(&lifted) {
-            let Some(Ok(price)) = (spare > 0.0).then(|| self.lay(link, least + spare, Leeway::Strict)) else {
+        for (&link, old) in group.iter().zip(&lifted).filter(|_| !is_needless) {
+            // The first of a group must gain, or the others would have nothing to pay with.
+            let ceiling = (old.least + spare).min(if laid == 0 { old.price } else { f64::INFINITY });
+            let Some(Ok(price)) = (spare > 0.0).then(|| self.lay(link, ceiling, Leeway::Strict)) else {
                 break;
             };
-            if laid == 0 && group.len() == 2 && self.scene.links[link].lines == *old {
+            if laid == 0 && self.scene.links[link].lines == old.lines {
                 break;
             }
-            (laid, crowding, spare) = (laid + 1, crowding + price.crowding, spare - (price.total - least));
+            (laid, crowding, spare) =
+                (laid + 1, crowding + price.crowding, spare - (price.total - old.least));
         }
         if laid < group.len() {
-            for (&link, (old, ..)) in group.iter().zip(lifted) {
-                self.scene.set_lines(link, old);
+            for (&link, old) in group.iter().zip(lifted) {
+                self.scene.set_lines(link, old.lines);
             }
             self.scene.redrawn.truncate(redrawn);
-        } else if crowding > 0.0 {
+            return if is_needless { Trial::Needless } else { Trial::Failed };
+        }
+        if crowding > 0.0 {
             make_room(self.scene, group);
         }
-        laid == group.len()
+        Trial::Gained
+    }
+
+    /// Whether a link would take another way if some others had no wires.
+    pub fn is_hindered(&mut self, link: usize, others: &[usize]) -> bool {
+        let redrawn = self.scene.redrawn.len();
+        let set_aside: Vec<Vec<Line>> =
+            others.iter().map(|&other| self.scene.set_lines(other, Vec::new())).collect();
+        let old = self.lift(link);
+        let ceiling = old.price - GOOD_ENOUGH * self.scene.gauge.spacing;
+        let is_hindered = ceiling > old.plain && self.lay(link, ceiling, Leeway::Strict).is_ok();
+        for (&link, lines) in [link].iter().chain(others).zip([old.lines].into_iter().chain(set_aside)) {
+            self.scene.set_lines(link, lines);
+        }
+        self.scene.redrawn.truncate(redrawn);
+        is_hindered
     }
 }

@@ -29,8 +29,8 @@ pub struct Zeal {
 impl Zeal {
     pub fn new(options: &Options) -> Self {
         let (tries, budget, budget_per_link) = match options.effort {
-            Effort::Draft => (1, 200_000, 1_000),
-            Effort::Normal => (4, 1_000_000, 4_000),
+            Effort::Draft => (1, 10_000, 1_000),
+            Effort::Normal => (4, 30_000, 3_000),
             Effort::Best => (16, 50_000_000, 100_000),
         };
         let polishes = u64::from(options.polish.unwrap_or(options.effort > Effort::Draft));
@@ -43,7 +43,7 @@ impl Zeal {
 
     /// Someone waits for each frame of a drag.
     pub fn of_frame(self) -> Self {
-        Self { tries: self.tries.min(1), budget: 10_000, budget_per_link: 1_000 }
+        Self { tries: self.tries.min(1), budget: 1_000, budget_per_link: 500 }
     }
 
     pub fn budget_for(&self, links: usize) -> u64 {

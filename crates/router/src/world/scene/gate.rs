@@ -161,9 +161,9 @@ impl Scene {
                     (false, true) => a.dock.span = self.beside(a.dock.span, b.dock.span[0]),
                     (false, false) => {
                         let [from, to] = a.dock.span;
-                        let gap = (self.gauge.spacing / 2.0).min((to - from) / 4.0);
+                        let gap = self.gauge.spacing.min((to - from) / 4.0);
                         a.dock.span[1] = middle([from, to]) - gap;
-                        b.dock.span = self.beside(b.dock.span, a.dock.span[1]);
+                        b.dock.span[0] = clamped(middle([from, to]) + gap, b.dock.span);
                     }
                 }
             }

@@ -5,7 +5,7 @@ use super::trunk::{LineKey, Trunk, trunks};
 use crate::Side;
 use crate::world::geometry::order::sorted;
 use crate::world::geometry::polyline::{distance, extend, from_end, heading};
-use crate::world::geometry::rect::{Rect, clamped, normal, oriented};
+use crate::world::geometry::rect::{Rect, clamped, normal, oriented, outward};
 use crate::world::model::connection::Point;
 use crate::world::model::validate::MAX_COORDINATE;
 use crate::world::scene::gate::{Gate, hull};
@@ -83,6 +83,29 @@ impl Errand {
     pub fn least_price(&self) -> f64 {
         let may_share = self.trunks.iter().any(|trunks| !trunks.is_empty());
         self.hulls[0].distance(&self.hulls[1]) * if may_share { SHARED } else { 1.0 }
+    }
+
+    /// About what the line would cost with nothing in its way and nothing to share.
+    pub fn plain_price(&self, scene: &Scene) -> f64 {
+        let price = |a: &Gate, b: &Gate| {
+            let (axis, [from, to]) = (normal(a.heading), [a.rect(), b.rect()]);
+            let is_ahead = |gate: &Gate, other: &Rect| {
+                (other.edge(gate.heading) - gate.depth) * outward(gate.heading) > 0.0
+            };
+            let behind = u8::from(!is_ahead(a, &to)) + u8::from(!is_ahead(b, &from));
+            let bends = match a.gap_to(b) {
+                Some(_) if behind == 0 && from.overlap(&to, 1 - axis) >= 0.0 => 0,
+                _ if axis != normal(b.heading) => 1 + 2 * behind.min(1),
+                Some(_) => 2 + behind,
+                None => 2,
+            };
+            from.distance(&to) + f64::from(bends) * scene.gauge.bend
+        };
+        let prices = self.gates[0]
+            .iter()
+            .flat_map(|a| self.gates[1].iter().map(move |b| (a, b)))
+            .map(|(a, b)| price(a, b));
+        prices.reduce(f64::min).unwrap_or_else(|| self.least_price())
     }
 
     /// Adds a gate level with the other end's, beside a port that is nearly so and has no wire yet.

@@ -15,8 +15,8 @@ use crate::world::scene::state::Scene;
 
 /// How far the first window reaches past the ends, and the farthest that one reaches for a cheaper
 /// line; in spacings or margins.
-const NEAR: f64 = 5.0;
-const FAR: f64 = 30.0;
+const NEAR: f64 = 4.0;
+const FAR: f64 = 20.0;
 /// Past this many states, a search trades a little of its line's worth for speed.
 const LARGE_MAZE: usize = 40_000;
 const INFLATION: f32 = 1.3;
@@ -65,7 +65,7 @@ impl Finder {
         let (gauge, hull) = (&scene.gauge, errand.hull(scene));
         let near = NEAR * gauge.influence();
         // A line that leaves the window goes there and back, and bends on the way.
-        let worth = (terms.ceiling - errand.least_price()) / 2.0 - gauge.bend;
+        let worth = (terms.ceiling - errand.plain_price(scene)) / 2.0 - gauge.bend / 2.0;
         let far = (FAR * gauge.influence()).max(hull.longer_side() / 4.0);
         let mut reach =
             if worth.is_finite() { worth.min(far).max(near) } else { near.max(hull.longer_side() / 16.0) };

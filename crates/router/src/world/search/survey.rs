@@ -95,10 +95,12 @@ impl Survey {
         for tip in body.tips.iter().filter(|tip| has_stem(scene, tip)) {
             let (stem, axis) = (body.stem(tip), normal(tip.side));
             let is_staked = |(point, _): &(_, _)| stem.grown(2.0 * noise).has(*point);
-            if errand.stakes.points.contains(&(tip.point, Some(index)))
-                && role == Role::Cover
-                && tip.lead < 0.0
-            {
+            let is_own = errand.stakes.points.contains(&(tip.point, Some(index)));
+            if is_own && tip.lead > noise {
+                // A line that leads inward stays on its stem as far as the border.
+                let (across, along) = (widened(stem.span(axis), -noise), stem.span(1 - axis));
+                self.add(1 - axis, across, along, Charge::Fee(TRESPASS * spacing));
+            } else if is_own && role == Role::Cover && tip.lead < 0.0 {
                 // The straight way out of the line's own shape is free.
                 self.add(axis, widened(stem.span(1 - axis), noise), stem.span(axis), Charge::Rate(-IN_SHAPE));
             } else if !errand.stakes.points.iter().any(is_staked)

@@ -47,7 +47,7 @@ impl Toll {
             Charge::Crowd { at, gap, give } => {
                 let distance = (across - at).abs();
                 let [full, least] = give.map(|give| (distance + f64::from(give)) / gap);
-                let cramming = greater(squeeze / greater(least, 1e-3) - 1.0, 0.0);
+                let cramming = if least < 0.99 * squeeze { squeeze / greater(least, 1e-3) } else { 0.0 };
                 let narrowing = greater(1.0 - full, 0.0);
                 lesser(
                     PUSHING * (1.0 - distance / gap) + NARROWING * narrowing + CRAMMING * cramming,

@@ -64,7 +64,7 @@ pub fn trunks(
                     usable = usable.min(common_length(&points, &from_end(&points, 1)))
                 }
                 Some(far) if !shares_signals => {
-                    usable = usable.min(whole - foreign_tail(scene, line, 1 - end, far, joint))
+                    usable = usable.min(whole - foreign_tail(scene, line, 1 - end, far))
                 }
                 Some(far) if is_new => {
                     seen.push(far);
@@ -81,12 +81,13 @@ pub fn trunks(
     trunks
 }
 
-/// How far from its end with the joint `far` a line lies on others that lack the joint `near`.
-fn foreign_tail(scene: &Scene, line: &Line, end: usize, far: Joint, near: Joint) -> f64 {
+/// How far from its end with the joint `far` a line lies on others that come another way.
+fn foreign_tail(scene: &Scene, line: &Line, end: usize, far: Joint) -> f64 {
     let tail = from_end(&line.points, end);
-    let others = lines_at(scene, far, &Rect::at(tail[0]));
-    let strangers = others.iter().filter(|(_, other, _)| !other.has_joint(near));
-    strangers.map(|(_, other, end)| common_length(&tail, &from_end(&other.points, *end))).fold(0.0, f64::max)
+    let others = lines_at(scene, far, &Rect::at(tail[0]))
+        .into_iter()
+        .map(|(_, other, end)| from_end(&other.points, end));
+    others.filter(|other| *other != tail).map(|other| common_length(&tail, &other)).fold(0.0, f64::max)
 }
 
 /// How far along a path it enters a shape that is solid to the new line.

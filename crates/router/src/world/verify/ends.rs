@@ -68,10 +68,10 @@ impl<'a> Ends<'a> {
         };
         let is_on_outline = (radius - 1.0).abs() * shape.width.min(shape.height) <= 2.0 * self.slack;
         let sides = [
-            (Side::North, [left, top, right, top], y <= 0.0),
-            (Side::East, [right, top, right, bottom], x >= 0.0),
-            (Side::South, [left, bottom, right, bottom], y >= 0.0),
-            (Side::West, [left, top, left, bottom], x <= 0.0),
+            (Side::North, [left, top, right, top], y <= 1e-6),
+            (Side::East, [right, top, right, bottom], x >= -1e-6),
+            (Side::South, [left, bottom, right, bottom], y >= -1e-6),
+            (Side::West, [left, top, left, bottom], x <= 1e-6),
         ];
         let mut allowed = sides.into_iter().filter(|(this, ..)| side.is_none_or(|side| side == *this));
         allowed.any(|(_, edge, is_facing)| has(edge, tip, self.slack) || is_on_outline && is_facing)
