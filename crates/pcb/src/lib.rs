@@ -20,8 +20,6 @@
 //! Lengths are in millimetres, and y runs upward. The `blockroute-formats` crate reads a [`Board`] from a
 //! Specctra design, writes a session and draws SVG.
 
-#[macro_use]
-mod knob;
 mod check;
 mod design;
 mod finish;

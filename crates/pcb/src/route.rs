@@ -99,9 +99,6 @@ fn attempt(
     };
     monitor.allow(100);
     redraw(&design, &mut copper, &mut routes, passes, monitor);
-    if knob!("TRACE", 0) > 0.0 {
-        eprintln!("redrawn at {:?}", monitor.elapsed());
-    }
     leave_to_planes(&design, &mut routes);
     write_out(&design, &routes, &mut wiring);
 
@@ -119,9 +116,6 @@ fn checked(rules: &Rules<'_>, Attempt { mut wiring, open }: Attempt) -> Routing 
     loop {
         let Verdict { report, culprits } = judge(rules, &wiring);
         debug_assert!(culprits.is_empty(), "{}", report.violations[0]);
-        if knob!("TRACE", 0) > -1.0 {
-            report.violations.iter().for_each(|v| eprintln!("BUG {v}"));
-        }
         if culprits.is_empty() {
             let explained: Vec<String> = open.iter().map(|open| open.net.clone()).collect();
             open.extend(report.open.into_iter().filter(|open| !explained.contains(&open.net)));

@@ -9,6 +9,9 @@ use super::scratch::Scratch;
 use crate::grid::{Copper, Grid, Piece};
 use crate::model::Kind;
 
+/// Each rip-up after the first few takes a thirtieth off the price of a via, up to this many.
+const MOST_TROUBLE: u32 = 20;
+
 pub(crate) struct Job<'a> {
     pub grid: &'a Grid<'a>,
     pub copper: &'a Copper<'a>,
@@ -26,8 +29,11 @@ pub(crate) struct Job<'a> {
 impl Job<'_> {
     pub(super) fn tariff(&self) -> Tariff {
         // A net in trouble needs a way more than it needs few vias, and finds one sooner with cheap ones.
-        let trouble =
-            if self.prices.clash.is_some() { self.memory.tries.min(knob!("VT", 20) as u32) } else { 0 };
+        let trouble = if self.prices.clash.is_some() {
+            self.memory.tries.saturating_sub(4).min(MOST_TROUBLE)
+        } else {
+            0
+        };
         let prices = Prices { via: self.prices.via * (30 - trouble) / 30, ..self.prices };
         self.terrain.tariff(self.grid.design, self.net, &prices, self.memory.may_cut_planes)
     }

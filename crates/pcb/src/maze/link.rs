@@ -12,6 +12,16 @@ use super::space::{Maze, Window};
 use crate::geometry::Rect;
 use crate::grid::{Spot, owner_of};
 
+/// The steps by which a window passes its two ends, and what each of a net's first rip-ups adds.
+const MARGIN: u32 = 30;
+const MARGIN_PER_TRY: u32 = 4;
+const MOST_TRIES: u32 = 25;
+/// The expansions that a search should need, and what each step between its ends adds.
+const PATIENCE: u64 = 6000;
+const PATIENCE_PER_STEP: u64 = 60;
+/// A net hurries more after a search with this many expansions.
+const SLOW_SEARCH: u64 = 2500;
+
 /// Two parts, each with its sample that is nearest to the other.
 pub(super) type Ends = [(u32, Sample); 2];
 
@@ -44,21 +54,13 @@ impl Job<'_> {
     ) -> Result<Link, u32> {
         let (a, b) = (ends[0].1.spot, ends[1].1.spot);
         let near = a.distance(b) / 10;
-        let margin = knob!("WIN", 30) as u32
-            + near / 3
-            + self.memory.tries.min(knob!("WINM", 25) as u32) * knob!("WINT", 4) as u32;
-        let patience = knob!("LIM", 6000) as u64 + u64::from(near) * knob!("LIMN", 60) as u64;
+        let margin = MARGIN + near / 3 + self.memory.tries.min(MOST_TRIES) * MARGIN_PER_TRY;
+        let patience = PATIENCE + u64::from(near) * PATIENCE_PER_STEP;
         let mut window = self.window(a, b, margin);
         if budget.is_some() {
-            return self
-                .search(parts, tariff, ends, window, budget, knob!("SLIM", 3) as u64 * patience)
-                .map_err(|_| ends[0].0);
+            return self.search(parts, tariff, ends, window, budget, 6 * patience).map_err(|_| ends[0].0);
         }
-        let tries = [
-            (ends, knob!("LIMA", 8) as u64 * patience),
-            ([ends[1], ends[0]], knob!("LIMB", 2) as u64 * patience),
-            (ends, u64::MAX),
-        ];
+        let tries = [(ends, 8 * patience), ([ends[1], ends[0]], 2 * patience), (ends, u64::MAX)];
         let mut is_whole = false;
         for (ends, most) in tries {
             loop {
@@ -169,9 +171,9 @@ impl Job<'_> {
         };
         let hops = start.2.hop.into_iter().chain(path.nodes.windows(2).map(hop)).chain(end.hop).collect();
         let link = Link { hops, from: source, to: parts.part_of(end), cost: path.cost + goal.rebate };
-        let is_slow = expanded > knob!("SLOW", 2500) as u64;
-        self.memory.hurry = (self.memory.hurry + if is_slow { knob!("UP", 0.3) as f32 } else { -0.05 })
-            .clamp(0.0, self.prices.hurry);
+        let is_slow = expanded > SLOW_SEARCH;
+        self.memory.hurry =
+            (self.memory.hurry + if is_slow { 0.3 } else { -0.05 }).clamp(0.0, self.prices.hurry);
         Ok(link)
     }
 }

@@ -113,9 +113,7 @@ impl Terrain {
             let takes_turns = prices.takes_turns && own >> layer & 1 == 0;
             let (direction, slant, across) = match rules.directions[layer] {
                 Some(direction) => (direction, 20, 25),
-                None if takes_turns => {
-                    (self.turns[layer], knob!("SLANT", 17) as u32, knob!("ACROSS", 18) as u32)
-                }
+                None if takes_turns => (self.turns[layer], 17, 18),
                 None => (Direction::Any, 14, 10),
             };
             match direction {

@@ -105,8 +105,7 @@ impl<'a> Field<'a> {
         turn: impl Fn(&mut Job<'_>, &Route, &[Clash]) -> Option<Route> + Sync,
     ) {
         let mut queue: VecDeque<u32> = nets.into_iter().collect();
-        let size =
-            (queue.len() / knob!("BDIV", 6) as usize).clamp(2, MOST_AT_ONCE).min(knob!("BATCH", 16) as usize);
+        let size = (queue.len() / 6).clamp(2, MOST_AT_ONCE);
         while !queue.is_empty() && !self.monitor.poll() {
             let (mut batch, mut later) = (Vec::new(), Vec::new());
             while batch.len() < size

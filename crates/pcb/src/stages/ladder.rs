@@ -16,7 +16,17 @@ use crate::maze::{Memory, Prices, Route, Terrain};
 use crate::model::Stats;
 
 /// The price of a via, in track pitches.
-const VIA_PITCHES: f64 = 25.0;
+const VIA_PITCHES: f64 = 35.0;
+/// The share of it that negotiation pays. Dear vias make searches slow, and the polish removes many.
+const EARLY_VIA_SHARE: f64 = 0.48;
+/// The first price of a clash: low where all nets start afresh, and higher where most are settled.
+const FIRST_CLASH: u32 = 25;
+const REPAIR_CLASH: u32 = 100;
+/// What the estimates of searches are multiplied by.
+const HASTE: f32 = 1.6;
+const POLISH_HASTE: f32 = 1.3;
+/// The expansions for each terminal that a round without a gain may take.
+const WORK_PER_ROUND: u64 = 150;
 /// Wide tracks need no longer steps than this, unless the board is large.
 const LONGEST_STEP: f64 = 0.3;
 const FEW_NODES: f64 = 150_000.0;
@@ -117,25 +127,15 @@ impl<'a> Ladder<'a> {
         let grid = Grid::new(design, number, design.pitch / (self.division + lane.finer), &narrowing);
         let start = if lane.is_fresh { &Solution::unrouted(design) } else { best };
         let mut field = Field::new(grid, self.terrain, self.monitor, &start.routes, &best.memories);
-        let clash = Some(if lane.is_fresh { knob!("P0", 25) } else { knob!("P1", 100) } as u32);
-        let prices = Prices {
-            clash,
-            takes_turns: lane.takes_turns || knob!("TURNS", 0) > 0.0,
-            ..prices(&field, knob!("VIA", 0.6), knob!("HASTE", 1.6) as f32)
-        };
+        let clash = Some(if lane.is_fresh { FIRST_CLASH } else { REPAIR_CLASH });
+        let prices =
+            Prices { clash, takes_turns: lane.takes_turns, ..prices(&field, EARLY_VIA_SHARE, HASTE) };
         negotiate(&mut field, self.ordered(start.open_nets(), seed), prices, self.patience, seed, record);
         let is_beaten = field.stats.expansions >= record.limit();
         let contests = if is_beaten { Vec::new() } else { settle(&mut field, prices) };
         let open = if is_beaten { usize::MAX } else { field.open() };
         if open == 0 {
             record.finish(field.stats.expansions);
-        }
-        if knob!("TRACE", 0) > 0.0 {
-            eprintln!(
-                "lane {number} open {open} work {} at {:?}",
-                field.stats.expansions,
-                self.monitor.elapsed()
-            );
         }
         let (routes, memories, stats) = (field.routes.clone(), field.memories.clone(), field.stats);
         (field, Solution { routes, memories, contests, is_stopped: false, stats, open })
@@ -169,9 +169,9 @@ pub(crate) fn solve<'a>(
     let (races, stalls, passes) = match options.effort {
         Effort::Draft => (1, 8, 0),
         Effort::Best => (7, 120, 4),
-        _ => (knob!("GRIDS", 5) as u32, knob!("STALL", 40) as u32, knob!("PASSES", 1) as u32),
+        _ => (5, 40, 2),
     };
-    let work = (design.terminals.len() as u64 + 100) * knob!("WORK", 150) as u64 * u64::from(stalls);
+    let work = (design.terminals.len() as u64 + 100) * WORK_PER_ROUND * u64::from(stalls);
     let patience = Patience { rounds: options.rip_up.unwrap_or(20 * stalls), stalls, work };
     let ladder = Ladder { design, terrain, monitor, options, division, patience };
     let width = if nodes(division) * design.rules.board.layers.len() as f64 > MANY_NODES { 1 } else { 2 };
@@ -183,11 +183,11 @@ pub(crate) fn solve<'a>(
     for number in 1..options.candidates.unwrap_or(races) {
         // What only fixed things stop, and neither a finer grid nor a neck has freed, stays open.
         let is_hopeless = number > 1 && best.contests.is_empty();
-        let is_spent =
-            number > 1 && options.candidates.is_none() && stats.expansions > knob!("TOTAL", 10) as u64 * work;
+        let is_spent = number > 1 && options.candidates.is_none() && stats.expansions > 10 * work;
+        // With this many open, more tries would take long and still not finish.
         let is_overfull = options.effort != Effort::Best
             && options.candidates.is_none()
-            && best.contests.len() > 30
+            && best.open > 30
             && best.open * 12 > design.terminals.len();
         if best.open == 0 || is_overfull || is_hopeless || is_spent || monitor.is_stopped() {
             break;
@@ -205,11 +205,8 @@ pub(crate) fn solve<'a>(
     monitor.allow(95);
     monitor.enter(Stage::Polish);
     for _ in 0..options.polish.map_or(passes, |polish| if polish { passes.max(1) } else { 0 }) {
-        let prices = prices(&field, knob!("VIA2", 1.0), knob!("HASTE2", 1.3) as f32);
+        let prices = prices(&field, 1.0, POLISH_HASTE);
         shorten(&mut field, prices);
-    }
-    if knob!("TRACE", 0) > 0.0 {
-        eprintln!("shortened work {} at {:?}", field.stats.expansions, monitor.elapsed());
     }
     (best.routes, best.stats) = (field.routes.clone(), field.stats);
     (field, best)

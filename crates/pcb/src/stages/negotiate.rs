@@ -14,6 +14,21 @@ const CLASHES_FOR_LEVEL: [u8; 2] = [4, 12];
 const TRIES_TO_CUT: u32 = 25;
 const TRIES_TO_NARROW: u32 = 20;
 
+/// The price of a clash grows by this factor each round, up to a limit.
+const CLASH_GROWTH: f64 = 1.25;
+const DEAREST_CLASH: f64 = 600.0;
+/// What a clash adds to the history of its place, and what each round without a gain adds to that.
+const HISTORY: u16 = 12;
+const HISTORY_PER_STALL: u16 = 2;
+/// The trouble in the first round from which a board counts as crowded.
+const CROWDED: usize = 1500;
+/// On a crowded board, searches may hurry by 1 for this many nets that clash, up to a limit.
+const NETS_FOR_HURRY: f32 = 30.0;
+const MOST_HURRY: f32 = 1.6;
+/// The track pitches round a clash that are ripped up: the least, and the most that chance adds.
+const LEAST_RIP: u32 = 5;
+const RIP_SPREAD: u32 = 10;
+
 /// When to give up.
 #[derive(Clone, Copy)]
 pub(super) struct Patience {
@@ -40,7 +55,8 @@ pub(super) fn negotiate(
     for round in 0..=patience.rounds {
         prices.clash = Some(clash as u32);
         // While many nets clash, a quick search serves as well as a good one.
-        prices.hurry = (nets.len() as f32 / knob!("CROWD", 30) as f32).min(knob!("HURRY", 1.6) as f32);
+        prices.hurry =
+            if prices.takes_turns { (nets.len() as f32 / NETS_FOR_HURRY).min(MOST_HURRY) } else { 0.0 };
         let seed = rng.u64(..);
         field.take_turns(nets, prices, |job, old, clashes| {
             (round == 0 || !clashes.is_empty()).then(|| reroute(job, old, clashes, seed))
@@ -54,37 +70,17 @@ pub(super) fn negotiate(
                 rivals.sort_unstable();
                 rivals.dedup();
                 trouble += 2 * rivals.len() + clashes.len().min(8 * rivals.len()) / 4;
-                remember(
-                    field,
-                    net,
-                    &clashes,
-                    (knob!("H", 12) + knob!("HS", 2) * f64::from(stalls.min(30))) as u16,
-                );
+                remember(field, net, &clashes, HISTORY + HISTORY_PER_STALL * stalls.min(30) as u16);
                 nets.push(net);
             }
-        }
-        if knob!("TRACE", 0) > 1.0 {
-            eprintln!(
-                "round {round} nets {} trouble {trouble} open {} work {} t {:?}",
-                nets.len(),
-                field.open(),
-                field.stats.expansions,
-                field.monitor.elapsed()
-            );
         }
         let unfinished = field.nets().filter(|&net| field.routes[net as usize].open > 0).count();
         field.monitor.set_routed(field.nets().count().saturating_sub(nets.len() + unfinished));
         if nets.is_empty() {
             return;
         }
-        if round == 0 && field.grid.number == 0 && knob!("TRACE", 0) > 0.0 {
-            eprintln!("density {:.2}", trouble as f64 / field.grid.design.terminals.len() as f64);
-        }
         // Directions cost length and vias, and pay only where very many nets cross.
-        prices.takes_turns |= round == 0
-            && trouble
-                > (knob!("TT", 1500) as usize)
-                    .max(knob!("TD", 3) as usize * field.grid.design.terminals.len());
+        prices.takes_turns |= round == 0 && trouble > CROWDED.max(3 * field.grid.design.terminals.len());
         if trouble + trouble / 12 < mark {
             (mark, stalls, start) = (trouble, 0, field.stats.expansions);
         }
@@ -101,7 +97,7 @@ pub(super) fn negotiate(
         }
         field.stats.rip_ups += nets.len() as u64;
         (1..nets.len()).for_each(|last| nets.swap(last, rng.u64(..=last as u64) as usize));
-        clash = (clash * knob!("PG", 1.25)).min(knob!("PMAX", 600));
+        clash = (clash * CLASH_GROWTH).min(DEAREST_CLASH);
     }
     field.restore(&best.1);
 }
@@ -116,7 +112,7 @@ fn remember(field: &mut Field<'_>, net: u32, clashes: &[Clash], rise: u16) {
     let (hops, lattice) = (clashing_hops(grid, route, clashes), grid.lattice);
     for hop in &hops {
         if let Move::Exit(id) = hop.by {
-            *memory.exit_history.entry(id).or_default() += knob!("HE", 6) as u32 * u32::from(rise);
+            *memory.exit_history.entry(id).or_default() += 6 * u32::from(rise);
         }
         for (across, up) in [(0, 0), (0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)] {
             let spot = Spot {
@@ -126,9 +122,7 @@ fn remember(field: &mut Field<'_>, net: u32, clashes: &[Clash], rise: u16) {
             };
             if usize::from(spot.x) < lattice.width && usize::from(spot.y) < lattice.height {
                 let (history, rise) = match hop.by {
-                    Move::Via => {
-                        (&mut grid.via_history[lattice.flat_index(spot)], knob!("HV", 2) as u16 * rise)
-                    }
+                    Move::Via => (&mut grid.via_history[lattice.flat_index(spot)], 2 * rise),
                     _ => (&mut grid.ground[lattice.index(spot)].history, rise / 2),
                 };
                 *history = (*history + rise).min(4096);
@@ -167,14 +161,14 @@ fn reroute(job: &mut Job<'_>, old: &Route, clashes: &[Clash], seed: u64) -> Rout
     job.memory.tries += 1;
     job.memory.may_cut_planes |= job.memory.tries > TRIES_TO_CUT;
     job.memory.may_narrow |= job.memory.tries > TRIES_TO_NARROW;
-    let pitches = knob!("RIP", 5) as u32 + rng.u32(..knob!("RIPR", 10) as u32);
+    let pitches = LEAST_RIP + rng.u32(..RIP_SPREAD);
     let mut kept = spared(
         job,
         old,
         clashes,
         (f64::from(10 * pitches) * job.grid.design.pitch / job.grid.lattice.step) as u32,
     );
-    if rng.u32(..knob!("WHOLE", 4) as u32) == 0 {
+    if rng.u32(..4) == 0 {
         kept.prune();
     }
     job.rework(&kept, None)

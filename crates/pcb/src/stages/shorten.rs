@@ -26,9 +26,7 @@ fn roundabout(tree: &Tree, job: &Job<'_>) -> Vec<Hop> {
         branch.ends.extend(ends.iter().filter(|&&end| tree.is_fork(end)).map(|_| *hop));
     }
     let is_roundabout = |branch: &&Branch| match branch.ends[..] {
-        [a, b] => {
-            branch.is_dear || branch.length > a.from.distance(b.to) * knob!("ROUND", 110) as u32 / 100 + 30
-        }
+        [a, b] => branch.is_dear || branch.length > a.from.distance(b.to) * 110 / 100 + 30,
         _ => false,
     };
     branches.iter().filter(is_roundabout).map(|branch| branch.ends[0]).collect()
