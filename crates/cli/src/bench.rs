@@ -10,6 +10,7 @@ use blockroute::{Options, Problem, Recipe};
 use blockroute_formats::json;
 use serde::Serialize;
 
+use crate::kind::Sample;
 use crate::settings::{Settings, size};
 use crate::verdict::verdict;
 use crate::{files, pcb};
@@ -22,6 +23,10 @@ pub struct Args {
     #[arg(long, value_name = "SIZE,...", value_delimiter = ',', default_value = "128,256,512,1024,2048",
         value_parser = size, conflicts_with = "problems")]
     sizes: Vec<(u32, u32)>,
+    /// Kinds of board to generate instead, such as bus or rent4:50000; with none named, every kind
+    #[arg(long, value_name = "KIND[:NETS],...", value_delimiter = ',', num_args = 0..=1, value_parser = Sample::parse,
+        conflicts_with_all = ["problems", "sizes", "layers"])]
+    kinds: Option<Vec<Sample>>,
     /// The layers of the generated boards
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "problems")]
     layers: u32,
@@ -108,7 +113,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let ladder: Vec<usize> =
         (0..).map(|power| 1 << power).take_while(|&threads| threads < most).chain([most]).collect();
 
-    let names: Vec<String> = if args.problems.is_empty() {
+    let samples: Vec<Sample> = match args.kinds.as_deref() {
+        Some([]) => Sample::all().collect(),
+        named => named.unwrap_or_default().to_vec(),
+    };
+    let names: Vec<String> = if !samples.is_empty() {
+        samples.iter().map(|sample| sample.name()).collect()
+    } else if args.problems.is_empty() {
         args.sizes.iter().map(|(width, height)| format!("{width}x{height}x{}", args.layers)).collect()
     } else {
         args.problems.iter().map(|path| files::name(path)).collect()
@@ -118,7 +129,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
     let mut rows: Vec<Row> = Vec::new();
     for (index, name) in names.iter().enumerate() {
-        let problem = load(args, index, options.seed)?;
+        let problem = match samples.get(index) {
+            Some(sample) => Input::Grid(sample.generate(options.seed)?.0),
+            None => load(args, index, options.seed)?,
+        };
         let mut alone = None;
         for &threads in &ladder {
             let mut row =

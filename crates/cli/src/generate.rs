@@ -3,17 +3,22 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use blockroute::{Recipe, Style};
 use blockroute_formats::{json, svg};
 
 use crate::files;
+use crate::kind::Sample;
 use crate::settings::{one_of, size};
 use crate::summary::figures;
 use crate::words::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A kind of board that users bring, such as bus or rent4:50000, in place of the flags below
+    #[arg(long, value_name = "KIND[:NETS]", value_parser = Sample::parse,
+        conflicts_with_all = ["size", "layers", "style", "nets", "blocks", "reach", "winding"])]
+    kind: Option<Sample>,
     /// The board's size: one number for a square, or WIDTHxHEIGHT
     #[arg(long, default_value = "128", value_parser = size)]
     size: (u32, u32),
@@ -59,7 +64,19 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     (recipe.layers, recipe.style, recipe.nets, recipe.blocks) =
         (args.layers, args.style, args.nets, args.blocks);
     (recipe.reach, recipe.winding, recipe.seed) = (args.reach, args.winding, args.seed);
-    let (problem, planted) = blockroute::generate(&recipe)?;
+    let (problem, planted) = match args.kind {
+        Some(sample) => sample.generate(args.seed)?,
+        None => blockroute::generate(&recipe).map(|(problem, planted)| (problem, Some(planted)))?,
+    };
+    ensure!(
+        planted.is_some() || args.solution.is_none(),
+        "this kind of board is not cut from a routing, so it has no --solution"
+    );
+    let wiring = planted
+        .iter()
+        .flat_map(|it| it.summary)
+        .map(|it| format!(" The planted routing has {}.", figures(&it, &problem.rules)));
+    let (wiring, planted) = (String::from_iter(wiring), planted.unwrap_or_default());
 
     files::write(&args.output, &json::write_problem(&problem))?;
     if let Some(path) = &args.solution {
@@ -69,10 +86,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         files::write(path, &svg::draw(&problem, &planted))?;
     }
     files::tell(format_args!(
-        "Made {} and {}. The planted routing has {}.",
+        "Made {} and {}.{wiring}",
         counted(problem.blocks.len() as u64, "block"),
         counted(problem.nets.len() as u64, "net"),
-        figures(&planted.summary.unwrap_or_default(), &problem.rules),
     ));
     Ok(ExitCode::SUCCESS)
 }

@@ -6,6 +6,7 @@ mod failures;
 mod files;
 mod generate;
 mod job;
+mod kind;
 mod pcb;
 mod progress;
 mod render;

@@ -20,7 +20,7 @@
 //! | Follow edits, moving few wires | [`Editor`], or [`reroute`] for a single change |
 //! | Route a diagram in your own units | [`world`] |
 //! | Check anyone's routing | [`verify()`] |
-//! | Make a routable test board | [`Recipe`], [`generate()`] |
+//! | Make a routable test board | [`Recipe`], [`generate()`], [`Kind`] |
 //!
 //! The `blockroute-formats` crate reads and writes files, and draws SVG.
 //!
@@ -63,7 +63,7 @@ pub mod world;
 
 #[doc(inline)]
 pub use base::{Cancel, Cell, Effort, Options, Order, Progress, Stage, limits};
-pub use generate::{Recipe, Style, generate};
+pub use generate::{Kind, Recipe, Style, generate};
 pub use grid::{Edit, Editor, ObstacleKey, reroute, route, verify};
 pub use model::{
     Area, Block, Cause, Changes, Crossings, Direction, Error, Net, Obstacle, Pin, Port, Problem, Proof,

@@ -31,6 +31,15 @@ impl Marks {
         (&mut self.marks, self.generation << COST_BITS | COST_MASK)
     }
 
+    /// Takes the memory for `size` nodes now. Tells whether it could be had.
+    pub fn try_reserve(&mut self, size: usize) -> bool {
+        if self.marks.len() < size {
+            *self = Self::default();
+            self.marks = bytemuck::try_zeroed_vec(size).unwrap_or_default();
+        }
+        self.marks.len() >= size
+    }
+
     /// Writes only where a search wrote, so that the other pages stay unbacked.
     #[cold]
     fn wipe(&mut self) {

@@ -38,6 +38,13 @@ impl<Node: Copy> Searcher<Node> {
         Self { marks: Marks::default(), queue: Queue::new(), shuffled: Vec::new(), fast_paths: None }
     }
 
+    /// Takes the memory for a space of `size` nodes now, where a search would abort without it.
+    /// Tells whether it could be had. It is only touched where searches go.
+    #[must_use]
+    pub fn try_reserve(&mut self, size: usize) -> bool {
+        self.marks.try_reserve(size)
+    }
+
     /// Finds the cheapest path from any source, each with its starting cost, to the goal.
     ///
     /// # Panics

@@ -32,3 +32,15 @@ fn what_cannot_be_made_is_refused() {
     sandbox.run("generate --size 16 --nets 5000").refuses(&["nets", "5000"]);
     sandbox.run("generate --solution -").refuses(&["standard output"]);
 }
+
+#[test]
+fn a_kind_of_board_is_made_routed_and_benched() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --kind Bus:12 -o p.json --solution s.json").exits(0).says(&["12 nets"]);
+    sandbox.run("verify p.json s.json").exits(0);
+    sandbox.run("route p.json").exits(0);
+    let rows = sandbox.run("bench --kinds wrap:10,clock:20 --threads 1 --runs 1 --json").exits(0).json();
+    assert_eq!([&rows[0]["board"], &rows[1]["board"]], ["wrap:10", "clock:20"]);
+    sandbox.run("generate --kind clock:5 --solution s.json").refuses(&["no --solution"]);
+    sandbox.run("generate --kind buss").refuses(&["bus, wrap"]);
+}

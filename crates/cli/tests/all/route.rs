@@ -169,3 +169,19 @@ fn ctrl_c_writes_the_best_routing_so_far() {
     crate::sandbox::Outcome::of(child).exits(1).says(&["Interrupted"]);
     sandbox.run("verify p.json r.json").exits(0);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn too_little_memory_is_an_error() {
+    let ends = r#"[{"x": 0, "y": 0}, {"x": 64999, "y": 15999}]"#;
+    let problem = format!(
+        r#"{{"board": {{"width": 65000, "height": 16000}}, "nets": [{{"id": "a", "terminals": {ends}, "layers": [0]}}]}}"#
+    );
+    let script = r#"ulimit -v 2000000; echo "$1" | "$0" route - --threads 1"#;
+    let run = std::process::Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_blockroute"), &problem])
+        .output()
+        .unwrap();
+    assert_eq!(run.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&run.stderr).contains("MB of memory"));
+}

@@ -2,9 +2,13 @@
 
 use std::io::{self, Write};
 
-use blockroute::{Problem, Routing};
+use blockroute::{Problem, Route, Routing};
+use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
+
+/// Fewer are not worth starting threads for.
+const ROUTES_A_TASK: usize = 4096;
 
 /// Writes a problem, with one block, obstacle or net a line.
 pub fn write_problem(problem: &Problem) -> String {
@@ -13,7 +17,27 @@ pub fn write_problem(problem: &Problem) -> String {
 
 /// Writes a routing, with one net a line so that two routings diff well.
 pub fn write_routing(routing: &Routing) -> String {
-    write(routing)
+    let mut frame = Routing::default();
+    (frame.unrouted, frame.summary) = (routing.unrouted.clone(), routing.summary);
+    let frame = write(&frame);
+    let Some((head, tail)) = frame.split_once('[').filter(|_| !routing.routes.is_empty()) else {
+        return frame;
+    };
+    // The routes are nearly all of it, and are written on all threads.
+    let lines = |routes: &[Route]| {
+        let mut bytes = Vec::new();
+        for route in routes {
+            bytes.extend(b",\n    ");
+            serde_json::to_writer(&mut bytes, route).expect("plain data always serializes into memory");
+        }
+        String::from_utf8(bytes).expect("JSON is UTF-8")
+    };
+    let parts: Vec<String> = match routing.routes.len() {
+        ..ROUTES_A_TASK => vec![lines(&routing.routes)],
+        _ => routing.routes.par_chunks(ROUTES_A_TASK / 8).map(lines).collect(),
+    };
+    let rest = parts[1..].iter().map(String::as_str);
+    Vec::from_iter([head, "[", &parts[0][1..]].into_iter().chain(rest).chain(["\n  ", tail])).concat()
 }
 
 fn write(value: &impl Serialize) -> String {

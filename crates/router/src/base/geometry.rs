@@ -35,14 +35,6 @@ impl Point {
             Axis::Z
         }
     }
-
-    /// The next cell on the way to `to`.
-    #[inline]
-    pub fn towards(self, to: Self) -> Self {
-        let step = |a: i32, b: i32| a + (b - a).signum();
-        let ([x, y, z], [to_x, to_y, to_z]) = (self.cell(), to.cell());
-        Self::new(step(x, to_x), step(y, to_y), step(z, to_z) as u8)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +42,12 @@ pub(crate) enum Axis {
     X,
     Y,
     Z,
+}
+
+/// An x and a y, given the one along `axis` and the other.
+#[inline]
+pub(crate) fn oriented(axis: usize, along: i32, across: i32) -> [i32; 2] {
+    if axis == 0 { [along, across] } else { [across, along] }
 }
 
 /// A rectangle of cells, both corners included. It may be empty or reach off the board.
@@ -110,6 +108,12 @@ impl Rect {
     #[inline]
     pub fn area(self) -> u64 {
         self.width() as u64 * self.height() as u64
+    }
+
+    /// Its first and last cell along x (0) or y (1).
+    #[inline]
+    pub fn range(self, axis: usize) -> [i32; 2] {
+        if axis == 0 { [self.x0, self.x1] } else { [self.y0, self.y1] }
     }
 
     /// The steps from one corner to the opposite one.

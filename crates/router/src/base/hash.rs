@@ -14,6 +14,14 @@ impl Hasher for Mixed {
         self.0.write(bytes);
     }
 
+    fn write_u32(&mut self, word: u32) {
+        self.0.write_u32(word);
+    }
+
+    fn write_usize(&mut self, word: usize) {
+        self.0.write_usize(word);
+    }
+
     fn finish(&self) -> u64 {
         let hash = self.0.finish();
         (hash ^ (hash >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26)

@@ -12,7 +12,7 @@ mod shortfall;
 mod shuffle;
 mod threads;
 
-pub(crate) use geometry::{Axis, Layers, Point, Rect, RectIndex};
+pub(crate) use geometry::{Axis, Layers, Point, Rect, RectIndex, oriented};
 pub(crate) use limits::{CELLS, ITEMS, LAYERS, PRICE, REGION_COST, SIDE, SPACING};
 pub(crate) use shortfall::Shortfall;
 

@@ -1,7 +1,7 @@
 //! The clock, the cancel token and the progress callback of one run.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use web_time::Instant;
@@ -16,6 +16,8 @@ pub struct Monitor<'a> {
     nets: u64,
     routed: AtomicI64,
     stopped: AtomicBool,
+    /// The bytes that could not be had, or 0.
+    lacking: AtomicU64,
     /// How much of the time limit may be used by the end of this stage.
     percent: AtomicU32,
     /// The stage, and when progress is next due.
@@ -30,6 +32,7 @@ impl<'a> Monitor<'a> {
             nets: nets as u64,
             routed: AtomicI64::new(0),
             stopped: AtomicBool::new(false),
+            lacking: AtomicU64::new(0),
             percent: AtomicU32::new(100),
             report: Mutex::new((Stage::Draft, Duration::ZERO)),
         }
@@ -62,6 +65,15 @@ impl<'a> Monitor<'a> {
         }
     }
 
+    /// Stops the run, because it cannot have this much memory.
+    pub fn lack(&self, bytes: u64) {
+        self.lacking.fetch_max(bytes, Relaxed);
+    }
+
+    pub fn lacking(&self) -> Option<u64> {
+        Some(self.lacking.load(Relaxed)).filter(|&bytes| bytes > 0)
+    }
+
     /// Whether some earlier [`poll`](Self::poll) said to stop.
     pub fn is_stopped(&self) -> bool {
         self.stopped.load(Relaxed)
@@ -71,7 +83,8 @@ impl<'a> Monitor<'a> {
     pub fn poll(&self) -> bool {
         self.report_if_due();
         let Options { cancel, time_limit, .. } = self.options;
-        let must_stop = cancel.as_ref().is_some_and(|cancel| cancel.is_cancelled())
+        let must_stop = self.lacking().is_some()
+            || cancel.as_ref().is_some_and(|cancel| cancel.is_cancelled())
             || time_limit.is_some_and(|limit| self.elapsed() >= limit / 100 * self.percent.load(Relaxed));
         if must_stop {
             self.stopped.store(true, Relaxed);

@@ -209,6 +209,7 @@ impl<'a> Names<'a> {
                         area,
                         layers: self.layers(net, *layer)?,
                         block: Some(index),
+                        onward: None,
                     },
                     None,
                 ))
@@ -231,6 +232,7 @@ impl<'a> Names<'a> {
                     area,
                     layers: self.layers(net, port.layer)?,
                     block: Some(index),
+                    onward: None,
                 };
                 Ok((site, Some(Shared::Port(self.ports_before[index as usize] + at as u32))))
             }
@@ -247,7 +249,7 @@ impl<'a> Names<'a> {
             let board = format!("{} x {}", self.area.width(), self.area.height());
             return Err(net_error(net, format!("the {what} at ({x}, {y}) is off the {board} board")));
         }
-        Ok(Site { kind: SiteKind::Pin, area, layers: self.layers(net, layer)?, block: None })
+        Ok(Site { kind: SiteKind::Pin, area, layers: self.layers(net, layer)?, block: None, onward: None })
     }
 
     fn guide(&self, net: &Net, fences: Option<&Vec<u32>>) -> Result<Option<Box<Guide>>, Error> {

@@ -75,6 +75,10 @@ impl Shapes {
         })
     }
 
+    pub fn has_regions(&self) -> bool {
+        self.all.last().is_some_and(|shape| matches!(shape.kind, ShapeKind::Region(_)))
+    }
+
     pub fn meeting(&self, area: Rect) -> impl Iterator<Item = &Shape> {
         self.index.meeting(area).into_iter().map(|at| &self.all[at])
     }

@@ -91,6 +91,8 @@ pub(crate) struct Site {
     pub layers: Layers,
     /// The block's place in the problem. A pin has none.
     pub block: Option<u32>,
+    /// For the pin at which a stretch leaves its window, the axis along which the wire goes on.
+    pub onward: Option<Axis>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,10 +106,20 @@ pub(crate) enum SiteKind {
 }
 
 impl Site {
+    pub fn pin(cell: Point, onward: Option<Axis>) -> Self {
+        Self { kind: SiteKind::Pin, area: Rect::at(cell), layers: Layers::only(cell.z), block: None, onward }
+    }
+
+    /// Whether it leaves no choice of cell, so that other wires should keep off it.
+    pub fn is_fixed(&self) -> bool {
+        self.kind == SiteKind::Pin
+            || matches!(self.kind, SiteKind::Port(_)) && self.layers.low == self.layers.high
+    }
+
     /// The rows and columns of its cells, each with the axis of the stub into the block.
     pub fn strips(&self) -> SmallVec<[(Rect, Option<Axis>); 4]> {
         match self.kind {
-            SiteKind::Pin => smallvec::smallvec![(self.area, None)],
+            SiteKind::Pin => smallvec::smallvec![(self.area, self.onward.filter(|&axis| axis != Axis::Z))],
             SiteKind::Port(side) => smallvec::smallvec![(self.area, Some(normal(side)))],
             SiteKind::Beside(only) => (Side::ALL.into_iter())
                 .filter(|&side| only.is_none_or(|only| only == side))

@@ -7,9 +7,10 @@ use blockroute_search::{Cost, Limits, MAX_COST, Outcome, Search};
 use super::aim::{Aim, LANES, Patch, Spot, nearest, patches_of};
 use super::maze::{Maze, Node, kind, way};
 use super::turn::{Miss, Turn};
-use crate::base::{Axis, HashMap, Point, Rect};
+use crate::base::{Axis, Point, Rect};
 use crate::board::Site;
 use crate::window::{flag, owner};
+use crate::wire::without_loops;
 
 /// What setting a search up counts as, in expansions, besides its ends.
 const SEARCH_WORK: u64 = 16;
@@ -50,6 +51,9 @@ pub(crate) fn site_spots(
 /// A search floods the side that it starts on until it has paid its way out, so both ends get
 /// a short try first: one that is walled in is found from its small side.
 pub(crate) fn find(turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Result<Vec<Point>, Miss> {
+    if turn.worker.monitor.poll() {
+        return Err(Miss::Stopped);
+    }
     let patches = query.ends.map(patches_of);
     let (Some(first), Some(last)) = (patches[0].first(), patches[1].first()) else {
         return Err(if query.is_whole { Miss::Enclosed } else { Miss::Boxed });
@@ -138,7 +142,7 @@ fn search_as<const KIND: u8>(
         me: owner(turn.member),
         area: query.area,
         layers: query.layers,
-        way_bits: u32::from(has_axes) * (1 + u32::from(lattice.layers > 1)),
+        way_bits: turn.window.rules.way_bits(),
         touched: Cell::new(0),
     };
     let starts = sources.iter().flat_map(|spot| {
@@ -165,21 +169,4 @@ fn search_as<const KIND: u8>(
         _ => turn.worker.searcher.astar(&maze, starts, &Aim::<KIND, LANES>::new(&maze, aims), limits),
     };
     (search, maze.touched.get())
-}
-
-/// Where a cell has several states, a path can pass it twice, say to dodge a dear bend by vias.
-pub(crate) fn without_loops(path: Vec<Point>, can_loop: bool) -> Vec<Point> {
-    let turns_back = |coordinate: fn(&Point) -> u16| {
-        let moves = |rises: bool| {
-            path.windows(2)
-                .any(|step| coordinate(&step[usize::from(rises)]) > coordinate(&step[usize::from(!rises)]))
-        };
-        moves(true) && moves(false)
-    };
-    if !can_loop || !(turns_back(|at| at.x) || turns_back(|at| at.y) || turns_back(|at| at.z.into())) {
-        return path;
-    }
-    let last_visit: HashMap<Point, usize> = path.iter().copied().zip(0..).collect();
-    let next = |&at: &usize| path.get(at + 1).map(|cell| last_visit[cell]);
-    std::iter::successors(Some(last_visit[&path[0]]), next).map(|at| path[at]).collect()
 }

@@ -12,12 +12,12 @@ mod turn;
 mod worker;
 
 pub(crate) use aim::Spot;
-pub(crate) use find::{Query, find, without_loops};
+pub(crate) use find::{Query, find};
 pub(crate) use maze::{FROZEN, Node};
 pub(crate) use member::connect;
 pub(crate) use nets::{as_net, connect_net, plan_net};
 pub(crate) use reach::is_unreachable;
 pub(crate) use rip_up::{History, RipUp};
 pub(crate) use tree::{attach, tree_spots};
-pub(crate) use turn::{Manner, Setback, Turn};
+pub(crate) use turn::{Manner, Miss, Setback, Turn};
 pub(crate) use worker::{Work, Worker};

@@ -99,14 +99,19 @@ impl<'a> Turn<'_, 'a> {
         loop {
             let margin = self.wire().margin;
             let wanted = focus.grown(margin).clip(board);
-            if defers && !area.covers(wanted) {
+            // A long wire makes do with the window while it can.
+            let is_cramped = defers && !area.covers(wanted);
+            if is_cramped && !self.wire().is_long {
                 return Err(Setback::Deferred);
             }
             match search(self, wanted.clip(area)) {
                 Ok(found) => return Ok(found),
                 Err(Miss::Stopped) => return Err(Setback::Stopped),
-                Err(Miss::Boxed) if !wanted.covers(if defers { board } else { area }) => {
+                Err(Miss::Boxed) if is_cramped || !wanted.covers(if defers { board } else { area }) => {
                     self.window.edit(self.member).margin = margin.saturating_mul(3).saturating_add(8);
+                    if is_cramped {
+                        return Err(Setback::Deferred);
+                    }
                 }
                 Err(_) => return Err(Setback::Blocked),
             }

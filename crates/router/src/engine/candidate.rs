@@ -18,6 +18,7 @@ use Approach::{Insert, Negotiate, Persist, Restart};
 use super::tuning::Tuning;
 use crate::base::shuffle;
 use crate::connect::Worker;
+use crate::rules::STEP;
 use crate::strategy::{Evictor, can_negotiate, insert, negotiate};
 use crate::window::Window;
 
@@ -45,6 +46,10 @@ impl Candidate<'_> {
         shuffle(random, &mut movers);
         shuffle(random, &mut wanted);
         eviction.manner.inflation *= window.rules.lean(random.u32(..5));
+        if self.is_overfull {
+            // Room counts for more than looks here, and polish takes the bends out again.
+            (window.rules.bend, window.rules.via) = (0, window.rules.via.min(u64::from(3 * STEP)));
+        }
         let rota = if window.board.layer_count() > 1 { MORE_LAYERS } else { ONE_LAYER };
         worker.within(self.work, |worker| {
             match if self.is_overfull { Insert } else { rota[self.number as usize % rota.len()] } {

@@ -1,8 +1,11 @@
 //! The first routing: net after net, ripping up what is in the way.
 
+use rayon::prelude::*;
+
+use super::plan::plan;
 use super::run::{Run, Snapshot};
 use super::tuning::Tuning;
-use crate::base::Order;
+use crate::base::{HashSet, Order};
 use crate::connect::{Manner, Worker};
 use crate::strategy::{Eviction, Evictor};
 use crate::window::{Guard, Window};
@@ -16,7 +19,7 @@ const GAIN_A_LOSS: i32 = 16;
 
 /// Returns the state to go back to, should repair not regain the nets that later waves pushed out.
 pub(super) fn draft(run: &mut Run<'_>) -> Option<Snapshot> {
-    let terms = run.tuning.draft();
+    let (terms, monitor) = (run.tuning.draft(), run.monitor);
     if terms.limit == 0 || run.wires.iter().any(|wire| wire.kept) {
         let polite = Eviction { manner: Manner { defers: true, ..Manner::polite(1.0) }, ..terms };
         sweep(run, run.unfinished(), polite, Guard::ALL);
@@ -25,20 +28,26 @@ pub(super) fn draft(run: &mut Run<'_>) -> Option<Snapshot> {
         }
         run.revive();
     }
-    let (mut full_at_band, mut fallback) = (None, None::<Snapshot>);
-    for (number, (band, wave)) in waves(run).into_iter().enumerate() {
-        if full_at_band == Some(band) || run.monitor.poll() {
-            continue;
+    let mut fallback = None::<Snapshot>;
+    for (number, band) in bands(run).into_iter().enumerate() {
+        let mut before = (number > 0).then(|| run.snapshot());
+        let planned = plan(run, band.clone());
+        for (number, wave) in
+            waves(run, band, &planned).into_iter().enumerate().take_while(|_| !monitor.poll())
+        {
+            let (size, missing) = (wave.len(), run.missing);
+            let before = if number > 0 { Some(run.snapshot()) } else { before.take() };
+            sweep(run, wave.clone(), terms, Guard::ALL);
+            overrule_ports(run, wave, terms);
+            if let Some(better) = before.and_then(|before| undo_if_worse(run, before)) {
+                fallback = fallback.into_iter().chain([better]).min_by(|a, b| a.shortfall.cmp(&b.shortfall));
+            }
+            if size >= TELLING_WAVE && missing < run.missing + size / 4 && planned.is_empty() | (number > 0) {
+                break;
+            }
         }
-        let (size, missing) = (wave.len(), run.missing);
-        let before = (number > 0).then(|| run.snapshot());
-        sweep(run, wave.clone(), terms, Guard::ALL);
-        overrule_ports(run, wave, terms);
-        if let Some(better) = before.and_then(|before| undo_if_worse(run, before)) {
-            fallback = fallback.into_iter().chain([better]).min_by(|a, b| a.shortfall.cmp(&b.shortfall));
-        }
-        if size >= TELLING_WAVE && missing < run.missing + size / 4 {
-            full_at_band = Some(band);
+        if monitor.poll() {
+            break;
         }
     }
     fallback
@@ -75,18 +84,23 @@ fn overrule_ports(run: &mut Run<'_>, mut wave: Vec<u32>, terms: Eviction) {
     }
 }
 
-/// The unfinished signals by band, and within a band by doubling length. Each wave is settled
-/// before the next, so that long nets which do not fit cannot wreck the short ones.
-fn waves(run: &Run<'_>) -> Vec<(u32, Vec<u32>)> {
-    let signal = |id: u32| &run.board.signals[id as usize];
+/// The unfinished signals in bands of priorities, each in the order of routing.
+fn bands(run: &Run<'_>) -> Vec<Vec<u32>> {
+    let band = |id: u32| run.board.signals[id as usize].rank() / run.board.ranks.div_ceil(BANDS) as u32;
     let mut signals = run.unfinished();
-    let mut lengths: Vec<u32> = signals.iter().map(|&id| signal(id).length()).collect();
-    let median = if lengths.is_empty() { 0 } else { *lengths.select_nth_unstable(signals.len() / 2).1 };
-    let first = run.tuning.first_wave(median);
-    let band = |id: u32| signal(id).rank() / run.board.ranks.div_ceil(BANDS) as u32;
-    let wave = |id: u32| (band(id), (signal(id).length() / first).checked_ilog2());
+    signals.par_sort_unstable_by_key(|&id| run.turns[id as usize]);
+    signals.chunk_by(|&a, &b| band(a) == band(b)).map(<[u32]>::to_vec).collect()
+}
+
+/// A band's signals by doubling length, but for the `planned` ones. Each wave is settled before the
+/// next, so that long nets which do not fit cannot wreck the short ones.
+fn waves(run: &Run<'_>, mut signals: Vec<u32>, planned: &HashSet<u32>) -> Vec<Vec<u32>> {
+    let length = |id: u32| run.board.signals[id as usize].length();
+    let mut lengths: Vec<u32> = signals.iter().map(|&id| length(id)).collect();
+    let first = run.tuning.first_wave(*lengths.select_nth_unstable(signals.len() / 2).1);
+    let wave = |id: u32| (length(id) / first).checked_ilog2().filter(|_| !planned.contains(&id));
     signals.sort_by_cached_key(|&id| wave(id));
-    signals.chunk_by(|&a, &b| wave(a) == wave(b)).map(|ids| (wave(ids[0]).0, ids.to_vec())).collect()
+    signals.chunk_by(|&a, &b| wave(a) == wave(b)).map(<[u32]>::to_vec).collect()
 }
 
 /// Routes `pending`, in rounds of windows. A round leaves for the next what straddles its
@@ -97,9 +111,10 @@ fn sweep(run: &mut Run<'_>, mut pending: Vec<u32>, terms: Eviction, guard: Guard
         if pending.is_empty() || run.monitor.poll() {
             break;
         }
-        pending.sort_unstable_by_key(|&id| run.turns[id as usize]);
+        // A gap leaves little choice, so it comes first.
+        pending.par_sort_by_cached_key(|&id| (run.gaps(id).is_none(), run.turns[id as usize]));
         pending.dedup();
-        let jobs = pending.iter().map(|&id| run.job(id, run.wires[id as usize].margin)).collect();
+        let jobs = pending.iter().flat_map(|&id| run.jobs(id, None)).collect();
         // A chosen order holds across the board, so no job may be put off.
         let plots = run.plots(jobs, 24 + 4 * round, run.tuning.order == Order::Shortest && terms.limit > 0);
         pending

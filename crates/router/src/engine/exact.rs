@@ -2,7 +2,7 @@
 
 use super::run::{Harvest, Run};
 use crate::base::{Rect, shuffle};
-use crate::connect::{Work, Worker};
+use crate::connect::Worker;
 use crate::global::Plot;
 use crate::rules::Footprint;
 use crate::strategy::{Answer, Goal, Limits, Task, adopt, pose};
@@ -44,11 +44,11 @@ pub(super) fn solve_exactly(run: &mut Run<'_>, level: u32) {
     }
 }
 
-fn with_task<'w, T>(
-    run: &'w Run<'_>,
+fn with_task<T>(
+    run: &Run<'_>,
     area: Rect,
-    action: impl FnOnce(&mut Window<'w>, &mut Worker<'w>, Task) -> T,
-) -> (T, Harvest) {
+    action: impl for<'w> FnOnce(&mut Window<'w>, &mut Worker<'w>, Task) -> T,
+) -> Option<(T, Harvest)> {
     let reach = area.grown(Footprint::of(run.board).reach);
     let present = (0..).zip(&run.extents).filter(|(_, extent)| extent.meets(reach)).map(|(id, _)| id);
     let plot = Plot { area, jobs: Vec::new(), present: present.collect() };
@@ -60,16 +60,17 @@ fn with_task<'w, T>(
 
 fn solve_area(run: &mut Run<'_>, area: Rect, work: u64, level: u32) {
     let limits = Limits { work, seed: run.tuning.seed.wrapping_add(level.into()), monitor: run.monitor };
-    let ((is_adopted, answers, is_whole), harvest) = with_task(run, area, |window, worker, task| {
+    let outcome = with_task(run, area, |window, worker, task| {
         let mut answers = pursue(run, &task, limits);
         let best = answers.iter_mut().rev().flatten().find_map(|answer| answer.solution.take());
         (best.map(|solution| adopt(window, worker, &task, solution)).is_some(), answers, task.is_whole)
     });
+    let Some(((is_adopted, answers, is_whole), harvest)) = outcome else { return };
     let posing = area.area() * run.board.layer_count() as u64 + run.extents.len() as u64 / 8;
     run.merge(Vec::from_iter(is_adopted.then_some(harvest)));
-    charge(run, [posing]);
+    run.charge([posing]);
     for heat in answers {
-        charge(run, heat.iter().map(|answer| answer.work));
+        run.charge(heat.iter().map(|answer| answer.work));
         for answer in heat.into_iter().filter(|_| is_whole) {
             run.is_proved_best |= answer.is_best;
             run.is_proved_short |= answer.is_refuted;
@@ -83,13 +84,14 @@ pub(super) fn find_conflicts(run: &mut Run<'_>) {
     if !run.is_proved_best || run.missing == 0 || run.monitor.poll() {
         return;
     }
-    let ((conflicts, work), _) = with_task(run, run.board.area, |_, _, task| {
+    let outcome = with_task(run, run.board.area, |_, _, task| {
         let work = CONFLICT_WORK + task.least_work();
         let limits = Limits { work, seed: run.tuning.seed, monitor: run.monitor };
         if task.is_whole && task.has_prospects() { task.conflicts(limits) } else { Default::default() }
     });
+    let ((conflicts, work), _) = outcome.unwrap_or_default();
     run.conflicts.extend(conflicts);
-    charge(run, [work]);
+    run.charge([work]);
 }
 
 /// Races the goals in heats. A goal that is refuted early leaves its lane to the next.
@@ -109,12 +111,6 @@ fn pursue(run: &Run<'_>, task: &Task, mut limits: Limits<'_>) -> Vec<Vec<Answer>
         heats.push(answers);
     }
     heats
-}
-
-/// Counts work that was done side by side.
-fn charge(run: &mut Run<'_>, lanes: impl IntoIterator<Item = u64>) {
-    let work = |expansions| Harvest { wires: Vec::new(), work: Work { expansions, ..Work::default() } };
-    run.merge(lanes.into_iter().map(work).collect());
 }
 
 /// The most that may go into writing a formula down, out of `work`.

@@ -1,4 +1,4 @@
-//! Gives each net its own paths, routes what still fits, and finds what is in the others' way.
+//! Routes what still fits, and finds what is in the others' way.
 
 use rayon::prelude::*;
 use tiny_sort::stable::sort_by_key;
@@ -20,13 +20,15 @@ pub(crate) struct Obstruction {
 
 /// Says nothing about the nets that a cancel or the time limit left no time for.
 pub(super) fn finish(run: &mut Run<'_>) -> Vec<Obstruction> {
+    let known = |&net: &u32| Obstruction { net, blockers: None, pocket: run.board.area };
+    let mut known: Vec<Obstruction> = run.unreachable.iter().map(known).collect();
+    if run.missing == 0 || run.monitor.poll() {
+        return known;
+    }
     run.wires.par_iter_mut().zip(&run.board.signals).with_min_len(1024).for_each(|(wire, signal)| {
         wire.wiring = wire.wiring.to_nets(signal);
         wire.walled_in.clear();
     });
-    if run.missing == 0 {
-        return Vec::new();
-    }
     run.monitor.enter(Stage::Explain);
     run.revive();
     until_done(run, |window, worker, member| {
@@ -37,7 +39,8 @@ pub(super) fn finish(run: &mut Run<'_>) -> Vec<Obstruction> {
         let (missing, obstructions) = (run.missing, probe_all(run));
         // A probe that finds a free way takes it, and may then be in the way of earlier ones.
         if run.missing == missing {
-            return obstructions;
+            known.extend(obstructions);
+            return known;
         }
     }
 }
@@ -72,7 +75,7 @@ fn until_done(
         let jobs = left.iter().map(|&id| run.job(id, run.wires[id as usize].margin)).collect();
         let plots = run.plots(jobs, 32, false);
         let work_on = |plot: &Plot| {
-            let (outcomes, Harvest { mut wires, work }) =
+            let (outcomes, Harvest { mut wires, work, .. }) =
                 run.in_window(plot, Guard::Nothing, None, |window, worker, jobs| {
                     let outcome = |member: usize| {
                         let outcome = if worker.should_stop() {
@@ -83,13 +86,13 @@ fn until_done(
                         (window.members[member].id, outcome)
                     };
                     Vec::from_iter(jobs.into_iter().map(outcome))
-                });
+                })?;
             // Other signals are touched only by probes, which put them back.
             let jobs: HashSet<u32> = plot.jobs.iter().map(|job| job.signal).collect();
             wires.retain(|(id, _)| jobs.contains(id));
-            (Harvest { wires, work: Work { evictions: 0, ..work } }, outcomes)
+            Some((Harvest { wires, work: Work { evictions: 0, ..work }, stretches: Vec::new() }, outcomes))
         };
-        let (harvests, outcomes): (Vec<_>, Vec<_>) = plots.par_iter().map(work_on).unzip();
+        let (harvests, outcomes): (Vec<_>, Vec<_>) = plots.par_iter().filter_map(work_on).unzip();
         run.merge(harvests);
         left.clear();
         for (signal, outcome) in outcomes.into_iter().flatten() {

@@ -3,17 +3,26 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::run::Run;
+use super::sweep::for_all_wires;
+use crate::board::Signal;
+use crate::rules::RuleSet;
 use crate::strategy::{exchange, polish, replan};
 use crate::window::Guard;
+use crate::wire::Wire;
 
 pub(super) fn improve(run: &mut Run<'_>) {
     let tuning = run.tuning;
-    run.for_all_wires(|window, worker, jobs| {
-        for member in jobs {
-            let work = tuning.polish_work(window.members[member].wire.wiring.cells());
-            worker.within(work, |worker| polish(window, worker, member, tuning.polish_inflation()));
-            window.checkpoint();
+    // The rules alone price a wire only where nothing tolls or crosses it.
+    let rules = RuleSet::new(run.board);
+    let is_priced = rules.crossing == 0 && !run.board.shapes.has_regions();
+    let may_gain = |signal: &Signal, wire: &Wire| match (&signal.sites[..], &wire.wiring.branches[..]) {
+        ([a, b], [branch]) if is_priced && a.block.or(b.block).is_none() => {
+            rules.price(&branch.cells) > rules.least_price([a, b])
         }
+        _ => true,
+    };
+    for_all_wires(run, may_gain, |window, worker, jobs| {
+        polish(window, worker, jobs, tuning.polish_inflation(), |cells| tuning.polish_work(cells))
     });
     if run.missing > 0 && tuning.rip_up > 0 {
         favour_the_cheaper(run);
@@ -44,13 +53,20 @@ fn favour_the_cheaper(run: &mut Run<'_>) {
 /// Spends `cell_work` expansions for each cell of wire. Tells whether any cost was saved.
 fn replan_all(run: &mut Run<'_>, pass: u64, cell_work: u64) -> bool {
     let (saved, seed) = (AtomicU64::new(0), run.tuning.seed);
-    run.for_all_wires(|window, worker, jobs| {
-        let cells: u64 = jobs.iter().map(|&member| window.members[member].wire.wiring.cells() as u64).sum();
-        let mut random = fastrand::Rng::with_seed(seed ^ pass << 32 ^ u64::from(window.members[jobs[0]].id));
-        saved.fetch_add(
-            worker.within(cells * cell_work, |worker| replan(window, worker, jobs, &mut random)),
-            Relaxed,
-        );
-    });
+    for_all_wires(
+        run,
+        |_, _| true,
+        |window, worker, jobs| {
+            let Some(&first) = jobs.first() else { return };
+            let cells: u64 =
+                jobs.iter().map(|&member| window.members[member].wire.wiring.cells() as u64).sum();
+            let mut random =
+                fastrand::Rng::with_seed(seed ^ pass << 32 ^ u64::from(window.members[first].id));
+            saved.fetch_add(
+                worker.within(cells * cell_work, |worker| replan(window, worker, jobs, &mut random)),
+                Relaxed,
+            );
+        },
+    );
     saved.into_inner() > 0
 }

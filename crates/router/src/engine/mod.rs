@@ -6,9 +6,11 @@ mod draft;
 mod exact;
 mod finish;
 mod improve;
+mod plan;
 mod repair;
 mod run;
 mod stages;
+mod sweep;
 mod tidy;
 mod tuning;
 

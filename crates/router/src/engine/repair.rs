@@ -4,11 +4,11 @@ use rayon::prelude::*;
 
 use super::candidate::Candidate;
 use super::exact::solve_exactly;
-use super::run::{Harvest, Run};
+use super::run::{Harvest, Run, is_clipped};
 use super::tuning::Heat;
 use crate::base::{Shortfall, race};
 use crate::connect::Work;
-use crate::global::Plot;
+use crate::global::{Job, Plot};
 use crate::window::Guard;
 
 /// What opening a window counts as, besides its cells.
@@ -36,7 +36,12 @@ pub(super) fn repair(run: &mut Run<'_>, is_fewest: Judge<'_>) {
         }
         if !stubborn.is_empty() {
             tried = heat.numbers.end;
+            // A window counts a stretch as one net, which may be too few or too many.
+            let before = run.wires.iter().any(is_clipped).then(|| run.snapshot());
             hold_heat(run, &stubborn[..heat.tries], &Heat { work: heat.work.min(left), ..heat });
+            if let Some(before) = before.filter(|before| before.shortfall < run.shortfall()) {
+                run.restore(before);
+            }
         }
         if let Some(_level) = run.tuning.exact_level(level).filter(|_| run.missing > 0) {
             run.revive();
@@ -64,9 +69,10 @@ fn is_hopeless(run: &Run<'_>, spent: u64, is_fewest: Judge<'_>) -> bool {
 }
 
 fn hold_heat(run: &mut Run<'_>, signals: &[u32], heat: &Heat) {
-    let jobs = signals.iter().map(|&id| run.job(id, run.tuning.room(heat.room))).collect();
-    let (plots, share) =
-        (run.plots(jobs, heat.room, false), heat.work / (signals.len() * heat.numbers.len()) as u64);
+    let jobs: Vec<Job> =
+        signals.iter().flat_map(|&id| run.jobs(id, Some(run.tuning.room(heat.room)))).collect();
+    let share = heat.work / (jobs.len() * heat.numbers.len()) as u64;
+    let plots = run.plots(jobs, heat.room, false);
     let results = plots
         .par_iter()
         .with_max_len(1)
@@ -93,12 +99,13 @@ fn winner(run: &Run<'_>, plot: &Plot, heat: &Heat, work: u64) -> (Harvest, u64) 
             (finish, shortfall)
         })
     });
-    let total: u64 = results.iter().map(|(_, harvest)| harvest.work.expansions.min(limit)).sum();
-    let Some(((_, shortfall), mut harvest)) = results.into_iter().min_by(|a, b| a.0.cmp(&b.0)) else {
+    let total: u64 = results.iter().flatten().map(|(_, harvest)| harvest.work.expansions.min(limit)).sum();
+    let Some(((_, shortfall), mut harvest)) = results.into_iter().flatten().min_by(|a, b| a.0.cmp(&b.0))
+    else {
         return Default::default();
     };
     if shortfall > Shortfall::default() {
-        harvest = Harvest { wires: Vec::new(), work: Work { evictions: 0, ..harvest.work } };
+        harvest = Harvest { work: Work { evictions: 0, ..harvest.work }, ..Harvest::default() };
     }
     let others = total.saturating_sub(harvest.work.expansions);
     let drawing = plot.area.area() * run.board.layer_count() as u64 / 16 + WINDOW_WORK;

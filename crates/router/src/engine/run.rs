@@ -8,12 +8,13 @@ use rayon::prelude::*;
 use tiny_sort::stable::sort_by_key;
 
 use super::tuning::Tuning;
-use crate::base::{Monitor, Order, Record, Rect, Shortfall};
-use crate::board::Board;
+use crate::base::{HashMap, Monitor, Order, Record, Rect, Shortfall};
+use crate::board::{Board, Signal};
 use crate::connect::{Node, Work, Worker};
-use crate::global::{Cutter, Job, Plot};
+use crate::global::{Clippings, Cutter, Job, Plot, Stretch, splice};
+use crate::rules::RuleSet;
 use crate::window::{Guard, Member, Window};
-use crate::wire::Wire;
+use crate::wire::{Form, Gap, Wire, find_gaps};
 
 /// A glance at fewer signals than this is not worth a thread.
 const SIGNALS_A_TASK: usize = 4096;
@@ -27,6 +28,7 @@ pub(super) struct Snapshot {
 #[derive(Default)]
 pub(super) struct Harvest {
     pub wires: Vec<(u32, Wire)>,
+    pub stretches: Vec<Stretch>,
     pub work: Work,
 }
 
@@ -41,6 +43,10 @@ pub(crate) struct Run<'a> {
     pub serial_expansions: u64,
     /// Sets of nets that cannot all be routed.
     pub conflicts: Vec<Vec<u32>>,
+    /// The nets that are known to have no path. They are shelved.
+    pub(super) unreachable: Vec<u32>,
+    /// What each unfinished long wire lacks.
+    gaps: HashMap<u32, Vec<Gap>>,
     /// What each wire covers.
     pub(super) extents: Vec<Rect>,
     /// The number of nets without a wire.
@@ -65,6 +71,11 @@ impl<'a> Run<'a> {
             turns: turns(board, tuning),
             tuning,
             conflicts: Vec::new(),
+            unreachable: Vec::new(),
+            gaps: (0..)
+                .zip(signals())
+                .filter_map(|(id, (signal, wire))| Some((id, gaps_of(signal, wire)?)))
+                .collect(),
             monitor,
             extents: signals().map(|(signal, wire)| wire.extent(signal)).collect(),
             missing: signals().map(|(signal, wire)| wire.unrouted(signal).len()).sum(),
@@ -74,6 +85,11 @@ impl<'a> Run<'a> {
             searchers: Mutex::default(),
             wires,
         }
+    }
+
+    /// Each signal's wire, and the sets of nets that cannot all be routed.
+    pub fn into_results(self) -> (Vec<Wire>, Vec<Vec<u32>>) {
+        (self.wires, self.conflicts)
     }
 
     /// The signals that lack a wire for some net.
@@ -123,35 +139,90 @@ impl<'a> Run<'a> {
         Job { signal: id, area: around.grown(margin).union(extent).clip(self.board.area) }
     }
 
+    pub(super) fn cutter(&self, padding: u32) -> Cutter<'_> {
+        self.tuning.cutter(&self.extents, padding)
+    }
+
     /// Plots for the jobs, with room for `padding` wires around them. Only where it `defers` may some be in none.
     pub(super) fn plots(&self, jobs: Vec<Job>, padding: u32, defers: bool) -> Vec<Plot> {
-        let cutter = self.tuning.cutter(&self.extents, padding);
+        let cutter = self.cutter(padding);
         if defers { cutter } else { Cutter { deferral: 0.0, ..cutter } }.plots(self.board.area, jobs)
     }
 
+    /// The jobs that finish a signal: one for each gap of a long wire, and otherwise one for all.
+    pub(super) fn jobs(&self, id: u32, room: Option<u32>) -> Vec<Job> {
+        let wire = &self.wires[id as usize];
+        let Some(gaps) = self.gaps(id) else { return vec![self.job(id, room.unwrap_or(wire.margin))] };
+        let room = room.unwrap_or(self.tuning.stretch_margin() + wire.extra_margin());
+        gaps.iter()
+            .map(|gap| Job { signal: id, area: gap.area().grown(room).clip(self.board.area) })
+            .collect()
+    }
+
+    pub(super) fn gaps(&self, id: u32) -> Option<&[Gap]> {
+        let wire = &self.wires[id as usize];
+        (wire.is_long && wire.wants_all()).then(|| self.gaps.get(&id))?.map(Vec::as_slice)
+    }
+
     /// Opens a window on a plot, and hands it to `action` with the members that are the plot's jobs.
-    pub(super) fn in_window<'w, T>(
-        &'w self,
+    /// Where there is no memory for that, nothing is done and the run is stopped.
+    pub(super) fn in_window<T>(
+        &self,
         plot: &Plot,
         guard: Guard,
-        record: Option<&'w Record>,
-        action: impl FnOnce(&mut Window<'w>, &mut Worker<'w>, Vec<usize>) -> T,
-    ) -> (T, Harvest) {
-        let member = |&id: &u32| Member {
-            id,
-            signal: &self.board.signals[id as usize],
-            wire: Cow::Borrowed(&self.wires[id as usize]),
-            inside: plot.area.covers(self.extents[id as usize]),
+        record: Option<&Record>,
+        action: impl for<'w> FnOnce(&mut Window<'w>, &mut Worker<'w>, Vec<usize>) -> T,
+    ) -> Option<(T, Harvest)> {
+        let (mut clippings, mut members) = (Clippings::default(), Vec::with_capacity(plot.present.len()));
+        for &id in &plot.present {
+            let (wire, inside) = (&self.wires[id as usize], plot.area.covers(self.extents[id as usize]));
+            if !inside && guard != Guard::Nothing && is_clipped(wire) {
+                let gaps = self.gaps(id).unwrap_or_default();
+                clippings.add(self.board, plot.area, id, wire, gaps, self.tuning.stretch_margin());
+            } else {
+                let signal = &self.board.signals[id as usize];
+                members.push(Member { id, signal, wire: Cow::Borrowed(wire), inside, is_stretch: false });
+            }
+        }
+        let stretches = clippings.stretches.iter();
+        members.extend(stretches.map(|it| Member {
+            id: it.id,
+            signal: &it.signal,
+            wire: Cow::Borrowed(&it.wire),
+            inside: true,
+            is_stretch: true,
+        }));
+        members.sort_by_key(|member| member.id);
+        let kinds: Vec<(u32, bool)> = members.iter().map(|member| (member.id, member.is_stretch)).collect();
+
+        let cells = plot.area.area() * self.board.layer_count() as u64;
+        let mut searcher = self.searchers.lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_default();
+        let window = Window::new(self.board, plot.area, members, &clippings.backdrop, guard);
+        let states = |window: &Window<'_>| {
+            window.raster.slots.len() >> window.raster.lattice.slot_bits << window.rules.way_bits()
         };
-        let mut window = Window::new(self.board, plot.area, plot.present.iter().map(member).collect(), guard);
-        let searcher = self.searchers.lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_default();
+        let Some(mut window) = window.filter(|window| searcher.try_reserve(states(window))) else {
+            self.monitor.lack(cells * (8 + (8 << RuleSet::new(self.board).way_bits())));
+            return None;
+        };
         let mut worker = Worker::new(searcher, self.monitor, record);
-        let jobs = plot.jobs.iter().map(|job| window.member(job.signal)).collect();
+        let mut is_new = vec![true; kinds.len()];
+        let jobs = plot.jobs.iter().flat_map(|job| window.members_of(job.signal));
+        let jobs = jobs.filter(|&member| std::mem::take(&mut is_new[member])).collect();
         let result = action(&mut window, &mut worker, jobs);
+
+        let mut harvest = Harvest { work: worker.work, ..Harvest::default() };
         if let Ok(mut idle) = self.searchers.lock() {
             idle.push(worker.searcher);
         }
-        (result, Harvest { wires: window.into_changes(), work: worker.work })
+        let mut changed = Vec::new();
+        for (wire, (id, is_stretch)) in window.into_changes().zip(kinds) {
+            if is_stretch { changed.push(wire) } else { harvest.wires.extend(wire.map(|wire| (id, wire))) }
+        }
+        harvest.stretches.extend(
+            clippings.stretches.into_iter().zip(changed).filter_map(|(it, wire)| Some(it.with(wire?))),
+        );
+        Some((result, harvest))
     }
 
     /// Runs `action` on a window for each plot, side by side, and takes in what they changed.
@@ -162,53 +233,96 @@ impl<'a> Run<'a> {
         guard: Guard,
         action: impl for<'w> Fn(&mut Window<'w>, &mut Worker<'w>, Vec<usize>) + Sync,
     ) -> Vec<u32> {
-        let harvests =
-            plots.par_iter().with_max_len(1).map(|plot| self.in_window(plot, guard, None, &action).1);
+        let harvests = plots
+            .par_iter()
+            .with_max_len(1)
+            .filter_map(|plot| Some(self.in_window(plot, guard, None, &action)?.1));
         self.merge(harvests.collect())
-    }
-
-    /// Runs `action` in rounds of windows until each signal that may move has been a job once.
-    pub(super) fn for_all_wires(
-        &mut self,
-        action: impl for<'w> Fn(&mut Window<'w>, &mut Worker<'w>, Vec<usize>) + Sync,
-    ) {
-        let is_left = |wire: &Wire| wire.wiring.branches.iter().any(|branch| !branch.kept);
-        let mut is_left: Vec<bool> = self.wires.iter().map(is_left).collect();
-        while !self.monitor.poll() {
-            let left = (0..).zip(&is_left).filter(|(_, left)| **left);
-            let plots = self.plots(left.map(|(id, _)| self.job(id, self.tuning.room(4))).collect(), 32, true);
-            if plots.is_empty() {
-                break;
-            }
-            plots.iter().flat_map(|plot| &plot.jobs).for_each(|job| is_left[job.signal as usize] = false);
-            self.round(&plots, Guard::ALL, &action);
-        }
     }
 
     /// Takes in what windows did side by side, and returns the signals that changed.
     pub(super) fn merge(&mut self, harvests: Vec<Harvest>) -> Vec<u32> {
         self.serial_expansions += harvests.iter().map(|it| it.work.expansions).max().unwrap_or(0);
-        let (mut changed, mut is_changed) = (Vec::new(), vec![false; self.wires.len()]);
-        for Harvest { wires, work } in harvests {
-            self.work += work;
-            for (id, mut wire) in wires {
-                let (signal, at) = (&self.board.signals[id as usize], id as usize);
-                if std::mem::replace(&mut is_changed[at], true) {
-                    // Two windows have ripped up parts of it, and each has kept the other's.
-                    let unlocked = wire.wiring.unlocked(signal);
-                    wire.wiring.remove(signal, &unlocked);
-                } else {
-                    changed.push(id);
-                }
-                self.missing =
-                    self.missing + wire.unrouted(signal).len() - self.wires[at].unrouted(signal).len();
-                self.extents[at] = wire.extent(signal);
-                self.wires[at] = wire;
+        let (mut wires, mut stretches) =
+            (Vec::with_capacity(harvests.iter().map(|it| it.wires.len()).sum()), Vec::new());
+        for mut harvest in harvests {
+            self.work += harvest.work;
+            wires.append(&mut harvest.wires);
+            stretches.append(&mut harvest.stretches);
+        }
+        stretches.sort_by_key(|stretch| stretch.id);
+        wires
+            .par_extend(stretches.par_chunk_by(|a, b| a.id == b.id).map(|stretches| self.spliced(stretches)));
+        let mut is_changed = vec![false; self.wires.len()];
+        for (id, wire) in &mut wires {
+            if std::mem::replace(&mut is_changed[*id as usize], true) {
+                // Two windows have ripped up parts of it, and each has kept the other's.
+                let signal = &self.board.signals[*id as usize];
+                wire.wiring.remove(signal, &wire.wiring.unlocked(signal));
             }
+        }
+        let survey = |(id, wire): &(u32, Wire)| {
+            let signal = &self.board.signals[*id as usize];
+            (wire.extent(signal), gaps_of(signal, wire))
+        };
+        let surveys: Vec<_> = wires.par_iter().with_min_len(256).map(survey).collect();
+        let changed = wires.iter().map(|&(id, _)| id).collect();
+        for ((id, wire), (extent, gaps)) in wires.into_iter().zip(surveys) {
+            let (signal, at) = (&self.board.signals[id as usize], id as usize);
+            self.missing = self.missing + wire.unrouted(signal).len() - self.wires[at].unrouted(signal).len();
+            match gaps {
+                Some(gaps) => _ = self.gaps.insert(id, gaps),
+                None if wire.is_long => _ = self.gaps.remove(&id),
+                None => {}
+            }
+            (self.extents[at], self.wires[at]) = (extent, wire);
         }
         self.monitor.set_routed(self.board.nets - self.missing);
         changed
     }
+
+    /// The wire that these are the changed stretches of.
+    fn spliced(&self, stretches: &[Stretch]) -> (u32, Wire) {
+        let at = stretches[0].id as usize;
+        let (signal, mut wire) = (&self.board.signals[at], self.wires[at].clone());
+        wire.wiring = splice(signal, &wire.wiring, stretches);
+        wire.absorb(signal, stretches.iter().map(|it| &it.wire), self.tuning.fits_a_window(self.extents[at]));
+        (stretches[0].id, wire)
+    }
+
+    /// Counts work that was done side by side, outside any window.
+    pub(super) fn charge(&mut self, lanes: impl IntoIterator<Item = u64>) {
+        let (all, most) = lanes.into_iter().fold((0, 0), |(all, most), lane| (all + lane, lane.max(most)));
+        (self.work.expansions, self.serial_expansions) =
+            (self.work.expansions + all, self.serial_expansions + most);
+    }
+
+    /// Changes some wires outside any window.
+    pub(super) fn amend(
+        &mut self,
+        ids: impl IntoIterator<Item = u32>,
+        mut change: impl FnMut(u32, &mut Wire),
+    ) {
+        let amended = |id: u32| {
+            let mut wire = self.wires[id as usize].clone();
+            change(id, &mut wire);
+            (id, wire)
+        };
+        let wires = ids.into_iter().map(amended).collect();
+        self.merge(vec![Harvest { wires, ..Harvest::default() }]);
+    }
+}
+
+/// Whether a window that does not hold all of a wire works on stretches of it.
+pub(super) fn is_clipped(wire: &Wire) -> bool {
+    wire.is_long && wire.wiring.form() == Form::Tree
+}
+
+/// None where the wire is finished, or is best routed whole since nothing of it is there to go by.
+fn gaps_of(signal: &Signal, wire: &Wire) -> Option<Vec<Gap>> {
+    let is_begun = !wire.wiring.branches.is_empty() || signal.sites.len() > Tuning::FEW_SITES;
+    (is_clipped(wire) && is_begun && wire.wiring.routed(signal).contains(&false))
+        .then(|| find_gaps(signal, &wire.wiring))
 }
 
 fn turns(board: &Board, tuning: &Tuning) -> Vec<u32> {

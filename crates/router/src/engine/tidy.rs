@@ -1,19 +1,34 @@
 //! Tidies every wire, and shares out what looks may cost.
 
-use super::run::Run;
+use rayon::prelude::*;
+
+use super::run::{Run, is_clipped};
+use super::sweep::for_all_wires;
 use crate::base::Point;
+use crate::board::Signal;
 use crate::strategy::space_out;
-use crate::wire::Wire;
+use crate::wire::{Wire, runs};
 
 pub(super) fn tidy(run: &mut Run<'_>) {
-    for (wire, signal) in run.wires.iter_mut().zip(&run.board.signals) {
-        wire.wiring = wire.wiring.to_nets(signal);
-    }
+    let tuning = run.tuning;
+    // Between two pins it takes three straight runs in a layer for one to slide.
+    let may_slide = |signal: &Signal, wire: &Wire| match (&signal.sites[..], &wire.wiring.branches[..]) {
+        _ if is_clipped(wire) && !tuning.is_visited_whole(signal) => false,
+        ([a, b], [branch]) if a.block.or(b.block).is_none() => {
+            branch.cells.chunk_by(|a, b| a.z == b.z).any(|flat| runs(flat).nth(2).is_some())
+        }
+        _ => true,
+    };
+    run.wires.par_iter_mut().zip(&run.board.signals).with_min_len(1024).for_each(|(wire, signal)| {
+        if may_slide(signal, wire) {
+            wire.wiring = wire.wiring.to_nets(signal);
+        }
+    });
     // The wires that may move share what the whole routing allows.
     let least_costs = |all: bool| -> u64 { run.wires.iter().map(|wire| least_cost(wire, all)).sum() };
-    let allowance = run.tuning.looks_allowance(least_costs(true));
-    let movable = least_costs(false).max(1);
-    run.for_all_wires(|window, worker, members| {
+    let allowance = tuning.looks_allowance(|| least_costs(true));
+    let movable = if allowance > 0 { least_costs(false).max(1) } else { 1 };
+    for_all_wires(run, may_slide, |window, worker, members| {
         let ours: u64 = members.iter().map(|&at| least_cost(&window.members[at].wire, false)).sum();
         space_out(window, worker, members.into_iter(), allowance.saturating_mul(ours) / movable);
     });

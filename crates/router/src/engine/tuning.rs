@@ -9,12 +9,15 @@ use fastrand::Rng;
 use crate::base::{Effort, Options, Order, Rect};
 use crate::board::{Board, Signal};
 use crate::connect::Manner;
-use crate::global::Cutter;
-use crate::rules::{Footprint, RuleSet, STEP};
+use crate::global::{Cutter, Planning};
+use crate::rules::{RuleSet, STEP};
 use crate::strategy::{Eviction, Negotiation, Patience};
+use crate::wire::Wire;
 
 /// The work that the best effort spends on missing nets when there is no time limit.
 const BEST_REPAIR: u64 = 300_000_000;
+/// The area of a window whose cells stay in a processor's cache.
+const WINDOW: u64 = 100_000;
 /// Levels of repair stop growing here.
 const TOP_LEVEL: u32 = 7;
 const TOP_EXACT_LEVEL: u32 = 4;
@@ -33,7 +36,11 @@ pub(crate) struct Tuning {
     /// The board's cells, on all layers.
     cells: u64,
     signals: usize,
-    footprint: Footprint,
+    rules: RuleSet,
+    /// The area that a window should have.
+    window: u64,
+    /// The board's.
+    area: u64,
     /// What fees are multiplied by, so that a rip-up keeps its price against a way round by vias and bends.
     fee_scale: f32,
 }
@@ -59,8 +66,14 @@ impl Tuning {
     /// What a step against a layer's favoured axis costs extra in the draft, in eighths of a step.
     pub(super) const LEAN: u32 = 6;
 
+    /// A signal with more sites is routed in pieces.
+    pub(super) const FEW_SITES: usize = 256;
+
     pub fn new(board: &Board, options: &Options) -> Self {
         let (Options { effort, seed, order, .. }, rules) = (options, RuleSet::new(board));
+        // A window's work on a signal grows with the square of the sites that it holds.
+        let large = board.signals.iter().filter(|signal| signal.sites.len() > Self::FEW_SITES);
+        let area_for_few = |signal: &Signal| signal.bounds.area() * 128 / signal.sites.len() as u64;
         let vias = if board.layer_count() > 1 { rules.via } else { 0 };
         let candidates = match effort {
             Effort::Draft => 1,
@@ -80,24 +93,67 @@ impl Tuning {
             polish: options.polish.unwrap_or(*effort != Effort::Draft),
             // Where bends are free, looks are not asked for.
             tidy: rules.bend > 0,
-            footprint: rules.footprint,
+            window: large.map(area_for_few).min().unwrap_or(u64::MAX).clamp(64 * 64, WINDOW),
+            area: board.area.area(),
             fee_scale: ((vias + rules.bend) as f32 / (4 * STEP) as f32).max(1.0),
+            rules,
         }
     }
 
-    /// How far a signal's searches may at first stray from the ends that they join.
-    pub fn margin(&self, signal: &Signal) -> u32 {
-        self.room(6) + signal.bounds.span() / 4 / (signal.sites.len() as u32).isqrt()
+    /// A signal's wire before it has any cells.
+    pub fn first_wire(&self, signal: &Signal) -> Wire {
+        let margin = self.room(6)
+            + signal.bounds.span().min(self.room(1024)) / 4 / (signal.sites.len() as u32).isqrt();
+        let mut wire = Wire::new(signal, margin);
+        // A stretch counts as one net, however many it carries. And two of one wire must not cross.
+        let long = self.room(128) * if signal.nets.len() > 1 { 8 } else { 1 };
+        wire.is_long = (signal.length() >= long || signal.sites.len() > Self::FEW_SITES)
+            && self.rules.is_plain(signal)
+            && !self.rules.footprint.is_crossable;
+        wire
+    }
+
+    /// How far a stretch's searches may at first stray.
+    pub(super) fn stretch_margin(&self) -> u32 {
+        self.room(8)
+    }
+
+    pub(super) fn fits_a_window(&self, area: Rect) -> bool {
+        area.area() <= 1 << 20
+    }
+
+    /// Whether polish takes a long wire whole, as it can afford to on a small board.
+    pub(super) fn is_visited_whole(&self, signal: &Signal) -> bool {
+        self.area <= 4 * WINDOW && signal.sites.len() <= Self::FEW_SITES
+    }
+
+    /// The side of the squares in which it takes the others.
+    pub(super) fn square(&self) -> i32 {
+        (self.window.isqrt() as u32).max(self.room(16)) as i32
+    }
+
+    /// There is no plan where the caller has chosen the order, or no wire may make way.
+    pub(super) fn planning(&self) -> Option<Planning> {
+        // Within one layer a long wire cuts off short ones or is crossed by them, so it goes first
+        // only where a window for it would be vast. A board of one window needs no plan either.
+        let leaves_gaps = self.rules.steps.len() > 1 && !self.rules.footprint.is_crossable;
+        let lengths = if leaves_gaps && self.area > WINDOW { [128, 512] } else { [1024; 2] }
+            .map(|wires| self.room(wires));
+        (self.order == Order::Shortest && self.rip_up > 0).then_some(Planning {
+            lengths,
+            leaves_gaps,
+            lean: Self::LEAN,
+        })
     }
 
     /// The cells that this many parallel wires take.
     pub(super) fn room(&self, wires: u32) -> u32 {
-        wires.saturating_mul(self.footprint.pitch())
+        wires.saturating_mul(self.rules.footprint.pitch())
     }
 
     pub(super) fn cutter<'a>(&self, extents: &'a [Rect], padding: u32) -> Cutter<'a> {
-        let (clearance, padding) = (self.footprint.reach, self.room(padding));
-        Cutter { extents, clearance, padding, small: 100_000, deferral: 0.3 }
+        let (clearance, padding) = (self.rules.footprint.reach, self.room(padding));
+        Cutter { extents, clearance, padding, small: self.window, deferral: 0.3 }
     }
 
     /// The draft's first wave holds the signals up to this length.
@@ -107,7 +163,7 @@ impl Tuning {
 
     pub(super) fn draft(&self) -> Eviction {
         // The estimate knows nothing of crossings, so it falls further short where they are allowed.
-        let inflation = if self.footprint.is_crossable { 1.5 } else { 1.25 };
+        let inflation = if self.rules.footprint.is_crossable { 1.5 } else { 1.25 };
         Eviction {
             // A path that rips up more wires is left to the repair stage.
             manner: Manner { victims: 12, defers: true, ..Manner::polite(inflation) },
@@ -132,6 +188,8 @@ impl Tuning {
         let normal = (unit * (300 / missing.max(1) as u64).clamp(1, 10)).max(drafting / 2);
         // A small board has few routings to try.
         let enough = self.cells.saturating_mul(self.cells);
+        // There searches ignore bends, and get as far with half the work.
+        let normal = if self.is_overfull(missing) && self.rules.bend > 0 { normal / 2 } else { normal };
         match self.persistence {
             Effort::Draft => (normal / 16).min(enough / 4),
             Effort::Normal => normal.min(enough.saturating_mul(4)),
@@ -140,10 +198,14 @@ impl Tuning {
         }
     }
 
+    fn is_overfull(&self, missing: usize) -> bool {
+        missing > (self.signals / 16).max(48)
+    }
+
     /// Room and work double with each level. `tried` candidates have run before.
     pub(super) fn heat(&self, level: u32, tried: u32, missing: usize) -> Heat {
         let count = (2 + 2 * (level / 2).min(3)).min(self.candidates - tried);
-        let (level, is_overfull) = (level.min(TOP_LEVEL), missing > (self.signals / 16).max(48));
+        let (level, is_overfull) = (level.min(TOP_LEVEL), self.is_overfull(missing));
         let tries = if is_overfull { missing.min((48 + missing / 32) << level) } else { missing };
         Heat {
             numbers: tried..tried + count,
@@ -204,7 +266,11 @@ impl Tuning {
     pub(super) fn exact_level(&self, level: u32) -> Option<u32> {
         match self.persistence {
             // The formulas know crossings and a clearance, but not both at once.
-            _ if self.candidates == 1 || self.footprint.is_crossable && self.footprint.reach > 0 => None,
+            _ if self.candidates == 1
+                || self.rules.footprint.is_crossable && self.rules.footprint.reach > 0 =>
+            {
+                None
+            }
             Effort::Draft => None,
             Effort::Normal => (level == 0 || level == 3).then_some(level / 3),
             // The solver's work triples where the candidates' doubles.
@@ -244,7 +310,7 @@ impl Tuning {
         match self.effort {
             Effort::Best => Some((10_000_000 / cells).clamp(20, 200)),
             // Crossings are dear, and one wire alone can seldom undo one. Spread thin, the work is lost.
-            Effort::Normal if self.footprint.is_crossable => {
+            Effort::Normal if self.rules.footprint.is_crossable => {
                 Some((1_500_000 / cells).min(150)).filter(|&it| it >= 40)
             }
             _ => None,
@@ -258,7 +324,7 @@ impl Tuning {
     }
 
     /// What looks may add to a cost. Only a diagram pays for them.
-    pub(super) fn looks_allowance(&self, cost: u64) -> u64 {
-        if self.footprint.is_crossable { cost / 100 } else { 0 }
+    pub(super) fn looks_allowance(&self, cost: impl Fn() -> u64) -> u64 {
+        if self.rules.footprint.is_crossable { cost() / 100 } else { 0 }
     }
 }

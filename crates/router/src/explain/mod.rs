@@ -18,3 +18,4 @@ mod walls;
 pub(crate) use argue::explain;
 pub(crate) use fewest::is_fewest;
 pub(crate) use planar::is_planar;
+pub(crate) use walls::Walls;

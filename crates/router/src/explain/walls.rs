@@ -2,8 +2,8 @@
 
 use super::inquiry::{Budget, Claim, Inquiry};
 use super::tiles::Tiles;
-use crate::base::{Layers, Rect};
-use crate::board::{ShapeKind, Site, SiteKind};
+use crate::base::{Layers, Monitor, Rect};
+use crate::board::{Board, ShapeKind, Signal, SignalNet, Site, SiteKind};
 use crate::model::Cause;
 
 /// How far around a terminal to look for its walls, in turn.
@@ -37,7 +37,10 @@ fn find_walls(inquiry: &Inquiry<'_>, net: u32, budget: &mut Budget<'_>) -> Optio
         for (terminal, site) in sites.iter().enumerate() {
             budget.spend(sites.len())?;
             let window = site.area.grown(reach).clip(inquiry.board.area);
-            spaces.extend(closed_space(inquiry, net, site, &sites, window, budget).map(|it| (terminal, it)));
+            spaces.extend(
+                closed_space(inquiry.board, &solids(inquiry, net, window), site, &sites, window, budget)
+                    .map(|it| (terminal, it)),
+            );
         }
         if !spaces.is_empty() {
             return spaces.into_iter().min_by_key(|(_, space)| space.area());
@@ -48,16 +51,15 @@ fn find_walls(inquiry: &Inquiry<'_>, net: u32, budget: &mut Budget<'_>) -> Optio
 
 /// A box around the cells that `site` can reach, if they lie in the window and miss one of `sites`.
 fn closed_space(
-    inquiry: &Inquiry<'_>,
-    net: u32,
+    board: &Board,
+    solids: &[(Rect, Layers)],
     site: &Site,
     sites: &[&Site],
     window: Rect,
     budget: &mut Budget<'_>,
 ) -> Option<Rect> {
     let marks: Vec<Rect> = sites.iter().flat_map(|site| site.strips()).map(|(strip, _)| strip).collect();
-    let tiles =
-        Tiles::new(inquiry.board, window, &solids(inquiry, net, window), &marks, STEPS_A_TILE, budget)?;
+    let tiles = Tiles::new(board, window, solids, &marks, STEPS_A_TILE, budget)?;
     let distances = tiles.distances(site);
     let is_missed = |other: &&Site| tiles.of_site(other, 0).iter().all(|&tile| distances[tile].is_none());
     let reached = (0..tiles.count()).filter(|&tile| distances[tile].is_some()).map(|tile| tiles.rect(tile));
@@ -83,4 +85,33 @@ fn solids(inquiry: &Inquiry<'_>, net: u32, window: Rect) -> Vec<(Rect, Layers)> 
     let is_barred = |z: &u8| !has_shaft && guide.is_some_and(|guide| guide.layers >> z & 1 == 0);
     let layers = board.layers.iter().filter(is_barred).map(|z| (window, Layers::only(z)));
     shapes.map(|shape| (shape.area, shape.layers)).chain(pins).chain(layers).collect()
+}
+
+/// The board cut along its solids' edges, to find nets that those alone cut in two without a search of the cells.
+pub(crate) struct Walls<'a> {
+    board: &'a Board,
+    budget: Budget<'a>,
+}
+
+impl<'a> Walls<'a> {
+    pub fn new(board: &'a Board, steps: usize, monitor: &'a Monitor<'a>) -> Self {
+        Self { board, budget: Budget { left: steps, monitor } }
+    }
+
+    /// It says no once its steps are used up.
+    pub fn cut_off(&mut self, signal: &Signal, net: &SignalNet) -> bool {
+        let (board, sites) =
+            (self.board, Vec::from_iter(net.sites.iter().map(|&site| &signal.sites[site as usize])));
+        let solids = || {
+            board
+                .shapes
+                .meeting(board.area)
+                .filter(|it| matches!(it.kind, ShapeKind::Block | ShapeKind::Obstacle))
+        };
+        let solids =
+            self.budget.spend(1).map(|()| Vec::from_iter(solids().map(|shape| (shape.area, shape.layers))));
+        solids
+            .and_then(|solids| closed_space(board, &solids, sites[0], &sites, board.area, &mut self.budget))
+            .is_some()
+    }
 }

@@ -1,18 +1,22 @@
 //! Seeded boards that are known to be routable, because their nets are cut from a legal wiring.
 
+mod canvas;
+mod kinds;
+mod ordered;
 mod planter;
 mod puzzle;
 mod recipe;
+mod scattered;
 mod taken;
 
+pub use kinds::Kind;
 pub use recipe::{Recipe, Style};
 
 use fastrand::Rng;
 
 use crate::base::limits;
 use crate::model::{Error, Problem, Routing};
-use crate::verify::recount;
-use recipe::within;
+use recipe::{counted, within};
 
 const MOST_REACH: u32 = 1024;
 /// A puzzle fills its board, so its cost follows the area.
@@ -57,7 +61,6 @@ pub fn generate(recipe: &Recipe) -> Result<(Problem, Routing), Error> {
     } else {
         planter::plant(recipe, &mut rng, &mut problem)?
     };
-    let mut planted = Routing { routes, ..Routing::default() };
-    planted.summary = Some(recount(&problem, &planted).summary);
+    let planted = counted(&problem, routes);
     Ok((problem, planted))
 }

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 
 use crate::base::Cell;
-use crate::model::Error;
+use crate::model::{Error, Problem, Route, Routing};
+use crate::verify::recount;
 
 /// What board to [`generate`](crate::generate()).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,4 +75,10 @@ pub(super) fn below(rng: &mut Rng, bound: usize) -> usize {
 pub(super) fn corners(cells: &[Cell]) -> Vec<Cell> {
     let turns = |i: usize| (0..3).filter(|&axis| cells[i - 1][axis] != cells[i + 1][axis]).count() > 1;
     (0..cells.len()).filter(|&i| i == 0 || i + 1 == cells.len() || turns(i)).map(|i| cells[i]).collect()
+}
+
+/// A routing of these routes, with its summary.
+pub(super) fn counted(problem: &Problem, routes: Vec<Route>) -> Routing {
+    let planted = Routing { routes, ..Routing::default() };
+    Routing { summary: Some(recount(problem, &planted).summary), ..planted }
 }

@@ -2,7 +2,8 @@
 //!
 //! The cuts depend on the jobs alone, never on the number of threads.
 
-use crate::base::Rect;
+use crate::base::{HashMap, Rect};
+use crate::wire::{Wiring, runs};
 
 /// Cuts are tried at this many places across an area.
 const CUT_PLACES: usize = 64;
@@ -42,6 +43,48 @@ impl Cutter<'_> {
             return Vec::new();
         }
         self.cut(board, jobs, &(0..self.extents.len() as u32).collect::<Vec<_>>())
+    }
+
+    /// The squares of a grid, with this side and shift, that the `long` wires pass. Each has those as
+    /// jobs, and the `others` that lie well within it.
+    pub fn squares<'w>(
+        &self,
+        board: Rect,
+        [side, shift]: [i32; 2],
+        long: impl Iterator<Item = (u32, &'w Wiring)>,
+        others: Vec<Job>,
+    ) -> Vec<Plot> {
+        let squares = |area: Rect| {
+            let [[left, right], [top, bottom]] =
+                [0, 1].map(|axis| area.clip(board).range(axis).map(|at| (at + shift) / side));
+            (top..=bottom).flat_map(move |row| (left..=right).map(move |column| [row, column]))
+        };
+        let mut plots: HashMap<[i32; 2], Plot> = HashMap::default();
+        for (signal, wiring) in long {
+            let lines = wiring.branches.iter().flat_map(|branch| runs(&branch.cells));
+            for square @ [row, column] in
+                lines.flat_map(|run| squares(Rect::around(&[run[0], run[run.len() - 1]])))
+            {
+                let width = side as u32 - self.clearance;
+                let area = Rect::sized(column * side - shift, row * side - shift, width, width).clip(board);
+                let plot =
+                    plots.entry(square).or_insert(Plot { area, jobs: Vec::new(), present: Vec::new() });
+                if plot.jobs.last().is_none_or(|job| job.signal != signal) {
+                    plot.jobs.push(Job { signal, area });
+                }
+            }
+        }
+        for job in others {
+            let plot = squares(job.area).next().and_then(|square| plots.get_mut(&square));
+            plot.filter(|plot| plot.area.covers(job.area)).into_iter().for_each(|plot| plot.jobs.push(job));
+        }
+        for (signal, extent) in (0..).zip(self.extents) {
+            squares(extent.grown(self.clearance))
+                .for_each(|square| plots.get_mut(&square).into_iter().for_each(|it| it.present.push(signal)));
+        }
+        let mut plots = Vec::from_iter(plots.into_values().filter(|plot| !plot.area.is_empty()));
+        plots.sort_unstable_by_key(|plot| plot.area);
+        plots
     }
 
     fn cut(&self, region: Rect, jobs: Vec<Job>, near: &[u32]) -> Vec<Plot> {

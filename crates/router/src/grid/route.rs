@@ -25,7 +25,7 @@ use crate::model::{Error, Problem, Routing};
 ///
 /// # Errors
 ///
-/// If the problem is invalid or past the [limits](crate::limits).
+/// If the problem is invalid or past the [limits](crate::limits), or the memory for it cannot be had.
 pub fn route(problem: &Problem, options: &Options) -> Result<Routing, Error> {
     reroute(problem, &Routing::default(), options)
 }
@@ -46,6 +46,9 @@ pub fn reroute(problem: &Problem, previous: &Routing, options: &Options) -> Resu
         let kept = given.as_ref().map(|given| paths_by_net(problem, given)).unwrap_or_default();
         let Solution { mut routing, conflicts, .. } =
             Resumption { problem, board, kept, shelved: Vec::new(), monitor: &monitor }.solve(options);
+        if let Some(bytes) = monitor.lacking() {
+            return Err(Error::Memory { bytes });
+        }
         explain(
             problem,
             board,

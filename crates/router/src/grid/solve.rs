@@ -8,7 +8,7 @@ use crate::board::Board;
 use crate::engine::{Obstruction, Run, Tuning, run_stages};
 use crate::explain::is_fewest;
 use crate::model::{Problem, Reason, Route, Routing, Stats, Unrouted};
-use crate::wire::{Wire, corners_of};
+use crate::wire::Wire;
 
 pub(crate) struct Solution {
     pub routing: Routing,
@@ -31,31 +31,33 @@ pub(crate) fn solve(
         run_stages(&mut run, &|missing, steps| is_fewest(problem, board, missing, steps, monitor));
     let pockets: HashMap<&str, Rect> =
         obstructions.iter().map(|it| (problem.nets[it.net as usize].id.as_str(), it.pocket)).collect();
-    let mut routing = routing_of(problem, &run, obstructions);
+    let stats = stats_of(board, &run);
+    let (wires, conflicts) = run.into_results();
+    let mut routing = routing_of(problem, board, wires, obstructions);
     let dropped = certify(problem, &mut routing);
     debug_assert!(
         dropped == 0,
         "the router broke a rule: {:?}",
         routing.unrouted.iter().find(|it| it.dropped)
     );
-    routing.stats =
-        Stats { dropped, stopped: monitor.is_stopped(), elapsed: monitor.elapsed(), ..stats_of(board, &run) };
+    routing.stats = Stats { dropped, stopped: monitor.is_stopped(), elapsed: monitor.elapsed(), ..stats };
     let pockets = routing.unrouted.iter().map(|failure| pockets.get(failure.net.as_str()).copied()).collect();
-    Solution { routing, pockets, conflicts: run.conflicts }
+    Solution { routing, pockets, conflicts }
 }
 
-fn routing_of(problem: &Problem, run: &Run<'_>, obstructions: Vec<Obstruction>) -> Routing {
-    let homes = run.board.homes();
-    let mut routes: Vec<Route> = (problem.nets.par_iter().zip(&homes).with_min_len(1024))
-        .map(|(net, &(signal, at))| {
-            let paths = run.wires[signal as usize]
-                .wiring
-                .branches
-                .iter()
-                .filter(|branch| branch.net() == at as usize);
-            Route::new(&net.id, paths.map(|branch| corners_of(&branch.cells)).collect())
-        })
-        .collect();
+fn routing_of(problem: &Problem, board: &Board, wires: Vec<Wire>, obstructions: Vec<Obstruction>) -> Routing {
+    let signals = wires.into_par_iter().zip(&board.signals).with_min_len(64);
+    let mut paths: Vec<_> = signals.map(|(wire, signal)| wire.wiring.paths(signal)).collect();
+    let mut routes: Vec<Route> =
+        problem.nets.par_iter().with_min_len(1024).map(|net| Route::new(&net.id, Vec::new())).collect();
+    for (signal, paths) in board.signals.iter().zip(&mut paths) {
+        signal
+            .nets
+            .iter()
+            .zip(paths)
+            .for_each(|(net, paths)| routes[net.index as usize].paths = std::mem::take(paths));
+    }
+    drop(paths);
     let left_out = routes.iter().enumerate().filter(|(_, route)| route.paths.is_empty());
     let (places, mut unrouted): (Vec<usize>, Vec<Unrouted>) =
         left_out.map(|(net, route)| (net, Unrouted::new(&route.net, Reason::Congested))).unzip();

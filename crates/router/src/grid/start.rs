@@ -7,6 +7,8 @@ use crate::model::{Error, Net, Problem, Reason, Route, Routing, Unrouted};
 use crate::verify::{Violation, recount};
 use crate::wire::{Wire, cells_of};
 
+use rayon::prelude::*;
+
 impl Problem {
     /// Checks the problem as [`route`](crate::route) does, without routing it.
     ///
@@ -45,7 +47,7 @@ pub(crate) fn first_wires(
     shelved: &[bool],
 ) -> Vec<Wire> {
     let mut wires: Vec<Wire> =
-        board.signals.iter().map(|signal| Wire::new(signal, tuning.margin(signal))).collect();
+        board.signals.par_iter().with_min_len(4096).map(|signal| tuning.first_wire(signal)).collect();
     for (signal, wire) in board.signals.iter().zip(&mut wires).filter(|_| !kept.is_empty()) {
         for (at, net) in signal.nets.iter().enumerate() {
             let paths = kept[net.index as usize];

@@ -2,7 +2,7 @@
 
 use crate::base::Cell;
 
-/// Invalid input. An unrouted net is no error: it is part of a [`Routing`](crate::Routing).
+/// Invalid input, or too little memory for it. An unrouted net is no error: it is part of a [`Routing`](crate::Routing).
 ///
 /// Messages quote ids with their control characters escaped.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,6 +27,13 @@ pub enum Error {
         min: u64,
         /// The most allowed.
         max: u64,
+    },
+    /// A net has to be searched for in a larger area than there is memory for.
+    #[error("a net has to be searched for across so much of the board that it needs {} MB of memory, which cannot be had", bytes >> 20)]
+    #[non_exhaustive]
+    Memory {
+        /// About how much was asked for.
+        bytes: u64,
     },
     /// The rules contradict each other or the board.
     #[error("rules: {why}")]
@@ -106,7 +113,11 @@ impl Error {
             | Self::Block { id, .. }
             | Self::Overlap { id, .. }
             | Self::Net { id, .. } => Some(id),
-            Self::Version { .. } | Self::Limit { .. } | Self::Rules { .. } | Self::Area { .. } => None,
+            Self::Version { .. }
+            | Self::Limit { .. }
+            | Self::Memory { .. }
+            | Self::Rules { .. }
+            | Self::Area { .. } => None,
         }
     }
 }

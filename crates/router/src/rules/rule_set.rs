@@ -2,8 +2,8 @@
 
 use blockroute_search::Cost;
 
-use crate::base::{Axis, Rect};
-use crate::board::{Board, Site, SiteKind, beside, normal};
+use crate::base::{Axis, Point, Rect};
+use crate::board::{Board, Signal, Site, SiteKind, beside, normal};
 use crate::model::{Crossings, Direction};
 
 /// The cost of one step. Tolls can be fractions of it.
@@ -74,6 +74,11 @@ impl RuleSet {
         self.bend > 0 || self.footprint.is_crossable
     }
 
+    /// The bits that tell a cell's search states apart: by the axis along which it was entered, if that matters.
+    pub fn way_bits(&self) -> u32 {
+        u32::from(self.minds_heading()) * (1 + u32::from(self.steps.len() > 1))
+    }
+
     pub fn step(&self, layer: u8, axis: Axis) -> Cost {
         if axis == Axis::Z { self.via } else { self.steps[usize::from(layer)][axis as usize] }
     }
@@ -94,6 +99,38 @@ impl RuleSet {
     pub fn lead(&self, site: &Site) -> Option<(Rect, Axis)> {
         let SiteKind::Port(side) = site.kind else { return None };
         Some((site.area.union(beside(site.area, side, self.lead_out.checked_sub(1)?)), normal(side)))
+    }
+
+    /// Whether its wire is a tree that may take any free cells, and so can be planned and clipped.
+    pub fn is_plain(&self, signal: &Signal) -> bool {
+        !signal.by_net && (self.lead_out == 0 || signal.sites.iter().all(|site| self.lead(site).is_none()))
+    }
+
+    /// The layers that do not favour the other axis, or else all.
+    pub fn layers_along(&self, axis: usize) -> Vec<u8> {
+        let is_fit = |steps: &[Cost; 2]| steps[axis] <= steps[1 - axis];
+        let are_any = self.steps.iter().any(is_fit);
+        (0..)
+            .zip(&self.steps)
+            .filter(|(_, steps)| is_fit(steps) || !are_any)
+            .map(|(layer, _)| layer)
+            .collect()
+    }
+
+    /// The cost of a path's steps, bends and vias.
+    pub fn price(&self, path: &[Point]) -> Cost {
+        let (steps, mut heading) = (path.windows(2).map(|step| (step[0].z, step[0].axis_to(step[1]))), None);
+        steps.map(|(layer, axis)| self.step(layer, axis) + self.turn(heading.replace(axis), Some(axis))).sum()
+    }
+
+    /// No path between two sites costs less.
+    pub fn least_price(&self, [a, b]: [&Site; 2]) -> Cost {
+        let (between, vias) = (a.bounds().clip(b.bounds()), a.layers.distance(b.layers));
+        let must_turn = between.width() == 0 && between.height() == 0 && vias == 0;
+        let turn = if self.steps.len() > 1 { self.bend.min(self.via) } else { self.bend };
+        Cost::from(a.bounds().distance(b.bounds()) * STEP)
+            + Cost::from(vias) * self.via
+            + Cost::from(must_turn) * turn
     }
 
     /// Makes layers take turns at favouring each axis by `extra` price units, so that wires leave

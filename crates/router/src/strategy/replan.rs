@@ -79,9 +79,13 @@ pub(crate) fn exchange<'a>(
     // No dearer wire can save anything. As the fee, it also lets a search pass one wire at most.
     let dearest = inside.map(price).max().unwrap_or(0).min(1 << 28);
     let manner = Manner { victims: 1, ceiling: 2 * dearest, ..Manner::polite(1.0) };
-    (0..window.members.len()).for_each(|member| offer(window, rip_up, member, dearest as u32));
+    // A stretch costs less than its wire, and may carry several nets.
+    let is_whole = |window: &Window<'_>, member: usize| !window.members[member].is_stretch;
+    (0..window.members.len())
+        .filter(|&it| is_whole(window, it))
+        .for_each(|it| offer(window, rip_up, it, dearest as u32));
     for member in missing {
-        if !window.may_move(member) || worker.should_stop() {
+        if !window.may_move(member) || !is_whole(window, member) || worker.should_stop() {
             continue;
         }
         window.checkpoint();

@@ -18,7 +18,10 @@ const LEGS_A_SHARE: usize = 8192;
 /// Paints every leg, giving the length, bends, vias and crossings, and the faults found.
 pub(super) fn paint(netlist: &Netlist, traces: &[Trace]) -> (Summary, Faults) {
     let rows = (netlist.problem.board.height as usize).div_ceil(SIDE);
-    let legs: usize = traces.iter().map(|trace| trace.legs.len()).sum();
+    let cells =
+        |leg: &Leg| (0..2).map(|axis| usize::from(leg.cells.max[axis] - leg.cells.min[axis])).sum::<usize>();
+    let tiles = |trace: &Trace| trace.legs.iter().map(|leg| 1 + cells(leg) / SIDE).sum::<usize>();
+    let legs: usize = traces.par_iter().map(tiles).sum();
     let shares = (legs / LEGS_A_SHARE).min(rayon::current_num_threads()).clamp(1, MOST_SHARES);
     let share = |i| paint_rows(netlist, traces, rows * i / shares..rows * (i + 1) / shares);
     (0..shares).into_par_iter().map(share).reduce(Default::default, |(mut sum, mut faults), (part, more)| {

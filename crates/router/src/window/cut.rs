@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::raster::Slot;
 use super::view::{Window, owner};
 use crate::base::{Point, Rect};
-use crate::wire::Gap;
+use crate::wire::Cutout;
 
 /// Takes off the stretch of each branch in which a claimed slot `is_hit`, given the cell that claims
 /// it, and `slack` cells more each way. Every hit lies in `near`.
@@ -17,7 +17,7 @@ pub(crate) fn cut(
     is_hit: impl Fn(Slot, Point) -> bool,
 ) {
     let (signal, wiring) = (window.members[member].signal, &window.members[member].wire.wiring);
-    let mut gaps: SmallVec<[(usize, Gap); 4]> = SmallVec::new();
+    let mut cutouts: SmallVec<[(usize, Cutout); 4]> = SmallVec::new();
     for (at, branch) in wiring.branches.iter().enumerate().filter(|(_, branch)| branch.bounds.meets(near)) {
         let mut hits: Option<[Point; 2]> = None;
         window.raster.lattice.claims(&branch.cells, |slot, point| {
@@ -25,22 +25,22 @@ pub(crate) fn cut(
                 hits = Some([hits.map_or(point, |[first, _]| first), point]);
             }
         });
-        gaps.extend(hits.map(|hits| (at, gap(window, member, &branch.cells, hits, slack as usize))));
+        cutouts.extend(hits.map(|hits| (at, cutout(window, member, &branch.cells, hits, slack as usize))));
     }
-    if !gaps.is_empty() {
-        let removed = window.edit(member).wiring.cut(signal, &gaps);
+    if !cutouts.is_empty() {
+        let removed = window.edit(member).wiring.cut(signal, &cutouts);
         window.erase(member, &removed);
     }
 }
 
 /// The stretch to take out for the first and the last cell hit. A stub stays where it is long
 /// enough to save a search, and can end on a cell of the window that nothing crosses.
-fn gap(window: &Window<'_>, member: usize, cells: &[Point], hits: [Point; 2], slack: usize) -> Gap {
+fn cutout(window: &Window<'_>, member: usize, cells: &[Point], hits: [Point; 2], slack: usize) -> Cutout {
     let [first, last] = hits.map(|hit| cells.iter().position(|&cell| cell == hit).unwrap_or(0));
     let is_tip =
         |&at: &usize| window.area.holds(cells[at]) && window.raster.has_room(cells[at], owner(member));
     let (least, slack) = (slack.max(2) / 2, slack.max(1));
-    Gap {
+    Cutout {
         after: (least..(first + 1).saturating_sub(slack)).rev().find(is_tip),
         before: (last.saturating_add(slack)..cells.len().saturating_sub(least)).find(is_tip),
     }

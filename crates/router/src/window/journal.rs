@@ -14,6 +14,8 @@ pub(crate) struct Member<'a> {
     pub wire: Cow<'a, Wire>,
     /// Whether it lies wholly in the window, so that it can be routed here.
     pub inside: bool,
+    /// Whether it is only a stretch of the signal's wire.
+    pub is_stretch: bool,
 }
 
 pub(super) struct Journal {

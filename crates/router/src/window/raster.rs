@@ -65,12 +65,12 @@ pub(crate) struct Raster {
 }
 
 impl Raster {
-    pub fn new(board: &Board, rules: &RuleSet, area: Rect) -> Self {
+    pub fn new(board: &Board, rules: &RuleSet, area: Rect) -> Option<Self> {
         let lattice = Lattice::new(area, board.layer_count(), rules.footprint);
-        let slots = bytemuck::zeroed_vec(lattice.slot_count());
+        let slots = bytemuck::try_zeroed_vec(lattice.slot_count()).ok()?;
         let mut raster = Self { lattice, slots, unmarked: Vec::new(), shared: 0 };
         board.shapes.meeting(area.grown(rules.margin)).for_each(|shape| raster.draw(shape, rules.margin));
-        raster
+        Some(raster)
     }
 
     fn draw(&mut self, shape: &Shape, margin: u32) {

@@ -39,10 +39,17 @@ pub(crate) fn owner(member: usize) -> u32 {
 }
 
 impl<'a> Window<'a> {
-    /// Draws `members`, which are all that reaches into `area`.
-    pub fn new(board: &'a Board, area: Rect, members: Vec<Member<'a>>, guard: Guard) -> Self {
+    /// Draws `members` and the `backdrop`, cells of wire that cannot move. They are all that reaches
+    /// into `area`. There is no window if its memory cannot be had.
+    pub fn new(
+        board: &'a Board,
+        area: Rect,
+        members: Vec<Member<'a>>,
+        backdrop: &[Point],
+        guard: Guard,
+    ) -> Option<Self> {
         let (rules, all) = (RuleSet::new(board), 0..members.len());
-        let raster = Raster::new(board, &rules, area);
+        let raster = Raster::new(board, &rules, area)?;
         let mut window = Self { board, rules, area, members, raster, journal: Journal::new(all.len()) };
         if let Guard::Rank(rank) = guard {
             let mut contested = Vec::new();
@@ -54,22 +61,27 @@ impl<'a> Window<'a> {
             }
             contested.into_iter().for_each(|member| window.release(member));
         }
+        for &cell in backdrop {
+            window.raster.lay(&[cell], owner(all.end), flag::FIXED);
+            if area.holds(cell) {
+                window.raster.mark(cell, flag::SOLID);
+            }
+        }
         all.for_each(|member| window.draw(member, guard));
-        window
+        Some(window)
     }
 
-    /// The wires that have changed, by signal.
-    pub fn into_changes(self) -> Vec<(u32, Wire)> {
-        let changed = self.members.into_iter().filter_map(|member| match member.wire {
-            Cow::Owned(wire) => Some((member.id, wire)),
-            Cow::Borrowed(_) => None,
-        });
-        changed.collect()
+    /// Each member's wire, if it has changed.
+    pub fn into_changes(self) -> impl Iterator<Item = Option<Wire>> {
+        self.members
+            .into_iter()
+            .map(|member| if let Cow::Owned(wire) = member.wire { Some(wire) } else { None })
     }
 
-    /// The member for one of the signals that the window was made with.
-    pub fn member(&self, signal: u32) -> usize {
-        self.members.partition_point(|member| member.id < signal)
+    /// The members that are one signal, or its stretches.
+    pub fn members_of(&self, signal: u32) -> impl Iterator<Item = usize> {
+        let first = self.members.partition_point(|member| member.id < signal);
+        (first..self.members.len()).take_while(move |&member| self.members[member].id == signal)
     }
 
     /// Whether all of a member's wire may be rerouted at will.
@@ -198,15 +210,24 @@ impl<'a> Window<'a> {
 
     /// The cells of the ports that leave no choice of layer.
     fn port_cells(&self, member: usize) -> impl Iterator<Item = Point> + use<'a> {
-        self.site_cells(member, |site| {
-            matches!(site.kind, SiteKind::Port(_)) && site.layers.low == site.layers.high
-        })
+        self.site_cells(member, |site| site.kind != SiteKind::Pin && site.is_fixed())
     }
 
     fn draw(&mut self, member: usize, guard: Guard) {
         let reach = self.reach();
-        let Member { signal, wire, .. } = &self.members[member];
+        let Member { id, signal, wire, is_stretch, .. } = &self.members[member];
+        let is_sibling = |other: usize| self.members.get(other).is_some_and(|other| other.id == *id);
         for branch in wire.wiring.branches.iter().filter(|branch| branch.bounds.meets(reach)) {
+            if *is_stretch && self.rules.footprint.reach > 0 {
+                // Two stretches of one wire may claim the same slots, which neither may then free or enter.
+                let mut shared = Vec::new();
+                self.raster.rivals(&branch.cells, owner(member), |slot, rival| {
+                    shared.extend(is_sibling(rival).then_some(slot))
+                });
+                shared
+                    .into_iter()
+                    .for_each(|slot| self.raster.slots[slot].flags |= flag::FIXED | flag::SOLID);
+            }
             let is_locked = guard != Guard::Nothing && wire.wiring.is_locked(signal, branch);
             self.raster.lay(&branch.cells, owner(member), if is_locked { flag::FIXED } else { 0 });
         }

@@ -2,11 +2,13 @@
 
 mod corners;
 mod forest;
+mod gaps;
 mod state;
 mod tree;
 mod wiring;
 
-pub(crate) use corners::{cells_of, corners_of};
+pub(crate) use corners::{cells_of, corners_of, runs, without_loops};
+pub(crate) use gaps::{Gap, find_gaps};
 pub(crate) use state::Wire;
-pub(crate) use tree::Gap;
+pub(crate) use tree::Cutout;
 pub(crate) use wiring::{Branch, Flags, Form, Pieces, Wiring};

@@ -6,6 +6,10 @@ use super::wiring::Wiring;
 use crate::base::Rect;
 use crate::board::Signal;
 
+/// About the length of a stretch.
+const STRETCH: u32 = 128;
+const STRIKES: u8 = 3;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Wire {
     pub wiring: Wiring,
@@ -20,6 +24,10 @@ pub(crate) struct Wire {
     first_margin: u32,
     /// Its wire comes from an earlier routing, and moves only if it must.
     pub kept: bool,
+    /// Windows work on stretches of it, where they do not hold it whole.
+    pub is_long: bool,
+    /// The rounds of this stage in which a stretch of it was given up.
+    strikes: u8,
     /// The nets that stay unrouted without a try, and do not count as missing.
     pub shelved: SmallVec<[u32; 2]>,
     /// The nets that no rip-up can let through, so that repair does not try.
@@ -38,6 +46,8 @@ impl Wire {
             margin,
             first_margin: margin,
             kept: false,
+            is_long: false,
+            strikes: 0,
             shelved: SmallVec::new(),
             walled_in: SmallVec::new(),
             given_up: Box::default(),
@@ -46,8 +56,64 @@ impl Wire {
 
     /// Forgets the struggles of the last stage.
     pub fn revive(&mut self) {
-        (self.rip_ups, self.evictions, self.blame) = (0, 0, 0);
+        (self.rip_ups, self.evictions, self.blame, self.strikes) = (0, 0, 0, 0);
         (self.margin, self.given_up) = (self.first_margin, Box::default());
+    }
+
+    /// The wire of one of its stretches, which bears its share of the struggles so far.
+    pub fn for_stretch(&self, signal: &Signal, wiring: Wiring, margin: u32) -> Self {
+        let [rip_ups, evictions, blame] = self.shares(signal);
+        Self {
+            wiring,
+            rip_ups,
+            evictions,
+            blame,
+            is_long: true,
+            ..Self::new(signal, margin + self.extra_margin())
+        }
+    }
+
+    fn shares(&self, signal: &Signal) -> [u32; 3] {
+        [self.rip_ups, self.evictions, self.blame]
+            .map(|count| count / (signal.branches() + signal.length() / STRETCH))
+    }
+
+    /// What its margin has grown by in this stage.
+    pub fn extra_margin(&self) -> u32 {
+        self.margin - self.first_margin
+    }
+
+    /// Takes on the struggles of its stretches in one round. One that keeps failing is routed whole
+    /// if it `may_be_whole` or seems walled in, and is otherwise given up.
+    pub fn absorb<'s>(
+        &mut self,
+        signal: &Signal,
+        stretches: impl Iterator<Item = &'s Wire>,
+        may_be_whole: bool,
+    ) {
+        let ([rip_ups, evictions, blame], mut growth) = (self.shares(signal), 0);
+        let (mut has_failed, mut is_walled_in) = (false, false);
+        for stretch in stretches {
+            self.rip_ups += stretch.rip_ups.saturating_sub(rip_ups);
+            self.evictions += stretch.evictions.saturating_sub(evictions);
+            self.blame += stretch.blame.saturating_sub(blame);
+            growth = growth.max(stretch.extra_margin());
+            has_failed |= stretch.is_given_up(0);
+            is_walled_in |= !stretch.walled_in.is_empty();
+        }
+        self.margin =
+            self.margin.saturating_add(growth.max(if has_failed { 16 + self.extra_margin() } else { 0 }));
+        self.strikes = self.strikes.saturating_add(has_failed.into());
+        if has_failed && self.strikes >= STRIKES && (may_be_whole || is_walled_in) {
+            self.is_long = false;
+        } else if has_failed && self.strikes >= STRIKES {
+            self.unrouted(signal).into_iter().for_each(|net| self.give_up(signal, net));
+        }
+    }
+
+    /// Whether every net is still to be tried for.
+    pub fn wants_all(&self) -> bool {
+        self.given_up.is_empty() && self.shelved.is_empty() && self.walled_in.is_empty()
     }
 
     pub fn is_given_up(&self, net: usize) -> bool {

@@ -8,7 +8,7 @@ use crate::board::Signal;
 
 /// A stretch of a branch, by the numbers of the cells that stay on either side of it, if any do.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Gap {
+pub(crate) struct Cutout {
     pub after: Option<usize>,
     pub before: Option<usize>,
 }
@@ -36,10 +36,10 @@ impl Wiring {
 
     /// Takes a stretch out of a branch, and returns it with the tips that it leaves. The stubs
     /// dangle until the tree is next simplified. Later branches may change places.
-    fn open(&mut self, signal: &Signal, branch: usize, gap: Gap) -> Branch {
+    fn open(&mut self, signal: &Signal, branch: usize, cutout: Cutout) -> Branch {
         let Branch { cells, ends, .. } = self.branches.swap_remove(branch);
-        let (from, to) = (gap.after.unwrap_or(0), gap.before.unwrap_or(cells.len() - 1));
-        let stubs = [gap.after.map(|_| &cells[..=from]), gap.before.map(|_| &cells[to..])];
+        let (from, to) = (cutout.after.unwrap_or(0), cutout.before.unwrap_or(cells.len() - 1));
+        let stubs = [cutout.after.map(|_| &cells[..=from]), cutout.before.map(|_| &cells[to..])];
         for (end, stub) in stubs.into_iter().enumerate().filter_map(|(end, stub)| Some((end, stub?))) {
             let mut ends = ends;
             ends[1 - end] = self.nodes(signal) as u32;
@@ -53,13 +53,20 @@ impl Wiring {
     }
 
     /// Takes the stretches out of their branches, in ascending order, or by net the whole nets. Returns what went.
-    pub fn cut(&mut self, signal: &Signal, gaps: &[(usize, Gap)]) -> SmallVec<[Branch; 1]> {
+    pub fn cut(&mut self, signal: &Signal, cutouts: &[(usize, Cutout)]) -> SmallVec<[Branch; 1]> {
         if self.form == Form::Tree {
-            return gaps.iter().rev().map(|&(at, gap)| self.open(signal, at, gap)).collect();
+            return cutouts.iter().rev().map(|&(at, cutout)| self.open(signal, at, cutout)).collect();
         }
         let mut chosen: Flags = smallvec::smallvec![false; self.branches.len()];
-        gaps.iter().for_each(|&(at, _)| chosen[at] = true);
+        cutouts.iter().for_each(|&(at, _)| chosen[at] = true);
         self.remove(signal, &chosen)
+    }
+
+    /// Adds a branch between two nodes, or new loose ends.
+    pub fn add_piece(&mut self, signal: &Signal, cells: &[Point], nodes: [Option<u32>; 2]) {
+        let ends =
+            nodes.map(|node| node.unwrap_or_else(|| (self.nodes(signal) as u32, self.junctions += 1).0));
+        self.branches.push(Branch::new(cells, ends));
     }
 
     pub fn has_junctions(&self) -> bool {

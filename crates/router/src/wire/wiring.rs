@@ -59,6 +59,10 @@ impl Wiring {
         Self { form: if signal.by_net { Form::ByNet } else { Form::Tree }, ..Self::default() }
     }
 
+    pub fn tree(branches: SmallVec<[Branch; 1]>, junctions: u32) -> Self {
+        Self { branches, form: Form::Tree, junctions }
+    }
+
     pub fn form(&self) -> Form {
         self.form
     }

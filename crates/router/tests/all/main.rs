@@ -6,6 +6,7 @@ mod digests;
 mod editing;
 mod exhaustive;
 mod generate;
+mod large;
 mod looks;
 mod oracle;
 mod proofs;

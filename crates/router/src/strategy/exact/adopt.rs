@@ -3,9 +3,9 @@
 use super::goals::Solution;
 use super::task::Task;
 use crate::base::{HashSet, Point};
-use crate::connect::{Manner, RipUp, Worker, connect, without_loops};
+use crate::connect::{Manner, RipUp, Worker, connect};
 use crate::window::Window;
-use crate::wire::{Branch, Wiring};
+use crate::wire::{Branch, Wiring, without_loops};
 
 /// Lays a solution of the task that the window posed.
 pub(crate) fn adopt<'a>(window: &mut Window<'a>, worker: &mut Worker<'a>, task: &Task, solution: Solution) {

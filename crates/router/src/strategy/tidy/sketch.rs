@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use tiny_sort::stable::sort_by_key;
 
-use crate::base::{Cell, Point, Rect};
+use crate::base::{Cell, Point, Rect, oriented};
 use crate::board::{Signal, SignalNet, Site, SiteKind};
 use crate::model::Side;
 use crate::wire::{Wiring, corners_of};
@@ -30,13 +30,13 @@ impl Bar {
 
     /// Its cell at `column` on its own axis, once it has slid `by` cells.
     pub fn point(self, column: i32, by: i32) -> Point {
-        let (x, y) = if self.along == 0 { (column, self.at + by) } else { (self.at + by, column) };
+        let [x, y] = oriented(self.along, column, self.at + by);
         Point::new(x, y, self.layer as u8)
     }
 
     /// The first and last place of `area` on the other axis.
     pub fn range(self, area: Rect) -> [i32; 2] {
-        if self.along == 0 { [area.y0, area.y1] } else { [area.x0, area.x1] }
+        area.range(self.across())
     }
 
     fn holds(self, cell: Cell) -> bool {

@@ -1,17 +1,47 @@
-//! Replaces wires by cheaper ones that disturb no other.
+//! Reroutes a wire branch by branch.
 
 use std::sync::Arc;
 
 use blockroute_search::Cost;
 
+use super::wave::Wave;
 use crate::base::Point;
 use crate::connect::{Manner, Query, RipUp, Spot, Turn, Worker, as_net, attach, find, plan_net, tree_spots};
 use crate::rules::STEP;
 use crate::window::{Window, net_price, owner, path_price};
 use crate::wire::{Branch, Flags, Form, Pieces};
 
-/// Reroutes each of the member's branches that is not kept.
-pub(crate) fn polish<'a>(window: &mut Window<'a>, worker: &mut Worker<'a>, member: usize, inflation: f32) {
+/// Reroutes each branch that is not kept, of one member after another. `work` gives what a wire of so many cells may take.
+pub(crate) fn polish<'a>(
+    window: &mut Window<'a>,
+    worker: &mut Worker<'a>,
+    members: Vec<usize>,
+    inflation: f32,
+    work: impl Fn(usize) -> u64,
+) {
+    let mut wave = Wave::new(window);
+    for member in members {
+        window.checkpoint();
+        let work = work(window.members[member].wire.wiring.cells());
+        worker.within(work, |worker| polish_member(window, worker, member, inflation, &mut wave));
+        for (wave, (_, before)) in wave.iter_mut().zip(window.changed()) {
+            let (before, now) = (&before.wiring, &window.members[member].wire.wiring);
+            before
+                .not_in(now)
+                .iter()
+                .chain(&now.not_in(before))
+                .for_each(|it| wave.vacancy.refresh(&window.raster, &it.cells));
+        }
+    }
+}
+
+fn polish_member<'a>(
+    window: &mut Window<'a>,
+    worker: &mut Worker<'a>,
+    member: usize,
+    inflation: f32,
+    wave: &mut Option<Wave>,
+) {
     let turn = &mut Turn {
         window,
         worker,
@@ -35,7 +65,7 @@ pub(crate) fn polish<'a>(window: &mut Window<'a>, worker: &mut Worker<'a>, membe
                 for cells in movable {
                     let branches = &turn.wire().wiring.branches;
                     if let Some(at) = branches.iter().position(|branch| Arc::ptr_eq(&branch.cells, &cells)) {
-                        polish_branch(turn, at);
+                        polish_branch(turn, at, wave);
                     }
                 }
             });
@@ -43,14 +73,15 @@ pub(crate) fn polish<'a>(window: &mut Window<'a>, worker: &mut Worker<'a>, membe
     }
 }
 
-fn polish_branch(turn: &mut Turn<'_, '_>, at: usize) -> Option<()> {
+fn polish_branch(turn: &mut Turn<'_, '_>, at: usize, wave: &mut Option<Wave>) -> Option<()> {
     let (signal, wiring, member) = (turn.signal(), &turn.wire().wiring, turn.member);
     let (old, pieces) = (&wiring.branches[at], Pieces::new(signal, wiring, &[at]));
     let stubs = wiring.stubs(signal, old);
     // A stub makes no bend with this branch where another is attached too.
     let stubs = [0, 1].map(|end| stubs[end].filter(|_| !pieces.attached[old.ends[end] as usize]));
     let (price, is_pair) = (path_price(turn.window, member, &old.cells, stubs), signal.sites.len() == 2);
-    if price <= Cost::from(if is_pair { signal.length() * STEP } else { 0 }) || turn.worker.should_stop() {
+    let least = if is_pair { turn.window.rules.least_price([&signal.sites[0], &signal.sites[1]]) } else { 0 };
+    if price <= least || turn.worker.should_stop() {
         return None;
     }
     // A pair looks wherever a cheaper path can lie, and a tree's branch nearby.
@@ -63,7 +94,8 @@ fn polish_branch(turn: &mut Turn<'_, '_>, at: usize) -> Option<()> {
     let avoid: Vec<Point> = rest.iter().filter(|spot| spot.anchored).map(|spot| spot.at).collect();
     turn.manner.ceiling = price - 1;
     let query = Query { ends: [&from, &to], avoid: &avoid, area, layers: u64::MAX, is_whole: true };
-    let path = find(turn, &query).ok()?;
+    let path =
+        wave.as_mut().and_then(|wave| wave.find(turn, &query)).unwrap_or_else(|| find(turn, &query)).ok()?;
     let stub = |spots: &[Spot], tip: Point| spots.iter().find(|spot| spot.at == tip)?.stub;
     if path_price(turn.window, member, &path, [stub(&from, path[0]), stub(&to, path[path.len() - 1])])
         >= price

@@ -1,0 +1,261 @@
+//! Clips a long wire to a window, where each connected part of it is a small signal of its own,
+//! and splices what became of those back in.
+//!
+//! So a window's work follows its own size, and many windows can work on one wire at once.
+
+use petgraph::unionfind::UnionFind;
+use smallvec::{SmallVec, smallvec};
+
+use crate::base::{Axis, HashMap, Point, Rect};
+use crate::board::{Board, Signal, SignalNet, Site, SiteKind};
+use crate::rules::Footprint;
+use crate::wire::{Branch, Gap, Wire, Wiring};
+
+/// A place in the whole wire.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Anchor {
+    Node(u32),
+    /// A branch, and one of its inner cells.
+    Cut(u32, u32),
+}
+
+/// A branch, and the first and the last of some of its cells.
+type Span = (u32, [u32; 2]);
+
+/// A connected part of a wire. Where the wire goes on outside, it ends at a pin.
+pub(crate) struct Stretch {
+    pub id: u32,
+    pub signal: Signal,
+    pub wire: Wire,
+    /// One for each site.
+    anchors: SmallVec<[Anchor; 2]>,
+    spans: SmallVec<[Span; 1]>,
+}
+
+impl Stretch {
+    pub fn with(self, wire: Wire) -> Self {
+        Self { wire, ..self }
+    }
+}
+
+/// What a window holds of the wires that were clipped to it.
+#[derive(Default)]
+pub(crate) struct Clippings {
+    pub stretches: Vec<Stretch>,
+    /// Their other cells and pins that bear on the window.
+    pub backdrop: Vec<Point>,
+}
+
+struct Vertex {
+    anchor: Anchor,
+    /// Where wire meets it, if any does.
+    cell: Option<Point>,
+    /// Wire, or a gap, leads from it out of the window.
+    is_held: bool,
+    onward: Option<Axis>,
+}
+
+#[derive(Default)]
+struct Graph {
+    vertices: Vec<Vertex>,
+    of_node: HashMap<u32, usize>,
+    /// Pieces of wire, and without a span the gaps.
+    edges: Vec<([usize; 2], Option<Span>)>,
+}
+
+impl Graph {
+    fn node(&mut self, node: u32) -> usize {
+        *self.of_node.entry(node).or_insert_with(|| {
+            self.vertices.push(Vertex {
+                anchor: Anchor::Node(node),
+                cell: None,
+                is_held: false,
+                onward: None,
+            });
+            self.vertices.len() - 1
+        })
+    }
+
+    /// The vertex at cell `at` of a branch, which is the first or the last `end` of a run in the window.
+    fn tip(&mut self, number: u32, branch: &Branch, end: usize, at: usize) -> usize {
+        let cell = branch.cells[at];
+        let Some(&beyond) = branch.cells.get(if end == 0 { at.wrapping_sub(1) } else { at + 1 }) else {
+            let vertex = self.node(branch.ends[end]);
+            self.vertices[vertex].cell = Some(cell);
+            return vertex;
+        };
+        let (anchor, onward) = (Anchor::Cut(number, at as u32), Some(cell.axis_to(beyond)));
+        self.vertices.push(Vertex { anchor, cell: Some(cell), is_held: true, onward });
+        self.vertices.len() - 1
+    }
+
+    fn add_branch(&mut self, number: u32, branch: &Branch, area: Rect, backdrop: &mut Vec<Point>) {
+        let last = branch.cells.len() - 1;
+        for run @ [from, to] in runs_within(&branch.cells, area) {
+            if from < to || last == 0 {
+                let ends = [0, 1].map(|end| self.tip(number, branch, end, run[end]));
+                self.edges.push((ends, Some((number, run.map(|at| at as u32)))));
+            } else if from == 0 || to == last {
+                let vertex = self.tip(number, branch, usize::from(from > 0), from);
+                self.vertices[vertex].is_held = true;
+            } else {
+                backdrop.push(branch.cells[from]);
+            }
+        }
+    }
+
+    fn add_gap(&mut self, gap: &Gap, is_inside: [bool; 2]) {
+        if is_inside == [true; 2] {
+            let ends = gap.ends.map(|node| self.node(node));
+            return self.edges.push((ends, None));
+        }
+        for node in gap.ends {
+            self.of_node.get(&node).into_iter().for_each(|&vertex| self.vertices[vertex].is_held = true);
+        }
+    }
+}
+
+impl Vertex {
+    /// A junction that nothing outside depends on is none.
+    fn site(&self, signal: &Signal, is_inside: impl Fn(Rect) -> bool) -> Option<Site> {
+        let real = match self.anchor {
+            Anchor::Node(node) => signal.sites.get(node as usize),
+            Anchor::Cut(..) => None,
+        };
+        let Some(cell) = self.cell else { return real.copied() };
+        match real {
+            Some(site) if site.kind == SiteKind::Pin || !self.is_held && is_inside(site.bounds()) => {
+                Some(*site)
+            }
+            Some(site) => Some(Site::pin(cell, site.stub(cell))),
+            None => self.is_held.then(|| Site::pin(cell, self.onward)),
+        }
+    }
+}
+
+impl Clippings {
+    /// Adds a wire in tree form, which lacks `gaps`. Each stretch's searches get `margin`.
+    pub fn add(&mut self, board: &Board, area: Rect, id: u32, wire: &Wire, gaps: &[Gap], margin: u32) {
+        let (signal, reach) = (&board.signals[id as usize], area.grown(Footprint::of(board).reach));
+        let is_inside = |place: Rect| area.covers(place.clip(board.area));
+        let mut graph = Graph::default();
+        for (number, branch) in (0..).zip(&wire.wiring.branches).filter(|(_, it)| it.bounds.meets(reach)) {
+            graph.add_branch(number, branch, area, &mut self.backdrop);
+            for [from, to] in runs_within(&branch.cells, reach).take_while(|_| reach != area) {
+                self.backdrop.extend(branch.cells[from..=to].iter().filter(|&&cell| !area.holds(cell)));
+            }
+        }
+        for gap in gaps.iter().filter(|gap| gap.area().meets(area)) {
+            graph.add_gap(gap, gap.places.map(|place| place.meets(area) && is_inside(place)));
+        }
+        for (node, site) in (0..).zip(&signal.sites) {
+            if site.area.meets(reach) && site.is_fixed() && !graph.of_node.contains_key(&node) {
+                self.backdrop.extend(site.area.clip(board.area).points(site.layers));
+            }
+        }
+
+        let mut sets = UnionFind::new(graph.vertices.len());
+        graph.edges.iter().for_each(|&([a, b], _)| _ = sets.union(a, b));
+        let groups = sets.into_labeling();
+        let sites: Vec<Option<Site>> = graph.vertices.iter().map(|it| it.site(signal, is_inside)).collect();
+        let mut order: Vec<usize> = (0..groups.len()).collect();
+        order.sort_by_key(|&vertex| (groups[vertex], sites[vertex].is_none()));
+        graph.edges.sort_by_key(|(ends, _)| groups[ends[0]]);
+        let (mut edges, mut numbers) = (&graph.edges[..], vec![0; groups.len()]);
+        for group in order.chunk_by(|&a, &b| groups[a] == groups[b]) {
+            let own;
+            (own, edges) =
+                edges.split_at(edges.partition_point(|(ends, _)| groups[ends[0]] == groups[group[0]]));
+            group.iter().zip(0..).for_each(|(&vertex, number)| numbers[vertex] = number);
+            let pieces =
+                own.iter().filter_map(|&(ends, span)| Some((ends.map(|vertex| numbers[vertex]), span?)));
+            let cells = |(branch, [from, to]): Span| {
+                &wire.wiring.branches[branch as usize].cells[from as usize..=to as usize]
+            };
+            let sites: SmallVec<[Site; 2]> = group.iter().map_while(|&vertex| sites[vertex]).collect();
+            if sites.len() < 2 {
+                self.backdrop.extend(pieces.flat_map(|(_, span)| cells(span)));
+                self.backdrop.extend(group.iter().filter_map(|&vertex| graph.vertices[vertex].cell));
+                self.backdrop
+                    .extend(sites.iter().filter(|it| it.is_fixed()).flat_map(|it| it.area.points(it.layers)));
+                continue;
+            }
+            let branches = pieces.clone().map(|(ends, span)| Branch::new(cells(span), ends)).collect();
+            let wiring = Wiring::tree(branches, (group.len() - sites.len()) as u32);
+            let anchors = group[..sites.len()].iter().map(|&vertex| graph.vertices[vertex].anchor).collect();
+            let net = SignalNet {
+                index: 0,
+                rank: signal.rank(),
+                sites: (0..sites.len() as u32).collect(),
+                guide: None,
+            };
+            let bounds = Rect::hull(sites.iter().map(Site::bounds)).clip(board.area);
+            self.stretches.push(Stretch {
+                id,
+                signal: Signal { sites, nets: smallvec![net], bounds, by_net: false },
+                wire: wire.for_stretch(signal, wiring, margin),
+                anchors,
+                spans: pieces.map(|(_, span)| span).collect(),
+            });
+        }
+    }
+}
+
+/// The first and last cell of each run of a path that lies in `area`.
+pub(crate) fn runs_within(cells: &[Point], area: Rect) -> impl Iterator<Item = [usize; 2]> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        // A path needs at least as many steps to get there as it is away.
+        while let distance @ 1.. = area.distance(Rect::at(*cells.get(at)?)) {
+            at += distance as usize;
+        }
+        let from = at;
+        at += cells[at..].iter().take_while(|&&cell| area.holds(cell)).count();
+        Some([from, at - 1])
+    })
+}
+
+/// The wiring that the stretches were clipped from, with their wires as they are now.
+pub(crate) fn splice(signal: &Signal, wiring: &Wiring, stretches: &[Stretch]) -> Wiring {
+    let mut nodes = wiring.nodes(signal) as u32;
+    let (mut cuts, mut branches) = (HashMap::default(), SmallVec::new());
+    for stretch in stretches {
+        let mut fresh = || (nodes, nodes += 1).0;
+        let mut names = Vec::from_iter(stretch.anchors.iter().map(|&anchor| match anchor {
+            Anchor::Node(node) => node,
+            Anchor::Cut(..) => *cuts.entry(anchor).or_insert_with(&mut fresh),
+        }));
+        names.resize_with(stretch.wire.wiring.nodes(&stretch.signal), fresh);
+        let renamed = |it: &Branch| Branch { ends: it.ends.map(|node| names[node as usize]), ..it.clone() };
+        branches.extend(stretch.wire.wiring.branches.iter().map(renamed));
+    }
+    let mut spans: Vec<Span> = stretches.iter().flat_map(|it| it.spans.iter().copied()).collect();
+    spans.sort_unstable();
+    let mut spans = spans.into_iter().peekable();
+    for (number, branch) in (0..).zip(&wiring.branches) {
+        if spans.peek().is_none_or(|span| span.0 != number) {
+            branches.push(branch.clone());
+            continue;
+        }
+        let (mut start, last) = (0, branch.cells.len() as u32 - 1);
+        let mut keep = |from: u32, to: u32| {
+            let node =
+                |end: usize, at: u32| cuts.get(&Anchor::Cut(number, at)).copied().unwrap_or(branch.ends[end]);
+            if from < to {
+                branches.push(Branch::new(
+                    &branch.cells[from as usize..=to as usize],
+                    [node(0, from), node(1, to)],
+                ));
+            }
+        };
+        while let Some((_, [from, to])) = spans.next_if(|span| span.0 == number) {
+            keep(std::mem::replace(&mut start, to), from);
+        }
+        keep(start, last);
+    }
+    let mut spliced = Wiring::tree(branches, nodes - signal.sites.len() as u32);
+    if !spliced.routed(signal).contains(&false) {
+        spliced.simplify(signal);
+    }
+    spliced
+}

@@ -1,0 +1,7 @@
+//! Replaces wires by cheaper ones that disturb no other.
+
+mod bits;
+mod branches;
+mod wave;
+
+pub(crate) use branches::polish;

@@ -1,0 +1,63 @@
+//! The connections that a tree still lacks.
+
+use std::collections::BTreeMap;
+
+use petgraph::unionfind::UnionFind;
+
+use super::wiring::Wiring;
+use crate::base::Rect;
+use crate::board::{Signal, Site};
+
+/// A connection to be made between two nodes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gap {
+    pub ends: [u32; 2],
+    /// The cells at which each node may be met.
+    pub places: [Rect; 2],
+}
+
+impl Gap {
+    pub fn area(&self) -> Rect {
+        self.places[0].union(self.places[1])
+    }
+}
+
+/// The shortest gaps that together join all of a tree's sites and pieces.
+pub(crate) fn find_gaps(signal: &Signal, wiring: &Wiring) -> Vec<Gap> {
+    let mut places: Vec<Rect> = signal.sites.iter().map(Site::bounds).collect();
+    places.resize(wiring.nodes(signal), Rect::EMPTY);
+    let mut pieces = UnionFind::new(places.len());
+    for branch in &wiring.branches {
+        pieces.union(branch.ends[0], branch.ends[1]);
+        (0..2).for_each(|end| places[branch.ends[end] as usize] = Rect::at(branch.tip(end)));
+    }
+    let nodes = (0..).zip(&places).filter(|(_, place)| !place.is_empty());
+    let mut pairs =
+        near_pairs(nodes.map(|(node, it)| ([it.x0.midpoint(it.x1), it.y0.midpoint(it.y1)], node)).collect());
+    pairs.sort_unstable();
+    pairs.retain(|&(_, [a, b])| pieces.union(a, b));
+    pairs.into_iter().map(|(_, ends)| Gap { ends, places: ends.map(|node| places[node as usize]) }).collect()
+}
+
+/// Each point with its nearest in each of four octants, and their distance. These hold a least spanning tree.
+fn near_pairs(mut points: Vec<([i32; 2], u32)>) -> Vec<(i32, [u32; 2])> {
+    let mut pairs = Vec::with_capacity(2 * points.len());
+    for octant in 0..4 {
+        points.sort_unstable_by_key(|&([x, y], node)| (x + y, node));
+        // By row, the points whose nearest is yet to come.
+        let mut waiting: BTreeMap<i32, (i32, u32)> = BTreeMap::new();
+        for &([x, y], node) in &points {
+            while let Some((&row, &(column, other))) = waiting.range(..=y).next_back()
+                && y - row <= x - column
+            {
+                pairs.push((x - column + y - row, [other, node]));
+                waiting.remove(&row);
+            }
+            waiting.insert(y, (x, node));
+        }
+        for ([x, y], _) in &mut points {
+            (*x, *y) = if octant % 2 == 0 { (*y, *x) } else { (-*x, *y) };
+        }
+    }
+    pairs
+}
