@@ -79,7 +79,7 @@ impl Wave {
             .clip(query.area);
         let words =
             (area.width() as usize / 64 + 1) * area.height() as usize * turn.window.raster.lattice.layers;
-        if !(0..MOST_LEVELS as i32).contains(&top) || words * (top as usize + 2) > MOST_WORDS {
+        if !(0..MOST_LEVELS).contains(&top) || words * (top as usize + 2) > MOST_WORDS {
             return None;
         }
 
