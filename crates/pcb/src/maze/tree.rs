@@ -65,6 +65,21 @@ impl Tree {
                 leaf ^= (self.ends[hop][0] ^ self.ends[hop][1]) as usize;
             }
         }
+        self.keep(&is_kept);
+    }
+
+    /// Removes each hop that closes a loop, on which pruning would stop. Returns the connections that are missing.
+    fn unloop(&mut self) -> usize {
+        let mut sets = UnionFind::new(self.degrees.len());
+        let is_kept: Vec<bool> = self.ends.iter().map(|&[a, b]| sets.union(a, b)).collect();
+        for (ends, _) in self.ends.iter().zip(&is_kept).filter(|(_, is_kept)| !**is_kept) {
+            ends.iter().for_each(|&end| self.degrees[end as usize] -= 1);
+        }
+        self.keep(&is_kept);
+        (1..self.terminals as u32).filter(|&terminal| sets.union(0, terminal)).count()
+    }
+
+    fn keep(&mut self, is_kept: &[bool]) {
         let (mut hops, mut ends) = (is_kept.iter(), is_kept.iter());
         self.hops.retain(|_| hops.next() == Some(&true));
         self.ends.retain(|_| ends.next() == Some(&true));
@@ -97,12 +112,8 @@ impl Tree {
     }
 
     pub fn into_route(mut self, grid: &Grid<'_>, net: u32) -> Route {
+        let mut route = Route { grid: grid.number, open: self.unloop(), ..Route::default() };
         self.prune();
-        let mut labels = self.components();
-        labels.truncate(self.terminals);
-        labels.sort_unstable();
-        labels.dedup();
-        let mut route = Route { grid: grid.number, open: labels.len() - 1, ..Route::default() };
         let mut vias: Vec<Piece> = Vec::new();
         let mut start = 0;
         for (index, hop) in self.hops.iter().enumerate() {
@@ -128,5 +139,23 @@ impl Tree {
             start = index + 1;
         }
         Route { hops: self.hops, ..route }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_loop_at_the_end_of_a_stub_goes_with_the_stub() {
+        let spot = Spot { x: 0, y: 0, layer: 0 };
+        let (hops, ends) = (
+            vec![Hop { from: spot, to: spot, by: Move::Via }; 5],
+            vec![[0, 3], [3, 4], [4, 3], [1, 5], [5, 2]],
+        );
+        let mut tree = Tree { hops, ends, degrees: vec![1, 1, 1, 3, 2, 2], terminals: 3 };
+        assert_eq!(tree.unloop(), 1);
+        tree.prune();
+        assert_eq!(tree.ends, [[1, 5], [5, 2]]);
     }
 }
