@@ -5,6 +5,8 @@
 //! of at most L steps above the least. A step towards the targets stays on its level, so a whole row
 //! of them is one operation. It needs whole prices, and no tolls or crossings.
 
+use std::ops::Range;
+
 use blockroute_search::Cost;
 
 use super::bits::{Bits, Vacancy};
@@ -32,6 +34,8 @@ pub(super) struct Wave {
     columns: Vec<[u64; 3]>,
     /// For each level and word, the cells reached heading along x and along y. Empty levels come first.
     reached: Vec<[u64; 2]>,
+    /// For each layer and row, the first level on which nothing that has changed so far can change it.
+    settled: Vec<usize>,
 }
 
 impl Wave {
@@ -53,6 +57,7 @@ impl Wave {
             goal: Rect::EMPTY,
             columns: Vec::new(),
             reached: Vec::new(),
+            settled: Vec::new(),
         })
     }
 
@@ -98,9 +103,14 @@ impl Wave {
         let stops: Vec<Point> = targets.iter().filter(|spot| spot.anchored).map(|spot| spot.at).collect();
         targets.retain(|spot| hulls[to].holds(spot.at));
         self.start();
+        let (low, high) =
+            targets.iter().fold((u8::MAX, 0), |(low, high), spot| (spot.at.z.min(low), spot.at.z.max(high)));
         let path = (0..=top as usize).find_map(|level| {
             turn.worker.charge((4 + words / WORDS_AN_EXPANSION) as u64);
-            self.rise(level, sources.iter().filter(|&spot| away(spot) - least == level as i32));
+            // From farther layers, the vias back would cost too much.
+            let vias = (top as usize - level) / self.via.max(1);
+            let layers = usize::from(low).saturating_sub(vias)..usize::from(high) + vias + 1;
+            self.rise(level, layers, sources.iter().filter(|&spot| away(spot) - least == level as i32));
             let mut arrivals =
                 targets.iter().flat_map(|spot| headings(spot).map(|axis| (spot.at.cell(), axis)));
             arrivals
@@ -131,6 +141,8 @@ impl Wave {
         self.columns.extend((0..self.open.words).map(masks));
         self.reached.clear();
         self.reached.resize(self.open.data.len(), [0; 2]);
+        self.settled.clear();
+        self.settled.resize(self.open.data.len() / self.open.words, 0);
     }
 
     fn has(&self, level: Option<usize>, cell: Cell, axis: usize) -> bool {
@@ -138,8 +150,8 @@ impl Wave {
         level.is_some_and(|level| self.reached[(level + 1) * self.open.data.len() + word][axis] & bit != 0)
     }
 
-    /// Adds a level, on which `sources` start.
-    fn rise<'s>(&mut self, level: usize, sources: impl Iterator<Item = &'s Spot>) {
+    /// Adds a level, on which `sources` start. Only `layers` change.
+    fn rise<'s>(&mut self, level: usize, layers: Range<usize>, sources: impl Iterator<Item = &'s Spot>) {
         let (Bits { rows, words, origin, .. }, size, is_free_to_turn) =
             (&self.open, self.open.data.len(), self.bend == 0);
         let (rows, words, layer) = (*rows, *words, rows * words);
@@ -150,15 +162,20 @@ impl Wave {
         for spot in sources {
             let (word, bit) = self.open.locate(spot.at.cell());
             headings(spot).for_each(|axis| now[word][axis] |= bit);
+            self.settled[word / words] = self.settled[word / words].max(level + 1);
         }
         let [top, bottom] = self.goal.range(1).map(|y| (y - origin[1]) as usize);
-        for base in (0..size).step_by(layer) {
+        for z in layers.take_while(|z| z * layer < size) {
             // Each row comes after the one from which it is entered for nothing.
             for y in (0..top).chain((bottom + 1..rows).rev()).chain(top..=bottom) {
-                let (start, is_level) = (base + y * words, (top..=bottom).contains(&y));
+                let row = z * rows + y;
+                if self.settled[row] <= level {
+                    continue;
+                }
+                let (start, is_level) = (row * words, (top..=bottom).contains(&y));
                 let down = |cells: &[[u64; 2]], at: usize| if y > 0 { cells[at - words][1] } else { 0 };
                 let up = |cells: &[[u64; 2]], at: usize| if y + 1 < rows { cells[at + words][1] } else { 0 };
-                let mut any = 0;
+                let mut gained = [0; 2];
                 for (word, at) in (start..start + words).enumerate() {
                     let sideways = |cells: &[[u64; 2]]| {
                         let before = if word > 0 { cells[at - 1][0] >> 63 } else { 0 };
@@ -176,9 +193,19 @@ impl Wave {
                     let x = now[at][0] | turning[at][1] | along_x & open;
                     let y = now[at][1] | turning[at][0] | along_y & open;
                     now[at] = if is_free_to_turn { [x | y; 2] } else { [x, y] };
-                    any |= now[at][0] ^ one_back[at][0];
+                    (0..2).for_each(|axis| gained[axis] |= now[at][axis] ^ one_back[at][axis]);
                 }
-                if any != 0 {
+                if gained != [0; 2] {
+                    let flat = [row.wrapping_sub(1), row, row + 1].map(|row| (row, self.bend.max(2)));
+                    for (row, price) in
+                        flat.into_iter().chain([(row.wrapping_sub(rows), self.via), (row + rows, self.via)])
+                    {
+                        if let Some(settled) = self.settled.get_mut(row) {
+                            *settled = (*settled).max(level + price + 1);
+                        }
+                    }
+                }
+                if gained[0] != 0 {
                     slide(
                         &mut now[start..start + words],
                         &self.open.data[start..],
