@@ -23,7 +23,12 @@ pub(super) fn paint(netlist: &Netlist, traces: &[Trace]) -> (Summary, Faults) {
     let tiles = |trace: &Trace| trace.legs.iter().map(|leg| 1 + cells(leg) / SIDE).sum::<usize>();
     let legs: usize = traces.par_iter().map(tiles).sum();
     let shares = (legs / LEGS_A_SHARE).min(rayon::current_num_threads()).clamp(1, MOST_SHARES);
-    let share = |i| paint_rows(netlist, traces, rows * i / shares..rows * (i + 1) / shares);
+    // Shares are cut by legs and not by rows, since legs crowd round the source of a large signal.
+    let row = |leg: &Leg| (usize::from(leg.cells.min[1]) + usize::from(leg.cells.max[1])) / 2 / SIDE;
+    let mut sample = Vec::from_iter(traces.iter().flat_map(|trace| trace.legs.iter().step_by(61)).map(row));
+    sample.sort_unstable();
+    let cut = |i| if i == 0 { 0 } else { sample.get(sample.len() * i / shares).copied().unwrap_or(rows) };
+    let share = |i| paint_rows(netlist, traces, cut(i)..cut(i + 1));
     (0..shares).into_par_iter().map(share).reduce(Default::default, |(mut sum, mut faults), (part, more)| {
         sum.length += part.length;
         sum.bends += part.bends;
