@@ -152,10 +152,15 @@ fn random_diagrams_are_complete_and_legal() {
     let (mut crowded, mut length) = (0.0, 0.0);
     for seed in 0..100 {
         println!("seed {seed}");
-        let diagram = random(seed);
-        let (_, strokes) = complete(&diagram);
+        let mut diagram = random(seed);
         let spacing = diagram.rules.spacing;
-        crowded += plane::crowded_length(&strokes, spacing, 3.0 * spacing);
+        diagram.rules.min_spacing = (seed % 2 == 0).then_some(spacing);
+        let (_, strokes) = complete(&diagram);
+        crowded += plane::crowded_length(
+            &strokes,
+            diagram.rules.min_spacing.unwrap_or(0.4 * spacing),
+            3.0 * spacing,
+        );
         let legs = strokes.iter().flat_map(|stroke| plane::middle(stroke, 0.0));
         length += legs.map(|leg| leg[2] - leg[0] + leg[3] - leg[1]).sum::<f64>();
     }

@@ -24,6 +24,7 @@ pub struct Zeal {
     /// The work of improving: this much, and so much for each link.
     budget: u64,
     budget_per_link: u64,
+    looks_far: bool,
 }
 
 impl Zeal {
@@ -38,12 +39,13 @@ impl Zeal {
             tries: options.rip_up.map_or(tries, |most| most.min(64)),
             budget: polishes * budget,
             budget_per_link: polishes * budget_per_link,
+            looks_far: true,
         }
     }
 
     /// Someone waits for each frame of a drag.
     pub fn of_frame(self) -> Self {
-        Self { tries: self.tries.min(1), budget: 1_000, budget_per_link: 500 }
+        Self { tries: self.tries.min(1), budget: 1_000, budget_per_link: 500, looks_far: false }
     }
 
     pub fn budget_for(&self, links: usize) -> u64 {
@@ -105,6 +107,7 @@ pub fn complete(router: &mut Router, links: &[usize], zeal: Zeal, scope: Scope) 
         return;
     }
     router.monitor.enter(Stage::Draft);
+    router.finder.looks_far = zeal.looks_far;
     let mut left_over = Vec::new();
     let order = in_order(router.scene, links, router.options);
     for &link in &order {

@@ -37,6 +37,8 @@ pub struct Finder {
     pub expansions: u64,
     /// The expansions, and the preparation of the searches in the same unit.
     pub work: u64,
+    /// Whether a line that is crammed in looks for a long way round.
+    pub looks_far: bool,
 }
 
 /// The terms of one search.
@@ -74,6 +76,16 @@ impl Finder {
             let window = hull.grown(reach);
             let survey = Survey::new(scene, errand, window, terms.leeway);
             let miss = match self.search(scene, errand, &survey, &window, terms) {
+                Ok((line, price))
+                    if self.looks_far
+                        && terms.ceiling.is_infinite()
+                        && price.crowding > (2.0 * far).max(price.total / 2.0) =>
+                {
+                    let (window, terms) =
+                        (hull.grown(price.crowding / 2.0), Terms { ceiling: price.total, ..terms });
+                    let survey = Survey::new(scene, errand, window, terms.leeway);
+                    return Ok(self.search(scene, errand, &survey, &window, terms).unwrap_or((line, price)));
+                }
                 Ok(found) => return Ok(found),
                 Err(miss) => miss,
             };
