@@ -100,6 +100,10 @@ impl Editor {
         interruptible(py, |cancel| self.with(|editor| Ok(editor.reroute(cancel))))
     }
 
+    fn tidy(&self, py: Python<'_>) -> PyResult<String> {
+        interruptible(py, |cancel| self.with(|editor| Ok(editor.tidy(cancel))))
+    }
+
     fn set_options(&self, py: Python<'_>, options: &str) -> PyResult<()> {
         py.detach(|| self.with(|editor| editor.set_options(options)))
     }

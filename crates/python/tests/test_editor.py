@@ -49,3 +49,13 @@ def test_a_failure_is_proved_on_request(pair):
     editor.add_obstacle({"x": 8, "y": 0, "width": 1, "height": 1000})
     editor.reroute()
     assert [(it["net"], it["proof"]["cause"]) for it in editor.explain()] == [("data", "walled_in")]
+
+
+def test_a_wire_that_made_way_goes_back(pair):
+    editor = blockroute.Editor(pair)
+    before = editor.paths("data")
+    editor.add_obstacle({"id": "wall", "x": 8, "y": 0, "width": 1, "height": 7})
+    assert editor.reroute().changed == ["data"]
+    editor.remove_obstacle("wall")
+    assert (editor.reroute().changed, editor.tidy().changed) == ([], ["data"])
+    assert editor.paths("data") == before

@@ -50,6 +50,10 @@ impl Editor {
         self.0.reroute(&Cancel::new())
     }
 
+    pub fn tidy(&mut self) -> String {
+        self.0.tidy(&Cancel::new())
+    }
+
     pub fn set_options(&mut self, options: &str) -> Reply<()> {
         Ok(self.0.set_options(options)?)
     }

@@ -31,6 +31,7 @@ serve(
     return new Editor(model, { ...options, previous: result });
   },
   (editor, { dragging }) => {
+    editor.tidy();
     const routing = editor.routing();
     const { stopped } = routing.stats;
     const unrouted = dragging ? routing.unrouted : editor.explain();

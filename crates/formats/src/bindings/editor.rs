@@ -29,6 +29,12 @@ impl Editor {
         write(&self.0.reroute())
     }
 
+    /// The same, after wires that made way have gone back.
+    pub fn tidy(&mut self, cancel: &Cancel) -> String {
+        self.0.set_options(self.0.options().clone().with_cancel(cancel));
+        write(&self.0.tidy())
+    }
+
     /// Replaces all options.
     pub fn set_options(&mut self, options: &str) -> Result<(), Refusal> {
         self.0.set_options(settings::read(options)?);

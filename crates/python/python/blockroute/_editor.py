@@ -30,6 +30,10 @@ class Editor:
         """Brings the wires up to date with the edits, and tells which changed."""
         return Changes(**json.loads(self._editor.reroute()))
 
+    def tidy(self) -> Changes:
+        """As `reroute`, and each wire that has made way goes back if its way is free."""
+        return Changes(**json.loads(self._editor.tidy()))
+
     def paths(self, net: str) -> Paths | None:
         """A net's paths as of the last `reroute`, if it has any."""
         paths: Paths | None = json.loads(self._editor.paths(encode("net", net)))

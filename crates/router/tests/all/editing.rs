@@ -150,6 +150,9 @@ fn assert_follows_edits(problem: Problem, options: Options, seed: u64, steps: us
         }
 
         let still_legal = editor.routing().clone();
+        let mut tidied = editor.clone();
+        tidied.tidy();
+        assert_legal(&tidied, &edit);
         let changes = editor.reroute();
         assert_legal(&editor, &edit);
         if !is_valid {
@@ -283,6 +286,7 @@ fn a_wire_that_made_way_goes_back() {
         editor.move_block("c", 18, y).unwrap();
         changes += editor.reroute().changed.len();
     }
-    assert!(changes >= 2);
+    assert!(changes > 0 && *editor.routing() != before);
+    assert_eq!(editor.tidy().changed, ["ab"]);
     assert_eq!(*editor.routing(), before);
 }

@@ -32,6 +32,11 @@ export class Editor {
     return JSON.parse(this.#editor.reroute());
   }
 
+  /** As `reroute`, and each wire that has made way goes back if its way is free. */
+  tidy(): Changes {
+    return JSON.parse(this.#editor.tidy());
+  }
+
   /** A net's paths as of the last `reroute`, if it has any. */
   paths(net: string): Paths | undefined {
     return JSON.parse(this.#editor.paths(encode("net", net))) ?? undefined;

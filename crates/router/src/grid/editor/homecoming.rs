@@ -5,11 +5,10 @@ use super::sheet::{Paths, Sheet, block_area, block_of, bounds};
 use crate::grid::start::kept_wires;
 
 impl Sheet {
-    /// The nets whose homes lie where something has changed, ascending.
-    pub fn homesick(&self, disturbed: &Scope) -> Vec<usize> {
-        let near =
-            self.homes.iter().filter(|(_, home)| disturbed.meets(bounds(home).grown(self.influence())));
-        let mut nets: Vec<usize> = near.filter_map(|(id, _)| self.nets.get(id).copied()).collect();
+    /// The nets that have made way, ascending.
+    pub fn homesick(&self) -> Vec<usize> {
+        let mut nets: Vec<usize> =
+            self.homes.iter().filter_map(|(id, _)| self.nets.get(id).copied()).collect();
         nets.sort_unstable();
         nets
     }

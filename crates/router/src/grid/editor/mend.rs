@@ -26,11 +26,19 @@ type Told = BTreeMap<usize, Paths>;
 impl Editor {
     /// Brings the wires up to date with the edits since the last call, and tells which changed.
     ///
-    /// A wire that is still legal stays, unless more nets can be routed by moving it, or it has
-    /// made way and can go back. A net without a wire
-    /// gets another try if something changed where it is stuck. Nets that a time limit or a
+    /// A wire that is still legal stays, unless more nets can be routed by moving it. A net without a
+    /// wire gets another try if something changed where it is stuck. Nets that a time limit or a
     /// cancel left no time for get theirs at the next call.
     pub fn reroute(&mut self) -> Changes {
+        self.mend(false)
+    }
+
+    /// As [`reroute`](Self::reroute), and each wire that has made way goes back if its way is free.
+    pub fn tidy(&mut self) -> Changes {
+        self.mend(true)
+    }
+
+    fn mend(&mut self, sends_home: bool) -> Changes {
         let started = Instant::now();
         let (touched, has_opened) = (std::mem::take(&mut self.touched), std::mem::take(&mut self.has_opened));
         let (sheet, options, mut told) = (&mut self.sheet, &self.options, Told::default());
@@ -38,7 +46,7 @@ impl Editor {
             let mut disturbed = touched.clone();
             sheet.lift_broken(&touched, &mut told);
             disturbed.extend(told.values().map(|paths| bounds(paths)));
-            for net in sheet.homesick(&disturbed) {
+            for net in if sends_home { sheet.homesick() } else { Vec::new() } {
                 if let Some(home) = sheet.free_home(net) {
                     disturbed.extend([bounds(&sheet.entries[net].paths)]);
                     sheet.lay(net, home, &mut told);
