@@ -17,8 +17,12 @@ const MODULES = ["diagram", "grid", "pcb"];
 
 process.chdir(import.meta.dirname);
 
+/** The diagram's module loads with a page, so its size counts for more than the last of its speed. */
+const SMALLEST = { CARGO_PROFILE_WASM_OPT_LEVEL: "z" };
+
 /** @param {string} command */
-const run = (command) => execSync(command, { stdio: "inherit" });
+const run = (command, defaults = {}) =>
+  execSync(command, { stdio: "inherit", env: { ...defaults, ...process.env } });
 
 const metadata = JSON.parse(execSync("cargo metadata --no-deps --format-version 1", { encoding: "utf8" }));
 const built = `${metadata.target_directory}/wasm32-unknown-unknown/wasm/blockroute_wasm.wasm`;
@@ -26,7 +30,7 @@ const built = `${metadata.target_directory}/wasm32-unknown-unknown/wasm/blockrou
 /** @param {string} name */
 function build(name) {
   const flags = `--no-default-features --features ${name} --target wasm32-unknown-unknown --profile wasm`;
-  run(`cargo build --locked -p blockroute-wasm ${flags}`);
+  run(`cargo build --locked -p blockroute-wasm ${flags}`, name === "diagram" ? SMALLEST : {});
   run(`cargo run --locked --quiet -p blockroute-bindgen -- "${built}" dist/${name}`);
   rmSync(`dist/${name}/native_bg.wasm.d.ts`);
   // So `blockroute/NAME.wasm` is both its path from the entry and its name as an export. Vite's dev server moves
