@@ -38,7 +38,7 @@ const EXIT_CODES: &str =
 #[derive(Subcommand)]
 enum Command {
     /// Route a problem, an ELK graph or a circuit board
-    Route(route::Args),
+    Route(Box<route::Args>),
     /// Check a routing against its problem
     Verify(verify::Args),
     /// Draw a problem and its routing as SVG

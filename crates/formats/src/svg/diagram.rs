@@ -16,7 +16,7 @@ const LARGEST_TYPICAL_SHAPE: f64 = 150.0;
 const BORDER: f64 = 14.0;
 const HOP: f64 = 3.0;
 const CORNER: f64 = 3.0;
-const LABEL: &str = r##"fill="#fef3c7" fill-opacity=".6" stroke="#e9b949" stroke-width=".6""##;
+const LABEL: &str = r##"fill="#fcd34d" fill-opacity=".2" stroke="#e9b949" stroke-width=".6""##;
 
 /// Draws a diagram's shapes and wires as SVG, with the fallbacks of unrouted connections dashed.
 pub fn draw_diagram(diagram: &Diagram, drawing: &Drawing) -> String {

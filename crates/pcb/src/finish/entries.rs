@@ -61,11 +61,11 @@ pub(super) fn square_entries(sketch: &mut Sketch, roots: &[Root], critic: &Criti
                     + meetings.sum::<f64>()
                     + if is_turned { WORTH * design.pitch / 2.0 } else { 0.0 }
             };
-            let arm = Line { points: line.from_end(is_last), ..*line };
+            let arm = Line { points: line.points_from(is_last), ..*line };
             if line.layer == root.layer
                 && let Some(arm) = squared(&arm, &pad.shape, price, critic)
             {
-                sketch.lines[index].points = arm.from_end(is_last);
+                sketch.lines[index].points = arm.points_from(is_last);
             }
         }
     }

@@ -61,7 +61,7 @@ fn led_from(arm: &Line, place: Point, critic: &Critic<'_>, fits: impl Fn(&[Point
 /// Tells whether the joint moved.
 fn move_joint(sketch: &mut Sketch, at: Point, ends: &[End], via: Option<usize>, critic: &Critic<'_>) -> bool {
     let arm = |&(index, is_last): &End| Line {
-        points: sketch.lines[index].from_end(is_last),
+        points: sketch.lines[index].points_from(is_last),
         ..sketch.lines[index]
     };
     let arms: Arms = ends.iter().map(arm).collect();
@@ -87,7 +87,7 @@ fn move_joint(sketch: &mut Sketch, at: Point, ends: &[End], via: Option<usize>, 
     }
     let Some((place, led)) = best else { return false };
     for (&(index, is_last), arm) in ends.iter().zip(led) {
-        sketch.lines[index].points = arm.from_end(is_last);
+        sketch.lines[index].points = arm.points_from(is_last);
     }
     via.into_iter().for_each(|via| sketch.vias[via].segment = Segment(place, place));
     sketch.ends.entry(at.key()).or_default().retain(|end| !ends.contains(end));

@@ -32,7 +32,7 @@ pub(super) type End = (usize, bool);
 
 impl Line {
     /// Its points, starting from one end.
-    pub fn from_end(&self, is_last: bool) -> Points {
+    pub fn points_from(&self, is_last: bool) -> Points {
         if is_last { self.points.iter().rev().copied().collect() } else { self.points.clone() }
     }
 

@@ -183,7 +183,7 @@ impl Survey<'_> {
         {
             for way in (0..8).map(|turn| (axis + turn) & 7) {
                 let is_outward = index == 0 || Point::heading(way).dot(origin - pad.centre) > -1e-6;
-                let is_plain = (way + 8 - axis) % if is_long { 4 } else { 2 } == 0;
+                let is_plain = (way + 8 - axis).is_multiple_of(if is_long { 4 } else { 2 });
                 if is_outward && (is_plain || self.level > 0) {
                     self.follow(pad, &near, layer, (origin, way), beyond, widths, exits);
                 }

@@ -47,7 +47,7 @@ impl Maze<'_> {
     /// What it costs to be too near to `count` pieces at a place with some history.
     #[inline]
     fn crowding(&self, count: u32, history: u32) -> Option<u32> {
-        if count == 0 { Some(0) } else { self.clash.map(|clash| count * (clash + (clash * history >> 6))) }
+        if count == 0 { Some(0) } else { self.clash.map(|clash| count * (clash + ((clash * history) >> 6))) }
     }
 
     /// The price of the clashes along a line that is off the lattice.

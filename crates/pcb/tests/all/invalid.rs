@@ -17,7 +17,8 @@ fn errors_say_what_and_where() {
     let error = |board: Board, settings: Settings| {
         route(&board, &settings, &Options::default()).unwrap_err().to_string()
     };
-    let faults: [(fn(&mut Board), &str); 6] = [
+    type Spoil = fn(&mut Board);
+    let faults: [(Spoil, &str); 6] = [
         (|board| board.pads[1].at.x = f64::NAN, "pad \"A-2\": (NaN"),
         (|board| board.pads[0].copper[0].0 = 2, "pad \"A-1\": there is no layer 2"),
         (|board| board.classes[0].width = 0.0, "class \"default\": the width is 0 mm"),

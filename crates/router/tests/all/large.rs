@@ -150,9 +150,9 @@ fn a_cancel_stops_a_large_signal_that_is_routed_whole() {
     let options = Options::sequential().with_cancel(&cancel).with_progress({
         let calls = std::sync::atomic::AtomicU32::new(0);
         move |now| {
-            (now.stage == Stage::Draft && calls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 0)
-                .then(|| cancel.cancel())
-                .unwrap_or(())
+            if now.stage == Stage::Draft && calls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 0 {
+                cancel.cancel();
+            }
         }
     });
     assert!(legal(&problem, &options).stats.stopped);
