@@ -5,6 +5,7 @@ use crate::world::engine::export::{failure, paths, wire};
 use crate::world::geometry::order::distinct;
 use crate::world::geometry::polyline::legs;
 use crate::world::geometry::rect::Rect;
+use crate::world::model::shape::Outline;
 use crate::{Changes, Reason};
 
 impl DiagramEditor {
@@ -23,6 +24,14 @@ impl DiagramEditor {
             }
             for leg in before.iter().chain(&now).flat_map(|path| legs(path)) {
                 neighbours.extend(self.scene.links_through(&leg.grown(self.scene.gauge.influence())));
+                // Whether a wire reaches a rounded outline depends on the others within its rectangle.
+                let bodies =
+                    self.scene.body_atlas.find(&leg).into_iter().map(|body| &self.scene.bodies[body]);
+                neighbours.extend(
+                    bodies
+                        .filter(|body| body.shape.outline != Outline::Rectangle)
+                        .flat_map(|body| &body.links),
+                );
             }
             areas.extend(now.iter().flat_map(|path| legs(path)));
             moved.push(link);

@@ -4,14 +4,15 @@ use super::fallback::fallback;
 use super::junctions::junctions;
 use super::labels::Labels;
 use super::router::Setback;
-use crate::Reason;
 use crate::world::geometry::polyline::{from_end, heading, towards};
 use crate::world::geometry::rect::Rect;
 use crate::world::model::connection::Point;
 use crate::world::model::drawing::{Failure, Wire};
 use crate::world::model::shape::Label;
+use crate::world::scene::link::{Line, Link};
 use crate::world::scene::state::Scene;
 use crate::world::search::errand::drawn_tip;
+use crate::{Crossings, Reason};
 
 /// The paths of a link, by end, which reach the outlines of their shapes.
 pub fn paths(scene: &Scene, link: usize) -> Vec<Vec<Point>> {
@@ -20,23 +21,34 @@ pub fn paths(scene: &Scene, link: usize) -> Vec<Vec<Point>> {
     for line in &link.lines {
         let mut points = line.points.clone();
         for (side, place) in [0, points.len() - 1].into_iter().enumerate() {
-            let seen = from_end(&line.points, side);
-            if let (Some(body), Some(heading)) = (link.bodies[side * line.end], heading(seen[0], seen[1])) {
-                let tip = drawn_tip(scene, body, &line.docks[side], seen[0], heading);
-                if tip != seen[0]
-                    && is_clear(
-                        scene,
-                        body,
-                        Rect::between(tip, towards(seen[0], tip, 4.0 * scene.gauge.noise)),
-                    )
-                {
-                    points[place] = tip;
-                }
+            if let Some((body, tip, part)) = extension(scene, link, line, side)
+                && is_clear(scene, body, part)
+                && !gives_way(scene, body, part)
+            {
+                points[place] = tip;
             }
         }
         paths[line.end - 1] = points;
     }
     paths
+}
+
+/// Where one end of a line goes on from its body's rectangle to the outline: the body, the tip and the way there.
+fn extension(scene: &Scene, link: &Link, line: &Line, side: usize) -> Option<(usize, Point, Rect)> {
+    let (body, seen) = (link.bodies[side * line.end]?, from_end(&line.points, side));
+    let tip = drawn_tip(scene, body, &line.docks[side], seen[0], heading(seen[0], seen[1])?);
+    (tip != seen[0]).then(|| (body, tip, Rect::between(tip, towards(seen[0], tip, 4.0 * scene.gauge.noise))))
+}
+
+/// Two extensions can cross in a corner of the rectangle. Where that is forbidden, the upright one is left out.
+fn gives_way(scene: &Scene, body: usize, part: Rect) -> bool {
+    let crosses = |link: &Link| {
+        let ends = link.lines.iter().flat_map(|line| [0, 1].map(|side| extension(scene, link, line, side)));
+        ends.flatten().any(|(.., other)| other.size(0) > 0.0 && other.meets(&part))
+    };
+    scene.rules.crossings == Crossings::None
+        && part.size(0) == 0.0
+        && scene.bodies[body].links.iter().any(|&link| crosses(&scene.links[link]))
 }
 
 /// Whether nothing lies over a part of a body.
