@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::candidate::Candidate;
+#[cfg(feature = "exact")]
 use super::exact::solve_exactly;
 use super::run::{Harvest, Run, is_clipped};
 use super::tuning::Heat;

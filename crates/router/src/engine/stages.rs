@@ -1,6 +1,7 @@
 //! The order of the stages.
 
 use super::draft::draft;
+#[cfg(feature = "exact")]
 use super::exact::find_conflicts;
 use super::finish::{Obstruction, finish};
 use super::improve::improve;

@@ -23,6 +23,7 @@ pub(crate) struct Footprint {
 
 impl Footprint {
     /// A wire claims its own cells and nothing else.
+    #[cfg(feature = "exact")]
     pub const CELL: Self = Self { reach: 0, is_crossable: false };
 
     pub fn of(board: &Board) -> Self {

@@ -1,5 +1,7 @@
 //! Proofs are true, are found where they should be, and the best effort leaves no net out needlessly.
 
+#![cfg_attr(not(feature = "exact"), allow(unused_imports, reason = "the solver's tests are left out"))]
+
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
