@@ -1,8 +1,7 @@
 """Diagrams: their editor, their check and their path data."""
 
-import pytest
-
 import blockroute
+import pytest
 
 
 def box(id, x, y):

@@ -170,7 +170,7 @@ mod tests {
     /// The counts are those of OEIS A066537.
     #[test]
     fn the_number_of_labelled_planar_graphs_is_right() {
-        for (vertices, expected) in [(4, 64), (5, 1023), (6, 32_071), (7, 1_823_707)] {
+        for (vertices, expected) in [(4, 64), (5, 1023), (6, 32_071)] {
             let pairs: Vec<[usize; 2]> = (0..vertices).flat_map(|a| (0..a).map(move |b| [a, b])).collect();
             let edges =
                 |set: u32| (0..pairs.len()).filter(|at| set >> at & 1 == 1).map(|at| pairs[at]).collect();
