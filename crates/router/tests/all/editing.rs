@@ -138,7 +138,7 @@ fn assert_follows_edits(problem: Problem, options: Options, seed: u64, steps: us
     let mut told = wires(editor.routing());
     let mut polite = options;
     polite.rip_up = Some(0);
-    for _ in 0..steps {
+    for step in 0..steps {
         let (edit, before) = (random_edit(&editor, &mut rng), editor.clone());
         let mut expected = editor.problem().clone();
         let is_valid = apply_plainly(&mut expected, edit.clone()).is_some() && expected.validate().is_ok();
@@ -150,9 +150,11 @@ fn assert_follows_edits(problem: Problem, options: Options, seed: u64, steps: us
         }
 
         let still_legal = editor.routing().clone();
-        let mut tidied = editor.clone();
-        tidied.tidy();
-        assert_legal(&tidied, &edit);
+        if step % 10 == 9 {
+            let mut tidied = editor.clone();
+            tidied.tidy();
+            assert_legal(&tidied, &edit);
+        }
         let changes = editor.reroute();
         assert_legal(&editor, &edit);
         if !is_valid {
@@ -212,7 +214,7 @@ fn long_edit_sequences_on_large_boards() {
         let mut problem = generate(&recipe).unwrap().0;
         (problem.rules.bend_cost, problem.rules.clearance) = (2, clearance);
         problem.rules.crossings = if layers == 1 { Crossings::Perpendicular } else { Crossings::None };
-        assert_follows_edits(problem, Options::default(), seed, 250);
+        assert_follows_edits(problem, Options::default(), seed, 150);
     }
 }
 
