@@ -21,6 +21,8 @@ def endless():
 @pytest.mark.parametrize("call", [blockroute.route, blockroute.Editor])
 def test_ctrl_c_stops_a_run(call, pair):
     problem = endless()
+    # A job that a shell starts in the background inherits an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread runs only because the GIL is released.
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
