@@ -3,6 +3,7 @@
 //! Each net is checked alone and cut into straight legs (`trace`). The legs are then painted one small
 //! tile at a time (`sweep`, `tile`), so time and memory follow the wires and never the board's area.
 
+mod fold;
 mod geometry;
 mod netlist;
 mod report;
@@ -26,20 +27,32 @@ pub(crate) fn recount(problem: &Problem, routing: &Routing) -> Report {
     let (netlist, (routes, strangers)) =
         rayon::join(|| Netlist::new(problem), || match_nets(problem, routing, &mut faults));
 
+    let starts = fold::shared_starts(&netlist, &routes);
+    let (mut counts, mut found) = judge(&netlist, &routes, &starts);
+    if !starts.is_empty() && !found.is_empty() {
+        // Every net on a faulty leg is to be named.
+        (counts, found) = judge(&netlist, &routes, &HashMap::default());
+    }
+    faults.merge(found);
+
+    let summary = Summary { nets: problem.nets.len() as u64, routed: routing.routes.len() as u64, ..counts };
+    Report { summary, violations: strangers.into_iter().chain(faults.into_violations(problem)).collect() }
+}
+
+fn judge(netlist: &Netlist, routes: &[Option<&Route>], starts: &HashMap<u32, usize>) -> (Summary, Faults) {
     let batches = routes.par_chunks(BATCH).enumerate();
-    let traces: Vec<Trace> = batches.map(|(i, routes)| Trace::new(&netlist, i * BATCH, routes)).collect();
-    let mut port_layers = HashMap::default();
+    let traces: Vec<Trace> =
+        batches.map(|(i, routes)| Trace::new(netlist, i * BATCH, routes, starts)).collect();
+    let (mut faults, mut port_layers) = (Faults::default(), HashMap::default());
     for &(port, net, cell) in traces.iter().flat_map(|trace| &trace.ports_met) {
         if *port_layers.entry(port).or_insert(cell[2]) != cell[2] {
             faults.add(net, Rule::PortLayer, Some(cell), None);
         }
     }
-    let (counts, found) = sweep::paint(&netlist, &traces);
+    let (counts, found) = sweep::paint(netlist, &traces);
     faults.merge(found);
     traces.into_iter().for_each(|trace| faults.merge(trace.faults));
-
-    let summary = Summary { nets: problem.nets.len() as u64, routed: routing.routes.len() as u64, ..counts };
-    Report { summary, violations: strangers.into_iter().chain(faults.into_violations(problem)).collect() }
+    (counts, faults)
 }
 
 /// Each net's route, if it has one, and a violation for each id that names no net.

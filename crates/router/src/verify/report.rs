@@ -156,6 +156,10 @@ impl Faults {
         *place = (cell, other).min(*place);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn merge(&mut self, more: Faults) {
         for ((net, rule), (cell, other)) in more.0 {
             self.add(net, rule, cell, other);

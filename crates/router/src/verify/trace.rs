@@ -24,9 +24,16 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub fn new(netlist: &Netlist, first_net: usize, routes: &[Option<&Route>]) -> Self {
+    /// The nets in `starts` have their legs from that corner on.
+    pub fn new(
+        netlist: &Netlist,
+        first_net: usize,
+        routes: &[Option<&Route>],
+        starts: &HashMap<u32, usize>,
+    ) -> Self {
         let corners = routes.iter().flatten().flat_map(|route| &route.paths).map(Vec::len).sum();
-        let mut trace = Self { legs: Vec::with_capacity(corners), ..Self::default() };
+        let legs = Vec::with_capacity(if starts.is_empty() { corners } else { 0 });
+        let mut trace = Self { legs, ..Self::default() };
         for (index, route) in (first_net as u32..).zip(routes) {
             let net = &netlist.problem.nets[index as usize];
             trace.add_pins(netlist, index);
@@ -34,10 +41,11 @@ impl Trace {
                 trace.faults.add(index, Rule::Locked, None, None);
             }
             let Some(route) = route else { continue };
-            match check_shape(netlist, index, &route.paths) {
+            let start = starts.get(&index).copied().unwrap_or(0);
+            match if start > 0 { Ok(()) } else { check_shape(netlist, index, &route.paths) } {
                 Ok(()) => {
                     trace.check_controls(index, net, &route.paths);
-                    trace.add_paths(netlist, index, &route.paths);
+                    trace.add_paths(netlist, index, &route.paths, start);
                 }
                 Err((rule, cell)) => trace.faults.add(index, rule, cell, None),
             }
@@ -76,7 +84,7 @@ impl Trace {
         }
     }
 
-    fn add_paths(&mut self, netlist: &Netlist, net: u32, paths: &[Vec<Cell>]) {
+    fn add_paths(&mut self, netlist: &Netlist, net: u32, paths: &[Vec<Cell>], start: usize) {
         let ends = &netlist.ends[net as usize];
         // A pin on one layer is on an earlier path anyway.
         let mut through_pins = HashMap::default();
@@ -91,7 +99,11 @@ impl Trace {
             let mut entry = if at_terminal { Entry::Terminal } else { Entry::Branch };
             let mut head = if k == 0 { self.meet(netlist, net, 0, path[0]) } else { ways::END };
             let tail = self.meet(netlist, net, k + 1, path[path.len() - 1]);
-            let mut legs = legs(path).peekable();
+            if start > 0 {
+                let (cells, extra) = (Cuboid::between(path[0], path[0]), [std::mem::take(&mut head); 2]);
+                self.legs.push(Leg { cells, net, path: 0, extra, reversed: false, entry });
+            }
+            let mut legs = legs(&path[start..]).peekable();
             while let Some((a, mut b)) = legs.next() {
                 // A corner that does not turn is no end of a leg.
                 while let Some((_, onward)) =
@@ -180,15 +192,19 @@ fn legs(path: &[Cell]) -> impl Iterator<Item = (Cell, Cell)> {
 }
 
 /// Nothing else is checked of paths that fail here, so the rest can trust their coordinates.
-fn check_shape(netlist: &Netlist, net: u32, paths: &[Vec<Cell>]) -> Result<(), (Rule, Option<Cell>)> {
+pub(super) fn check_shape(
+    netlist: &Netlist,
+    net: u32,
+    paths: &[impl AsRef<[Cell]>],
+) -> Result<(), (Rule, Option<Cell>)> {
     if paths.is_empty()
         || paths.len() + 1 != netlist.ends[net as usize].len()
-        || paths.iter().any(Vec::is_empty)
+        || paths.iter().any(|path| path.as_ref().is_empty())
     {
         return Err((Rule::PathCount, None));
     }
     let board = netlist.problem.board;
-    for path in paths {
+    for path in paths.iter().map(AsRef::as_ref) {
         let is_off = |[x, y, z]: [u32; 3]| x >= board.width || y >= board.height || z >= board.layers;
         if let Some(corner) = path.iter().find(|corner| is_off(corner.map(i32::cast_unsigned))) {
             return Err((Rule::OffBoard, Some(*corner)));

@@ -213,6 +213,38 @@ fn the_lists_and_each_given_count_must_be_right() {
 }
 
 /// The same problem and wires, further from the origin.
+/// Forty pairs from one source, along one staircase with a tooth to each sink, and their paths.
+fn comb() -> (Value, Vec<Vec<Cell>>) {
+    let stairs = |steps: i32| (0..2 * steps).map(|at| [(at + 1) / 2 * 2, at / 2 * 2, 0]);
+    let paths = Vec::from_iter((1..=40).map(|k| Vec::from_iter(stairs(k).chain([[2 * k, 2 * k - 2, 1]]))));
+    let sink = |k: i32| json!({"x": 2 * k, "y": 2 * k - 2, "layer": 1});
+    let net = |k: i32| json!({"id": k.to_string(), "terminals": [{"x": 0, "y": 0, "layer": 0}, sink(k)]});
+    let nets = Vec::from_iter((1..=40).map(net));
+    (json!({"board": {"width": 90, "height": 90, "layers": 2}, "nets": nets}), paths)
+}
+
+#[test]
+fn many_pairs_from_one_source_count_their_trunk_once_and_each_answer_for_it() {
+    let as_routes = |paths: &[Vec<Cell>]| json!(Vec::from_iter(paths.iter().map(|path| [path])));
+    let (problem, paths) = comb();
+    assert_eq!(counts(&problem, as_routes(&paths)), [158, 39, 40, 0]);
+
+    let blocked = with(problem.clone(), "obstacles", json!([{"x": 21, "y": 20, "width": 1, "height": 1}]));
+    let blamed =
+        judge(blocked, as_routes(&paths)).violations.into_iter().map(|it| (it.net.unwrap(), it.rule));
+    assert!(blamed.eq((11..=40).map(|k| (k.to_string(), Rule::Solid))));
+
+    // The last path comes back to a cell of the part that it shares.
+    let mut looped = paths.clone();
+    looped[39].splice(79..79, [[79, 78, 0], [79, 71, 0], [72, 71, 0], [72, 71, 1], [72, 78, 1]]);
+    looped[39].remove(84);
+    assert_breaks(&problem, as_routes(&looped), Rule::Revisit, "40", Some([72, 71, 0]));
+
+    let mut astray = paths;
+    astray[39][3][0] += 1;
+    assert_breaks(&problem, as_routes(&astray), Rule::NotStraight, "40", Some([4, 4, 0]));
+}
+
 fn shift(problem: &mut Problem, routing: &mut Routing, by: i32) {
     (problem.board.width, problem.board.height) =
         (problem.board.width + by as u32, problem.board.height + by as u32);
