@@ -18,18 +18,31 @@ struct Forest<'a> {
     wiring: &'a Wiring,
     /// Each node's depth, and the branch to its parent.
     up: Vec<(u32, usize)>,
+    /// Each node's place in a tour, on which neighbours lie close together in the tree.
+    tour: Vec<u32>,
+}
+
+/// The last pair's path. The next one from the same site walks only where it differs.
+#[derive(Default)]
+struct Trail {
+    sites: Option<[u32; 2]>,
+    corners: Vec<Cell>,
+    /// Each branch passed, with the number of corners before it and the last of them, which it may move.
+    hops: Vec<(usize, usize, Option<Cell>)>,
 }
 
 impl<'a> Forest<'a> {
     fn new(signal: &Signal, wiring: &'a Wiring) -> Self {
         let at_node = wiring.incidence(signal);
-        let mut forest = Self { wiring, up: vec![(u32::MAX, 0); at_node.len()] };
-        let mut stack = Vec::new();
+        let mut forest =
+            Self { wiring, up: vec![(u32::MAX, 0); at_node.len()], tour: vec![0; at_node.len()] };
+        let (mut stack, mut visited) = (Vec::new(), 0);
         for root in 0..at_node.len() as u32 {
             stack.push((root, (0, 0)));
             while let Some((node, up)) = stack.pop() {
                 if forest.up[node as usize].0 == u32::MAX {
-                    forest.up[node as usize] = up;
+                    (forest.up[node as usize], forest.tour[node as usize]) = (up, visited);
+                    visited += 1;
                     let below = at_node[node as usize].iter().map(|&branch| branch as usize);
                     stack.extend(below.map(|branch| (forest.across((branch, node)), (up.0 + 1, branch))));
                 }
@@ -77,18 +90,44 @@ impl<'a> Forest<'a> {
                     .copied()
                     .or_else(|| Some(hops.is_empty().then(|| self.wiring.cell_of(site))??.cell())),
             );
-            passed.extend(path.first().map(|&cell| (start, cell)).filter(|_| sites.len() > 2));
-            for &hop @ (branch, node) in &hops {
-                let (run, is_forwards) = (&corners[branch], self.wiring.branches[branch].ends[0] == node);
-                let corner = |at: usize| run[if is_forwards { at } else { run.len() - 1 - at }];
-                (0..run.len()).for_each(|at| add_corner(&mut path, corner(at)));
-                if sites.len() > 2 {
-                    passed.extend([(node, corner(0)), (self.across(hop), corner(run.len() - 1))]);
-                }
+            passed.extend(path.first().map(|&cell| (start, cell)));
+            for &hop in &hops {
+                let [first, last] = self.follow(hop, corners, &mut path);
+                passed.extend([(hop.1, first), (self.across(hop), last)]);
             }
             path
         };
         sites[1..].iter().map(path).collect()
+    }
+
+    /// The path between two different sites.
+    fn pair_path(&self, sites: [u32; 2], corners: &[Vec<Cell>], trail: &mut Trail) -> Vec<Cell> {
+        let from = match trail.sites.replace(sites) {
+            Some([source, sink]) if source == sites[0] => sink,
+            _ => {
+                trail.corners.clear();
+                trail.hops.clear();
+                sites[0]
+            }
+        };
+        for hop in self.walk(from, sites[1], |_| false) {
+            if let Some((_, count, last)) = trail.hops.pop_if(|passed| passed.0 == hop.0) {
+                trail.corners.truncate(count.saturating_sub(1));
+                trail.corners.extend(last);
+            } else {
+                trail.hops.push((hop.0, trail.corners.len(), trail.corners.last().copied()));
+                self.follow(hop, corners, &mut trail.corners);
+            }
+        }
+        trail.corners.clone()
+    }
+
+    /// Continues a path along a branch. Returns the branch's first and last cell.
+    fn follow(&self, (branch, node): Hop, corners: &[Vec<Cell>], path: &mut Vec<Cell>) -> [Cell; 2] {
+        let (run, is_forwards) = (&corners[branch], self.wiring.branches[branch].ends[0] == node);
+        let corner = |at: usize| run[if is_forwards { at } else { run.len() - 1 - at }];
+        (0..run.len()).for_each(|at| add_corner(path, corner(at)));
+        [corner(0), corner(run.len() - 1)]
     }
 }
 
@@ -113,8 +152,8 @@ impl Wiring {
 
     /// Each net's paths as a routing lists them, or none where it has no wire.
     pub fn paths(&self, signal: &Signal) -> SmallVec<[Vec<Vec<Cell>>; 1]> {
+        let mut nets: SmallVec<[Vec<Vec<Cell>>; 1]> = smallvec::smallvec![Vec::new(); signal.nets.len()];
         if self.form == Form::ByNet || self.is_one_path(signal) {
-            let mut nets: SmallVec<[Vec<Vec<Cell>>; 1]> = smallvec::smallvec![Vec::new(); signal.nets.len()];
             for branch in &self.branches {
                 let net = branch.net();
                 if nets[net].is_empty() {
@@ -126,12 +165,26 @@ impl Wiring {
         }
         let (forest, routed) = (Forest::new(signal, self), self.routed(signal));
         let corners: Vec<Vec<Cell>> = self.branches.iter().map(|branch| corners_of(&branch.cells)).collect();
-        let paths =
-            |at: usize| if routed[at] { forest.paths(&signal.nets[at].sites, &corners) } else { Vec::new() };
-        match signal.nets.len() {
-            nets @ ..NETS_A_TASK => (0..nets).map(paths).collect(),
-            nets => (0..nets).into_par_iter().with_min_len(NETS_A_TASK).map(paths).collect::<Vec<_>>().into(),
-        }
+        let mut order = Vec::from_iter((0..routed.len()).filter(|&at| routed[at]).map(|at| {
+            let sites = &signal.nets[at].sites;
+            (sites[0], forest.tour[sites[sites.len() - 1] as usize], at as u32)
+        }));
+        order.sort_unstable();
+        let paths = |order: &[(u32, u32, u32)]| {
+            let mut trail = Trail::default();
+            Vec::from_iter(order.iter().map(|&(_, _, at)| match signal.nets[at as usize].sites[..] {
+                [source, sink] if source != sink => {
+                    vec![forest.pair_path([source, sink], &corners, &mut trail)]
+                }
+                ref sites => forest.paths(sites, &corners),
+            }))
+        };
+        let found: Vec<_> = match order.len() {
+            ..NETS_A_TASK => paths(&order),
+            _ => order.par_chunks(NETS_A_TASK).flat_map_iter(paths).collect(),
+        };
+        order.iter().zip(found).for_each(|(&(_, _, at), paths)| nets[at as usize] = paths);
+        nets
     }
 
     /// Whether a tree is just the path of its one net.

@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 
 use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
 
 use super::wiring::Wiring;
 use crate::base::Rect;
 use crate::board::{Signal, Site};
+
+/// Fewer nodes are not worth threads.
+const MANY_NODES: usize = 1024;
 
 /// A connection to be made between two nodes.
 #[derive(Clone, Copy, Debug)]
@@ -32,32 +36,39 @@ pub(crate) fn find_gaps(signal: &Signal, wiring: &Wiring) -> Vec<Gap> {
         (0..2).for_each(|end| places[branch.ends[end] as usize] = Rect::at(branch.tip(end)));
     }
     let nodes = (0..).zip(&places).filter(|(_, place)| !place.is_empty());
-    let mut pairs =
-        near_pairs(nodes.map(|(node, it)| ([it.x0.midpoint(it.x1), it.y0.midpoint(it.y1)], node)).collect());
-    pairs.sort_unstable();
+    let points =
+        Vec::from_iter(nodes.map(|(node, it)| ([it.x0.midpoint(it.x1), it.y0.midpoint(it.y1)], node)));
+    let near = |octant: usize| {
+        let mut pairs = near_pairs(&points, octant);
+        pairs.retain(|&(_, [a, b])| !pieces.equiv(a, b));
+        pairs.sort_unstable();
+        pairs
+    };
+    let mut pairs: Vec<_> = match points.len() {
+        ..MANY_NODES => (0..4).flat_map(near).collect(),
+        _ => (0..4).into_par_iter().flat_map_iter(near).collect(),
+    };
+    // A stable sort merges the four sorted lists.
+    pairs.sort();
     pairs.retain(|&(_, [a, b])| pieces.union(a, b));
     pairs.into_iter().map(|(_, ends)| Gap { ends, places: ends.map(|node| places[node as usize]) }).collect()
 }
 
-/// Each point with its nearest in each of four octants, and their distance. These hold a least spanning tree.
-fn near_pairs(mut points: Vec<([i32; 2], u32)>) -> Vec<(i32, [u32; 2])> {
-    let mut pairs = Vec::with_capacity(2 * points.len());
-    for octant in 0..4 {
-        points.sort_unstable_by_key(|&([x, y], node)| (x + y, node));
-        // By row, the points whose nearest is yet to come.
-        let mut waiting: BTreeMap<i32, (i32, u32)> = BTreeMap::new();
-        for &([x, y], node) in &points {
-            while let Some((&row, &(column, other))) = waiting.range(..=y).next_back()
-                && y - row <= x - column
-            {
-                pairs.push((x - column + y - row, [other, node]));
-                waiting.remove(&row);
-            }
-            waiting.insert(y, (x, node));
+/// Each point with its nearest in one octant, and their distance. Four octants hold a least spanning tree.
+fn near_pairs(points: &[([i32; 2], u32)], octant: usize) -> Vec<(i32, [u32; 2])> {
+    let turned = |&([x, y], node): &([i32; 2], u32)| ([[x, y], [y, x], [-y, x], [x, -y]][octant], node);
+    let mut points = Vec::from_iter(points.iter().map(turned));
+    points.sort_unstable_by_key(|&([x, y], node)| (x + y, node));
+    // By row, the points whose nearest is yet to come.
+    let (mut waiting, mut pairs) = (BTreeMap::<i32, (i32, u32)>::new(), Vec::with_capacity(points.len()));
+    for ([x, y], node) in points {
+        while let Some((&row, &(column, other))) = waiting.range(..=y).next_back()
+            && y - row <= x - column
+        {
+            pairs.push((x - column + y - row, [other, node]));
+            waiting.remove(&row);
         }
-        for ([x, y], _) in &mut points {
-            (*x, *y) = if octant % 2 == 0 { (*y, *x) } else { (-*x, *y) };
-        }
+        waiting.insert(y, (x, node));
     }
     pairs
 }
