@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Context, Result, ensure};
@@ -97,11 +97,19 @@ pub fn check_paths<'a>(
 
 /// Writes a result. A file is replaced whole or not at all, and a reader that has left is no error.
 pub fn write(path: &Path, text: &str) -> Result<()> {
-    let send = |mut stream: Box<dyn Write>| stream.write_all(text.as_bytes()).and_then(|()| stream.flush());
+    write_with(path, |out| out.write_all(text.as_bytes()))
+}
+
+/// As [`write()`], for a result that comes in pieces.
+pub fn write_with(path: &Path, produce: impl Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let send = |stream: &mut dyn Write| {
+        let mut buffered = BufWriter::with_capacity(1 << 16, stream);
+        produce(&mut buffered).and_then(|()| buffered.flush())
+    };
     let written = Target::of(path).and_then(|target| match target {
-        Target::Standard => send(Box::new(io::stdout().lock())),
-        Target::Stream => send(Box::new(OpenOptions::new().append(true).open(path)?)),
-        Target::File(file) => replace(&file, text),
+        Target::Standard => send(&mut io::stdout().lock()),
+        Target::Stream => send(&mut OpenOptions::new().append(true).open(path)?),
+        Target::File(file) => replace(&file, send),
     });
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -154,11 +162,11 @@ fn scratch_beside(file: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".blockroute-").make_in(file.parent().unwrap_or(file), create)
 }
 
-fn replace(file: &Path, text: &str) -> io::Result<()> {
+fn replace(file: &Path, send: impl Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut scratch = scratch_beside(file)?;
     if let Ok(old) = fs::metadata(file) {
         scratch.as_file().set_permissions(old.permissions())?;
     }
-    scratch.as_file_mut().write_all(text.as_bytes())?;
+    send(scratch.as_file_mut())?;
     scratch.persist(file).map(drop).map_err(|failure| failure.error)
 }

@@ -39,7 +39,7 @@ pub fn run(Args { job, elk, pcb }: &Args) -> Result<ExitCode> {
     });
     let routing = routing.with_context(|| job.source.name())?;
 
-    files::write(&job.output, &json::write_routing(&routing))?;
+    files::write_with(&job.output, |out| json::stream_routing(&routing, out))?;
     if let Some(path) = &job.svg {
         files::write(path, &svg::draw(&problem, &routing))?;
     }

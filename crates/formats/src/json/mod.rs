@@ -14,4 +14,4 @@ mod read;
 mod write;
 
 pub use read::{read_board, read_problem, read_routing};
-pub use write::{write_problem, write_routing};
+pub use write::{stream_routing, write_problem, write_routing};

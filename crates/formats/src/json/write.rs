@@ -8,7 +8,10 @@ use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
 /// Fewer are not worth starting threads for.
-const ROUTES_A_TASK: usize = 4096;
+const MANY_ROUTES: usize = 4096;
+/// The routes that are held as text at once, and that one thread takes of them.
+const BATCH: usize = 1024;
+const TASK: usize = 32;
 
 /// Writes a problem, with one block, obstacle or net a line.
 pub fn write_problem(problem: &Problem) -> String {
@@ -17,27 +20,44 @@ pub fn write_problem(problem: &Problem) -> String {
 
 /// Writes a routing, with one net a line so that two routings diff well.
 pub fn write_routing(routing: &Routing) -> String {
+    let mut bytes = Vec::new();
+    stream_routing(routing, &mut bytes).expect("plain data always serializes into memory");
+    String::from_utf8(bytes).expect("JSON is UTF-8")
+}
+
+/// Writes what [`write_routing`] gives, without holding all of it in memory.
+///
+/// # Errors
+///
+/// Those of `out`.
+pub fn stream_routing(routing: &Routing, out: &mut dyn Write) -> io::Result<()> {
     let mut frame = Routing::default();
     (frame.unrouted, frame.summary) = (routing.unrouted.clone(), routing.summary);
     let frame = write(&frame);
     let Some((head, tail)) = frame.split_once('[').filter(|_| !routing.routes.is_empty()) else {
-        return frame;
+        return out.write_all(frame.as_bytes());
     };
     // The routes are nearly all of it, and are written on all threads.
-    let lines = |routes: &[Route]| {
-        let mut bytes = Vec::new();
-        for route in routes {
-            bytes.extend(b",\n    ");
-            serde_json::to_writer(&mut bytes, route).expect("plain data always serializes into memory");
+    let fill = |(routes, text): (&[Route], &mut Vec<u8>)| {
+        text.clear();
+        routes.iter().try_for_each(|route| {
+            text.extend(b",\n    ");
+            serde_json::to_writer(&mut *text, route)
+        })
+    };
+    let mut texts = vec![Vec::new(); BATCH / TASK];
+    out.write_all(head.as_bytes())?;
+    for (number, batch) in routing.routes.chunks(BATCH).enumerate() {
+        match routing.routes.len() {
+            ..MANY_ROUTES => batch.chunks(TASK).zip(&mut texts).try_for_each(fill)?,
+            _ => batch.par_chunks(TASK).zip(&mut texts).try_for_each(fill)?,
         }
-        String::from_utf8(bytes).expect("JSON is UTF-8")
-    };
-    let parts: Vec<String> = match routing.routes.len() {
-        ..ROUTES_A_TASK => vec![lines(&routing.routes)],
-        _ => routing.routes.par_chunks(ROUTES_A_TASK / 8).map(lines).collect(),
-    };
-    let rest = parts[1..].iter().map(String::as_str);
-    Vec::from_iter([head, "[", &parts[0][1..]].into_iter().chain(rest).chain(["\n  ", tail])).concat()
+        if number == 0 {
+            texts[0][0] = b'[';
+        }
+        texts[..batch.len().div_ceil(TASK)].iter().try_for_each(|text| out.write_all(text))?;
+    }
+    write!(out, "\n  {tail}")
 }
 
 fn write(value: &impl Serialize) -> String {

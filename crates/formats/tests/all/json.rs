@@ -29,6 +29,21 @@ fn version_1_files_are_written_back_with_every_key_and_one_item_a_line() {
 }
 
 #[test]
+fn a_routing_of_any_size_is_written_whole_and_in_order() {
+    for count in [0, 1, 32, 1024, 1025, 5000] {
+        let mut routing = blockroute::Routing::default();
+        routing
+            .routes
+            .extend((0..count).map(|at| blockroute::Route::new(at.to_string(), vec![vec![[at, 0, 0]]])));
+        assert_eq!(
+            json::read_routing(json::write_routing(&routing).as_bytes()).unwrap().routes,
+            routing.routes
+        );
+        assert!(json::stream_routing(&routing, &mut [0; 10].as_mut_slice()).is_err());
+    }
+}
+
+#[test]
 fn version_1_files_keep_their_meaning() {
     let problem = json::read_problem(PROBLEM.as_bytes()).unwrap();
     let report = verify(&problem, &json::read_routing(ROUTING.as_bytes()).unwrap()).unwrap();
