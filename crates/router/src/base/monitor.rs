@@ -92,6 +92,17 @@ impl<'a> Monitor<'a> {
         must_stop
     }
 
+    /// How far on a task that began at `start` should be, where its work says `progress`, from 0 to 1.
+    /// One that would overrun the stage's time is hurried, and the run then counts as stopped.
+    pub(crate) fn hurried(&self, start: Duration, progress: f32) -> f32 {
+        let Some(limit) = self.options.time_limit else { return progress };
+        let allowed = (limit / 100 * self.percent.load(Relaxed)).saturating_sub(start);
+        // The clock counts from a quarter of the time, and leaves the last fifth.
+        let by_clock = (self.elapsed().saturating_sub(start).div_duration_f32(allowed) - 0.25) / 0.55;
+        self.stopped.fetch_or(by_clock > progress, Relaxed);
+        progress.max(by_clock)
+    }
+
     fn report_if_due(&self) {
         let Some(callback) = &self.options.progress else { return };
         let Ok(mut report) = self.report.try_lock() else { return };

@@ -83,11 +83,12 @@ pub(super) struct Aim<'a, const KIND: u8, const N: usize> {
     bends_in_line: [[u16; N]; 2],
     bends_otherwise: [[u16; N]; 2],
     layers: Layers,
+    pace: Cost,
 }
 
 impl<'a, const KIND: u8, const N: usize> Aim<'a, KIND, N> {
     /// `patches` is not empty.
-    pub fn new(maze: &'a Maze<'a, KIND>, patches: &[Patch]) -> Self {
+    pub fn new(maze: &'a Maze<'a, KIND>, patches: &[Patch], pace: u32) -> Self {
         let lanes = |of: &dyn Fn(&Patch) -> u16| {
             std::array::from_fn(|lane| of(&patches[lane.min(patches.len() - 1)]))
         };
@@ -97,6 +98,7 @@ impl<'a, const KIND: u8, const N: usize> Aim<'a, KIND, N> {
         let axes = [Axis::X, Axis::Y];
         Self {
             maze,
+            pace: pace.into(),
             low: [lanes(&|patch| patch.area.x0 as u16), lanes(&|patch| patch.area.y0 as u16)],
             high: [lanes(&|patch| patch.area.x1 as u16), lanes(&|patch| patch.area.y1 as u16)],
             bends_in_line: axes
@@ -133,7 +135,7 @@ impl<const KIND: u8, const N: usize> Goal<Node> for Aim<'_, KIND, N> {
         for lane in steps {
             least = least.min(lane);
         }
-        Cost::from(least) * Cost::from(STEP) + Cost::from(vias) * self.maze.rules.via
+        Cost::from(least) * self.pace + Cost::from(vias) * self.maze.rules.via
     }
 
     #[inline(always)]

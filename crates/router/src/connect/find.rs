@@ -157,7 +157,7 @@ fn search_as<const KIND: u8>(
         };
         ways.filter_map(move |way| Some((Node { cell, x, y, z, way }, cost?)))
     });
-    let monitor = turn.worker.monitor;
+    let (monitor, pace) = (turn.worker.monitor, turn.manner.pace);
     let interrupt = || monitor.poll();
     let limits = Limits::default()
         .expansions(allowance.min(turn.worker.left()))
@@ -165,8 +165,8 @@ fn search_as<const KIND: u8>(
         .inflation(turn.manner.inflation)
         .interrupt(&interrupt);
     let search = match aims.len() {
-        1 => turn.worker.searcher.astar(&maze, starts, &Aim::<KIND, 1>::new(&maze, aims), limits),
-        _ => turn.worker.searcher.astar(&maze, starts, &Aim::<KIND, LANES>::new(&maze, aims), limits),
+        1 => turn.worker.searcher.astar(&maze, starts, &Aim::<KIND, 1>::new(&maze, aims, pace), limits),
+        _ => turn.worker.searcher.astar(&maze, starts, &Aim::<KIND, LANES>::new(&maze, aims, pace), limits),
     };
     (search, maze.touched.get())
 }

@@ -7,6 +7,7 @@ use super::rip_up::RipUp;
 use super::worker::Worker;
 use crate::base::{Point, Rect};
 use crate::board::{Signal, Site};
+use crate::rules::STEP;
 use crate::window::{Member, Window, cut, owner};
 use crate::wire::Wire;
 
@@ -17,6 +18,8 @@ pub(crate) struct Manner {
     pub victims: usize,
     /// What the estimate is multiplied by; 1 finds the cheapest path.
     pub inflation: f32,
+    /// What the estimate counts for a step. Above [`STEP`] it stands for tolls to come, under the ceiling too.
+    pub pace: u32,
     /// The dearest path of interest.
     pub ceiling: Cost,
     /// Whether a search that needs more room than the window has is left for another window.
@@ -28,7 +31,7 @@ pub(crate) struct Manner {
 impl Manner {
     /// Goes round every other wire.
     pub fn polite(inflation: f32) -> Self {
-        Self { victims: 0, inflation, ceiling: MAX_COST, defers: false, meeting: None }
+        Self { victims: 0, inflation, pace: STEP, ceiling: MAX_COST, defers: false, meeting: None }
     }
 }
 

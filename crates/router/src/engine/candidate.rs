@@ -15,11 +15,11 @@ enum Approach {
 
 use Approach::{Insert, Negotiate, Persist, Restart};
 
-use super::tuning::Tuning;
+use super::tuning::{Heat, Tuning};
 use crate::base::shuffle;
 use crate::connect::Worker;
 use crate::rules::STEP;
-use crate::strategy::{Evictor, can_negotiate, insert, negotiate};
+use crate::strategy::{Evictor, auction, can_negotiate, insert, negotiate};
 use crate::window::Window;
 
 /// Candidates take these in turn. Negotiation is the stronger on several layers, and eviction on one.
@@ -31,7 +31,7 @@ pub(super) struct Candidate<'t> {
     pub number: u32,
     pub tuning: &'t Tuning,
     pub work: u64,
-    pub is_overfull: bool,
+    pub heat: &'t Heat,
 }
 
 impl Candidate<'_> {
@@ -45,14 +45,20 @@ impl Candidate<'_> {
             .collect();
         shuffle(random, &mut movers);
         shuffle(random, &mut wanted);
-        eviction.manner.inflation *= window.rules.lean(random.u32(..5));
-        if self.is_overfull {
+        let lean = if self.heat.is_auction { Tuning::AUCTION_LEAN } else { random.u32(..5) };
+        eviction.manner.inflation *= window.rules.lean(lean);
+        if self.heat.is_overfull {
             // Room counts for more than looks here, and polish takes the bends out again.
             (window.rules.bend, window.rules.via) = (0, window.rules.via.min(u64::from(3 * STEP)));
         }
         let rota = if window.board.layer_count() > 1 { MORE_LAYERS } else { ONE_LAYER };
         worker.within(self.work, |worker| {
-            match if self.is_overfull { Insert } else { rota[self.number as usize % rota.len()] } {
+            if self.heat.is_auction {
+                window.rules.via = window.rules.via.min(Tuning::AUCTION_VIA);
+                auction(window, worker, &movers, &self.tuning.auction(self.work), random);
+                wanted = movers.iter().copied().filter(|&member| window.is_pending(member)).collect();
+            }
+            match if self.heat.is_overfull { Insert } else { rota[self.number as usize % rota.len()] } {
                 Insert => {
                     (eviction.patience.turns, eviction.memory) = (8 << random.u32(..4), None);
                     return insert(window, worker, wanted, &eviction, random);

@@ -20,9 +20,33 @@ const WINDOW_WORK: u64 = 200;
 pub(crate) type Judge<'a> = &'a dyn Fn(&[(u32, bool)], usize) -> bool;
 
 pub(super) fn repair(run: &mut Run<'_>, is_fewest: Judge<'_>) {
-    let (drafting, mut tried) = (run.work.expansions, 0);
+    let (drafting, missing) = (run.work.expansions, run.missing);
+    // With many nets missing, which to leave out matters most. With few, it is the last resort.
+    let is_far_from_done = run.tuning.is_far_from_done(missing);
+    if is_far_from_done {
+        hold_auction(run);
+        if run.missing < missing && run.tuning.ends_with_auction(run.missing) {
+            return;
+        }
+    }
+    let is_open = hold_heats(run, drafting, is_fewest);
+    if is_open && !is_far_from_done {
+        hold_auction(run);
+    }
+}
+
+fn hold_auction(run: &mut Run<'_>) {
+    run.revive();
+    let (stubborn, wire) = (run.stubborn(), run.wires.iter().map(|it| it.wiring.cells() as u64).sum());
+    if let Some(heat) = run.tuning.auction_heat(wire, stubborn.len()).filter(|_| !run.monitor.poll()) {
+        hold_heat(run, &stubborn, &heat);
+    }
+}
+
+/// Follows a draft of `drafting` expansions. Tells whether more nets may yet fit, for all that is proved.
+fn hold_heats(run: &mut Run<'_>, drafting: u64, is_fewest: Judge<'_>) -> bool {
     // The missing nets and the work, when the former last fell by a tenth.
-    let mut mark = (run.missing, drafting);
+    let (mut mark, mut tried) = ((run.missing, run.work.expansions), 0);
     for level in 0.. {
         run.revive();
         let stubborn = run.stubborn();
@@ -33,7 +57,7 @@ pub(super) fn repair(run: &mut Run<'_>, is_fewest: Judge<'_>) {
             break;
         }
         if is_hopeless(run, run.work.expansions - drafting, is_fewest) {
-            break;
+            return false;
         }
         if !stubborn.is_empty() {
             tried = heat.numbers.end;
@@ -56,6 +80,7 @@ pub(super) fn repair(run: &mut Run<'_>, is_fewest: Judge<'_>) {
             mark = (run.missing, run.work.expansions);
         }
     }
+    !run.is_proved_best
 }
 
 /// Whether the missing nets are proved to be the fewest, for a small share of the work `spent`.
@@ -91,8 +116,7 @@ fn winner(run: &Run<'_>, plot: &Plot, heat: &Heat, work: u64) -> (Harvest, u64) 
             let members = wanted.iter().map(|&member| &window.members[member]);
             let lacking: i32 = members.map(|it| it.wire.pending(it.signal).len() as i32).sum();
             let work = work.min(window.bulk() * heat.cell_work);
-            Candidate { number, tuning: run.tuning, work, is_overfull: heat.is_overfull }
-                .run(window, worker, wanted);
+            Candidate { number, tuning: run.tuning, work, heat }.run(window, worker, wanted);
             window.abandon_victims();
             let shortfall = window.shortfall().clone();
             let finish = if shortfall.total() <= -lacking { worker.work.expansions } else { u64::MAX };

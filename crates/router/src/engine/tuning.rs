@@ -6,18 +6,21 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
+use crate::base::limits::SIDE;
 use crate::base::{Effort, Options, Order, Rect};
 use crate::board::{Board, Signal};
 use crate::connect::Manner;
 use crate::global::{Cutter, Planning};
 use crate::rules::{RuleSet, STEP};
-use crate::strategy::{Eviction, Negotiation, Patience};
+use crate::strategy::{Auction, Eviction, Negotiation, Patience, can_negotiate};
 use crate::wire::Wire;
 
 /// The work that the best effort spends on missing nets when there is no time limit.
 const BEST_REPAIR: u64 = 300_000_000;
 /// The area of a window whose cells stay in a processor's cache.
 const WINDOW: u64 = 100_000;
+/// The most cells of wire for an auction, whose one window takes some hundred expansions for each.
+const MOST_AUCTIONED: u64 = 400_000;
 /// Levels of repair stop growing here.
 const TOP_LEVEL: u32 = 7;
 const TOP_EXACT_LEVEL: u32 = 4;
@@ -36,6 +39,9 @@ pub(crate) struct Tuning {
     /// The board's cells, on all layers.
     cells: u64,
     signals: usize,
+    may_auction: bool,
+    /// It may, and the nets would fill most of the board even if none made a detour. Little else then pays.
+    is_oversubscribed: bool,
     rules: RuleSet,
     /// The area that a window should have.
     window: u64,
@@ -56,6 +62,8 @@ pub(super) struct Heat {
     pub cell_work: u64,
     /// So many signals are missing that candidates should not try for all at once.
     pub is_overfull: bool,
+    /// The candidates hold auctions.
+    pub is_auction: bool,
 }
 
 impl Tuning {
@@ -65,6 +73,9 @@ impl Tuning {
     pub(super) const POLISH_PERCENT: [u32; 2] = [97, 93];
     /// What a step against a layer's favoured axis costs extra in the draft, in eighths of a step.
     pub(super) const LEAN: u32 = 6;
+    /// The same in an auction, and the most that a via costs there.
+    pub(super) const AUCTION_LEAN: u32 = 12;
+    pub(super) const AUCTION_VIA: u64 = 18;
 
     /// A signal with more sites is routed in pieces.
     pub(super) const FEW_SITES: usize = 256;
@@ -80,14 +91,29 @@ impl Tuning {
             Effort::Normal => 64,
             Effort::Best => u32::MAX,
         };
+        let cells = board.area.area() * board.layer_count() as u64;
+        let persistence = if options.is_live && *effort == Effort::Normal { Effort::Draft } else { *effort };
+        let may_auction = persistence != Effort::Draft
+            && options.candidates.is_none_or(|candidates| candidates > 1)
+            && (board.layer_count() > 1 && board.ranks == 1 && can_negotiate(&rules));
+        let demand: u64 = board.signals.iter().map(|signal| u64::from(signal.length())).sum();
+        // With trees, a clearance or few signals, the usual repair still gains nets after an auction.
+        let are_many_pairs = board.signals.len() >= 100
+            && rules.footprint.reach == 0
+            && board.signals.iter().all(|it| it.sites.len() == 2);
         Self {
             effort: *effort,
-            persistence: if options.is_live && *effort == Effort::Normal { Effort::Draft } else { *effort },
+            persistence,
             seed: *seed,
             order: *order,
             has_time_limit: options.time_limit.is_some(),
-            cells: board.area.area() * board.layer_count() as u64,
+            cells,
             signals: board.signals.len(),
+            may_auction,
+            is_oversubscribed: may_auction
+                && are_many_pairs
+                && demand * 10 >= cells * 7
+                && cells <= MOST_AUCTIONED,
             rip_up: options.rip_up.unwrap_or(u32::MAX),
             candidates: options.candidates.unwrap_or(candidates).max(1),
             polish: options.polish.unwrap_or(*effort != Effort::Draft),
@@ -164,9 +190,10 @@ impl Tuning {
     pub(super) fn draft(&self) -> Eviction {
         // The estimate knows nothing of crossings, so it falls further short where they are allowed.
         let inflation = if self.rules.footprint.is_crossable { 1.5 } else { 1.25 };
+        // A path that rips up more wires is left to the repair stage.
+        let (victims, blame) = if self.is_oversubscribed { (1, 1) } else { (12, 40) };
         Eviction {
-            // A path that rips up more wires is left to the repair stage.
-            manner: Manner { victims: 12, defers: true, ..Manner::polite(inflation) },
+            manner: Manner { victims, defers: true, ..Manner::polite(inflation) },
             fee: 6.0 * self.fee_scale,
             kept_fee: 64.0 * self.fee_scale,
             growth: 1.0,
@@ -174,7 +201,7 @@ impl Tuning {
             slack: self.room(64),
             memory: None,
             limit: self.rip_up,
-            blame: 40,
+            blame,
             patience: Patience { turns: 24, work: (100 * self.cells).min(700_000) },
             evicts_outsiders: true,
             reports: true,
@@ -214,7 +241,32 @@ impl Tuning {
             work: (2_000_000 * (1 + tries as u64 / 8)) << level,
             cell_work: 200 << level,
             is_overfull,
+            is_auction: false,
         }
+    }
+
+    /// The heat of auctions, if the board is packed with `wire` cells and lacks signals.
+    pub(super) fn auction_heat(&self, wire: u64, missing: usize) -> Option<Heat> {
+        let is_packed = wire * u64::from(self.room(1)) * 3 >= self.cells && wire <= MOST_AUCTIONED;
+        let work = (380 * wire).min(40_000_000) * if self.effort == Effort::Best { 8 } else { 1 };
+        (self.may_auction && is_packed && missing > 0).then_some(Heat {
+            numbers: 0..2,
+            tries: missing,
+            room: SIDE,
+            work: 2 * work,
+            cell_work: work,
+            is_overfull: true,
+            is_auction: true,
+        })
+    }
+
+    /// Whether repair ends with an auction that has gained nets and left these `missing`.
+    pub(super) fn ends_with_auction(&self, missing: usize) -> bool {
+        self.is_oversubscribed && self.effort != Effort::Best && self.is_far_from_done(missing)
+    }
+
+    pub(super) fn is_far_from_done(&self, missing: usize) -> bool {
+        missing >= (self.signals / 8).max(16)
     }
 
     /// Even candidates stay near the settings that do best on average; odd ones roam.
@@ -246,6 +298,23 @@ impl Tuning {
         Negotiation { manner, present, history, memory, slack: eviction.slack, limit: self.rip_up }
     }
 
+    /// It leaves a little of a candidate's `work` for fitting in what has lost.
+    pub(super) fn auction(&self, work: u64) -> Auction {
+        Auction {
+            work: work / 12 * 11,
+            pace: 2.3,
+            present: [0.9, 14.0],
+            history: 1.0,
+            memory: 125,
+            prize: [1.15, 1.55],
+            strife: [0.9, 0.02],
+            gain: 0.15,
+            stirring: 0.06,
+            retries: 0.35,
+            limit: self.rip_up,
+        }
+    }
+
     /// The steps for proofs that repair has no more to gain, once it has `spent` enough to afford
     /// them. They index every net, and seldom cover more than 200 missing ones.
     pub(super) fn early_proof_steps(&self, spent: u64, nets: usize, missing: usize) -> Option<usize> {
@@ -257,6 +326,7 @@ impl Tuning {
     pub fn proof_steps(&self) -> usize {
         match self.effort {
             Effort::Draft => 2_000_000,
+            Effort::Normal if self.is_oversubscribed => 2_000_000,
             Effort::Normal => 10_000_000,
             Effort::Best => 100_000_000,
         }
@@ -302,7 +372,7 @@ impl Tuning {
 
     /// One window's work on letting cheaper nets take the place of dearer ones, and the most room for that.
     pub(super) fn exchange(&self) -> (u64, u32) {
-        (500_000, self.room(128))
+        (if self.is_oversubscribed { 50_000 } else { 500_000 }, self.room(128))
     }
 
     /// The work of a pass of replanning for each of the wires' `cells`, if there is to be one.

@@ -14,7 +14,7 @@ pub(crate) use evict::{Eviction, Evictor, Patience};
 #[cfg(feature = "exact")]
 pub(crate) use exact::{Answer, Goal, Limits, Task, adopt, pose};
 pub(crate) use insert::insert;
-pub(crate) use negotiate::{Negotiation, can_negotiate, negotiate};
+pub(crate) use negotiate::{Auction, Negotiation, auction, can_negotiate, negotiate};
 pub(crate) use polish::polish;
 pub(crate) use probe::{Blockers, probe};
 pub(crate) use replan::{exchange, replan};

@@ -136,3 +136,29 @@ fn every_net_may_have_a_priority_of_its_own() {
     assert!(problem.nets.len() > 100);
     assert!(routed(&problem, |_| {}).is_complete());
 }
+
+/// Random pairs of through pins on two layers, with this many cells of area for each.
+fn scattered_pairs(nets: usize, room: usize) -> Problem {
+    let side = (nets * room).isqrt() as i32;
+    let mut cells: Vec<_> = (0..side * side).map(|cell| (cell % side, cell / side)).collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut cells);
+    let mut problem = Problem::new(side as u32, side as u32);
+    problem.board.layers = 2;
+    problem.nets = (0..nets).map(|net| pair(&net.to_string(), cells[2 * net], cells[2 * net + 1])).collect();
+    problem
+}
+
+#[test]
+fn an_auction_fits_more_nets_than_eviction_in_less_work_and_alike_on_any_threads() {
+    let problem = scattered_pairs(120, 18);
+    let [one, two] = [1, 2].map(|threads| routed(&problem, |options| options.threads = Some(threads)));
+    assert_eq!(one.routes, two.routes);
+    assert_eq!(one.routes, routed(&problem, |options| options.rip_up = Some(1_000_000)).routes);
+
+    // A second priority rules auctions out.
+    let mut ranked = problem.clone();
+    ranked.nets[0].priority = -1;
+    let evicted = routed(&ranked, |_| {});
+    assert!(one.routes.len() > evicted.routes.len(), "{} to {}", one.routes.len(), evicted.routes.len());
+    assert!(one.stats.expansions * 2 < evicted.stats.expansions);
+}
