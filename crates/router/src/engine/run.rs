@@ -236,6 +236,7 @@ impl<'a> Run<'a> {
         let harvests = plots
             .par_iter()
             .with_max_len(1)
+            .filter(|_| !self.monitor.poll())
             .filter_map(|plot| Some(self.in_window(plot, guard, None, &action)?.1));
         self.merge(harvests.collect())
     }

@@ -9,7 +9,7 @@ use super::inquiry::{Budget, Claim, Inquiry};
 use super::walls::prove_walls;
 use crate::base::Monitor;
 use crate::board::Board;
-use crate::model::{Cause, Problem, Unrouted};
+use crate::model::{Cause, Problem, Reason, Unrouted};
 
 /// Gives the unrouted nets their proofs. `conflicts` are sets of nets that the solver has refuted.
 pub(crate) fn explain(
@@ -20,7 +20,9 @@ pub(crate) fn explain(
     steps: usize,
     monitor: &Monitor<'_>,
 ) {
-    if unrouted.is_empty() {
+    // A stopped run still says what it knows already, which needs no search.
+    let is_known = !conflicts.is_empty() || unrouted.iter().any(|it| it.reason == Reason::Unreachable);
+    if unrouted.is_empty() || !is_known && monitor.poll() {
         return;
     }
     let mut inquiry = Inquiry::new(problem, board, unrouted);
@@ -38,7 +40,9 @@ pub(crate) fn explain(
 pub(super) fn argue(inquiry: &mut Inquiry<'_>, steps: usize, monitor: &Monitor<'_>) {
     let budget = || Budget { left: steps, monitor };
     prove_walls(inquiry, &mut budget());
-    prove_crowded_blocks(inquiry, &mut budget());
-    prove_gaps(inquiry, &mut budget());
-    prove_crossings(inquiry, &mut budget());
+    for prove in [prove_crowded_blocks, prove_gaps, prove_crossings] {
+        if !monitor.poll() {
+            prove(inquiry, &mut budget());
+        }
+    }
 }

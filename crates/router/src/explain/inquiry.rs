@@ -120,9 +120,11 @@ impl<'a> Inquiry<'a> {
 
     /// Short nets first, as they are the cheapest to explain. The input's order plays no part.
     pub fn open_nets(&self) -> Vec<u32> {
-        let mut nets: Vec<u32> = (0..self.board.nets as u32).filter(|&net| self.is_open(net)).collect();
-        sort_by_key(&mut nets, |&net| (self.net(net).0.bounds.span(), self.homes[net as usize]));
-        nets
+        let open = (0..self.board.nets as u32).filter(|&net| self.is_open(net));
+        let mut nets =
+            Vec::from_iter(open.map(|net| (self.net(net).0.bounds.span(), self.homes[net as usize], net)));
+        nets.sort_unstable();
+        nets.into_iter().map(|(_, _, net)| net).collect()
     }
 
     pub fn sites_meeting(&self, area: Rect) -> Vec<(u32, &'a Site)> {
