@@ -120,11 +120,9 @@ impl<'a> Inquiry<'a> {
 
     /// Short nets first, as they are the cheapest to explain. The input's order plays no part.
     pub fn open_nets(&self) -> Vec<u32> {
-        let open = (0..self.board.nets as u32).filter(|&net| self.is_open(net));
-        let mut nets =
-            Vec::from_iter(open.map(|net| (self.net(net).0.bounds.span(), self.homes[net as usize], net)));
-        nets.sort_unstable();
-        nets.into_iter().map(|(_, _, net)| net).collect()
+        let mut nets: Vec<u32> = (0..self.board.nets as u32).filter(|&net| self.is_open(net)).collect();
+        nets.sort_by_cached_key(|&net| (self.net(net).0.bounds.span(), self.homes[net as usize]));
+        nets
     }
 
     pub fn sites_meeting(&self, area: Rect) -> Vec<(u32, &'a Site)> {
