@@ -11,6 +11,7 @@ use blockroute_formats::json;
 use serde::Serialize;
 
 use crate::kind::Sample;
+use crate::outputs::{self, Content};
 use crate::settings::{Settings, size};
 use crate::verdict::verdict;
 use crate::{files, pcb};
@@ -107,7 +108,7 @@ impl Input {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    files::check_paths(args.problems.iter().map(|path| &**path), [])?;
+    outputs::check(args.problems.iter().map(|path| &**path), &[(Some(Path::new("-")), Content::Report)])?;
     let options = args.settings.options();
     let most = options.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
     let ladder: Vec<usize> =

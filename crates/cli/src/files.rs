@@ -19,7 +19,7 @@ pub fn tell(message: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{message}");
 }
 
-fn is_standard(path: &Path) -> bool {
+pub fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
@@ -70,31 +70,6 @@ pub fn parse<T, E: Into<anyhow::Error>>(
     parser(&read(path)?).map_err(|error| error.into().context(name(path)))
 }
 
-/// Refuses, before any work is done, outputs that cannot be written or would destroy another file of the run.
-pub fn check_paths<'a>(
-    inputs: impl IntoIterator<Item = &'a Path>,
-    outputs: impl IntoIterator<Item = &'a Path>,
-) -> Result<()> {
-    let (standard, inputs): (Vec<&Path>, _) = inputs.into_iter().partition(|path| is_standard(path));
-    ensure!(standard.len() < 2, "only one file can come from standard input");
-    let inputs: Vec<PathBuf> = inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let mut targets = Vec::new();
-    for path in outputs {
-        let target = Target::of(path).with_context(|| cannot_write(path))?;
-        if let Target::File(file) = &target {
-            ensure!(!inputs.contains(file), "{} is an input; write the result to another file", name(path));
-            scratch_beside(file).with_context(|| cannot_write(path))?;
-        }
-        ensure!(
-            target == Target::Stream || !targets.contains(&target),
-            "two results would both go to {}; give each a file of its own",
-            if is_standard(path) { "standard output".into() } else { name(path) },
-        );
-        targets.push(target);
-    }
-    Ok(())
-}
-
 /// Writes a result. A file is replaced whole or not at all, and a reader that has left is no error.
 pub fn write(path: &Path, text: &str) -> Result<()> {
     write_with(path, |out| out.write_all(text.as_bytes()))
@@ -117,12 +92,12 @@ pub fn write_with(path: &Path, produce: impl Fn(&mut dyn Write) -> io::Result<()
     }
 }
 
-fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", if is_standard(path) { "to standard output".into() } else { name(path) })
 }
 
 #[derive(PartialEq)]
-enum Target {
+pub enum Target {
     Standard,
     /// A device, a pipe or an open descriptor, which renaming would not reach.
     Stream,
@@ -132,7 +107,7 @@ enum Target {
 
 impl Target {
     /// Follows links one at a time, because the last may dangle and one on the way may be a descriptor.
-    fn of(path: &Path) -> io::Result<Self> {
+    pub fn of(path: &Path) -> io::Result<Self> {
         if is_standard(path) {
             return Ok(Self::Standard);
         }
@@ -156,7 +131,7 @@ impl Target {
     }
 }
 
-fn scratch_beside(file: &Path) -> io::Result<NamedTempFile> {
+pub fn scratch_beside(file: &Path) -> io::Result<NamedTempFile> {
     let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
     // Created as any new file is, with the permissions that the umask leaves.
     tempfile::Builder::new().prefix(".blockroute-").make_in(file.parent().unwrap_or(file), create)

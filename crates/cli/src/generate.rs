@@ -5,10 +5,12 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use blockroute::{Recipe, Style};
-use blockroute_formats::{json, svg};
+use blockroute_formats::json::{self, Kind};
+use blockroute_formats::svg;
 
 use crate::files;
 use crate::kind::Sample;
+use crate::outputs::{self, Content};
 use crate::settings::{one_of, size};
 use crate::summary::figures;
 use crate::words::counted;
@@ -56,10 +58,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    files::check_paths(
-        [],
-        [&args.solution, &args.svg].into_iter().flatten().chain([&args.output]).map(|path| &**path),
-    )?;
+    let all = [
+        (Some(&*args.output), Content::Json(Kind::Problem)),
+        (args.solution.as_deref(), Content::Json(Kind::Routing)),
+        (args.svg.as_deref(), Content::Picture),
+    ];
+    outputs::check([], &all)?;
     let mut recipe = Recipe::new(args.size.0, args.size.1);
     (recipe.layers, recipe.style, recipe.nets, recipe.blocks) =
         (args.layers, args.style, args.nets, args.blocks);

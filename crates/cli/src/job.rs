@@ -3,10 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use blockroute::Options;
+use indicatif::ProgressBar;
 
-use crate::files;
+use crate::files::tell;
+use crate::outputs::{self, Content};
+use crate::progress;
 use crate::settings::Settings;
 use crate::source::Source;
+use crate::stop::Stop;
 
 #[derive(clap::Args)]
 pub struct Job {
@@ -25,18 +30,46 @@ pub struct Job {
     /// Print no summary
     #[arg(short, long)]
     pub quiet: bool,
+    /// Print progress on standard error as lines of JSON, for a program to read
+    #[arg(long)]
+    progress: bool,
+    #[arg(skip)]
+    stop: Stop,
+    #[arg(skip = ProgressBar::no_length())]
+    bar: ProgressBar,
     #[command(flatten)]
     pub source: Source,
     #[command(flatten)]
-    pub settings: Settings,
+    settings: Settings,
 }
 
 impl Job {
-    pub fn check_paths(&self) -> Result<()> {
-        let outputs = [Some(&*self.output), self.svg.as_deref()];
-        files::check_paths(self.source.paths(), outputs.into_iter().flatten())?;
+    /// Starts to watch the time and Ctrl-C, and refuses outputs that would do harm. `result` is what `--output` will hold.
+    pub fn prepare(&self, result: Content, report: Option<&Path>) -> Result<()> {
+        let bar = self.bar.clone();
+        self.stop.arm(self.settings.options().time_limit, move |message| bar.suspend(|| tell(message)));
+        let all = [
+            (Some(&*self.output), result),
+            (self.svg.as_deref(), Content::Picture),
+            (report, Content::Report),
+        ];
+        outputs::check(self.source.paths(), &all)?;
         // The earlier routing may be updated in place, but not drawn over.
-        let from: Option<&Path> = self.from.as_deref();
-        files::check_paths(self.source.paths().chain(from), self.svg.as_deref())
+        outputs::check(self.source.paths().chain(self.from.as_deref()), &all[1..])
+    }
+
+    /// Ends the reading, and calls `route` with options that show progress and can be stopped.
+    pub fn watch<T>(&self, route: impl FnOnce(&Options) -> T) -> T {
+        self.read_and_watch(|start| route(&start()))
+    }
+
+    /// The same for work that reads on, until it asks for the options.
+    pub fn read_and_watch<T>(&self, work: impl FnOnce(&dyn Fn() -> Options) -> T) -> T {
+        let result = work(&|| {
+            let options = self.stop.hand_over(self.settings.options());
+            if self.progress { progress::as_json(options) } else { progress::on_bar(options, &self.bar) }
+        });
+        self.bar.finish_and_clear();
+        result
     }
 }

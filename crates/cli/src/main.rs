@@ -1,12 +1,15 @@
 //! The `blockroute` command line.
 
 mod bench;
-mod elk;
+mod completions;
+mod diagram;
 mod failures;
 mod files;
 mod generate;
+mod input;
 mod job;
 mod kind;
+mod outputs;
 mod pcb;
 mod progress;
 mod render;
@@ -15,6 +18,7 @@ mod schema;
 mod search;
 mod settings;
 mod source;
+mod stop;
 mod summary;
 mod verdict;
 mod verify;
@@ -22,9 +26,9 @@ mod words;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-/// Routes a netlist between blocks on a grid, with wires that never overlap.
+/// Routes wires that never overlap: on grids, in diagrams and on circuit boards.
 #[derive(Parser)]
 #[command(name = "blockroute", version, after_help = EXIT_CODES)]
 struct Cli {
@@ -37,20 +41,22 @@ const EXIT_CODES: &str =
 
 #[derive(Subcommand)]
 enum Command {
-    /// Route a problem, an ELK graph or a circuit board
+    /// Route a problem, a diagram, an ELK graph or a circuit board
     Route(Box<route::Args>),
     /// Check a routing against its problem
-    Verify(verify::Args),
+    Verify(Box<verify::Args>),
     /// Draw a problem and its routing as SVG
-    Render(render::Args),
+    Render(Box<render::Args>),
     /// Make a seeded board that is known to be routable
     Generate(generate::Args),
     /// Measure the router on files or on generated boards
     Bench(bench::Args),
     /// Find one path on a grid map, and compare search algorithms
     Search(search::Args),
-    /// Print the JSON Schema of a problem or a routing
+    /// Print the JSON Schema of a kind of file
     Schema(schema::Args),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -62,6 +68,7 @@ fn main() -> ExitCode {
         Command::Bench(args) => bench::run(&args),
         Command::Search(args) => search::run(&args),
         Command::Schema(args) => schema::run(&args),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
     };
     outcome.unwrap_or_else(|error| {
         files::tell(format_args!("error: {error:#}"));

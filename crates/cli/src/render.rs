@@ -1,15 +1,16 @@
 //! `blockroute render`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use blockroute_formats::{json, svg};
 
-use crate::files;
-use crate::pcb;
+use crate::input::Input;
+use crate::outputs::{self, Content};
 use crate::source::Source;
-use crate::words::counted;
+use crate::verdict::warn_of_violations;
+use crate::{diagram, files, pcb};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,28 +19,29 @@ pub struct Args {
     output: PathBuf,
     #[command(flatten)]
     source: Source,
-    /// The routing to draw; without one every net is a dashed line
+    /// The routing, drawing or session to draw; without one there are no wires
     routing: Option<PathBuf>,
+    #[command(flatten)]
+    diagram: diagram::Flags,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (source, routing_path) = args.source.and_routing(args.routing.as_deref());
-    let routing_path = routing_path.as_deref();
-    files::check_paths(source.paths().chain(routing_path), [&*args.output])?;
-    source.refuse_graphs()?;
-    if let Some(design) = pcb::design_of(&source, false)? {
-        return pcb::render(design, routing_path, &args.output);
-    }
-    let problem = source.load()?;
-    let routing =
-        routing_path.map(|path| files::parse(path, json::read_routing)).transpose()?.unwrap_or_default();
-    let report = blockroute::verify(&problem, &routing).with_context(|| source.name())?;
-    if routing_path.is_some() && !report.is_legal() {
-        let violations = counted(report.violations.len() as u64, "violation");
-        files::tell(format_args!(
-            "warning: the routing is illegal, with {violations}; `blockroute verify` lists them"
-        ));
-    }
-    files::write(&args.output, &svg::draw(&problem, &routing))?;
+    let (source, routing) = args.source.and_routing(args.routing.as_deref());
+    let routing = routing.as_deref();
+    outputs::check(source.paths().chain(routing), &[(Some(&args.output), Content::Picture)])?;
+    let picture = match Input::of(&source, &args.diagram, false)? {
+        Input::Grid => render_grid(&source, routing)?,
+        Input::Diagram(path, kind, overrides) => diagram::render(path, kind, routing, &overrides)?,
+        Input::Design(path) => return pcb::render(path, routing, &args.output),
+    };
+    files::write(&args.output, &picture)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn render_grid(source: &Source, path: Option<&Path>) -> Result<String> {
+    let problem = source.load()?;
+    let routing = path.map(|path| files::parse(path, json::read_routing)).transpose()?.unwrap_or_default();
+    let report = blockroute::verify(&problem, &routing).with_context(|| source.name())?;
+    warn_of_violations(path.map_or(0, |_| report.violations.len()));
+    Ok(svg::draw(&problem, &routing))
 }

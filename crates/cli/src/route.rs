@@ -1,39 +1,59 @@
 //! `blockroute route`
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use blockroute::Routing;
-use blockroute_formats::{json, svg};
+use blockroute_formats::json::{self, Kind};
+use blockroute_formats::svg;
 use indicatif::HumanCount;
 
+use crate::input::Input;
 use crate::job::Job;
+use crate::outputs::Content;
 use crate::verdict::verdict;
 use crate::words::counted;
-use crate::{elk, files, pcb, progress, summary};
+use crate::{diagram, files, pcb, summary};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     job: Job,
+    #[arg(hide = true)]
+    stray: Vec<PathBuf>,
     #[command(flatten)]
-    elk: elk::Flags,
+    diagram: diagram::Flags,
     #[command(flatten)]
     pcb: pcb::Flags,
 }
 
-pub fn run(Args { job, elk, pcb }: &Args) -> Result<ExitCode> {
-    job.check_paths()?;
-    if let Some(graph) = elk.graph(job.source.paths())? {
-        return elk::run(graph, job, elk);
+pub fn run(Args { job, stray, diagram, pcb }: &Args) -> Result<ExitCode> {
+    if let Some(path) = stray.first() {
+        job.source.refuse_table()?;
+        bail!("`route` takes one input, and {} is a second; -o names the output", files::name(path));
     }
-    if let Some(design) = pcb::design_of(&job.source, *pcb != pcb::Flags::default())? {
-        return pcb::route(design, job, pcb);
+    let input = Input::of(&job.source, diagram, *pcb != pcb::Flags::default())?;
+    let result = match input {
+        Input::Grid => Content::Json(Kind::Routing),
+        Input::Diagram(_, Kind::Graph, _) => Content::Json(Kind::Graph),
+        Input::Diagram(..) => Content::Json(Kind::Drawing),
+        Input::Design(_) => Content::Session,
+    };
+    job.prepare(result, pcb.report.as_deref())?;
+    match input {
+        Input::Grid => route_grid(job),
+        Input::Diagram(path, Kind::Graph, overrides) => diagram::route_graph(path, job, &overrides),
+        Input::Diagram(path, _, overrides) => diagram::route(path, job, &overrides),
+        Input::Design(path) => pcb::route(path, job, pcb),
     }
+}
+
+fn route_grid(job: &Job) -> Result<ExitCode> {
     let problem = job.source.load()?;
     let previous = job.from.as_deref().map(|path| files::parse(path, json::read_routing)).transpose()?;
-    let routing = progress::watch(job.settings.options(), |options| match &previous {
+    let routing = job.watch(|options| match &previous {
         Some(previous) => blockroute::reroute(&problem, previous, options),
         None => blockroute::route(&problem, options),
     });

@@ -7,6 +7,7 @@ use anyhow::Result;
 use blockroute_formats::schema;
 
 use crate::files;
+use crate::outputs::{self, Content};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,12 +23,17 @@ pub struct Args {
 enum Kind {
     Problem,
     Routing,
+    Diagram,
+    Drawing,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    outputs::check([], &[(Some(&args.output), Content::Report)])?;
     let schema = match args.kind {
         Kind::Problem => schema::problem(),
         Kind::Routing => schema::routing(),
+        Kind::Diagram => schema::diagram(),
+        Kind::Drawing => schema::drawing(),
     };
     files::write(&args.output, &schema)?;
     Ok(ExitCode::SUCCESS)

@@ -11,6 +11,7 @@ use blockroute_search::{Algorithm, Cell, Grid, Moves, Query, Search, Searcher};
 use clap::ValueEnum;
 
 use crate::files;
+use crate::outputs::{self, Content};
 use crate::verdict::verdict;
 
 /// So many scenarios whose cost is not the stated one are tried with the other moves.
@@ -103,7 +104,10 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    files::check_paths([&*args.map].into_iter().chain(args.scen.as_deref()), args.svg.as_deref())?;
+    outputs::check(
+        [&*args.map].into_iter().chain(args.scen.as_deref()),
+        &[(args.svg.as_deref(), Content::Picture)],
+    )?;
     let terrain = files::parse(&args.map, |bytes| Terrain::read(bytes, args.moves))?;
     match (&args.scen, args.from.zip(args.to)) {
         (Some(scenarios), _) => run_scenarios(args, &terrain, scenarios),

@@ -19,7 +19,7 @@ pub struct Settings {
     /// Threads to use; the result is the same on any number [default: every core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=limits::THREADS as i64))]
     threads: Option<u16>,
-    /// Stop after this long, with the best routing so far
+    /// Stop after this long, reading included, with the best routing so far
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// The order in which nets are first routed

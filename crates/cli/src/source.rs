@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use blockroute::{Crossings, Problem};
+use blockroute_formats::Error;
 use blockroute_formats::csv::{self, Note};
-use blockroute_formats::{Error, json};
+use blockroute_formats::json::{self, Kind};
 use encoding_rs::Encoding;
 
 use crate::files;
@@ -13,17 +14,17 @@ use crate::settings::{one_of, size};
 
 #[derive(Clone, clap::Args)]
 pub struct Source {
-    /// The problem, as JSON; `-` reads standard input
+    /// A problem, a *.diagram.json, an *.elk.json or a circuit board; `-` reads standard input
     #[arg(required_unless_present = "blocks")]
     problem: Option<PathBuf>,
     /// Blocks as a table (id, x, y, width, height), in place of PROBLEM
     #[arg(long, value_name = "BLOCKS.csv", requires = "nets", help_heading = "Tables")]
     blocks: Option<PathBuf>,
-    /// Nets as a table (from, to, ...), added to the blocks or to PROBLEM
+    /// Nets as a table (from, to, ... or net, block, ...), added to the blocks or to PROBLEM
     #[arg(long, value_name = "NETS.csv", help_heading = "Tables")]
     nets: Option<PathBuf>,
     /// The encoding of the tables, such as windows-1252 for Excel's plain CSV
-    #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = encoding, help_heading = "Tables")]
+    #[arg(long, value_name = "NAME", default_value = "utf-8", requires = "nets", value_parser = encoding, help_heading = "Tables")]
     encoding: &'static Encoding,
     #[command(flatten)]
     overrides: Overrides,
@@ -81,15 +82,19 @@ impl Source {
         self.paths().map(files::name).collect::<Vec<_>>().join(" and ")
     }
 
-    /// For commands that read boards alone.
-    pub fn refuse_graphs(&self) -> Result<()> {
-        let is_graph = |path: &Path| path.to_string_lossy().to_lowercase().ends_with(".elk.json");
-        ensure!(
-            !self.paths().any(is_graph),
-            "{} is an ELK graph, which only `blockroute route` reads; its --svg draws the graph",
-            self.name()
-        );
-        Ok(())
+    /// Says how tables are given, to someone who has named one as the problem.
+    pub fn refuse_table(&self) -> Result<()> {
+        let is_table = |path: &&Path| {
+            let ending = path.extension().unwrap_or_default();
+            ["csv", "tsv", "xls", "xlsx", "ods"].iter().any(|table| ending.eq_ignore_ascii_case(table))
+        };
+        match self.problem.as_deref().filter(is_table) {
+            Some(path) => bail!(
+                "{} is a table; give tables as CSV, with `--blocks BLOCKS.csv --nets NETS.csv` or `PROBLEM.json --nets NETS.csv`",
+                files::name(path)
+            ),
+            None => Ok(()),
+        }
     }
 
     /// For an input that has no grid, where the other overrides would do nothing.
@@ -97,13 +102,14 @@ impl Source {
         let crossings = self.overrides.crossings;
         ensure!(
             self.overrides == Overrides { crossings, ..Overrides::default() },
-            "--size, --layers and the flags for rules are for boards; an ELK graph takes --spacing, \
+            "--size, --layers and the flags for rules are for grids; a diagram or an ELK graph takes --spacing, \
              --node-spacing and --crossings"
         );
         Ok(crossings)
     }
 
     pub fn load(&self) -> Result<Problem> {
+        self.refuse_table()?;
         let mut problem = match (&self.problem, &self.blocks) {
             (Some(path), None) if self.nets.is_some() => files::parse(path, json::read_board)?,
             (Some(path), None) => files::parse(path, |bytes| json::read_problem(bytes).map_err(name_format))?,
@@ -144,14 +150,12 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
 }
 
 fn name_format(error: Error) -> anyhow::Error {
-    match error {
-        Error::Kind { found: "an ELK graph", .. } => {
-            anyhow!(
-                "{error}; `blockroute route` reads it with `--format elk`, or under a name that ends in .elk.json"
-            )
-        }
-        _ => error.into(),
-    }
+    let format = match error {
+        Error::Kind { found, .. } if found == Kind::Graph.name() => "elk",
+        Error::Kind { found, .. } if found == Kind::Diagram.name() => "diagram",
+        _ => return error.into(),
+    };
+    anyhow!("{error}; it is read with `--format {format}`, or under a name that ends in .{format}.json")
 }
 
 impl Overrides {

@@ -2,6 +2,7 @@
 //!
 //! A schema checks keys and types. Ids and geometry are checked by [`Problem::validate`].
 
+use blockroute::world::{Diagram, Drawing};
 use blockroute::{Problem, Routing};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -10,17 +11,39 @@ use serde_json::{Value, json};
 
 /// The schema of a problem.
 pub fn problem() -> String {
-    let mut schema = of::<Problem>();
-    if let Some(Value::Object(keys)) = schema.get_mut("properties") {
-        let routing = json!({"description": "A routing that was saved with the problem.", "type": "object"});
-        keys.insert("routing".into(), routing);
-    }
-    written(&schema)
+    written(&with_keys(
+        of::<Problem>(),
+        &[("routing", "object", "A routing that was saved with the problem.")],
+    ))
 }
 
 /// The schema of a routing.
 pub fn routing() -> String {
     written(&of::<Routing>())
+}
+
+/// The schema of a diagram.
+pub fn diagram() -> String {
+    let skipped = [
+        ("$schema", "string", "Where editors find this schema."),
+        ("drawing", "object", "A drawing that was saved with the diagram."),
+    ];
+    written(&with_keys(of::<Diagram>(), &skipped))
+}
+
+/// The schema of a drawing.
+pub fn drawing() -> String {
+    written(&of::<Drawing>())
+}
+
+/// Adds keys that the reader skips, each with its type and description.
+fn with_keys(mut schema: Schema, skipped: &[(&str, &str, &str)]) -> Schema {
+    if let Some(Value::Object(keys)) = schema.get_mut("properties") {
+        for &(key, kind, description) in skipped {
+            keys.insert(key.into(), json!({"description": description, "type": kind}));
+        }
+    }
+    schema
 }
 
 fn of<T: JsonSchema>() -> Schema {

@@ -77,9 +77,6 @@ pub struct Flags {
     /// Also write the figures, the open connections with their causes, and the warnings, as JSON
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
-    /// Print progress on standard error as lines of JSON, for a program to read
-    #[arg(long)]
-    pub progress: bool,
 }
 
 impl Flags {

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use blockroute::{Options, Progress};
 use blockroute_formats::svg;
 use blockroute_pcb::{Routing, Summary};
 use indicatif::HumanCount;
@@ -13,23 +12,13 @@ use super::flags::Flags;
 use super::input;
 use crate::files::{self, tell};
 use crate::job::Job;
-use crate::progress;
 use crate::verdict::verdict;
 use crate::words::{counted, list};
 
 pub fn run(path: &Path, job: &Job, flags: &Flags) -> Result<ExitCode> {
     ensure!(job.from.is_none(), "--from is not for circuit boards; the design's own wiring is kept");
-    files::check_paths(
-        [path],
-        [Some(&*job.output), job.svg.as_deref(), flags.report.as_deref()].into_iter().flatten(),
-    )?;
     let (design, settings) = (input::read(path)?, flags.settings());
-    let routing = progress::watch(job.settings.options(), |options| {
-        let print = |progress: Progress| tell(serde_json::to_string(&progress).unwrap_or_default());
-        let options: Options =
-            if flags.progress { options.clone().with_progress(print) } else { options.clone() };
-        blockroute_pcb::route(&design.board, &settings, &options)
-    });
+    let routing = job.watch(|options| blockroute_pcb::route(&design.board, &settings, options));
     let routing = routing.with_context(|| files::name(path))?;
 
     files::write(&job.output, &design.write_session(&routing.wiring))?;

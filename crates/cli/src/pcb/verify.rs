@@ -10,7 +10,7 @@ use blockroute_pcb::{Board, Report, Settings, Wiring};
 use super::input;
 use super::route::{figures, made};
 use crate::files::{self, tell};
-use crate::verdict::verdict;
+use crate::verdict::{Demands, tell_legality};
 use crate::words::{counted, list};
 
 /// Without a session, the design's own wiring is judged as if all of it were new.
@@ -25,17 +25,13 @@ fn check(path: &Path, session: Option<&Path>, settings: &Settings) -> Result<(Bo
     Ok((design.board, wiring, report))
 }
 
-pub fn run(path: &Path, session: Option<&Path>, settings: &Settings, is_json: bool) -> Result<ExitCode> {
+pub fn run(path: &Path, session: Option<&Path>, settings: &Settings, demands: &Demands) -> Result<ExitCode> {
     let (_, _, report) = check(path, session, settings)?;
-    if is_json {
-        files::write(Path::new("-"), &(serde_json::to_string(&report)? + "\n"))?;
-    }
-    if report.is_legal() {
-        tell(format_args!("Legal, with {} made: {}.", made(&report.summary), figures(&report.summary)));
-    } else {
-        tell(format_args!("Illegal, with {}:", counted(report.violations.len() as u64, "violation")));
-        list(report.violations.iter());
-    }
+    demands.print(&report)?;
+    tell_legality(
+        &report.violations,
+        &format!("{} made: {}", made(&report.summary), figures(&report.summary)),
+    );
     if !report.flaws.is_empty() {
         tell(format_args!("Not clean, with {}:", counted(report.flaws.len() as u64, "flaw")));
         list(report.flaws.iter());
@@ -44,7 +40,7 @@ pub fn run(path: &Path, session: Option<&Path>, settings: &Settings, is_json: bo
         tell("Left open:");
         list(report.open.iter());
     }
-    Ok(verdict(report.is_legal()))
+    Ok(demands.verdict(report.is_legal(), report.summary.open, "connection"))
 }
 
 pub fn render(path: &Path, session: Option<&Path>, output: &Path) -> Result<ExitCode> {

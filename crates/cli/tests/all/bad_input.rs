@@ -113,7 +113,12 @@ fn bad_usage_names_the_flag() {
         ("route --blocks b.csv", "--nets"),
         ("route p.json --format elk --layers 2", "--layers"),
         ("verify p.json", "name the routing"),
-        ("render g.elk.json", "ELK"),
+        ("render g.elk.json r.json", "holds its own routes"),
+        ("route p.json r.json", "-o names the output"),
+        ("route p.json --spacing 4", "for diagrams"),
+        ("route p.json --encoding gbk", "--nets"),
+        ("route g.elk.json --min-width 1", "circuit boards"),
+        ("route d.diagram.json --keep-routes", "--from"),
     ] {
         sandbox.run(command).refuses(&[message]);
     }
@@ -149,4 +154,17 @@ fn a_file_of_another_kind_is_named() {
     sandbox.run("verify r.json p.json").refuses(&["r.json", "expected a problem, but this is a routing"]);
     sandbox.run("verify p.json p.json").refuses(&["expected a routing, but this is a problem"]);
     sandbox.run("route list.json").refuses(&["expected an object"]);
+}
+
+#[test]
+fn a_fault_beside_a_saved_routing_is_named_by_its_own_line() {
+    let sandbox = Sandbox::new();
+    let (routing, board) =
+        ("\"routing\": {\"routes\": [],\n\"unrouted\": []}", r#""board": {"width": 1, "height": 1}"#);
+    for members in [format!("{routing}, {board}"), format!("{board}, {routing}")] {
+        sandbox.write("p.json", format!("{{{members},\n\"nets\": []}}"));
+        sandbox.run("route p.json --from p.json").exits(0);
+        sandbox.write("p.json", format!("{{{members},\n\"nest\": []}}"));
+        sandbox.run("route p.json").refuses(&["line 3", "unknown key `nest`"]);
+    }
 }

@@ -36,3 +36,27 @@ fn flags_close_containers_and_keep_routes() {
     sandbox.run("route g.elk.json --containers closed --sharing none --min-spacing 2 --straighten 1 -o round.elk.json").exits(0);
     assert!(is_bent("route round.elk.json --keep-routes") && !is_bent("route round.elk.json"));
 }
+
+#[test]
+fn a_routed_graph_is_checked_and_drawn() {
+    for name in ["layered-ports", "nested", "nested-root", "stress"] {
+        let sandbox = Sandbox::with_copies(&[&format!("crates/formats/tests/elk/{name}.elk.json")]);
+        sandbox.run(&format!("route {name}.elk.json -o r.elk.json")).exits(0);
+        sandbox.run("verify r.elk.json --complete").exits(0).says(&["Legal"]);
+        assert!(sandbox.run("render r.elk.json").exits(0).out.starts_with("<svg"));
+    }
+}
+
+#[test]
+fn an_edge_of_many_ends_is_followed_through_its_sections() {
+    let node = |id: &str, x: i32, y: i32| json!({"id": id, "x": x, "y": y, "width": 20, "height": 20});
+    let children = [node("a", 0, 0), node("b", 0, 90), node("c", 200, 140), node("d", 200, 20)];
+    let edges = [json!({"id": "e", "sources": ["b", "a"], "targets": ["c", "d"]})];
+    let sandbox = Sandbox::new();
+    sandbox.write("g.elk.json", json!({"children": children, "edges": edges}).to_string());
+    sandbox.run("verify g.elk.json --complete").exits(1).says(&["1 edge unrouted"]);
+    let mut routed = sandbox.run("route g.elk.json").exits(0).json();
+    sandbox.feed("verify - --format elk --complete", &routed.to_string()).exits(0);
+    routed["children"][2]["x"] = 300.into();
+    sandbox.feed("verify - --format elk", &routed.to_string()).exits(1).says(&["misses its end"]);
+}

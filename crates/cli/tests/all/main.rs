@@ -2,12 +2,15 @@
 
 mod bad_input;
 mod bench;
+mod completions;
+mod diagram;
 mod elk;
 mod failures;
 mod generate;
 mod imports;
 mod outputs;
 mod pcb;
+mod reading;
 mod route;
 mod sandbox;
 mod search;

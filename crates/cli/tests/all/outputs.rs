@@ -86,3 +86,70 @@ fn ids_stay_text_in_the_terminal_and_the_picture() {
     assert!(sandbox.read("r.svg").contains(r"&lt;b&gt;&amp;\u{1b}[2J"));
     assert!(!(run.err + &sandbox.read("r.svg")).contains('\u{1b}'));
 }
+
+#[test]
+fn no_format_is_written_under_the_name_of_another() {
+    let sandbox = Sandbox::with_copies(&["examples/blinker.dsn", "examples/marsh.txt"]);
+    sandbox.write("p.json", pair().to_string());
+    for (command, advice) in [
+        ("route p.json --svg c.png", "*.svg"),
+        ("route p.json -o o.CSV", "*.json"),
+        ("route p.json -o o.svg", "*.json"),
+        ("route p.json -o o.elk.json", "named as an ELK graph"),
+        ("route blinker.dsn -o o.dsn", "*.ses"),
+        ("route blinker.dsn --report o.html", "*.json"),
+        ("render p.json -o o.pdf", "*.svg"),
+        ("generate -o o.json.gz", "*.json"),
+        ("generate --solution o.ses", "*.json"),
+        ("generate --svg o.json", "*.svg"),
+        ("schema -o o.yaml", "*.json"),
+        ("search marsh.txt --from 8,16 --to 44,14 --svg o.gif", "*.svg"),
+    ] {
+        sandbox.run(command).refuses(&[advice]);
+    }
+    assert_eq!(sandbox.files().len(), 3);
+    sandbox.run("route p.json -o tmp.x81Fq --svg O.SVG").exits(0);
+}
+
+#[test]
+fn what_people_write_is_not_replaced_by_a_result() {
+    let sandbox = Sandbox::with(&pair());
+    let mut saved = cross();
+    saved["routing"] = sandbox.run("route p.json").json();
+    for content in
+        [saved.to_string(), r#"{"rules": {}, "shapes": []}"#.into(), "\u{feff}{\"children\": [".into()]
+    {
+        sandbox.write("mine", &content);
+        for command in ["route p.json --from mine -o mine", "render p.json -o mine", "schema -o mine"] {
+            sandbox.run(command).refuses(&["cannot write mine", "would be lost"]);
+        }
+        assert_eq!(sandbox.read("mine"), content);
+    }
+    sandbox.run("generate --size 40 -o p.json").exits(0);
+
+    let mut permissions = sandbox.path("p.json").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(sandbox.path("p.json"), permissions).unwrap();
+    sandbox.run("generate -o p.json").refuses(&["read-only"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_known_behind_a_redirection() {
+    let sandbox = Sandbox::with(&pair());
+    for (command, message) in [
+        ("route - -o p.json < p.json", "p.json is an input"),
+        ("route /dev/stdin -o p.json < p.json", "p.json is an input"),
+        ("route p.json >> p.json", "standard output is an input"),
+        ("route p.json --svg r.svg > r.svg", "two results"),
+    ] {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &format!("\"$0\" {command}"), env!("CARGO_BIN_EXE_blockroute")]);
+        let run = shell.current_dir(sandbox.path("")).output().unwrap();
+        assert!(
+            run.status.code() == Some(2) && String::from_utf8_lossy(&run.stderr).contains(message),
+            "{run:?}"
+        );
+    }
+    assert_eq!(sandbox.json("p.json"), pair());
+}

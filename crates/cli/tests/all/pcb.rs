@@ -36,6 +36,7 @@ fn an_unfinished_board_is_written_with_its_causes() {
     sandbox.run("route off.dsn -o b.ses --report r.json").exits(1).says(&["pad \"C2-1\"", "off the board"]);
     assert_eq!(sandbox.json("r.json")["open"][0]["cause"]["kind"], "off_board");
     sandbox.run("verify off.dsn b.ses").exits(0).says(&["30 of 32", "Left open"]);
+    sandbox.run("verify off.dsn b.ses --complete").exits(1).says(&["2 connections unrouted"]);
 }
 
 #[test]

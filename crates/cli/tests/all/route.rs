@@ -143,27 +143,22 @@ fn from_keeps_legal_wires_and_redoes_the_others_in_place() {
 
     sandbox.run("route p.json --from r.json -o r.json").exits(0).says(&["Kept 1 of 3 earlier wires."]);
     assert_eq!(sandbox.json("r.json")["routes"][0], detour);
+    sandbox.run("route p.json --from r.json -o r.json --time-limit 0").says(&["Kept 2 of 2 earlier wires."]);
     sandbox.run("verify p.json r.json").exits(0).says(&["length 20"]);
 }
 
-/// Linux tells when a process has begun to catch the signal.
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 #[test]
 fn ctrl_c_writes_the_best_routing_so_far() {
-    use std::{fs, process::Command, thread, time::Duration};
+    use std::{io::Read, process::Command};
 
     let sandbox = Sandbox::new();
     sandbox.run("generate --size 1024 -o p.json").exits(0);
-    let mut child = sandbox.spawn("route p.json -o r.json --effort best --threads 1 --time-limit 100");
-    let id = child.id();
-    let catches_interrupt = || {
-        let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap();
-        let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-        u64::from_str_radix(mask.trim(), 16).unwrap() & 2 != 0
-    };
-    while !catches_interrupt() && child.try_wait().unwrap().is_none() {
-        thread::sleep(Duration::from_millis(2));
-    }
+    let mut child =
+        sandbox.spawn("route p.json -o r.json --effort best --threads 1 --time-limit 100 --progress");
+    let (id, mut first) = (child.id(), [0; 16]);
+    child.stderr.as_mut().unwrap().read_exact(&mut first).unwrap();
+    assert_eq!(&first, br#"{"stage":"draft""#);
     assert!(Command::new("sh").args(["-c", &format!("kill -INT {id}")]).status().unwrap().success());
 
     crate::sandbox::Outcome::of(child).exits(1).says(&["Interrupted"]);

@@ -68,3 +68,12 @@ fn a_row_of_sums_is_pointed_out() {
     sandbox.write("blocks.csv", "id,x,y,width,height\nA,4,4,2,2\nB,24,4,2,2\nYhteensä,28,8,4,4");
     sandbox.run(&format!("render {TABLES}")).exits(0).says(&["row 4 looks like a row of sums"]);
 }
+
+#[test]
+fn a_table_in_place_of_the_problem_is_told_its_flags() {
+    for command in
+        ["route nets.csv", "route blocks.csv nets.csv", "verify nets.csv r.json", "render nets.csv"]
+    {
+        example().run(command).refuses(&["is a table", "--blocks BLOCKS.csv --nets NETS.csv"]);
+    }
+}

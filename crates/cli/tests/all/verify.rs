@@ -63,3 +63,15 @@ fn a_problem_alone_is_drawn_with_dashed_nets() {
     assert!(run.out.contains("stroke-dasharray") && run.out.contains("<title>across (unrouted"));
     assert_eq!(run.err, "");
 }
+
+#[test]
+fn complete_fails_a_legal_routing_that_lacks_a_net() {
+    let sandbox = crossed();
+    sandbox.run("verify p.json r.json --crossings perpendicular --complete").exits(0);
+    sandbox.run("route p.json -o r.json").exits(1);
+    sandbox.run("verify p.json r.json").exits(0);
+    sandbox
+        .run("verify p.json r.json --complete")
+        .exits(1)
+        .says(&["Legal", "Incomplete, with 1 net unrouted"]);
+}

@@ -5,13 +5,39 @@ use std::collections::HashSet;
 use blockroute::{Block, Problem, limits};
 
 use super::note::{Note, is_total};
-use super::table::{Row, Table};
+use super::table::{Layout, Row, Table};
 use crate::Error;
 
 /// Free cells to the right of and below the blocks.
 const MARGIN: u32 = 8;
 
-/// Reads the columns `id`, `x`, `y`, `width` and `height` into a problem with no nets.
+const BLOCKS: Layout = Layout {
+    required: &[
+        &[
+            "id",
+            "block_id",
+            "block",
+            "block_name",
+            "ref",
+            "refdes",
+            "reference",
+            "designator",
+            "name",
+            "component",
+            "part",
+            "node",
+            "label",
+        ],
+        &["x", "left"],
+        &["y", "top"],
+        &["width", "w"],
+        &["height", "h"],
+    ],
+    optional: &[],
+};
+
+/// Reads the columns `id`, `x`, `y`, `width` and `height` into a problem with no nets. `name`, `w`, `h`
+/// and the like do as well.
 ///
 /// The board has one layer, and reaches 8 cells past the blocks to the right and below.
 ///
@@ -28,7 +54,7 @@ pub fn read_blocks(bytes: &[u8]) -> Result<Problem, Error> {
 ///
 /// As for [`read_blocks`].
 pub fn read_blocks_with_notes(bytes: &[u8]) -> Result<(Problem, Vec<Note>), Error> {
-    let mut table = Table::read(bytes, &["id", "x", "y", "width", "height"], &[])?;
+    let mut table = Table::read(bytes, &[BLOCKS])?;
     let note = row_of_sums(&table);
     if matches!(note, Some(Note::SkippedSums { .. })) {
         table.drop_last_row();

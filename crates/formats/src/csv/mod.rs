@@ -13,6 +13,7 @@
 //! ```
 
 mod blocks;
+mod ends;
 mod nets;
 mod note;
 mod table;

@@ -12,58 +12,77 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header is looked for in this many rows.
 const MOST_TITLE_ROWS: usize = 100;
 
+/// Other words for the ends of a net, at the start of a heading.
+const END_WORDS: [&[&str]; 2] = [&["from", "source", "src"], &["to", "target", "destination", "dest", "dst"]];
+
+/// A column's headings. The first is its name, and of several in one header the earlier is read.
+pub(super) type Column = &'static [&'static str];
+
+/// The columns of one way to write a table.
+pub(super) struct Layout {
+    pub required: &'static [Column],
+    pub optional: &'static [Column],
+}
+
 pub(super) struct Table<'a> {
     text: &'a str,
     separator: u8,
     /// The known columns that are present, and where.
     columns: Vec<(&'static str, usize)>,
     records: Vec<StringRecord>,
-    /// The headings of the other columns.
-    pub skipped: Vec<String>,
+    header: StringRecord,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Row<'a> {
     table: &'a Table<'a>,
     record: &'a StringRecord,
 }
 
 impl<'a> Table<'a> {
-    pub fn read(
-        bytes: &'a [u8],
-        required: &[&'static str],
-        optional: &[&'static str],
-    ) -> Result<Self, Error> {
+    /// Reads a table in the layout that its header fits best.
+    pub fn read(bytes: &'a [u8], layouts: &[Layout]) -> Result<Self, Error> {
         let text = decode(bytes)?;
-        let lacks = |header: &StringRecord, name: &str| !header.iter().any(|cell| is_heading(cell, name));
-        let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-            records(text, separator)
-                .take(MOST_TITLE_ROWS)
-                .enumerate()
-                .map(move |(index, record)| (separator, index, record))
+        let headers = SEPARATORS.into_iter().flat_map(|separator| {
+            let rows = records(text, separator).take(MOST_TITLE_ROWS).enumerate();
+            rows.map(move |(index, record)| (separator, index, record))
         });
-        let best = candidates.min_by_key(|(_, index, record)| {
-            (required.iter().filter(|name| lacks(record, name)).count(), *index)
-        });
+        let best_layout = |header: &StringRecord| {
+            let headings: Vec<String> = header.iter().map(letters).collect();
+            let missing = |layout: &Layout| {
+                let lacking = layout.required.iter().filter(|column| places(&headings, column).is_empty());
+                Vec::from_iter(lacking.map(|column| column[0]))
+            };
+            let fits = layouts.iter().map(|layout| (missing(layout), layout));
+            fits.min_by_key(|(missing, _)| missing.len()).expect("a table has a layout")
+        };
+        let best = headers.min_by_key(|(_, index, record)| (best_layout(record).0.len(), *index));
         let (separator, index, header) = best.unwrap_or((b',', 0, StringRecord::new()));
         let mut table =
-            Self { text, separator, columns: Vec::new(), records: Vec::new(), skipped: Vec::new() };
-        if let Some(name) = required.iter().find(|name| lacks(&header, name)) {
-            let cause = format!("the header has no column `{name}`; it needs {}", required.join(", "));
-            return Err(table.error(&header, None, cause));
+            Self { text, separator, columns: Vec::new(), records: Vec::new(), header: header.clone() };
+        let (missing, layout) = best_layout(&header);
+        if let Some(name) = missing.first() {
+            let needs = |layout: &Layout| Vec::from_iter(layout.required.iter().map(|it| it[0])).join(", ");
+            let needs = Vec::from_iter(layouts.iter().map(needs)).join("; or else ");
+            return Err(table.error(
+                &header,
+                None,
+                format!("the header has no column `{name}`; it needs {needs}"),
+            ));
         }
-        for &name in required.iter().chain(optional) {
-            let mut places = (0..header.len()).filter(|&place| is_heading(&header[place], name));
-            table.columns.extend(places.next().map(|place| (name, place)));
-            if places.next().is_some() {
-                return Err(table.error(&header, Some(name), "the header has it twice".into()));
+        let mut unclaimed: Vec<String> = header.iter().map(letters).collect();
+        for column in layout.required.iter().chain(layout.optional) {
+            match places(&unclaimed, column)[..] {
+                [] => {}
+                [place] => {
+                    table.columns.push((column[0], place));
+                    unclaimed[place].clear();
+                }
+                _ => return Err(table.error(&header, Some(column[0]), "the header has it twice".into())),
             }
         }
 
         let is_blank = |cell: &str| content(cell).is_empty();
-        let is_known = |place: usize| table.columns.iter().any(|&(_, known)| known == place);
-        let others = header.iter().enumerate().filter(|&(place, cell)| !is_known(place) && !is_blank(cell));
-        table.skipped = others.map(|(_, cell)| content(cell).to_owned()).collect();
-
         let body = records(text, separator).skip(index + 1);
         table.records = body.filter(|record| !record.iter().all(is_blank) && *record != header).collect();
         if let Some(long) =
@@ -83,6 +102,22 @@ impl<'a> Table<'a> {
             return Err(table.error(last, None, "a quote is never closed".into()));
         }
         Ok(table)
+    }
+
+    pub fn has(&self, column: &str) -> bool {
+        self.columns.iter().any(|(name, _)| *name == column)
+    }
+
+    /// Treats a column as unknown.
+    pub fn skip(&mut self, column: &str) {
+        self.columns.retain(|(name, _)| *name != column);
+    }
+
+    /// The headings of the unknown columns.
+    pub fn skipped(&self) -> Vec<String> {
+        let is_known = |place: usize| self.columns.iter().any(|&(_, known)| known == place);
+        let others = self.header.iter().enumerate().filter(|&(place, _)| !is_known(place));
+        others.map(|(_, cell)| content(cell).to_owned()).filter(|heading| !heading.is_empty()).collect()
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
@@ -183,11 +218,20 @@ fn start_of(record: &StringRecord) -> usize {
     record.position().map_or(0, |position| position.byte() as usize)
 }
 
-/// Whether a cell names a column, whatever its case, spaces, punctuation and unit in brackets.
-fn is_heading(cell: &str, name: &str) -> bool {
-    fn letters(text: &str) -> impl Iterator<Item = char> {
-        let name = text.chars().take_while(|c| !matches!(c, '(' | '['));
-        name.filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
-    }
-    letters(cell).eq(letters(name))
+/// Where a header has the first of a column's headings that it has at all.
+fn places(headings: &[String], column: Column) -> Vec<usize> {
+    let spellings = column.iter().flat_map(|name| {
+        let (first, rest) = name.split_once('_').unwrap_or((name, ""));
+        let words = END_WORDS.into_iter().find(|words| words[0] == first).map_or(vec![first], <[_]>::to_vec);
+        words.into_iter().map(move |word| letters(&format!("{word}{rest}")))
+    });
+    let find =
+        |spelling: String| Vec::from_iter((0..headings.len()).filter(|&place| headings[place] == spelling));
+    spellings.map(find).find(|places| !places.is_empty()).unwrap_or_default()
+}
+
+/// A heading without its case, spaces, punctuation and unit in brackets.
+fn letters(heading: &str) -> String {
+    let name = heading.chars().take_while(|c| !matches!(c, '(' | '['));
+    name.filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
 }

@@ -2,9 +2,10 @@
 
 use blockroute::world::{Connection, End, LabelSize, Point};
 
+use super::drawn;
 use super::graph::{Edge, EdgeEnd, Graph};
 use super::options::{Overrides, Settings};
-use super::syntax::{Place, Section, labels};
+use super::syntax::labels;
 use crate::Error;
 
 pub fn connection(graph: &Graph, edge: &Edge, overrides: &Overrides) -> Result<Connection, Error> {
@@ -30,8 +31,7 @@ pub fn connection(graph: &Graph, edge: &Edge, overrides: &Overrides) -> Result<C
         || edge.ends.iter().all(|end| end.node == 0)
         || settings.is_on("elk.insideSelfLoops.yo");
     if overrides.keep_routes == Some(true) || settings.is_on("elk.noLayout") {
-        let paths = drawn_paths(edge).into_iter();
-        connection.locked = paths.map(|path| path.into_iter().map(absolute).collect()).collect();
+        connection.locked = drawn::paths(graph, edge);
     }
     if connection.locked.is_empty() {
         for (label, _) in labels(edge.keys.labels) {
@@ -49,42 +49,4 @@ fn along(label: Settings) -> Option<f64> {
         "HEAD" => Some(1.0),
         _ => None,
     }
-}
-
-/// The route that an edge has, as a path from where it starts to each other loose end.
-fn drawn_paths(edge: &Edge) -> Vec<Vec<Point>> {
-    let keys = &edge.keys;
-    let mut sections: Vec<Vec<Point>> = Vec::new();
-    let mut add = |start: Option<Place>, bends: Option<Vec<Place>>, end: Option<Place>| {
-        let places =
-            start.zip(end).map(|(start, end)| [vec![start], bends.unwrap_or_default(), vec![end]].concat());
-        sections.extend(places.map(|places| places.iter().map(|place| [place.x, place.y]).collect()));
-    };
-    match keys.sections.and_then(|text| serde_json::from_str::<Vec<Section>>(text.get()).ok()) {
-        Some(drawn) => drawn.into_iter().for_each(|it| add(it.start_point, it.bend_points, it.end_point)),
-        None => {
-            let place = |text: Option<&serde_json::value::RawValue>| serde_json::from_str(text?.get()).ok();
-            let bends = keys.bend_points.and_then(|text| serde_json::from_str(text.get()).ok());
-            add(place(keys.source_point), bends, place(keys.target_point));
-        }
-    }
-    let is_first = |section: &&Vec<Point>| sections.iter().all(|other| other.last() != section.first());
-    let Some(first) = sections.iter().find(is_first).or(sections.first()) else { return Vec::new() };
-    let (mut paths, mut pending) = (Vec::new(), vec![vec![first[0]]]);
-    while let Some(path) = pending.pop() {
-        let (tip, count) = (path.last(), sections.len());
-        sections.retain_mut(|section| {
-            if section.last() == tip && section.first() != tip {
-                section.reverse();
-            }
-            let goes_on = section.first() == tip;
-            pending.extend(goes_on.then(|| [&path, &section[1..]].concat()));
-            !goes_on
-        });
-        paths.extend((sections.len() == count).then_some(path));
-    }
-    // The edge's text stays as it is, so these serve only to keep the others away.
-    paths.append(&mut sections);
-    paths.resize(edge.ends.len() - 1, paths[0].clone());
-    paths
 }

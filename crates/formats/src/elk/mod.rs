@@ -18,6 +18,7 @@
 //! ```
 
 mod connections;
+mod drawn;
 mod graph;
 mod options;
 mod ports;
@@ -56,12 +57,41 @@ pub struct Routed {
 /// If the bytes are not an ELK graph in UTF-8, a node's id is repeated, an id is unknown, or the nodes
 /// are not placed.
 pub fn route(json: &[u8], overrides: &Overrides, options: &Options) -> Result<Routed, Error> {
+    route_with(json, overrides, || options.clone())
+}
+
+/// As [`route`], and asks for the options once the graph is read, so that a time limit can count the reading.
+///
+/// # Errors
+///
+/// As [`route`].
+pub fn route_with(
+    json: &[u8],
+    overrides: &Overrides,
+    options: impl FnOnce() -> Options,
+) -> Result<Routed, Error> {
     let text = decode(json)?;
     let root = serde_json::from_str(text)?;
     let graph = graph::Graph::new(text, &root)?;
     let diagram = shapes::diagram(&graph, overrides)?;
-    let drawing = world::route(&diagram, options).map_err(Error::World)?;
+    let drawing = world::route(&diagram, &options()).map_err(Error::World)?;
     Ok(Routed { json: write::with_sections(text, &graph, &diagram, &drawing)?, diagram, drawing })
+}
+
+/// Reads a graph with the routes that its edges have, in the root's coordinates, to check or draw them.
+///
+/// An edge with no route is unrouted, for the reason `stopped`.
+///
+/// # Errors
+///
+/// As [`route`].
+pub fn read(json: &[u8], overrides: &Overrides) -> Result<(Diagram, Drawing), Error> {
+    let text = decode(json)?;
+    let root = serde_json::from_str(text)?;
+    let graph = graph::Graph::new(text, &root)?;
+    let diagram = shapes::diagram(&graph, overrides)?;
+    let drawing = drawn::drawing(&graph, &diagram);
+    Ok((diagram, drawing))
 }
 
 /// Routes a graph in place.

@@ -117,6 +117,9 @@ pub struct EdgeKeys<'a> {
     pub source_point: Option<&'a RawValue>,
     pub bend_points: Option<&'a RawValue>,
     pub target_point: Option<&'a RawValue>,
+    pub junction_points: Option<&'a RawValue>,
+    #[serde(rename = "blockroute.unrouted")]
+    pub unrouted: Option<&'a RawValue>,
     layout_options: Option<Value>,
     properties: Option<Value>,
 }

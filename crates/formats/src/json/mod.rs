@@ -1,4 +1,4 @@
-//! Problems and routings as JSON.
+//! Problems and routings, diagrams and drawings, as JSON.
 //!
 //! ```
 //! use blockroute_formats::json;
@@ -9,9 +9,11 @@
 //! ```
 
 mod faults;
+mod kind;
 pub(crate) mod numbers;
 mod read;
 mod write;
 
-pub use read::{read_board, read_problem, read_routing};
-pub use write::{stream_routing, write_problem, write_routing};
+pub use kind::Kind;
+pub use read::{read_board, read_diagram, read_drawing, read_problem, read_routing};
+pub use write::{stream_routing, write_drawing, write_problem, write_routing};

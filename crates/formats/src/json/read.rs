@@ -1,25 +1,20 @@
-//! Reading problems and routings.
+//! Reading problems and routings, diagrams and drawings.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use blockroute::world::{Diagram, Drawing};
 use blockroute::{Problem, Routing};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
 
+use super::kind::Kind;
 use super::numbers::parse;
 use crate::Error;
 use crate::text::decode;
 
 type Keys<'a> = BTreeMap<String, &'a RawValue>;
-
-/// A kind of file that gets mixed up with others, and the key that gives it away.
-type Kind = (&'static str, &'static str);
-const PROBLEM: Kind = ("a problem", "board");
-const ROUTING: Kind = ("a routing", "routes");
-const GRAPH: &str = "an ELK graph";
-const KINDS: [Kind; 5] =
-    [PROBLEM, ROUTING, (GRAPH, "children"), (GRAPH, "edges"), ("a diagram in world coordinates", "shapes")];
 
 /// Reads a problem. Its ids and geometry are checked when it is routed or verified.
 ///
@@ -29,16 +24,7 @@ const KINDS: [Kind; 5] =
 ///
 /// If the bytes are not JSON in UTF-8, or a key is unknown, missing or of the wrong type.
 pub fn read_problem(bytes: &[u8]) -> Result<Problem, Error> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-    // Another version's keys are no typing errors.
-    read(bytes).or_else(|error| match read(bytes) {
-        Ok(Versioned { version: version @ 2.. }) => Err(Error::Version { version }),
-        _ => read_altered(bytes, |keys| keys.remove("routing").is_some())
-            .ok_or_else(|| other_kind(bytes, PROBLEM).unwrap_or(error)),
-    })
+    read_problem_with(bytes, |_| {})
 }
 
 /// Reads a problem that may leave out `nets`, because they come from elsewhere.
@@ -47,12 +33,11 @@ pub fn read_problem(bytes: &[u8]) -> Result<Problem, Error> {
 ///
 /// As for [`read_problem`].
 pub fn read_board(bytes: &[u8]) -> Result<Problem, Error> {
-    let add_nets = |keys: &mut Keys| {
-        keys.remove("routing");
-        serde_json::from_str("[]").map(|none| keys.entry("nets".into()).or_insert(none)).is_ok()
-    };
-    // The direct reading finds any other fault before a missing key.
-    read_problem(bytes).or_else(|error| read_altered(bytes, add_nets).ok_or(error))
+    read_problem_with(bytes, |object| {
+        if !object.keys.contains_key("nets") && !object.keys.is_empty() {
+            object.append(r#","nets":[]"#);
+        }
+    })
 }
 
 /// Reads a routing, alone or saved with its problem. Keys that other tools have added are ignored.
@@ -66,14 +51,101 @@ pub fn read_routing(bytes: &[u8]) -> Result<Routing, Error> {
         routing: Routing,
     }
     read(bytes).or_else(|error| {
-        read(bytes).map(|Saved { routing }| routing).map_err(|_| other_kind(bytes, ROUTING).unwrap_or(error))
+        read(bytes).map(|Saved { routing }| routing).map_err(|_| blame(bytes, Kind::Routing, error))
     })
 }
 
-/// Reads a problem again if `alter` changes its outermost keys. Only the direct reading can name a line.
-fn read_altered(bytes: &[u8], alter: impl FnOnce(&mut Keys) -> bool) -> Option<Problem> {
-    let mut keys: Keys = serde_json::from_str(decode(bytes).ok()?).ok()?;
-    alter(&mut keys).then(|| parse(&serde_json::to_string(&keys).ok()?).ok())?
+/// Reads a diagram. Its ids and geometry are checked when it is routed or verified.
+///
+/// A drawing that was saved with it, under the key `drawing`, is left to [`read_drawing`]. `$schema` is skipped.
+///
+/// # Errors
+///
+/// As for [`read_problem`].
+pub fn read_diagram(bytes: &[u8]) -> Result<Diagram, Error> {
+    read_altered(bytes, |object| ["drawing", "$schema"].into_iter().for_each(|key| object.blank(key)))
+        .map_err(|error| blame(bytes, Kind::Diagram, error))
+}
+
+/// Reads a drawing, alone or saved with its diagram. Keys that other tools have added are ignored.
+///
+/// # Errors
+///
+/// As for [`read_routing`].
+pub fn read_drawing(bytes: &[u8]) -> Result<Drawing, Error> {
+    #[derive(Deserialize)]
+    struct Saved {
+        drawing: Drawing,
+    }
+    read(bytes).or_else(|error| {
+        read(bytes).map(|Saved { drawing }| drawing).map_err(|_| blame(bytes, Kind::Drawing, error))
+    })
+}
+
+fn read_problem_with(bytes: &[u8], alter: impl FnOnce(&mut Object)) -> Result<Problem, Error> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let problem = read_altered(bytes, |object| {
+        alter(object);
+        object.blank("routing");
+    });
+    // Another version's keys are no typing errors.
+    problem.map_err(|error| match read(bytes) {
+        Ok(Versioned { version: version @ 2.. }) => Error::Version { version },
+        _ => blame(bytes, Kind::Problem, error),
+    })
+}
+
+/// A file's outermost object, altered so that all else keeps its line and column.
+struct Object<'a> {
+    text: &'a str,
+    keys: Keys<'a>,
+    altered: Cow<'a, [u8]>,
+}
+
+impl Object<'_> {
+    /// Writes spaces over a key, its value and one comma.
+    fn blank(&mut self, key: &str) {
+        let Some(value) = self.keys.get(key).map(|value| value.get()) else { return };
+        let at = value.as_ptr().addr() - self.text.as_ptr().addr();
+        let bytes = self.altered.to_mut();
+        let start = bytes[..at].iter().rposition(|byte| b",{".contains(byte)).unwrap_or(0);
+        let mut end = at + value.len();
+        let is_first = bytes[start] == b'{';
+        if is_first {
+            end += bytes[end..].iter().position(|byte| b",}".contains(byte)).unwrap_or(0);
+            end += usize::from(bytes[end] == b',');
+        }
+        let gone = bytes[start + usize::from(is_first)..end].iter_mut();
+        gone.filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+
+    /// Puts text before the closing brace.
+    fn append(&mut self, members: &str) {
+        let brace = self.text.trim_end().len() - 1;
+        self.altered.to_mut().splice(brace..brace, members.bytes());
+    }
+}
+
+/// Reads a file, and if that fails reads it again as `alter` leaves it.
+fn read_altered<T: DeserializeOwned>(bytes: &[u8], alter: impl FnOnce(&mut Object)) -> Result<T, Error> {
+    read(bytes).or_else(|error| {
+        let text = decode(bytes)?;
+        // A fault of syntax is the one to name: the first reading may have stopped at a key that belongs.
+        let keys = match serde_json::from_str(text) {
+            Ok(keys) => keys,
+            Err(syntax) if text.trim_start().starts_with('{') => return Err(syntax.into()),
+            Err(_) => return Err(error),
+        };
+        let mut object = Object { text, keys, altered: text.as_bytes().into() };
+        alter(&mut object);
+        match object.altered {
+            Cow::Owned(altered) => read(&altered),
+            Cow::Borrowed(_) => Err(error),
+        }
+    })
 }
 
 fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
@@ -86,8 +158,14 @@ fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
     }
 }
 
-fn other_kind(bytes: &[u8], (expected, key): Kind) -> Option<Error> {
-    let keys: BTreeMap<String, IgnoredAny> = read(bytes).ok()?;
-    let (found, _) = KINDS.into_iter().find(|(_, mark)| keys.contains_key(*mark))?;
-    (!keys.contains_key(key)).then_some(Error::Kind { key, expected, found })
+/// The error, unless the file is of another kind, which then is the cause.
+fn blame(bytes: &[u8], expected: Kind, error: Error) -> Error {
+    let key = expected.marks()[0];
+    let lacks_key = || read::<BTreeMap<String, IgnoredAny>>(bytes).is_ok_and(|keys| !keys.contains_key(key));
+    match decode(bytes).ok().and_then(Kind::of) {
+        Some(found) if found != expected && lacks_key() => {
+            Error::Kind { key, expected: expected.name(), found: found.name() }
+        }
+        _ => error,
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use blockroute::world::Drawing;
 use blockroute::{Problem, Route, Routing};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -16,6 +17,11 @@ const TASK: usize = 32;
 /// Writes a problem, with one block, obstacle or net a line.
 pub fn write_problem(problem: &Problem) -> String {
     write(problem)
+}
+
+/// Writes a drawing, with one wire a line.
+pub fn write_drawing(drawing: &Drawing) -> String {
+    write(drawing)
 }
 
 /// Writes a routing, with one net a line so that two routings diff well.

@@ -1,6 +1,6 @@
 //! Tables as people save and type them.
 
-use blockroute::{Block, Problem, Side, Terminal};
+use blockroute::{Block, Net, Problem, Side, Terminal};
 use blockroute_formats::{Error, csv};
 use proptest::prelude::*;
 
@@ -40,6 +40,8 @@ fn every_spelling_gives_the_clean_result() {
         |text| text.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\", \""))).collect(),
         |text| text.lines().map(|line| line.rsplit(',').collect::<Vec<_>>().join(",") + "\n").collect(),
         |text| text.replace("from_side", " From Side ").replace("id,x", "ID,X").replace("east", "Right"),
+        |text| text.replace("id,x,y,width,height", "Name,Left,Top,W,H"),
+        |text| text.replace("from,to,from_side", "source,target,Source Side"),
         |text| text.replace("width", "Width (cells)"),
         |text| text.replace("1200", "1\u{a0}200").replace(",6,", ",6.0,").replace("-2", "\u{2212}2"),
         |text| text.replace(',', ";").replace("1200", "1200,00"),
@@ -50,6 +52,40 @@ fn every_spelling_gives_the_clean_result() {
         let (blocks, nets) = (spell(BLOCKS), spell(NETS));
         assert_eq!(read(&blocks, &nets), read(BLOCKS, NETS), "{blocks}{nets}");
     }
+}
+
+#[test]
+fn rows_with_one_name_form_one_net() {
+    let blocks = "id,x,y,width,height\na,0,0,4,4\nb,10,0,4,4\nc.1,20,0,4,4";
+    let expected = [
+        Net::new("gnd", ["a", "b", "c.1"].map(Terminal::block)),
+        Net::new("sck", ["b", "c.1"].map(Terminal::block)),
+    ];
+    for nets in [
+        "net,from,to\ngnd,a,b\nsck,b,c.1\ngnd,a,c.1",
+        "Name,Source,Target\ngnd,a,b\ngnd,b,c.1\ngnd,c.1,a\nsck,b,c.1",
+        "id,name,signal,from,to\n1,x,gnd,a,b\n2,x,gnd,a,c.1\n3,x,sck,b,c.1",
+        "Net,Block\ngnd,a\ngnd,b\nsck,b\ngnd,c.1\nsck,c.1",
+        "Ref;Pin;Net Name\na;1;gnd\nb;1;gnd\nb;2;sck\nc.1;1;gnd\nc.1;2;sck",
+        "net,pin\ngnd,a.g\ngnd,b.g\ngnd,c.1.g\nsck,b.k\nsck,c.1.k",
+    ] {
+        assert_eq!(read(blocks, nets).unwrap().nets, expected, "{nets}");
+    }
+}
+
+#[test]
+fn a_dot_names_a_port() {
+    let mut problem = csv::read_blocks(BLOCKS.as_bytes()).unwrap();
+    problem.blocks[0] = problem.blocks[0].clone().with_port("pwm", Side::East, 1);
+    let error = csv::add_nets(&mut problem, b"from,to\ncpu.pmw,main ram").unwrap_err();
+    assert!(error.to_string().contains("has no port \"pmw\""));
+    csv::add_nets(&mut problem, b"from,to\ncpu.pwm,main ram").unwrap();
+    assert_eq!(problem.nets[0].terminals[0], Terminal::port("cpu", "pwm"));
+
+    let placed = read(BLOCKS, "from,to,to_side,to_offset\ncpu.a,main ram\nmain ram,cpu.a,west,2").unwrap();
+    assert_eq!(placed.nets[0].terminals[0], Terminal::port("cpu", "a"));
+    let unplaced = read(BLOCKS, "from,to\ncpu.a,main ram.x\nmain ram.y,cpu.a").unwrap();
+    assert_eq!(unplaced.nets, [Net::new("cpu.a", ["cpu", "main ram", "main ram"].map(Terminal::block))]);
 }
 
 #[test]
@@ -78,14 +114,19 @@ fn a_bad_cell_is_named_by_row_and_column() {
         (blocks("a,1,200,1,1,1"), "row 4: it has more cells than the header"),
         (blocks("\"two\nlines\",1,1,1,1\ncpu,1,1,1,1"), "row 5, column `id`"),
         (blocks("5\" disk,1,1,1,1\nb,1,1,1,1\ncpu,1,1,1,1"), "row 6, column `id`"),
-        (read("id,x,y,w,height\n", NETS), "row 1: the header has no column `width`"),
+        (read("id,x,y,wide,height\n", NETS), "row 1: the header has no column `width`"),
         (read("id,x,X,y,width,height\n", NETS), "row 1, column `x`: the header has it twice"),
         (read("", NETS), "row 1: the header has no column `id`"),
         (nets(",cpu,CPU"), "row 2, column `to`: no block has the id \"CPU\""),
         (nets(",cpu,cpu,up"), "row 2, column `to_side`"),
         (nets(",cpu,cpu,east,4"), "row 2, column `to_offset`: \"4\" is not a whole number from 0 to 3"),
         (nets(",cpu,cpu,,1"), "row 2, column `to_offset`: an offset needs a `to_side`"),
-        (nets(",cpu,cpu,,,clk"), "row 2, column `to_port`"),
+        (nets(",cpu,cpu.a,,,b"), "row 2, column `to_port`"),
+        (nets(",cpu,cpu.a,east,1\n,cpu,cpu.a,west"), "row 3, column `to`: port \"a\" is not at"),
+        (nets(",cpu,cpu.a,east\n,cpu,cpu.a,west"), "row 3, column `to_side`: an earlier row"),
+        (read(BLOCKS, "net,block\na,cpu\n,main ram"), "row 3, column `net`: the cell is empty"),
+        (read(BLOCKS, "net,block\na,cpu\nA,main ram"), "row 2, column `block`: \"cpu\" is the only end"),
+        (read(BLOCKS, "net,pin\na,cpu.1\nb,cpu.1"), "row 3, column `net`: \"b\" shares a port with \"a\""),
         (nets("a,cpu,cpu\na,cpu,cpu"), "row 3, column `id`"),
         (nets("\"a,cpu,cpu\nb,cpu,cpu\nc,cpu,cpu"), "row 2: a quote is never closed"),
     ] {
@@ -108,7 +149,7 @@ proptest! {
     })]
 
     #[test]
-    fn any_rows_give_a_valid_problem_or_a_row_that_exists(rows in "(cpu|east|1|é|\"|,|,|;| |\r|\n){0,30}") {
+    fn any_rows_give_a_valid_problem_or_a_row_that_exists(rows in "(cpu|cpu\\.a|east|1|é|\"|,|,|;| |\r|\n){0,30}") {
         let text = format!("from,to,to_side,to_offset\n{rows}");
         match read(BLOCKS, &text) {
             Ok(problem) => prop_assert_eq!(problem.validate(), Ok(())),

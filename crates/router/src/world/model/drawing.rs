@@ -58,6 +58,13 @@ pub struct Wire {
     pub labels: Vec<Label>,
 }
 
+impl Wire {
+    /// A wire with no junctions or labels.
+    pub fn new(connection: impl Into<String>, paths: Vec<Vec<Point>>) -> Self {
+        Self { connection: connection.into(), paths, junctions: Vec::new(), labels: Vec::new() }
+    }
+}
+
 /// A connection without a wire.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -73,6 +80,13 @@ pub struct Failure {
     /// Plain orthogonal paths to draw in place of a wire. They may run through anything.
     #[serde(default)]
     pub fallback: Vec<Vec<Point>>,
+}
+
+impl Failure {
+    /// A failure with no blockers or fallback.
+    pub fn new(connection: impl Into<String>, reason: Reason) -> Self {
+        Self { connection: connection.into(), reason, blockers: Vec::new(), fallback: Vec::new() }
+    }
 }
 
 /// A fallback holds no NaN.
