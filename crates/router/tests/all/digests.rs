@@ -1,6 +1,8 @@
 //! Pins the routings of generated boards, so that a change of structure is seen to change no wire.
 //!
-//! `RENEW_DIGESTS=1 cargo test -p blockroute digests` renews them. Say why in the commit.
+//! `UPDATE_EXPECT=1 cargo test -p blockroute digests` renews them. Say why in the commit.
+
+use std::hash::Hasher;
 
 use blockroute::{Crossings, Effort, Options, Problem, Recipe, Style, generate, reroute, route};
 use proptest::strategy::{Strategy, ValueTree};
@@ -8,13 +10,10 @@ use proptest::test_runner::TestRunner;
 
 use crate::boards::{config, options, problems};
 
-const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/digests.txt");
-
-/// FNV-1a, which no toolchain changes.
 fn digest(bytes: &[u8]) -> u64 {
-    bytes
-        .iter()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(bytes);
+    hasher.finish()
 }
 
 /// A routing, and what becomes of it when every third wire is taken away.
@@ -67,9 +66,5 @@ fn lines() -> String {
 #[test]
 #[cfg_attr(not(feature = "exact"), ignore = "the solver changes some wires")]
 fn routings_are_as_pinned() {
-    let lines = lines();
-    if std::env::var_os("RENEW_DIGESTS").is_some() {
-        std::fs::write(FILE, &lines).unwrap();
-    }
-    assert_eq!(Vec::from_iter(lines.lines()), Vec::from_iter(std::fs::read_to_string(FILE).unwrap().lines()));
+    expect_test::expect_file!["../digests.txt"].assert_eq(&lines());
 }

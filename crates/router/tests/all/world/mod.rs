@@ -1,5 +1,6 @@
 //! Diagrams in world units. `blockroute-formats` judges them with a second checker.
 
+mod digests;
 mod editing;
 mod features;
 mod jumble;
