@@ -1,8 +1,7 @@
 //! Routes printed circuit boards in exact geometry, with tracks at 45 degrees.
 //!
 //! ```
-//! use blockroute::Options;
-//! use blockroute_pcb::{Board, Class, Settings, Shape};
+//! use blockroute_pcb::{Board, Class, Options, Settings, Shape};
 //!
 //! let mut board = Board::new(20.0, 10.0, &["F.Cu", "B.Cu"], Class::new("default", 0.25, 0.2));
 //! board.add_via("via", 0.6, 0.3);
@@ -30,6 +29,7 @@ mod model;
 mod route;
 mod stages;
 
+pub use blockroute_core::{Cancel, Effort, Options, Order, Progress, Stage};
 pub use check::{Report, Rule, Violation};
 pub use geometry::{Point, Shape};
 pub use model::{

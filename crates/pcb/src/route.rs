@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use blockroute::base::{Monitor, Threads};
-use blockroute::{Effort, Options, Stage};
+use blockroute_core::{Effort, Monitor, Options, Stage, Threads};
 
 use crate::check::{Verdict, judge};
 use crate::design::{Design, Rules, Source, validate};

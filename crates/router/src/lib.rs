@@ -30,8 +30,9 @@
 //! | `schema` | off | `schemars::JsonSchema` for problems, routings and edits |
 
 // Each module imports only from those before it.
-#[doc(hidden)]
-pub mod base;
+mod geometry;
+
+pub mod limits;
 
 mod model;
 
@@ -59,14 +60,17 @@ mod grid;
 
 mod generate;
 
-pub mod world;
-
 #[doc(inline)]
-pub use base::{Cancel, Cell, Effort, Options, Order, Progress, Stage, limits};
+pub use blockroute_diagram as world;
+
+pub use blockroute_core::{
+    Cancel, Cause, Changes, Crossings, Effort, Options, Order, Progress, Reason, Side, Stage, Stats,
+};
 pub use generate::{Kind, Recipe, Style, generate};
+pub use geometry::Cell;
 pub use grid::{Edit, Editor, ObstacleKey, reroute, route, verify};
 pub use model::{
-    Area, Block, Cause, Changes, Crossings, Direction, Error, Net, Obstacle, Pin, Port, Problem, Proof,
-    Reason, Region, Route, Routing, Rules, Side, Size, Stats, Summary, Terminal, Unrouted,
+    Area, Block, Direction, Error, Net, Obstacle, Pin, Port, Problem, Proof, Region, Route, Routing, Rules,
+    Size, Summary, Terminal, Unrouted,
 };
 pub use verify::{Report, Rule, Violation};

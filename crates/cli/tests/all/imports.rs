@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 type Module = Vec<String>;
 
-const ROUTER: &str =
-    "base model board verify wire rules window connect strategy explain global engine grid generate world";
+const ROUTER: &str = "geometry limits model board verify wire rules window connect strategy explain global engine grid generate";
 
 #[derive(Default)]
 struct Source {

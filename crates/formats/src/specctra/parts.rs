@@ -1,6 +1,6 @@
 //! Padstacks, and parts put in their places.
 
-use blockroute::base::HashMap;
+use blockroute_core::HashMap;
 use blockroute_pcb::{Board, Keepout, Layer, Pad, Padstack, Point, Shape, limits};
 
 use super::shapes::{held_shape, points};

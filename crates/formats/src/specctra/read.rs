@@ -1,6 +1,6 @@
 //! Reads a design.
 
-use blockroute::base::HashMap;
+use blockroute_core::HashMap;
 use blockroute_pcb::{Board, Direction, Layer, Net, Plane, limits};
 
 use super::classes::Rule;

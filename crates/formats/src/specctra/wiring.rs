@@ -1,6 +1,6 @@
 //! Wires and vias, in a design or a session.
 
-use blockroute::base::HashMap;
+use blockroute_core::HashMap;
 use blockroute_pcb::{Board, Hold, Plane, Track, Via, Wiring};
 
 use super::parts::Library;

@@ -1,6 +1,6 @@
 //! What touches what.
 
-use blockroute::base::HashMap;
+use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
 
 use crate::design::{Item, NO_NET, Source, near_pairs};

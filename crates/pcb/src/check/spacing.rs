@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use blockroute::base::HashSet;
+use blockroute_core::HashSet;
 
 use super::report::{Rule, Violation};
 use crate::design::{Item, NO_NET, Rules, Source, near_pairs, outline_of};

@@ -1,6 +1,6 @@
 //! Redraws every net off the grid, and turns it into tracks and vias.
 
-use blockroute::base::Monitor;
+use blockroute_core::Monitor;
 use rayon::prelude::*;
 
 use super::entries::square_entries;

@@ -3,7 +3,7 @@
 //! A plane's net is routed like any other, most cheaply within its plane. Those tracks make other nets
 //! pay for cutting the plane apart. Here the ones that the fill makes needless are taken out again.
 
-use blockroute::base::HashMap;
+use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 

@@ -1,6 +1,6 @@
 //! One net's copper as lines between joints.
 
-use blockroute::base::HashMap;
+use blockroute_core::HashMap;
 use smallvec::SmallVec;
 
 use crate::design::{Design, MARGIN};

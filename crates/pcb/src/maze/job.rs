@@ -1,6 +1,6 @@
 //! One net's turn.
 
-use blockroute::base::Monitor;
+use blockroute_core::Monitor;
 
 use super::memory::Memory;
 use super::prices::{Prices, Tariff, Terrain};

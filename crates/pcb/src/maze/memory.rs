@@ -1,6 +1,6 @@
 //! What a net has learnt from its troubles.
 
-use blockroute::base::HashMap;
+use blockroute_core::HashMap;
 
 use crate::grid::ExitId;
 

@@ -1,6 +1,6 @@
 //! A net's hops as a graph.
 
-use blockroute::base::HashMap;
+use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
 
 use super::route::{Hop, Move, Root, Route};

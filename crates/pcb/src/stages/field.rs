@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use blockroute::base::Monitor;
+use blockroute_core::Monitor;
 use rayon::prelude::*;
 
 use super::clashes::{Clash, clashes_of};

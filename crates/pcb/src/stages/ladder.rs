@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use blockroute::base::{Monitor, Record, race};
-use blockroute::{Effort, Options, Order, Stage};
+use blockroute_core::{Effort, Monitor, Options, Order, Record, Stage, race};
 
 use super::field::Field;
 use super::negotiate::{Patience, negotiate};

@@ -1,6 +1,6 @@
 //! Lets nets overlap at a price that rises, until they no longer do.
 
-use blockroute::base::Record;
+use blockroute_core::Record;
 use fastrand::Rng;
 
 use super::clashes::{Clash, clashing_hops};

@@ -1,6 +1,6 @@
 //! Boards to test with.
 
-use blockroute::Options;
+use blockroute_core::Options;
 use blockroute_pcb::{Board, Class, Routing, Settings, Shape, route, verify};
 use fastrand::Rng;
 

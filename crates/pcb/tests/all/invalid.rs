@@ -1,6 +1,6 @@
 //! Bad input is an error that names its place, and odd input is routed.
 
-use blockroute::Options;
+use blockroute_core::Options;
 use blockroute_pcb::{Board, Settings, Shape, Track, route};
 
 use crate::boards::{blank, finished, routed, wire, with};

@@ -1,6 +1,6 @@
 //! Seeded boards, judged by the check and by plain arithmetic.
 
-use blockroute::{Cancel, Effort, Options};
+use blockroute_core::{Cancel, Effort, Options};
 use blockroute_pcb::{Cause, Point, Settings, Track, route, verify};
 
 use crate::boards::{blank, finished, land, routed, scattered, wire};

@@ -1,11 +1,13 @@
 //! Input checks that build nothing.
 
+use blockroute_core::Side;
 use rayon::prelude::*;
 
 use super::shapes::{ShapeKind, Shapes};
 use super::signal::{Signal, SignalNet, Site, SiteKind};
-use crate::base::{CELLS, ITEMS, LAYERS, PRICE, REGION_COST, Rect, RectIndex, SIDE, SPACING};
-use crate::model::{Error, Problem, Side};
+use crate::geometry::{Rect, RectIndex};
+use crate::limits::{CELLS, ITEMS, LAYERS, PRICE, REGION_COST, SIDE, SPACING};
+use crate::model::{Error, Problem};
 
 pub(super) fn limits(problem: &Problem) -> Result<(), Error> {
     if problem.version != 1 {

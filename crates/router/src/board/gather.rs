@@ -1,12 +1,13 @@
 //! Resolves the nets' terminals, and joins nets that share ports or pins into signals.
 
+use blockroute_core::{HashMap, Side};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 use tiny_sort::stable::{sort, sort_by};
 
 use super::signal::{Guide, Signal, SignalNet, Site, SiteKind, beside, layers_of};
-use crate::base::{HashMap, Layers, Rect};
-use crate::model::{Error, Joint, Net, Pin, Problem, Side, Terminal, join};
+use crate::geometry::{Layers, Rect};
+use crate::model::{Error, Joint, Net, Pin, Problem, Terminal, join};
 
 /// Up to this many ports of a block are scanned rather than hashed.
 const FEW_PORTS: usize = 12;

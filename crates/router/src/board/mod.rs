@@ -5,7 +5,7 @@ mod gather;
 mod shapes;
 mod signal;
 
-use crate::base::{Layers, Rect};
+use crate::geometry::{Layers, Rect};
 use crate::model::{Error, Problem, Rules};
 use gather::gather;
 use shapes::Shapes;

@@ -1,9 +1,10 @@
 //! The blocks, obstacles and regions of a board, found by place.
 
+use blockroute_core::HashSet;
 use rayon::prelude::*;
 
 use super::signal::layers_of;
-use crate::base::{HashSet, Layers, Rect, RectIndex};
+use crate::geometry::{Layers, Rect, RectIndex};
 use crate::model::{Error, Problem};
 
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,9 @@
 //! Signals, their nets, and the sites at which those end.
 
+use blockroute_core::Side;
 use smallvec::SmallVec;
 
-use crate::base::{Axis, Layers, Point, Rect};
-use crate::model::Side;
+use crate::geometry::{Axis, Layers, Point, Rect};
 
 /// Nets that share ports or pins, and so may share wire.
 pub(crate) struct Signal {

@@ -4,7 +4,7 @@ use blockroute_search::{Cost, Goal};
 use smallvec::SmallVec;
 
 use super::maze::{Maze, Node, kind, way};
-use crate::base::{Axis, Layers, Point, Rect};
+use crate::geometry::{Axis, Layers, Point, Rect};
 use crate::rules::STEP;
 use crate::window::flag;
 

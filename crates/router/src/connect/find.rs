@@ -7,8 +7,8 @@ use blockroute_search::{Cost, Limits, MAX_COST, Outcome, Search};
 use super::aim::{Aim, LANES, Patch, Spot, nearest, patches_of};
 use super::maze::{Maze, Node, kind, way};
 use super::turn::{Miss, Turn};
-use crate::base::{Axis, Point, Rect};
 use crate::board::Site;
+use crate::geometry::{Axis, Point, Rect};
 use crate::window::{flag, owner};
 use crate::wire::without_loops;
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use blockroute_search::{Cost, Space};
 
-use crate::base::{Axis, Point, Rect};
+use crate::geometry::{Axis, Point, Rect};
 use crate::rules::{Lattice, RuleSet};
 use crate::window::{Slot, flag};
 

@@ -3,8 +3,8 @@
 use super::aim::Spot;
 use super::find::{Query, find, site_spots};
 use super::turn::{Miss, Setback, Turn};
-use crate::base::{Axis, Point, Rect};
 use crate::board::{SignalNet, Site, SiteKind};
+use crate::geometry::{Axis, Point, Rect};
 use crate::window::{flag, net_price};
 use crate::wire::Form;
 

@@ -7,8 +7,8 @@ use super::aim::Spot;
 use super::find::{Query, find, site_spots};
 use super::nets::are_rivals;
 use super::turn::{Miss, Setback, Turn};
-use crate::base::{Layers, Point, Rect};
 use crate::board::{SignalNet, Site, SiteKind};
+use crate::geometry::{Layers, Point, Rect};
 
 /// The most cells of the first terminal that are tried one by one.
 const MOST_STARTS: usize = 256;

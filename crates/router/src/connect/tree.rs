@@ -6,8 +6,8 @@ use super::aim::Spot;
 use super::find::{Query, find, site_spots};
 use super::nets::plan_net;
 use super::turn::{Manner, Setback, Turn};
-use crate::base::{Point, Rect};
 use crate::board::{Signal, SiteKind};
+use crate::geometry::{Point, Rect};
 use crate::wire::{Branch, Pieces, Wiring};
 
 /// The most parts of the home piece from which the nearest other part is looked for.

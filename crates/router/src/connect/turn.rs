@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::rip_up::RipUp;
 use super::worker::Worker;
-use crate::base::{Point, Rect};
 use crate::board::{Signal, Site};
+use crate::geometry::{Point, Rect};
 use crate::rules::STEP;
 use crate::window::{Member, Window, cut, owner};
 use crate::wire::Wire;

@@ -1,9 +1,9 @@
 //! One thread's search memory, and the meter on its work.
 
+use blockroute_core::{Monitor, Record};
 use blockroute_search::Searcher;
 
 use super::maze::Node;
-use crate::base::{Monitor, Record};
 
 /// What was done in a window.
 #[derive(Clone, Copy, Debug, Default)]

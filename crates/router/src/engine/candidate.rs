@@ -1,5 +1,6 @@
 //! The portfolio: the ways in which one window can try for its missing nets.
 
+use blockroute_core::shuffle;
 use fastrand::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +17,6 @@ enum Approach {
 use Approach::{Insert, Negotiate, Persist, Restart};
 
 use super::tuning::{Heat, Tuning};
-use crate::base::shuffle;
 use crate::connect::Worker;
 use crate::rules::STEP;
 use crate::strategy::{Evictor, auction, can_negotiate, insert, negotiate};

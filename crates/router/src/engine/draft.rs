@@ -1,11 +1,11 @@
 //! The first routing: net after net, ripping up what is in the way.
 
+use blockroute_core::{HashSet, Order};
 use rayon::prelude::*;
 
 use super::plan::plan;
 use super::run::{Run, Snapshot};
 use super::tuning::Tuning;
-use crate::base::{HashSet, Order};
 use crate::connect::{Manner, Worker};
 use crate::strategy::{Eviction, Evictor};
 use crate::window::{Guard, Window};

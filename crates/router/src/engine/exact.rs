@@ -1,8 +1,10 @@
 //! The last resort: a SAT solver on a small board, or on windows round the unfinished signals.
 
+use blockroute_core::shuffle;
+
 use super::run::{Harvest, Run};
-use crate::base::{Rect, shuffle};
 use crate::connect::Worker;
+use crate::geometry::Rect;
 use crate::global::Plot;
 use crate::rules::Footprint;
 use crate::strategy::{Answer, Goal, Limits, Task, adopt, pose};

@@ -1,11 +1,12 @@
 //! Routes what still fits, and finds what is in the others' way.
 
+use blockroute_core::{HashSet, Stage};
 use rayon::prelude::*;
 use tiny_sort::stable::sort_by_key;
 
 use super::run::{Harvest, Run};
-use crate::base::{HashSet, Rect, Stage};
 use crate::connect::{Manner, RipUp, Setback, Work, Worker, connect};
+use crate::geometry::Rect;
 use crate::global::Plot;
 use crate::strategy::{Blockers, probe};
 use crate::window::{Guard, Window};

@@ -1,7 +1,8 @@
 //! Lays bundles and long wires ahead of the draft, and sets aside those that have no way at all.
 
+use blockroute_core::HashSet;
+
 use super::run::Run;
-use crate::base::HashSet;
 use crate::explain::Walls;
 use crate::global::{Plan, plan_ahead};
 

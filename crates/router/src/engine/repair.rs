@@ -1,5 +1,6 @@
 //! Races candidates in windows around the unfinished signals, with more room and work each level.
 
+use blockroute_core::{Shortfall, race};
 use rayon::prelude::*;
 
 use super::candidate::Candidate;
@@ -7,7 +8,6 @@ use super::candidate::Candidate;
 use super::exact::solve_exactly;
 use super::run::{Harvest, Run, is_clipped};
 use super::tuning::Heat;
-use crate::base::{Shortfall, race};
 use crate::connect::Work;
 use crate::global::{Job, Plot};
 use crate::window::Guard;

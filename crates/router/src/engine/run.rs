@@ -3,14 +3,15 @@
 use std::borrow::Cow;
 use std::sync::Mutex;
 
+use blockroute_core::{HashMap, Monitor, Order, Record, Shortfall};
 use blockroute_search::Searcher;
 use rayon::prelude::*;
 use tiny_sort::stable::sort_by_key;
 
 use super::tuning::Tuning;
-use crate::base::{HashMap, Monitor, Order, Record, Rect, Shortfall};
 use crate::board::{Board, Signal};
 use crate::connect::{Node, Work, Worker};
+use crate::geometry::Rect;
 use crate::global::{Clippings, Cutter, Job, Plot, Stretch, splice};
 use crate::rules::RuleSet;
 use crate::window::{Guard, Member, Window};
@@ -332,8 +333,8 @@ fn turns(board: &Board, tuning: &Tuning) -> Vec<u32> {
         .map(|(signal, id)| {
             let key = match tuning.order {
                 Order::Listed => signal.nets.iter().map(|net| net.index).min().unwrap_or(0),
-                Order::Shortest => signal.length(),
                 Order::Random => random.u32(..),
+                _ => signal.length(),
             };
             (signal.rank(), key, id)
         })

@@ -1,5 +1,7 @@
 //! The order of the stages.
 
+use blockroute_core::Stage;
+
 use super::draft::draft;
 #[cfg(feature = "exact")]
 use super::exact::find_conflicts;
@@ -9,7 +11,6 @@ use super::repair::{Judge, repair};
 use super::run::Run;
 use super::tidy::tidy;
 use super::tuning::Tuning;
-use crate::base::Stage;
 
 /// Runs every stage. Says what is in each unrouted net's way.
 pub(crate) fn run_stages(run: &mut Run<'_>, is_fewest: Judge<'_>) -> Vec<Obstruction> {

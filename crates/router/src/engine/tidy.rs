@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::run::{Run, is_clipped};
 use super::sweep::for_all_wires;
-use crate::base::Point;
 use crate::board::Signal;
+use crate::geometry::Point;
 use crate::strategy::space_out;
 use crate::wire::{Wire, runs};
 

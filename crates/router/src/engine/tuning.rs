@@ -4,13 +4,14 @@
 
 use std::ops::Range;
 
+use blockroute_core::{Effort, Options, Order};
 use fastrand::Rng;
 
-use crate::base::limits::SIDE;
-use crate::base::{Effort, Options, Order, Rect};
 use crate::board::{Board, Signal};
 use crate::connect::Manner;
+use crate::geometry::Rect;
 use crate::global::{Cutter, Planning};
+use crate::limits::SIDE;
 use crate::rules::{RuleSet, STEP};
 use crate::strategy::{Auction, Eviction, Negotiation, Patience, can_negotiate};
 use crate::wire::Wire;
@@ -80,19 +81,16 @@ impl Tuning {
     /// A signal with more sites is routed in pieces.
     pub(super) const FEW_SITES: usize = 256;
 
-    pub fn new(board: &Board, options: &Options) -> Self {
+    /// Where it `is_live`, someone waits for each frame, so the normal effort gives up on a net as soon as a draft does.
+    pub fn new(board: &Board, options: &Options, is_live: bool) -> Self {
         let (Options { effort, seed, order, .. }, rules) = (options, RuleSet::new(board));
         // A window's work on a signal grows with the square of the sites that it holds.
         let large = board.signals.iter().filter(|signal| signal.sites.len() > Self::FEW_SITES);
         let area_for_few = |signal: &Signal| signal.bounds.area() * 128 / signal.sites.len() as u64;
         let vias = if board.layer_count() > 1 { rules.via } else { 0 };
-        let candidates = match effort {
-            Effort::Draft => 1,
-            Effort::Normal => 64,
-            Effort::Best => u32::MAX,
-        };
+        let candidates = effort.choose([1, 64, u32::MAX]);
         let cells = board.area.area() * board.layer_count() as u64;
-        let persistence = if options.is_live && *effort == Effort::Normal { Effort::Draft } else { *effort };
+        let persistence = if is_live && *effort == Effort::Normal { Effort::Draft } else { *effort };
         let may_auction = persistence != Effort::Draft
             && options.candidates.is_none_or(|candidates| candidates > 1)
             && (board.layer_count() > 1 && board.ranks == 1 && can_negotiate(&rules));
@@ -220,8 +218,8 @@ impl Tuning {
         match self.persistence {
             Effort::Draft => (normal / 16).min(enough / 4),
             Effort::Normal => normal.min(enough.saturating_mul(4)),
-            Effort::Best if self.has_time_limit => enough.saturating_mul(20_000),
-            Effort::Best => normal.max(BEST_REPAIR).min(enough.saturating_mul(400)),
+            _ if self.has_time_limit => enough.saturating_mul(20_000),
+            _ => normal.max(BEST_REPAIR).min(enough.saturating_mul(400)),
         }
     }
 
@@ -328,7 +326,7 @@ impl Tuning {
             Effort::Draft => 2_000_000,
             Effort::Normal if self.is_oversubscribed => 2_000_000,
             Effort::Normal => 10_000_000,
-            Effort::Best => 100_000_000,
+            _ => 100_000_000,
         }
     }
 
@@ -344,7 +342,7 @@ impl Tuning {
             Effort::Draft => None,
             Effort::Normal => (level == 0 || level == 3).then_some(level / 3),
             // The solver's work triples where the candidates' doubles.
-            Effort::Best => (level < 2 || level % 2 == 1)
+            _ => (level < 2 || level % 2 == 1)
                 .then_some(level.div_ceil(2))
                 .filter(|&level| self.has_time_limit || level <= TOP_EXACT_LEVEL),
         }

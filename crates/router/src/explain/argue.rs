@@ -1,5 +1,6 @@
 //! Puts each kind of argument in turn.
 
+use blockroute_core::{Cause, Monitor, Reason};
 use tiny_sort::stable::sort_by_key;
 
 use super::blocks::prove_crowded_blocks;
@@ -7,9 +8,8 @@ use super::crossing::prove_crossings;
 use super::gaps::prove_gaps;
 use super::inquiry::{Budget, Claim, Inquiry};
 use super::walls::prove_walls;
-use crate::base::Monitor;
 use crate::board::Board;
-use crate::model::{Cause, Problem, Reason, Unrouted};
+use crate::model::{Problem, Unrouted};
 
 /// Gives the unrouted nets their proofs. `conflicts` are sets of nets that the solver has refuted.
 pub(crate) fn explain(

@@ -1,10 +1,11 @@
 //! A block, or one side of it, on which more signals end than the free cells can take.
 
+use blockroute_core::{Cause, HashMap, HashSet};
+
 use super::inquiry::{Budget, Claim, Inquiry, LOOK_UP};
 use super::room::room_in;
-use crate::base::{HashMap, HashSet, Point, Rect};
 use crate::board::{ShapeKind, Site, SiteKind};
-use crate::model::Cause;
+use crate::geometry::{Point, Rect};
 
 pub(super) fn prove_crowded_blocks(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
     let board = inquiry.board;

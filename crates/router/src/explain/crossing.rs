@@ -3,13 +3,12 @@
 //! A legal routing is a plane drawing of this graph: a vertex for each signal, and for each solid and
 //! for the board's frame a wheel, whose rim keeps the order of the ports, pins and solids that touch it.
 
+use blockroute_core::{Cause, HashMap, HashSet, Side, is_planar};
 use tiny_sort::stable::sort;
 
 use super::inquiry::{Budget, Claim, Inquiry, LOOK_UP};
-use super::planar::is_planar;
-use crate::base::{HashMap, HashSet, Rect};
 use crate::board::{Board, Shape, ShapeKind, SiteKind, beside};
-use crate::model::{Cause, Side};
+use crate::geometry::Rect;
 
 const STEPS_AN_EDGE: usize = 160;
 /// The signals nearest to an unrouted one that are looked at first.

@@ -1,10 +1,11 @@
 //! Adds claims up to a proof that no routing has more nets.
 
+use blockroute_core::{Cause, HashSet, Monitor, Reason};
+
 use super::argue::argue;
 use super::inquiry::{Claim, Inquiry};
-use crate::base::{HashSet, Monitor};
 use crate::board::Board;
-use crate::model::{Cause, Problem, Reason, Unrouted};
+use crate::model::{Problem, Unrouted};
 
 /// Whether `steps` for each kind of argument prove that no routing leaves out fewer nets, by priority.
 /// Each of `missing` comes with whether it is shelved, and so out of every routing.

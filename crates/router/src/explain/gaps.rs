@@ -3,15 +3,15 @@
 //! Each signal becomes a flow from one of its sites to another, all in the direction of one unrouted
 //! net. Flows may swap sinks, so where even they cannot all get through, wires cannot.
 
+use blockroute_core::Cause;
 use tiny_sort::stable::sort_by_key;
 
 use super::inquiry::{Budget, Claim, Inquiry, LOOK_UP};
 use super::network::{Arc, Network, UNLIMITED};
 use super::room::room_in;
 use super::tiles::Tiles;
-use crate::base::{Layers, Rect};
 use crate::board::{ShapeKind, Signal, SignalNet, Site, SiteKind};
-use crate::model::Cause;
+use crate::geometry::{Layers, Rect};
 
 /// The room around a net, and around one end of a net that is too long to look at as a whole.
 const AROUND_NET: u32 = 24;

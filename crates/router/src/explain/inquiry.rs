@@ -1,10 +1,11 @@
 //! What the arguments share: the nets in question, a budget, and the claims made so far.
 
+use blockroute_core::{Cause, HashMap, Monitor, Reason};
 use tiny_sort::stable::sort_by_key;
 
-use crate::base::{HashMap, Monitor, Rect, RectIndex};
 use crate::board::{Board, Signal, SignalNet, Site};
-use crate::model::{Area, Cause, Problem, Proof, Reason, Unrouted};
+use crate::geometry::{Rect, RectIndex};
+use crate::model::{Area, Problem, Proof, Unrouted};
 use crate::rules::Footprint;
 
 /// These keep a result's size in proportion to its nets.

@@ -10,12 +10,10 @@ mod fewest;
 mod gaps;
 mod inquiry;
 mod network;
-mod planar;
 mod room;
 mod tiles;
 mod walls;
 
 pub(crate) use argue::explain;
 pub(crate) use fewest::is_fewest;
-pub(crate) use planar::is_planar;
 pub(crate) use walls::Walls;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::Point;
+use crate::geometry::Point;
 
 /// The number of squares that cover the cells, each too small for two signals to keep the clearance.
 pub(super) fn room_in(cells: impl IntoIterator<Item = Point>, clearance: u32) -> usize {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use tiny_sort::stable::sort;
 
 use super::inquiry::{Budget, LOOK_UP};
-use crate::base::{Layers, Rect};
 use crate::board::{Board, Site};
+use crate::geometry::{Layers, Rect};
 
 /// Narrow bands are cut into single cells while there are fewer tiles than this.
 const FEW: usize = 16_000;

@@ -1,10 +1,11 @@
 //! A terminal that is walled in.
 
+use blockroute_core::{Cause, Monitor};
+
 use super::inquiry::{Budget, Claim, Inquiry};
 use super::tiles::Tiles;
-use crate::base::{Layers, Monitor, Rect};
 use crate::board::{Board, ShapeKind, Signal, SignalNet, Site, SiteKind};
-use crate::model::Cause;
+use crate::geometry::{Layers, Rect};
 
 /// How far around a terminal to look for its walls, in turn.
 const REACHES: [u32; 5] = [2, 12, 64, 512, crate::limits::SIDE];

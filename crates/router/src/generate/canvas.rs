@@ -1,8 +1,10 @@
 //! A problem under construction, with the wiring that its nets are cut from.
 
-use crate::base::Cell;
+use blockroute_core::Side;
+
 use crate::board::Board;
-use crate::model::{Block, Error, Net, Obstacle, Port, Problem, Route, Side, Terminal};
+use crate::geometry::Cell;
+use crate::model::{Block, Error, Net, Obstacle, Port, Problem, Route, Terminal};
 
 pub(super) struct Canvas {
     pub problem: Problem,

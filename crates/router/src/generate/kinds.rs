@@ -6,7 +6,7 @@ use super::canvas::Canvas;
 use super::ordered::{ball_grid, bus, channel, switchbox, wrap};
 use super::recipe::{counted, within};
 use super::scattered::{clock, crowded, diagram, long, maze, rent};
-use crate::base::limits;
+use crate::limits;
 use crate::model::{Error, Problem, Routing};
 
 /// A kind of board, each hard in a way of its own.

@@ -14,7 +14,7 @@ pub use recipe::{Recipe, Style};
 
 use fastrand::Rng;
 
-use crate::base::limits;
+use crate::limits;
 use crate::model::{Error, Problem, Routing};
 use recipe::{counted, within};
 

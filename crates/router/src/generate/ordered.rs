@@ -1,10 +1,10 @@
 //! Kinds of board whose wires fit only in the right order.
 
+use blockroute_core::{Side, shuffle};
 use fastrand::Rng;
 
 use super::canvas::{Canvas, elbow};
-use crate::base::shuffle;
-use crate::model::{Error, Side, Terminal};
+use crate::model::{Error, Terminal};
 
 fn bus_wire(canvas: &mut Canvas, wire: i32, corners: &[[i32; 2]]) {
     let ports = ["a", "b"].map(|block| Terminal::port(block, wire.to_string()));

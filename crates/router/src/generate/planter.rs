@@ -2,13 +2,15 @@
 
 use std::array::from_fn;
 
+use blockroute_core::{HashMap, Side};
 use blockroute_search::{Cost, Goal, Limits, Searcher, Space};
 use fastrand::Rng;
 
 use super::recipe::{Recipe, Style, below, corners, within};
 use super::taken::Taken;
-use crate::base::{Cell, HashMap, limits};
-use crate::model::{Block, Error, Net, Port, Problem, Route, Side, Terminal};
+use crate::geometry::Cell;
+use crate::limits;
+use crate::model::{Block, Error, Net, Port, Problem, Route, Terminal};
 
 const CELLS_A_BLOCK: u64 = 340;
 const BLOCK_SIDES: std::ops::RangeInclusive<i32> = 3..=12;

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::recipe::{Recipe, below, corners, within};
-use crate::base::Cell;
+use crate::geometry::Cell;
 use crate::model::{Error, Net, Problem, Route, Terminal};
 
 /// Moves tried for each cell of the board, and in all.

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::base::Cell;
+use crate::geometry::Cell;
 use crate::model::{Error, Problem, Route, Routing};
 use crate::verify::recount;
 

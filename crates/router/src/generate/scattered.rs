@@ -1,12 +1,13 @@
 //! Kinds of board whose nets lie at random.
 
+use blockroute_core::{Crossings, HashSet};
 use fastrand::Rng;
 
 use super::canvas::{Canvas, elbow, pin};
 use super::recipe::below;
 use super::taken::Taken;
-use crate::base::{Cell, HashSet, Point, Rect};
-use crate::model::{Crossings, Error, Terminal};
+use crate::geometry::{Cell, Point, Rect};
+use crate::model::{Error, Terminal};
 use crate::wire::cells_of;
 
 /// `count` different numbers below `bound`.

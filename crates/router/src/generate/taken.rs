@@ -1,6 +1,6 @@
 //! The cells that are taken, stored only where there are some.
 
-use crate::base::Cell;
+use crate::geometry::Cell;
 use crate::model::Size;
 
 /// A patch's width and height: a row of it is one word.

@@ -1,7 +1,7 @@
 //! One bit a cell, in pages that exist only where a bit is set.
 
-use crate::base::{Rect, oriented};
 use crate::board::Board;
+use crate::geometry::{Rect, oriented};
 
 /// A page's width and height: a line of it is one word.
 const SIDE: i32 = 64;

@@ -2,7 +2,9 @@
 //!
 //! The cuts depend on the jobs alone, never on the number of threads.
 
-use crate::base::{HashMap, Rect};
+use blockroute_core::HashMap;
+
+use crate::geometry::Rect;
 use crate::wire::{Wiring, runs};
 
 /// Cuts are tried at this many places across an area.

@@ -4,8 +4,8 @@ use blockroute_search::Cost;
 use smallvec::SmallVec;
 
 use super::occupancy::{Line, Occupancy};
-use crate::base::{Cell, Layers, Rect, oriented};
 use crate::board::Site;
+use crate::geometry::{Cell, Layers, Rect, oriented};
 use crate::rules::{RuleSet, STEP};
 
 /// What going round one thing is expected to cost, in steps, besides two for each of its cells.

@@ -1,8 +1,8 @@
 //! Where a planned wire may lie. It errs on the safe side, and leaves the rest to the windows.
 
 use super::bitmap::{Bitmap, bits_between, words_between};
-use crate::base::{Point, Rect, oriented};
 use crate::board::{Board, ShapeKind, Site, SiteKind};
+use crate::geometry::{Point, Rect, oriented};
 use crate::rules::RuleSet;
 use crate::wire::{Wire, runs};
 

@@ -1,5 +1,6 @@
 //! Lays bundles and long wires ahead of all others, wherever they run into nothing. The windows close the gaps.
 
+use blockroute_core::{HashMap, HashSet, Monitor};
 use rayon::prelude::*;
 use smallvec::smallvec;
 
@@ -8,8 +9,8 @@ use super::occupancy::Occupancy;
 use super::ribbon::ribbon;
 use super::stretch::runs_within;
 use super::tiles::Tiles;
-use crate::base::{Cell, HashMap, HashSet, Monitor};
 use crate::board::{Board, Site, SiteKind};
+use crate::geometry::Cell;
 use crate::rules::RuleSet;
 use crate::wire::{Wire, Wiring, cells_of, find_gaps, without_loops};
 

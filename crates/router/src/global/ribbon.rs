@@ -3,12 +3,12 @@
 //! A square as wide as the bus finds its way from one row of ports to the other, and each wire
 //! follows at its own distance from the ribbon's left edge.
 
+use blockroute_core::Side;
 use blockroute_search::{Cost, Goal, Limits, Searcher, Space};
 
 use super::occupancy::{Line, Occupancy};
-use crate::base::{Cell, Rect, oriented};
 use crate::board::{Board, Site, SiteKind, normal};
-use crate::model::Side;
+use crate::geometry::{Cell, Rect, oriented};
 use crate::rules::{RuleSet, STEP};
 
 /// The most solids along whose edges the square may travel, and the lines besides those on each axis.

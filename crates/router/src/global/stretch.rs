@@ -3,11 +3,12 @@
 //!
 //! So a window's work follows its own size, and many windows can work on one wire at once.
 
+use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
 use smallvec::{SmallVec, smallvec};
 
-use crate::base::{Axis, HashMap, Point, Rect};
 use crate::board::{Board, Signal, SignalNet, Site, SiteKind};
+use crate::geometry::{Axis, Point, Rect};
 use crate::rules::Footprint;
 use crate::wire::{Branch, Gap, Wire, Wiring};
 

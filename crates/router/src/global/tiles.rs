@@ -2,11 +2,12 @@
 
 use std::cell::OnceCell;
 
+use blockroute_core::Monitor;
 use blockroute_search::{Cost, Goal, Limits, Searcher, Space};
 
 use super::lanes::{Course, Fitter, Landing};
 use super::occupancy::{Line, Occupancy};
-use crate::base::{Monitor, Rect, oriented};
+use crate::geometry::{Rect, oriented};
 
 /// A tile's side in pitches, unless that makes more than this many.
 const TILE: i32 = 16;

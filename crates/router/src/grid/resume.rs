@@ -1,10 +1,12 @@
 //! Routes around wires that exist, and moves as few of them as it can.
 
+use blockroute_core::{HashSet, Monitor, Options, Shortfall};
+
 use super::solve::{Solution, solve};
 use super::start::{first_wires, paths_by_net};
-use crate::base::{Cell, HashSet, Monitor, Options, Shortfall};
 use crate::board::Board;
 use crate::engine::Tuning;
+use crate::geometry::Cell;
 use crate::model::{Problem, Routing};
 use crate::verify::recount;
 use crate::wire::cells_of;
@@ -17,12 +19,14 @@ pub(crate) struct Resumption<'a> {
     /// Whether each net is to stay unrouted without a try. Empty if none is.
     pub shelved: Vec<bool>,
     pub monitor: &'a Monitor<'a>,
+    /// Someone waits for each frame.
+    pub is_live: bool,
 }
 
 impl Resumption<'_> {
     pub fn solve(&self, options: &Options) -> Solution {
         let run = |paths: &[&[Vec<Cell>]], options: &Options| {
-            let tuning = &Tuning::new(self.board, options);
+            let tuning = &Tuning::new(self.board, options, self.is_live);
             solve(
                 self.problem,
                 self.board,
@@ -35,7 +39,8 @@ impl Resumption<'_> {
         if self.kept.iter().all(|paths| paths.is_empty()) {
             return best;
         }
-        let polite = Options { rip_up: Some(0), ..options.clone() };
+        let mut polite = options.clone();
+        polite.rip_up = Some(0);
         let is_short = |solution: &Solution| {
             solution.routing.unrouted.len() > self.shelved.iter().filter(|&&shelved| shelved).count()
         };

@@ -1,9 +1,10 @@
 //! The router's entry points.
 
+use blockroute_core::{Monitor, Options, Threads};
+
 use super::resume::Resumption;
 use super::solve::Solution;
 use super::start::{kept_wires, paths_by_net, validated_board};
-use crate::base::{Monitor, Options, Threads};
 use crate::engine::Tuning;
 use crate::explain::explain;
 use crate::model::{Error, Problem, Routing};
@@ -45,7 +46,8 @@ pub fn reroute(problem: &Problem, previous: &Routing, options: &Options) -> Resu
         let given = (!is_fresh).then(|| kept_wires(problem, paths_by_net(problem, previous)));
         let kept = given.as_ref().map(|given| paths_by_net(problem, given)).unwrap_or_default();
         let Solution { mut routing, conflicts, .. } =
-            Resumption { problem, board, kept, shelved: Vec::new(), monitor: &monitor }.solve(options);
+            Resumption { problem, board, kept, shelved: Vec::new(), monitor: &monitor, is_live: false }
+                .solve(options);
         if let Some(bytes) = monitor.lacking() {
             return Err(Error::Memory { bytes });
         }
@@ -54,10 +56,10 @@ pub fn reroute(problem: &Problem, previous: &Routing, options: &Options) -> Resu
             board,
             &mut routing.unrouted,
             &conflicts,
-            Tuning::new(board, options).proof_steps(),
+            Tuning::new(board, options, false).proof_steps(),
             &monitor,
         );
-        (routing.stats.stopped, routing.stats.elapsed) = (monitor.is_stopped(), monitor.elapsed());
+        routing.stats = monitor.stamp(routing.stats);
         Ok(routing)
     })
 }

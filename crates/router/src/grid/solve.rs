@@ -1,13 +1,14 @@
 //! One run of the engine, from the wires that it starts with to a checked routing.
 
+use blockroute_core::{HashMap, Monitor, Reason, Stats};
 use rayon::prelude::*;
 
 use super::start::legalise;
-use crate::base::{HashMap, Monitor, Rect};
 use crate::board::Board;
 use crate::engine::{Obstruction, Run, Tuning, run_stages};
 use crate::explain::is_fewest;
-use crate::model::{Problem, Reason, Route, Routing, Stats, Unrouted};
+use crate::geometry::Rect;
+use crate::model::{Problem, Route, Routing, Unrouted};
 use crate::wire::Wire;
 
 pub(crate) struct Solution {
@@ -31,16 +32,16 @@ pub(crate) fn solve(
         run_stages(&mut run, &|missing, steps| is_fewest(problem, board, missing, steps, monitor));
     let pockets: HashMap<&str, Rect> =
         obstructions.iter().map(|it| (problem.nets[it.net as usize].id.as_str(), it.pocket)).collect();
-    let stats = stats_of(board, &run);
+    let mut stats = stats_of(board, &run);
     let (wires, conflicts) = run.into_results();
     let mut routing = routing_of(problem, board, wires, obstructions);
-    let dropped = certify(problem, &mut routing);
+    stats.dropped = certify(problem, &mut routing);
     debug_assert!(
-        dropped == 0,
+        stats.dropped == 0,
         "the router broke a rule: {:?}",
         routing.unrouted.iter().find(|it| it.dropped)
     );
-    routing.stats = Stats { dropped, stopped: monitor.is_stopped(), elapsed: monitor.elapsed(), ..stats };
+    routing.stats = monitor.stamp(stats);
     let pockets = routing.unrouted.iter().map(|failure| pockets.get(failure.net.as_str()).copied()).collect();
     Solution { routing, pockets, conflicts }
 }
@@ -87,14 +88,11 @@ fn certify(problem: &Problem, routing: &mut Routing) -> u64 {
 
 fn stats_of(board: &Board, run: &Run<'_>) -> Stats {
     let joined = || board.signals.iter().map(|signal| signal.nets.len() as u64).filter(|&nets| nets > 1);
-    Stats {
-        joined_nets: joined().sum(),
-        joined_signals: joined().count() as u64,
-        expansions: run.work.expansions,
-        serial_expansions: run.serial_expansions,
-        evictions: run.work.evictions,
-        ..Stats::default()
-    }
+    let mut stats = Stats::default();
+    (stats.joined_nets, stats.joined_signals) = (joined().sum(), joined().count() as u64);
+    (stats.expansions, stats.serial_expansions) = (run.work.expansions, run.serial_expansions);
+    stats.evictions = run.work.evictions;
+    stats
 }
 
 #[cfg(test)]

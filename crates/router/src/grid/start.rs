@@ -1,9 +1,11 @@
 //! Validates a problem, and finds the wires that a run starts with.
 
-use crate::base::{Cell, HashMap, HashSet};
+use blockroute_core::{HashMap, HashSet, Reason};
+
 use crate::board::Board;
 use crate::engine::Tuning;
-use crate::model::{Error, Net, Problem, Reason, Route, Routing, Unrouted};
+use crate::geometry::Cell;
+use crate::model::{Error, Net, Problem, Route, Routing, Unrouted};
 use crate::verify::{Violation, recount};
 use crate::wire::{Wire, cells_of};
 

@@ -1,6 +1,6 @@
 //! What can be wrong with a problem.
 
-use crate::base::Cell;
+use crate::geometry::Cell;
 
 /// Invalid input, or too little memory for it. An unrouted net is no error: it is part of a [`Routing`](crate::Routing).
 ///

@@ -2,11 +2,11 @@
 
 use std::hash::Hash;
 
+use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
 
 use super::problem::Problem;
 use super::terminal::{Pin, Terminal};
-use crate::base::HashMap;
 
 /// A terminal that nets can share. `P` tells ports apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

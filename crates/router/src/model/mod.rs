@@ -1,6 +1,5 @@
 //! The user's words: problems, routings, proofs and errors.
 
-mod changes;
 mod error;
 mod joints;
 mod problem;
@@ -8,12 +7,10 @@ mod proof;
 mod routing;
 mod terminal;
 
-pub(crate) use changes::Homes;
 pub(crate) use joints::{Joint, join};
 
-pub use changes::Changes;
 pub use error::Error;
-pub use problem::{Block, Crossings, Direction, Net, Obstacle, Port, Problem, Region, Rules, Size};
-pub use proof::{Area, Cause, Proof};
-pub use routing::{Reason, Route, Routing, Stats, Summary, Unrouted};
-pub use terminal::{Pin, Side, Terminal};
+pub use problem::{Block, Direction, Net, Obstacle, Port, Problem, Region, Rules, Size};
+pub use proof::{Area, Proof};
+pub use routing::{Route, Routing, Summary, Unrouted};
+pub use terminal::{Pin, Terminal};

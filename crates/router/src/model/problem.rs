@@ -1,9 +1,10 @@
 //! A routing problem in the user's words. Nothing here is checked until it is routed or verified.
 
+use blockroute_core::{Crossings, Side};
 use serde::{Deserialize, Serialize};
 
-use super::terminal::{Pin, Side, Terminal};
-use crate::base::Cell;
+use super::terminal::{Pin, Terminal};
+use crate::geometry::Cell;
 
 /// A board, what stands on it, and the nets to connect.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -121,19 +122,6 @@ impl Default for Rules {
             wrong_way_cost: 1,
         }
     }
-}
-
-/// Whether two signals may cross within a layer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Crossings {
-    /// No cell holds two signals.
-    #[default]
-    None,
-    /// Two may share a cell where one runs straight across and the other straight down.
-    Perpendicular,
 }
 
 /// The way that wires on a layer should run.

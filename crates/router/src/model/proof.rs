@@ -1,5 +1,6 @@
 //! Why some nets cannot all be routed.
 
+use blockroute_core::Cause;
 use serde::{Deserialize, Serialize};
 
 /// Shows that no legal routing has all of some nets, wherever their wires and the others run.
@@ -25,24 +26,6 @@ pub struct Proof {
     /// Where to look: the walled-in space, the block's surroundings or the gap's cells.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub areas: Vec<Area>,
-}
-
-/// The kind of argument in a [`Proof`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Cause {
-    /// Solids, other signals' pins or the rules cut a terminal off from the rest of its net.
-    WalledIn,
-    /// More signals end on a block, or on one side of it, than the free cells there can take.
-    CrowdedBlock,
-    /// More signals must pass a gap, or a set of gaps, than fit through.
-    NarrowGap,
-    /// The nets cannot be drawn on one layer without crossing, however much room they have.
-    MustCross,
-    /// The SAT solver has ruled out every way to route the nets together.
-    Conflict,
 }
 
 /// A rectangle of cells, on any layer.

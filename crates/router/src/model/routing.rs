@@ -1,12 +1,11 @@
 //! The result of routing a problem.
 
-use std::time::Duration;
-
+use blockroute_core::{Reason, Stats};
 use serde::{Deserialize, Serialize};
 
 use super::problem::Rules;
 use super::proof::Proof;
-use crate::base::Cell;
+use crate::geometry::Cell;
 
 /// Every net's wire, or why it has none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -132,20 +131,6 @@ impl Unrouted {
     }
 }
 
-/// Why a net has no wire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Reason {
-    /// No path exists even with no other wire on the board.
-    Unreachable,
-    /// Other wires are in the way.
-    Congested,
-    /// A time limit or a cancel came first. Only a [drawing](crate::world::Drawing) gives this reason.
-    Stopped,
-}
-
 /// What a routing adds up to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -184,26 +169,4 @@ impl Summary {
             .into_iter()
             .fold(self.length, |sum, (count, price)| sum.saturating_add(count.saturating_mul(price.into())))
     }
-}
-
-/// How a run went.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stats {
-    /// Nets that share a port or pin with another net.
-    pub joined_nets: u64,
-    /// The signals that those nets form.
-    pub joined_signals: u64,
-    /// Search states expanded.
-    pub expansions: u64,
-    /// The expansions on the longest chain of work that cannot run side by side.
-    pub serial_expansions: u64,
-    /// Wires ripped up to make room for others.
-    pub evictions: u64,
-    /// Wires that failed the last check and were left out. Any is a fault in blockroute.
-    pub dropped: u64,
-    /// Whether a cancel or the time limit cut the run short.
-    pub stopped: bool,
-    /// The time that the call took.
-    pub elapsed: Duration,
 }

@@ -1,26 +1,7 @@
 //! The ends of a net.
 
+use blockroute_core::Side;
 use serde::{Deserialize, Serialize};
-
-/// A side of a block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Side {
-    /// The top, towards y = 0.
-    North,
-    /// The right.
-    East,
-    /// The bottom.
-    South,
-    /// The left, towards x = 0.
-    West,
-}
-
-impl Side {
-    /// The four sides, clockwise from the top.
-    pub const ALL: [Side; 4] = [Side::North, Side::East, Side::South, Side::West];
-}
 
 /// A place on the board, on one layer or on all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

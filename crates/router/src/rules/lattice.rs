@@ -1,7 +1,7 @@
 //! Numbers the slots of a rectangle of cells, and finds those that a path claims.
 
 use super::rule_set::Footprint;
-use crate::base::{Axis, Point, Rect};
+use crate::geometry::{Axis, Point, Rect};
 
 /// Where wires may cross, a cell has two slots, one for each axis; otherwise one.
 #[derive(Clone, Copy)]

@@ -1,10 +1,11 @@
 //! A board's rules as the router applies them. Nothing above this folder reads the problem's own.
 
+use blockroute_core::Crossings;
 use blockroute_search::Cost;
 
-use crate::base::{Axis, Point, Rect};
 use crate::board::{Board, Signal, Site, SiteKind, beside, normal};
-use crate::model::{Crossings, Direction};
+use crate::geometry::{Axis, Point, Rect};
+use crate::model::Direction;
 
 /// The cost of one step. Tolls can be fractions of it.
 pub(crate) const STEP: u32 = 8;

@@ -1,10 +1,10 @@
 //! Tries each missing net alone and briefly, which suits a window that cannot hold them all.
 
+use blockroute_core::shuffle;
 use fastrand::Rng;
 use tiny_sort::stable::sort_by_key;
 
 use super::evict::{Eviction, Evictor};
-use crate::base::shuffle;
 use crate::connect::Worker;
 use crate::window::Window;
 

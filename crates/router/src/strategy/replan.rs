@@ -7,8 +7,8 @@ use blockroute_search::Cost;
 use fastrand::Rng;
 use smallvec::SmallVec;
 
-use crate::base::{Axis, Point, Rect};
 use crate::connect::{FROZEN, Manner, RipUp, Worker, connect};
+use crate::geometry::{Axis, Point, Rect};
 use crate::rules::STEP;
 use crate::window::{Member, Window, cut, wire_price};
 use crate::wire::Wiring;

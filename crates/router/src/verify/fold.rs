@@ -4,11 +4,12 @@
 
 use std::array::from_fn;
 
+use blockroute_core::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::netlist::Netlist;
 use super::trace::check_shape;
-use crate::base::{Cell, HashMap, HashSet};
+use crate::geometry::Cell;
 use crate::model::Route;
 
 /// A signal with fewer pairs, or with more than one corner in this many to itself, gains too little.

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::base::Cell;
+use crate::geometry::Cell;
 use crate::model::Size;
 
 /// How a signal uses a cell, as bits.

@@ -11,9 +11,9 @@ mod sweep;
 mod tile;
 mod trace;
 
+use blockroute_core::HashMap;
 use rayon::prelude::*;
 
-use crate::base::HashMap;
 use crate::model::{Problem, Route, Routing, Summary};
 use netlist::{BATCH, Netlist};
 use report::Faults;

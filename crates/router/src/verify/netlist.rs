@@ -1,13 +1,13 @@
 //! What the checks need to know of a problem: terminals, signals and closed areas.
 
+use blockroute_core::{HashMap, Side};
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 use tiny_sort::stable::sort;
 
 use super::geometry::{Bars, Cuboid, Zone};
-use crate::base::HashMap;
-use crate::model::{Block, Pin, Problem, Side, Terminal};
+use crate::model::{Block, Pin, Problem, Terminal};
 
 /// Nets traced as one piece of parallel work.
 pub(super) const BATCH: usize = 2048;

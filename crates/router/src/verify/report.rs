@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::base::Cell;
+use crate::geometry::Cell;
 use crate::model::{Problem, Summary};
 
 /// The verdict on a routing.

@@ -1,12 +1,14 @@
 //! Paints the legs of one square of the board cell by cell, then checks and counts them.
 
+use blockroute_core::Crossings;
+
 use super::geometry::ways::{self, EAST, NORTH, SOUTH, WEST};
 
 use super::geometry::{Bars, Cuboid, Entry, Leg, Zone};
 use super::netlist::Netlist;
 use super::report::{Faults, Rule};
-use crate::base::Cell;
-use crate::model::{Crossings, Summary};
+use crate::geometry::Cell;
+use crate::model::Summary;
 
 /// A tile's width and height: a row of it is one word of bits.
 pub(super) const SIDE: usize = 64;

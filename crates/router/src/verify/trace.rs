@@ -2,13 +2,14 @@
 
 use std::array::from_fn;
 
+use blockroute_core::{HashMap, Side};
 use tiny_sort::stable::sort;
 
 use super::geometry::{Bars, Cuboid, Entry, Leg, Zone, ways};
 use super::netlist::{End, Netlist, rectangle};
 use super::report::{Faults, Rule};
-use crate::base::{Cell, HashMap};
-use crate::model::{Block, Net, Pin, Route, Side};
+use crate::geometry::Cell;
+use crate::model::{Block, Net, Pin, Route};
 
 /// What a batch of nets puts on the board, in the order of the nets and of their paths.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::raster::Slot;
 use super::view::{Window, owner};
-use crate::base::{Point, Rect};
+use crate::geometry::{Point, Rect};
 use crate::wire::Cutout;
 
 /// Takes off the stretch of each branch in which a claimed slot `is_hit`, given the cell that claims

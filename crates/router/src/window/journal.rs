@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::base::Shortfall;
+use blockroute_core::Shortfall;
+
 use crate::board::Signal;
 use crate::wire::Wire;
 

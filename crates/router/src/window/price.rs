@@ -4,7 +4,7 @@ use blockroute_search::Cost;
 
 use super::raster::{Raster, flag};
 use super::view::{Window, owner};
-use crate::base::{Axis, Point};
+use crate::geometry::{Axis, Point};
 use crate::rules::straight_axis;
 
 /// The cost of a path's steps, bends, vias and tolls, between stubs along these axes.

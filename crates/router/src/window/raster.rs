@@ -1,11 +1,12 @@
 //! The cells of one window: what is solid, who owns what, and what each cell costs.
 
+use blockroute_core::Side;
 use bytemuck::Zeroable;
 use smallvec::{SmallVec, smallvec};
 
-use crate::base::{Layers, Point, REGION_COST, Rect};
 use crate::board::{Board, Shape, ShapeKind, Site, beside};
-use crate::model::Side;
+use crate::geometry::{Layers, Point, Rect};
+use crate::limits::REGION_COST;
 use crate::rules::{Lattice, RuleSet, STEP};
 
 /// Solids on all layers with more cells than this get only their outline drawn.

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use blockroute_core::Shortfall;
 use smallvec::SmallVec;
 
 use super::journal::{Journal, Member};
 use super::raster::{Raster, flag};
-use crate::base::{Point, Rect, Shortfall};
 use crate::board::{Board, SignalNet, Site, SiteKind};
+use crate::geometry::{Point, Rect};
 use crate::rules::RuleSet;
 use crate::wire::{Branch, Wire};
 

@@ -1,6 +1,8 @@
 //! Converts between a path's cells and the corners that a routing lists.
 
-use crate::base::{Cell, HashMap, Point};
+use blockroute_core::HashMap;
+
+use crate::geometry::{Cell, Point};
 
 pub(crate) fn corners_of(cells: &[Point]) -> Vec<Cell> {
     let mut corners = Vec::from_iter(cells.first().map(|first| first.cell()));

@@ -1,12 +1,13 @@
 //! Reads each net's own paths out of a signal's tree.
 
+use blockroute_core::HashMap;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::corners::{add_corner, cells_of, corners_of};
 use super::wiring::{Branch, Flags, Form, Wiring};
-use crate::base::{Cell, HashMap, Point};
 use crate::board::Signal;
+use crate::geometry::{Cell, Point};
 
 const NETS_A_TASK: usize = 256;
 

@@ -6,8 +6,8 @@ use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::wiring::Wiring;
-use crate::base::Rect;
 use crate::board::{Signal, Site};
+use crate::geometry::Rect;
 
 /// Fewer nodes are not worth threads.
 const MANY_NODES: usize = 1024;

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::wiring::Wiring;
-use crate::base::Rect;
 use crate::board::Signal;
+use crate::geometry::Rect;
 
 /// About the length of a stretch.
 const STRETCH: u32 = 128;

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::wiring::{Branch, Flags, Form, Wiring};
-use crate::base::Point;
 use crate::board::Signal;
+use crate::geometry::Point;
 
 /// A stretch of a branch, by the numbers of the cells that stay on either side of it, if any do.
 #[derive(Clone, Copy, Default)]

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use petgraph::unionfind::UnionFind;
 use smallvec::SmallVec;
 
-use crate::base::{Axis, Point, Rect};
 use crate::board::{Signal, SignalNet};
+use crate::geometry::{Axis, Point, Rect};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Form {

@@ -16,4 +16,3 @@ mod spacing;
 mod stages;
 mod stopping;
 mod verify;
-mod world;

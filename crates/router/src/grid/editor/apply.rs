@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use blockroute_core::HashMap;
+
 use super::Editor;
 use super::edit::{Edit, ObstacleKey};
 use super::excerpt::Scope;
 use super::sheet::{Paths, Sheet, Splice, Step, block_area, block_of, obstacle_area};
-use crate::base::{HashMap, ITEMS, Rect};
+use crate::geometry::Rect;
+use crate::limits::ITEMS;
 use crate::model::{Block, Error, Net, Obstacle, Problem};
 
 impl Editor {

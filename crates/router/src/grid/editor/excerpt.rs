@@ -5,8 +5,10 @@
 
 use std::borrow::Cow;
 
+use blockroute_core::HashSet;
+
 use super::sheet::{Sheet, block_area, block_of, obstacle_area};
-use crate::base::{HashSet, Rect};
+use crate::geometry::Rect;
 use crate::model::{Obstacle, Problem};
 
 /// More areas than this are merged.

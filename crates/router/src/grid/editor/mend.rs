@@ -3,17 +3,18 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use blockroute_core::{Changes, Monitor, Options, Reason, Stats};
 use web_time::Instant;
 
 use super::Editor;
 use super::excerpt::{Excerpt, Scope};
 use super::sheet::{Entry, Failure, Paths, Sheet, bounds};
-use crate::base::{Monitor, Options, Rect};
 use crate::board::Board;
+use crate::geometry::Rect;
 use crate::grid::resume::Resumption;
 use crate::grid::solve::Solution;
 use crate::grid::start::kept_wires;
-use crate::model::{Changes, Reason, Route, Stats};
+use crate::model::Route;
 
 /// The cells around a net that its first excerpt takes in.
 const ROOM: u32 = 12;
@@ -57,7 +58,8 @@ impl Editor {
             });
             sheet.route_waiting(options, started, &mut told)
         });
-        self.stats = Stats { elapsed: started.elapsed(), ..stats };
+        self.stats = stats;
+        self.stats.elapsed = started.elapsed();
         self.routing.take();
 
         let mut changes = Changes::default();
@@ -130,10 +132,11 @@ impl Sheet {
             many if many * 2 > self.entries.len() => scope = Rect::EVERYWHERE.into(),
             _ => scope.extend(waiting().map(|entry| entry.extent.grown(ROOM))),
         }
-        let options = &Options { is_live: !scope.covers(Rect::EVERYWHERE), ..options.clone() };
+        let is_live = !scope.covers(Rect::EVERYWHERE);
         for attempt in 1.. {
             let excerpt = self.excerpt(&scope);
-            let Some(Solution { routing, pockets, .. }) = self.solve(&excerpt, options, started) else {
+            let Some(Solution { routing, pockets, .. }) = self.solve(&excerpt, options, started, is_live)
+            else {
                 break;
             };
             expansions += routing.stats.expansions;
@@ -157,14 +160,22 @@ impl Sheet {
                 self.entries[self.nets[&failure.net]].failure =
                     Some(Box::new(Failure { reason: failure.reason, blockers: failure.blockers, pocket }));
             }
-            return Stats { expansions, ..routing.stats };
+            let mut stats = routing.stats;
+            stats.expansions = expansions;
+            return stats;
         }
         Stats::default()
     }
 
-    fn solve(&self, excerpt: &Excerpt<'_>, options: &Options, started: Instant) -> Option<Solution> {
-        let time_limit = options.time_limit.map(|limit| limit.saturating_sub(started.elapsed()));
-        let options = Options { time_limit, ..options.clone() };
+    fn solve(
+        &self,
+        excerpt: &Excerpt<'_>,
+        options: &Options,
+        started: Instant,
+        is_live: bool,
+    ) -> Option<Solution> {
+        let mut options = options.clone();
+        options.time_limit = options.time_limit.map(|limit| limit.saturating_sub(started.elapsed()));
         let wires = || excerpt.nets.iter().map(|&net| &self.entries[net]);
         let board = Board::new(&excerpt.problem);
         debug_assert!(board.is_ok(), "an edit was let through that is invalid: {:?}", board.err());
@@ -174,6 +185,7 @@ impl Sheet {
             kept: wires().map(|entry| entry.paths.as_slice()).collect(),
             shelved: wires().map(|entry| entry.failure.is_some()).collect(),
             monitor: &Monitor::new(&options, excerpt.nets.len()),
+            is_live,
         };
         Some(resumption.solve(&options))
     }

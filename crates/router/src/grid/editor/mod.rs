@@ -15,9 +15,11 @@ mod shorthands;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use crate::base::{Cell, Options, Rect, Threads};
+use blockroute_core::{Options, Stats, Threads};
+
+use crate::geometry::{Cell, Rect};
 use crate::grid::start::kept_wires;
-use crate::model::{Error, Problem, Route, Routing, Stats, Unrouted};
+use crate::model::{Error, Problem, Route, Routing, Unrouted};
 use excerpt::Scope;
 use sheet::{Paths, Sheet};
 

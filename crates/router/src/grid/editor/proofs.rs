@@ -1,6 +1,7 @@
 //! The proved causes of an editor's failures.
 
-use crate::base::{Monitor, Options};
+use blockroute_core::{Monitor, Options};
+
 use crate::board::Board;
 use crate::engine::Tuning;
 use crate::explain::explain;
@@ -16,7 +17,14 @@ pub(super) fn with_proofs(
     if !unrouted.is_empty()
         && let Ok(board) = &Board::new(problem)
     {
-        explain(problem, board, &mut unrouted, &[], Tuning::new(board, options).proof_steps(), &monitor);
+        explain(
+            problem,
+            board,
+            &mut unrouted,
+            &[],
+            Tuning::new(board, options, false).proof_steps(),
+            &monitor,
+        );
     }
     unrouted
 }

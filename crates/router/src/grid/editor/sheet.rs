@@ -2,11 +2,12 @@
 
 use std::hash::BuildHasher;
 
+use blockroute_core::{HashMap, Homes, Reason};
 use smallvec::SmallVec;
 
-use crate::base::{Cell, HashMap, Rect};
+use crate::geometry::{Cell, Rect};
 use crate::grid::start::paths_by_net;
-use crate::model::{Block, Homes, Joint, Net, Obstacle, Problem, Reason, Routing, Rules, Terminal};
+use crate::model::{Block, Joint, Net, Obstacle, Problem, Routing, Rules, Terminal};
 
 pub(super) type Paths = Vec<Vec<Cell>>;
 

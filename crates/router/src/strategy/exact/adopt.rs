@@ -1,9 +1,11 @@
 //! Lays a solution in its window.
 
+use blockroute_core::HashSet;
+
 use super::goals::Solution;
 use super::task::Task;
-use crate::base::{HashSet, Point};
 use crate::connect::{Manner, RipUp, Worker, connect};
+use crate::geometry::Point;
 use crate::window::Window;
 use crate::wire::{Branch, Wiring, without_loops};
 

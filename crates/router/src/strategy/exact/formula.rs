@@ -5,13 +5,14 @@
 //! from one end of a strand can only stop at its other end. Closed loops may appear, and are ignored.
 
 use batsat::Lit;
+use blockroute_core::HashMap;
 use smallvec::SmallVec;
 use tiny_sort::stable::sort;
 
 use super::sat::Sat;
 use super::task::{End, Holder, Task, Want};
-use crate::base::{HashMap, Layers, Point, Rect};
 use crate::board::SiteKind;
+use crate::geometry::{Layers, Point, Rect};
 
 /// What a formula asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

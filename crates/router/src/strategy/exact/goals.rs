@@ -1,12 +1,13 @@
 //! Tries a task's goals side by side. The one that needs the least work wins, on any number of threads.
 
 use batsat::Lit;
+use blockroute_core::{Monitor, race};
 use tiny_sort::stable::sort_by_key;
 
 use super::formula::{Formula, Goal};
 use super::sat::{CLAUSE_WORK, Sat};
 use super::task::Task;
-use crate::base::{Monitor, Point, race};
+use crate::geometry::Point;
 use crate::rules::Footprint;
 
 /// For each want, its strands.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::base::{Layers, Point, Rect};
 use crate::board::Site;
+use crate::geometry::{Layers, Point, Rect};
 use crate::rules::{Lattice, RuleSet};
 use crate::window::{Member, Window, flag, owner};
 

@@ -3,11 +3,11 @@
 //! Every net is worth one prize. Tolls rise where wires meet, until those that take much of the
 //! scarce room cost more than the prize and drop out. The prize is steered so that conflicts end with the work.
 
+use blockroute_core::shuffle;
 use blockroute_search::{Cost, MAX_COST};
 use fastrand::Rng;
 
 use super::crowd::Crowd;
-use crate::base::shuffle;
 use crate::connect::{Manner, RipUp, Worker, connect};
 use crate::rules::STEP;
 use crate::window::Window;

@@ -1,7 +1,7 @@
 //! The wires that float over a window: they own no slots, and only raise their tolls.
 
-use crate::base::{Point, Rect};
 use crate::connect::{History, Worker};
+use crate::geometry::{Point, Rect};
 use crate::rules::{RuleSet, STEP};
 use crate::window::{Raster, Window, cut, owner};
 

@@ -1,6 +1,6 @@
 //! A window's free cells as rows of bits.
 
-use crate::base::{Cell, Layers, Point, Rect};
+use crate::geometry::{Cell, Layers, Point, Rect};
 use crate::rules::Lattice;
 use crate::window::{Member, Raster, Window, flag, owner};
 use crate::wire::runs;

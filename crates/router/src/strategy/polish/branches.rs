@@ -5,8 +5,8 @@ use std::sync::Arc;
 use blockroute_search::Cost;
 
 use super::wave::Wave;
-use crate::base::Point;
 use crate::connect::{Manner, Query, RipUp, Spot, Turn, Worker, as_net, attach, find, plan_net, tree_spots};
+use crate::geometry::Point;
 use crate::rules::STEP;
 use crate::window::{Window, net_price, owner, path_price};
 use crate::wire::{Branch, Flags, Form, Pieces};

@@ -10,8 +10,8 @@ use std::ops::Range;
 use blockroute_search::Cost;
 
 use super::bits::{Bits, Vacancy};
-use crate::base::{Cell, Point, Rect};
 use crate::connect::{Miss, Query, Spot, Turn};
+use crate::geometry::{Cell, Point, Rect};
 use crate::rules::STEP;
 use crate::window::Window;
 use crate::wire::without_loops;

@@ -1,11 +1,11 @@
 //! One signal's wires as corners, and the straight pieces of them that can slide sideways.
 
+use blockroute_core::Side;
 use smallvec::SmallVec;
 use tiny_sort::stable::sort_by_key;
 
-use crate::base::{Cell, Point, Rect, oriented};
 use crate::board::{Signal, SignalNet, Site, SiteKind};
-use crate::model::Side;
+use crate::geometry::{Cell, Point, Rect, oriented};
 use crate::wire::{Wiring, corners_of};
 
 /// The most cells that a bar looks to either side.

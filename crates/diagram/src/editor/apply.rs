@@ -1,0 +1,290 @@
+//! Turns edits into assignments, and makes those.
+
+use super::edit::Edit;
+use super::handle::DiagramEditor;
+use super::history::{Assignment, Drag};
+use crate::geometry::order::distinct;
+use crate::geometry::rect::{Rect, clamped, middle};
+use crate::model::connection::{Connection, Point};
+use crate::model::error::Error;
+use crate::model::shape::Shape;
+use crate::model::validate;
+
+/// The assignments that take back those made so far.
+type Inverse = Vec<Assignment>;
+
+impl DiagramEditor {
+    /// Applies an edit. The wires follow at the next [`reroute`](Self::reroute).
+    ///
+    /// # Errors
+    ///
+    /// If it names something that does not exist, or would make the diagram invalid. Then nothing changes.
+    pub fn apply(&mut self, edit: Edit) -> Result<(), Error> {
+        let (mut inverse, largest, areas) = (Inverse::new(), self.largest, self.pending.areas.len());
+        let offers = matches!(edit, Edit::Batch { .. } | Edit::MoveShape { .. } | Edit::MoveShapes { .. })
+            .then(|| self.pending.offers.clone());
+        match self.perform(edit, &mut inverse) {
+            Ok(drag) => self.history.record(inverse, drag),
+            Err(error) => {
+                inverse.into_iter().rev().for_each(|assignment| drop(self.assign(assignment)));
+                self.largest = largest;
+                self.pending.areas.truncate(areas);
+                self.pending.offers = offers.unwrap_or_else(|| std::mem::take(&mut self.pending.offers));
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, edit: Edit, inverse: &mut Inverse) -> Result<Option<Drag>, Error> {
+        match edit {
+            Edit::AddShape { shape } if self.shape(&shape.id).is_some() => {
+                return Err(validate::repeated_shape(&shape.id));
+            }
+            Edit::AddShape { shape } => self.put_shape(shape, inverse)?,
+            Edit::SetShape { shape } => self.body(&shape.id).and_then(|_| self.put_shape(shape, inverse))?,
+            Edit::MoveShape { id, x, y } => {
+                let (body, corner) = self.body(&id).map(|body| (body, self.scene.bodies[body].rect.lo))?;
+                self.shift(&[body], [x - corner[0], y - corner[1]], Some([x, y]), inverse)?;
+                return Ok(Some(Drag { ids: vec![id], bodies: vec![body] }));
+            }
+            Edit::MoveShapes { ids, dx, dy, children } => {
+                let bodies = match &self.history.drag {
+                    Some(drag) if children && drag.ids == ids && inverse.is_empty() => drag.bodies.clone(),
+                    _ => self.family(&ids, children)?,
+                };
+                self.shift(&bodies, [dx, dy], None, inverse)?;
+                return Ok(Some(Drag { ids, bodies }));
+            }
+            Edit::ResizeShape { id, width, height } => {
+                let body = self.body(&id)?;
+                self.put_shape(resized(&self.scene.bodies[body].shape, [width, height]), inverse)?;
+                self.follow(&[body], None, inverse)?;
+                return Ok(Some(Drag { ids: vec![id], bodies: vec![body] }));
+            }
+            Edit::RemoveShape { id, children } => {
+                for body in self.family(&[id], children)? {
+                    for link in distinct(&self.scene.bodies[body].links) {
+                        inverse.push(self.assign(Assignment::Connection(
+                            self.scene.links[link].connection.id.clone(),
+                            None,
+                        )));
+                    }
+                    inverse
+                        .push(self.assign(Assignment::Shape(self.scene.bodies[body].shape.id.clone(), None)));
+                }
+            }
+            Edit::AddConnection { connection } if self.connection(&connection.id).is_some() => {
+                return Err(validate::repeated_connection(&connection.id));
+            }
+            Edit::AddConnection { connection } => self.put_connection(connection, inverse)?,
+            Edit::SetConnection { connection } => {
+                self.known(&connection.id).and_then(|_| self.put_connection(connection, inverse))?
+            }
+            Edit::RemoveConnection { id } => {
+                self.known(&id).map(|_| inverse.push(self.assign(Assignment::Connection(id, None))))?
+            }
+            Edit::SetWaypoints { id, waypoints } => {
+                self.put_connection(
+                    Connection { waypoints, locked: Vec::new(), ..self.known(&id)? },
+                    inverse,
+                )?;
+            }
+            Edit::SetLocked { id, locked } => {
+                let connection = self.known(&id)?;
+                let paths = if locked { self.paths(&id).map(<[_]>::to_vec) } else { Some(Vec::new()) };
+                let locked =
+                    paths.ok_or_else(|| Error::Connection { id, why: "it has no wire to lock".into() })?;
+                self.put_connection(Connection { locked, ..connection }, inverse)?;
+            }
+            Edit::SetRules { rules } => {
+                validate::rules(&rules, self.largest)?;
+                inverse.push(self.assign(Assignment::Rules(rules)));
+            }
+            Edit::Batch { edits } => {
+                let mut whole = Some(Drag { ids: Vec::new(), bodies: Vec::new() });
+                for edit in edits {
+                    whole = whole.zip(self.perform(edit, inverse)?).map(|(mut whole, part)| {
+                        whole.ids.extend(part.ids);
+                        whole.bodies.extend(part.bodies);
+                        whole
+                    });
+                }
+                return Ok(whole);
+            }
+        }
+        Ok(None)
+    }
+
+    fn body(&self, id: &str) -> Result<usize, Error> {
+        self.scene
+            .bodies
+            .find(id)
+            .ok_or_else(|| Error::Shape { id: id.into(), why: "it does not exist".into() })
+    }
+
+    fn known(&self, id: &str) -> Result<Connection, Error> {
+        self.connection(id)
+            .cloned()
+            .ok_or_else(|| Error::Connection { id: id.into(), why: "it does not exist".into() })
+    }
+
+    /// The bodies with these ids, and perhaps those within them; ascending.
+    fn family(&self, ids: &[String], children: bool) -> Result<Vec<usize>, Error> {
+        let (scene, mut bodies) = (&self.scene, Vec::new());
+        for id in ids {
+            let index = self.body(id)?;
+            let is_child = |other: &usize| {
+                children && scene.bodies[index].contains(&scene.bodies[*other].rect, scene.gauge.noise)
+            };
+            bodies.push(index);
+            bodies.extend(scene.body_atlas.find(&scene.bodies[index].rect).into_iter().filter(is_child));
+        }
+        Ok(distinct(&bodies))
+    }
+
+    /// Moves bodies. A `corner` is the exact place of the only one.
+    fn shift(
+        &mut self,
+        bodies: &[usize],
+        by: Point,
+        corner: Option<Point>,
+        inverse: &mut Inverse,
+    ) -> Result<(), Error> {
+        for &body in bodies {
+            let old = &self.scene.bodies[body].shape;
+            let [x, y] = corner.unwrap_or([old.x + by[0], old.y + by[1]]);
+            let mut shape = Shape { x, y, ..old.clone() };
+            for port in &mut shape.ports {
+                [port.x, port.y] = [
+                    carried(port.x, [old.x, old.width], [x, old.width]),
+                    carried(port.y, [old.y, old.height], [y, old.height]),
+                ];
+            }
+            for label in &mut shape.labels {
+                [label.x, label.y] = [x + (label.x - old.x), y + (label.y - old.y)];
+            }
+            self.put_shape(shape, inverse)?;
+        }
+        self.follow(bodies, Some(by), inverse)
+    }
+
+    /// Takes along the connections with all ends on some bodies that have moved, and unlocks the others.
+    fn follow(&mut self, bodies: &[usize], by: Option<Point>, inverse: &mut Inverse) -> Result<(), Error> {
+        let links: Vec<usize> =
+            bodies.iter().flat_map(|&body| &self.scene.bodies[body].links).copied().collect();
+        for link in distinct(&links) {
+            let this = &self.scene.links[link];
+            let is_within =
+                this.bodies.iter().all(|body| body.is_some_and(|body| bodies.binary_search(&body).is_ok()));
+            let mut connection = this.connection.clone();
+            if let Some([dx, dy]) = by.filter(|_| is_within) {
+                let mut paths =
+                    self.pending.offers.get(&link).map_or(self.shown_paths(link), Vec::as_slice).to_vec();
+                let points = paths
+                    .iter_mut()
+                    .chain(&mut connection.locked)
+                    .chain([&mut connection.waypoints])
+                    .flatten();
+                points.for_each(|point| *point = [point[0] + dx, point[1] + dy]);
+                self.pending.offers.insert(link, paths);
+            } else {
+                connection.locked.clear();
+            }
+            if connection != this.connection {
+                self.put_connection(connection, inverse)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn put_shape(&mut self, shape: Shape, inverse: &mut Inverse) -> Result<(), Error> {
+        self.admit(validate::shape(&shape)?)?;
+        for &link in self.scene.bodies.find(&shape.id).iter().flat_map(|&body| &self.scene.bodies[body].links)
+        {
+            let find = |id: &str| if id == shape.id { Some(&shape) } else { self.shape(id) };
+            validate::connection(&self.scene.links[link].connection, &find)?;
+        }
+        inverse.push(self.assign(Assignment::Shape(shape.id.clone(), Some(shape))));
+        Ok(())
+    }
+
+    fn put_connection(&mut self, connection: Connection, inverse: &mut Inverse) -> Result<(), Error> {
+        self.admit(validate::connection(&connection, &|id| self.shape(id))?)?;
+        inverse.push(self.assign(Assignment::Connection(connection.id.clone(), Some(connection))));
+        Ok(())
+    }
+
+    fn admit(&mut self, largest: f64) -> Result<(), Error> {
+        self.largest = self.largest.max(largest);
+        validate::rules(&self.scene.rules, self.largest)
+    }
+
+    /// Makes a valid assignment, and gives the one that takes it back.
+    pub(super) fn assign(&mut self, assignment: Assignment) -> Assignment {
+        let (scene, pending) = (&mut self.scene, &mut self.pending);
+        match assignment {
+            Assignment::Shape(id, shape) => {
+                let body = scene.bodies.reserve(&id);
+                let links = scene.bodies.get(body).map_or(Vec::new(), |body| distinct(&body.links));
+                let ids: Vec<String> =
+                    links.iter().map(|&link| scene.links[link].connection.id.clone()).collect();
+                let connections: Vec<_> = ids.iter().map(|id| scene.set_connection(id, None)).collect();
+                let (before, old) = (scene.body_atlas.rect(body), scene.set_shape(&id, shape));
+                for area in [before, scene.body_atlas.rect(body)] {
+                    pending.areas.push(area);
+                    for other in scene.body_atlas.find(&area) {
+                        pending.areas.extend(scene.classify(other).then(|| scene.bodies[other].rect));
+                    }
+                }
+                ids.iter()
+                    .zip(connections)
+                    .for_each(|(id, connection)| drop(scene.set_connection(id, connection)));
+                pending.links.extend(links);
+                Assignment::Shape(id, old)
+            }
+            Assignment::Connection(id, connection) => {
+                let link = scene.links.reserve(&id);
+                // Its wire may have joined others, and its ports may have or need another use.
+                pending.doubts.push(scene.link_atlas.rect(link));
+                let old = scene.set_connection(&id, connection);
+                let bodies = scene.links.get(link).into_iter().flat_map(|link| link.bodies.iter().flatten());
+                pending.doubts.extend(bodies.map(|&body| scene.body_atlas.rect(body)));
+                pending.links.push(link);
+                Assignment::Connection(id, old)
+            }
+            Assignment::Rules(rules) => {
+                pending.doubts.push(Rect::EVERYWHERE);
+                pending.links.extend(self.setbacks.keys());
+                self.untidy = scene.links.indexes();
+                Assignment::Rules(scene.set_rules(rules))
+            }
+        }
+    }
+}
+
+fn resized(old: &Shape, [width, height]: [f64; 2]) -> Shape {
+    let mut shape = Shape { width, height, ..old.clone() };
+    let carry = |[x, y]: Point| {
+        [carried(x, [old.x, old.width], [old.x, width]), carried(y, [old.y, old.height], [old.y, height])]
+    };
+    for port in &mut shape.ports {
+        [port.x, port.y] = carry([port.x, port.y]);
+    }
+    for label in &mut shape.labels {
+        let [x, y] =
+            carry([middle([label.x, label.x + label.width]), middle([label.y, label.y + label.height])]);
+        [label.x, label.y] = [x - label.width / 2.0, y - label.height / 2.0];
+    }
+    shape
+}
+
+/// Where a coordinate goes when a stretch, given by its start and size, moves or changes its size.
+/// One beyond an end keeps its distance from that, so that one on an end stays exactly on it.
+fn carried(value: f64, [start, size]: [f64; 2], [new_start, new_size]: [f64; 2]) -> f64 {
+    match value - start {
+        _ if value >= start + size => new_start + new_size + (value - (start + size)),
+        offset if offset <= 0.0 || size == new_size => new_start + offset,
+        offset => new_start + clamped(offset / size, [0.0, 1.0]) * new_size,
+    }
+}

@@ -1,0 +1,134 @@
+//! Places the labels of connections beside their wires.
+
+use blockroute_core::HashMap;
+
+use crate::geometry::atlas::Atlas;
+use crate::geometry::polyline::{axis_of, distance, legs, length};
+use crate::geometry::rect::{Rect, greater, oriented};
+use crate::model::connection::{LabelSize, Point};
+use crate::scene::state::Scene;
+
+/// The places tried along each leg, as shares of the room on it.
+const STATIONS: [f64; 9] = [0.5, 0.375, 0.625, 0.25, 0.75, 0.125, 0.875, 0.0, 1.0];
+/// Where no place beside the wire is clear, those up to this many spacings away are tried.
+const MOST_STEPS_AWAY: u32 = 6;
+/// What covering something costs, against distance from a label's place along the wire.
+const COVERING: f64 = 1e4;
+
+/// The placed labels of all links.
+#[derive(Clone, Debug)]
+pub struct Labels {
+    placed: HashMap<usize, Vec<Rect>>,
+    /// The links by the bounds of their labels.
+    pub atlas: Atlas,
+}
+
+impl Labels {
+    pub fn new(scene: &Scene) -> Self {
+        Self { placed: HashMap::default(), atlas: scene.empty_atlas() }
+    }
+
+    pub fn of(&self, link: usize) -> &[Rect] {
+        self.placed.get(&link).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn set(&mut self, link: usize, rects: Vec<Rect>) {
+        self.atlas.set(link, rects.iter().fold(Rect::NOWHERE, |hull, rect| hull.joined(rect)));
+        match rects.is_empty() {
+            true => self.placed.remove(&link),
+            false => self.placed.insert(link, rects),
+        };
+    }
+
+    /// Places the labels of some links anew.
+    pub fn place(&mut self, scene: &Scene, links: &[usize]) {
+        links.iter().for_each(|&link| self.set(link, Vec::new()));
+        for &link in links {
+            let Some(this) = scene.links.get(link).filter(|link| link.is_routed()) else { continue };
+            for size in &this.connection.labels {
+                let rect = self.best_place(scene, link, size);
+                self.set(link, [self.of(link), &[rect]].concat());
+            }
+        }
+    }
+
+    /// Whether a link's labels are placed in their present sizes.
+    pub fn are_current(&self, scene: &Scene, link: usize) -> bool {
+        let sizes = scene.links.get(link).map_or(&[][..], |link| &link.connection.labels);
+        let fits = |(rect, size): (&Rect, &LabelSize)| *rect == placed(rect.lo, [size.width, size.height]);
+        sizes.len() == self.of(link).len() && self.of(link).iter().zip(sizes).all(fits)
+    }
+
+    /// Whether a link's labels cover nothing.
+    pub fn are_clear(&self, scene: &Scene, link: usize) -> bool {
+        self.of(link).iter().all(|rect| self.covered(scene, rect) == 0.0)
+    }
+
+    fn best_place(&self, scene: &Scene, link: usize, label: &LabelSize) -> Rect {
+        let (gauge, size) = (&scene.gauge, [label.width, label.height]);
+        let lines = &scene.links[link].lines;
+        let mut best = (f64::INFINITY, placed(lines[0].points[0], size));
+        for away in (0..=MOST_STEPS_AWAY).map(|steps| f64::from(steps) * gauge.spacing / 2.0) {
+            for line in lines {
+                let mut from_home = -length(&line.points) * label.along.unwrap_or(0.5);
+                for leg in line.points.windows(2) {
+                    let axis = axis_of(leg[0], leg[1]).unwrap_or(0);
+                    let (run, gap) = (Rect::between(leg[0], leg[1]), gauge.label_margin + away);
+                    // A label beside a shared stretch could be any of its wires'.
+                    let sharers =
+                        |at: Point| scene.links_through(&Rect::at(at)).len().saturating_sub(1) as f64;
+                    for station in STATIONS {
+                        let room = (run.size(axis) - size[axis] - 2.0 * gauge.label_margin).abs();
+                        let centre = run.lo[axis] + run.size(axis) / 2.0 + (station - 0.5) * room;
+                        let foot = oriented(axis, centre, leg[0][1 - axis]);
+                        let overhang = greater(size[axis] - run.size(axis), 0.0);
+                        let cost = (from_home + distance(leg[0], foot)).abs() + 20.0 * away + 2.0 * overhang;
+                        for side in [foot[1 - axis] - gap - size[1 - axis], foot[1 - axis] + gap] {
+                            if cost < best.0 {
+                                let rect = placed(oriented(axis, centre - size[axis] / 2.0, side), size);
+                                let cost = cost
+                                    + 20.0 * gauge.spacing * sharers(foot)
+                                    + COVERING * self.covered(scene, &rect);
+                                best = if cost < best.0 { (cost, rect) } else { best };
+                            }
+                        }
+                    }
+                    from_home += distance(leg[0], leg[1]);
+                }
+            }
+        }
+        best.1
+    }
+
+    /// How much of shapes, borders, wires and other labels a rectangle covers, as a length.
+    fn covered(&self, scene: &Scene, label: &Rect) -> f64 {
+        let rect = label.grown(scene.gauge.label_margin / 2.0);
+        let overlap = |other: &Rect| {
+            if rect.meets(other) { rect.overlap(other, 0) + rect.overlap(other, 1) } else { 0.0 }
+        };
+        let mut sum = 0.0;
+        for body in scene.body_atlas.find(&rect).into_iter().map(|body| &scene.bodies[body]) {
+            let is_within = (body.is_open || body.is_container) && body.rect.holds(&rect);
+            sum += if is_within { 0.0 } else { overlap(&body.rect) };
+            sum += body
+                .labels()
+                .chain(body.tips.iter().map(|tip| body.stem(tip)))
+                .map(|it| overlap(&it))
+                .sum::<f64>();
+        }
+        for link in scene.link_atlas.find(&rect) {
+            sum += scene.links[link]
+                .lines
+                .iter()
+                .flat_map(|line| legs(&line.points))
+                .map(|it| overlap(&it))
+                .sum::<f64>();
+        }
+        let others = self.atlas.find(&rect).into_iter().flat_map(|link| self.of(link));
+        sum + others.filter(|&other| !std::ptr::eq(other, label)).map(overlap).sum::<f64>()
+    }
+}
+
+fn placed([x, y]: Point, [width, height]: [f64; 2]) -> Rect {
+    Rect::sized(x, y, width, height)
+}

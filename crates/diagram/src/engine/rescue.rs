@@ -1,0 +1,112 @@
+//! Finds room for the links that are left over, by ripping up the wires in their way.
+
+use std::collections::VecDeque;
+
+use blockroute_core::{Crossings, HashMap, Reason, Shortfall, shuffle};
+
+use super::router::{Router, Setback};
+use crate::channel::nudge::make_room;
+use crate::geometry::order::{distinct, sorted};
+use crate::geometry::polyline::legs;
+use crate::geometry::rect::Rect;
+use crate::scene::link::Line;
+use crate::scene::state::Scene;
+use crate::search::find::Miss;
+use crate::search::survey::Leeway;
+
+/// Gives each link that has no wire, and each that loses its own, up to `tries` turns. Those that
+/// are still left over get a setback.
+pub fn rescue(router: &mut Router, links: &[usize], tries: u32) {
+    let mut random = fastrand::Rng::with_seed(router.options.seed);
+    let (mut waiting, mut turns) =
+        (links.iter().copied().collect::<VecDeque<_>>(), HashMap::<usize, u32>::default());
+    let mut tried = Vec::new();
+    while let Some(link) = waiting.pop_front().filter(|_| !router.monitor.poll()) {
+        tried.push(link);
+        let turn = turns.entry(link).or_default();
+        *turn += 1;
+        if *turn > tries || router.scene.links[link].is_routed() {
+            continue;
+        }
+        let (reason, mut blockers) = diagnose(router, link);
+        if reason == Reason::Congested && blockers.iter().all(|&other| !router.scene.links[other].is_locked())
+        {
+            shuffle(&mut random, &mut blockers);
+            waiting.extend(displace(router, link, &blockers));
+        }
+    }
+    for link in distinct(&[links, &tried, waiting.make_contiguous()].concat()) {
+        if !router.scene.links[link].is_routed() && (router.monitor.poll() || !router.route(link)) {
+            let setback = diagnose(router, link);
+            router.setbacks.insert(link, setback);
+        }
+    }
+}
+
+/// Lays a link before its blockers, unless the priorities lost are worse than its own. Gives the losers.
+fn displace(router: &mut Router, link: usize, blockers: &[usize]) -> Vec<usize> {
+    let old: Vec<Vec<Line>> =
+        blockers.iter().map(|&other| router.scene.set_lines(other, Vec::new())).collect();
+    let priority = |scene: &Scene, link: usize| scene.links[link].connection.priority;
+    let order = sorted(blockers, |&other| [-f64::from(priority(router.scene, other)), 0.0]);
+    // Nothing is pushed aside until it is settled that the new wires stay.
+    let mut lay = |link: usize| router.lay(link, f64::INFINITY, Leeway::Strict).is_ok();
+    let losers: Vec<usize> =
+        if lay(link) { order.into_iter().filter(|&other| !lay(other)).collect() } else { vec![link] };
+    let mut change = Shortfall::default();
+    for (link, more) in losers.iter().map(|&loser| (loser, 1)).chain([(link, -1)]) {
+        change.add(i32::MAX.abs_diff(priority(router.scene, link)), more);
+    }
+    if change <= Shortfall::default() && losers != [link] {
+        router.evictions += blockers.len() as u64;
+        router.monitor.add_routed(1 - losers.len() as i64);
+        make_room(router.scene, &[&[link], blockers].concat());
+        return losers;
+    }
+    router.scene.set_lines(link, Vec::new());
+    for (&other, lines) in blockers.iter().zip(old) {
+        router.scene.set_lines(other, lines);
+    }
+    vec![link]
+}
+
+/// Why a link has no wire.
+pub fn diagnose(router: &mut Router, link: usize) -> Setback {
+    let outcome = if router.monitor.poll() {
+        Err(Miss::NotFound)
+    } else {
+        router.lay(link, f64::INFINITY, Leeway::Wires)
+    };
+    match outcome {
+        Ok(_) => {
+            let lines = router.scene.set_lines(link, Vec::new());
+            (Reason::Congested, blockers(router.scene, &lines))
+        }
+        Err(Miss::Impossible(_)) => (Reason::Unreachable, Vec::new()),
+        Err(Miss::NotFound) if router.monitor.is_stopped() => (Reason::Stopped, Vec::new()),
+        Err(Miss::NotFound) => (Reason::Congested, Vec::new()),
+    }
+}
+
+/// The links whose wires these lines meet in a way that they may not.
+fn blockers(scene: &Scene, lines: &[Line]) -> Vec<usize> {
+    let (noise, may_cross) = (scene.gauge.noise, scene.rules.crossings != Crossings::None);
+    let mut blockers = Vec::new();
+    for line in lines {
+        let is_stranger =
+            |other: &&Line| !line.docks.iter().filter_map(|dock| dock.joint).any(|it| other.has_joint(it));
+        for leg in legs(&line.points) {
+            let is_parallel = |other: &Rect| (other.size(0) == 0.0) == (leg.size(0) == 0.0);
+            let blocks = |other: Rect| other.grown(noise).meets(&leg) && (is_parallel(&other) || !may_cross);
+            let others = scene.link_atlas.find(&leg.grown(noise)).into_iter();
+            blockers.extend(others.filter(|&other| {
+                scene.links[other]
+                    .lines
+                    .iter()
+                    .filter(is_stranger)
+                    .any(|other| legs(&other.points).any(blocks))
+            }));
+        }
+    }
+    distinct(&blockers)
+}

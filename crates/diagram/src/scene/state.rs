@@ -1,0 +1,187 @@
+//! The scene itself, and the changes that keep its indexes true.
+
+use tiny_sort::stable::sort_by;
+
+use super::body::Body;
+use super::gauge::Gauge;
+use super::link::{Line, Link};
+use super::slots::Slots;
+use crate::geometry::atlas::Atlas;
+use crate::geometry::polyline::legs;
+use crate::geometry::rect::Rect;
+use crate::model::connection::Connection;
+use crate::model::diagram::{Diagram, Rules};
+use crate::model::error::Error;
+use crate::model::shape::{Access, Shape};
+use crate::model::validate;
+
+/// The width of the smallest tiles of an atlas, in spacings.
+const TILE: f64 = 32.0;
+
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub rules: Rules,
+    pub gauge: Gauge,
+    pub bodies: Slots<Body>,
+    pub links: Slots<Link>,
+    /// The bodies by their hulls.
+    pub body_atlas: Atlas,
+    /// The links by the bounds of their wires.
+    pub link_atlas: Atlas,
+    /// Around all that has ever been in the scene.
+    pub extent: Rect,
+    /// Only wires that meet this area are pushed aside for others.
+    pub loose_area: Rect,
+    /// The links whose lines have been set since this was last emptied.
+    pub redrawn: Vec<usize>,
+}
+
+impl Scene {
+    /// Checks a diagram. Indexes follow the ids, so that nothing depends on the input's order.
+    pub fn new(diagram: &Diagram) -> Result<Self, Error> {
+        validate::diagram(diagram)?;
+        let mut scene = Self::empty(diagram.rules.clone());
+        for (id, listed) in by_id(diagram.shapes.iter().map(|shape| shape.id.as_str())) {
+            scene.set_shape(id, Some(diagram.shapes[listed].clone()));
+        }
+        for body in scene.bodies.indexes() {
+            scene.classify(body);
+        }
+        for (id, listed) in by_id(diagram.connections.iter().map(|connection| connection.id.as_str())) {
+            scene.set_connection(id, Some(diagram.connections[listed].clone()));
+        }
+        Ok(scene)
+    }
+
+    fn empty(rules: Rules) -> Self {
+        let atlas = Atlas::new(TILE * rules.spacing);
+        Self {
+            gauge: Gauge::new(&rules),
+            rules,
+            bodies: Slots::default(),
+            links: Slots::default(),
+            body_atlas: atlas.clone(),
+            link_atlas: atlas,
+            extent: Rect::NOWHERE,
+            loose_area: Rect::EVERYWHERE,
+            redrawn: Vec::new(),
+        }
+    }
+
+    /// An atlas of the right scale.
+    pub fn empty_atlas(&self) -> Atlas {
+        Atlas::new(TILE * self.rules.spacing)
+    }
+
+    pub fn shape(&self, id: &str) -> Option<&Shape> {
+        self.bodies.find(id).map(|body| &self.bodies[body].shape)
+    }
+
+    /// Adds, replaces or removes a valid shape on which no link ends, and gives the old one. The
+    /// shapes around it are then to be classified.
+    pub fn set_shape(&mut self, id: &str, shape: Option<Shape>) -> Option<Shape> {
+        let (index, body) = (self.bodies.reserve(id), shape.map(Body::new));
+        let hull = body.as_ref().map_or(Rect::NOWHERE, Body::hull);
+        self.body_atlas.set(index, hull);
+        self.extent = self.extent.joined(&hull);
+        self.bodies.replace(index, body).map(|old| old.shape)
+    }
+
+    /// Replaces the rules with valid ones, and gives the old ones.
+    pub fn set_rules(&mut self, rules: Rules) -> Rules {
+        self.gauge = Gauge::new(&rules);
+        let old = std::mem::replace(&mut self.rules, rules);
+        for body in self.bodies.indexes() {
+            self.classify(body);
+        }
+        old
+    }
+
+    /// Finds out whether a body is a container, and open. Tells whether that has changed.
+    pub fn classify(&mut self, index: usize) -> bool {
+        let body = &self.bodies[index];
+        let holds = |&other: &usize| body.contains(&self.bodies[other].rect, self.gauge.noise);
+        let is_container = self.body_atlas.find(&body.rect).iter().any(holds);
+        let usual = if is_container { self.rules.containers } else { Access::Closed };
+        let is_open = body.shape.access.unwrap_or(usual) == Access::Open;
+        let body = &mut self.bodies[index];
+        let has_changed = (body.is_container, body.is_open) != (is_container, is_open);
+        (body.is_container, body.is_open) = (is_container, is_open);
+        has_changed
+    }
+
+    /// Adds, replaces or removes a valid connection, which then has no wire, and gives the old one.
+    pub fn set_connection(&mut self, id: &str, connection: Option<Connection>) -> Option<Connection> {
+        let index = self.links.reserve(id);
+        let link = connection.map(|connection| {
+            let bodies = connection
+                .ends
+                .iter()
+                .map(|end| self.bodies.find(&end.shape).filter(|_| end.point.is_none()));
+            Link { bodies: bodies.collect(), connection, lines: Vec::new() }
+        });
+        if let Some(link) = &link {
+            self.count_ends(index, link, true);
+            let points = link.connection.ends.iter().filter_map(|end| end.point);
+            for point in points.chain(link.connection.waypoints.iter().copied()) {
+                self.extent = self.extent.joined(&Rect::at(point));
+            }
+        }
+        self.link_atlas.set(index, Rect::NOWHERE);
+        self.redrawn.push(index);
+        let old = self.links.replace(index, link)?;
+        self.count_ends(index, &old, false);
+        Some(old.connection)
+    }
+
+    fn count_ends(&mut self, index: usize, link: &Link, is_new: bool) {
+        for (end, body) in link.connection.ends.iter().zip(&link.bodies) {
+            let Some(body) = *body else { continue };
+            let body = &mut self.bodies[body];
+            match body.links.iter().position(|&other| !is_new && other == index) {
+                Some(place) => drop(body.links.remove(place)),
+                None => body.links.push(index),
+            }
+            for id in end.port_ids() {
+                if let Some(tip) = body.tip(id) {
+                    body.tips[tip].uses =
+                        if is_new { body.tips[tip].uses + 1 } else { body.tips[tip].uses - 1 };
+                }
+            }
+        }
+    }
+
+    /// Changes a link's lines.
+    pub fn redraw<T>(&mut self, link: usize, change: impl FnOnce(&mut Vec<Line>) -> T) -> T {
+        let result = change(&mut self.links[link].lines);
+        self.refile(link);
+        result
+    }
+
+    /// Brings the indexes up to date with a link's lines.
+    pub fn refile(&mut self, link: usize) {
+        let bounds = self.links[link].bounds();
+        self.link_atlas.set(link, bounds);
+        self.extent = self.extent.joined(&bounds);
+        self.redrawn.push(link);
+    }
+
+    pub fn set_lines(&mut self, link: usize, lines: Vec<Line>) -> Vec<Line> {
+        self.redraw(link, |old| std::mem::replace(old, lines))
+    }
+
+    /// The links with a leg that meets an area.
+    pub fn links_through(&self, area: &Rect) -> Vec<usize> {
+        let mut links = self.link_atlas.find(area);
+        let passes = |line: &Line| legs(&line.points).any(|leg| leg.meets(area));
+        links.retain(|&link| self.links[link].lines.iter().any(passes));
+        links
+    }
+}
+
+/// Each id with its place in the list, in the order of the ids.
+fn by_id<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<(&'a str, usize)> {
+    let mut ids: Vec<(&str, usize)> = ids.zip(0..).collect();
+    sort_by(&mut ids, |a, b| a.0.cmp(b.0));
+    ids
+}
