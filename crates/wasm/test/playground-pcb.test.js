@@ -4,6 +4,17 @@ import { click, download, load, PHONE, playground, settled, text } from "./suppo
 
 const playing = await playground("pcb.html");
 
+/** Presses Stop as soon as the work is sent. */
+const stopNextRun = (page) =>
+  page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request) {
+      Worker.prototype.postMessage = post;
+      document.getElementById("stop").click();
+      this.postMessage(request);
+    };
+  });
+
 playing("a dropped design is routed in a worker, shown by layer and saved", async (page) => {
   const dataTransfer = await page.evaluateHandle((text) => {
     const transfer = new DataTransfer();
@@ -28,15 +39,7 @@ playing("a dropped design is routed in a worker, shown by layer and saved", asyn
 playing(
   "a board that is stopped lists its open connections",
   async (page) => {
-    // Stop is pressed as soon as the work is sent.
-    await page.evaluate(() => {
-      const post = Worker.prototype.postMessage;
-      Worker.prototype.postMessage = function (request) {
-        Worker.prototype.postMessage = post;
-        document.getElementById("stop").click();
-        this.postMessage(request);
-      };
-    });
+    await stopNextRun(page);
     await load(page, design, "The router was stopped", "mine.dsn");
     assert.match(await page.locator("#failures button").first().textContent(), /stopped first/);
     await page.locator("#failures button").first().click();
@@ -45,3 +48,35 @@ playing(
   },
   PHONE,
 );
+
+playing("a finished routing outlasts a second run that is stopped", async (page) => {
+  await load(page, design, "32 of 32", "mine.dsn");
+  await stopNextRun(page);
+  await click(page, "Route again");
+  assert.match(await text(page, "#messages"), /the earlier routing stays/);
+  assert.equal(await page.locator("#stopped").isVisible(), false);
+  assert.equal(await download(page, "#save"), session());
+});
+
+playing("a wrong file is named, and the run goes on", async (page) => {
+  // The first run's work is held back until the wrong file has been refused.
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request) {
+      Worker.prototype.postMessage = post;
+      window.release = () => this.postMessage(request);
+    };
+  });
+  await page.click("#sample");
+  await page.waitForFunction(() => window.release);
+  await page.setInputFiles("#file", {
+    name: "notes.txt",
+    mimeType: "text/plain",
+    buffer: Buffer.from("milk"),
+  });
+  await page.getByText("notes.txt: ").waitFor();
+  assert.ok(await page.locator("#stop").isVisible());
+  await page.evaluate(() => window.release());
+  await settled(page);
+  assert.equal(await download(page, "#save"), session());
+});

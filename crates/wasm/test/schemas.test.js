@@ -11,3 +11,11 @@ for (const kind of ["problem", "routing"]) {
     assert.equal(validate(JSON.parse(text.replace(/(?<=[[:] ?)\d+(?=,)/g, 2 ** 32))), false);
   });
 }
+
+test("the schemas of a diagram and a drawing accept what the playground saves", () => {
+  const saved = JSON.parse(read("crates/wasm/test/stored/saved.json"));
+  for (const [kind, value] of Object.entries({ diagram: saved, drawing: saved.drawing })) {
+    const validate = new Ajv().compile(JSON.parse(read(`docs/schemas/${kind}.schema.json`)));
+    assert.deepEqual([validate(value), validate({})], [true, false], JSON.stringify(validate.errors));
+  }
+});

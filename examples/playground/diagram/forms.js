@@ -1,11 +1,12 @@
 // What can be typed in about the diagram and its items.
 
-import { freshId } from "../editor/kind.js";
+import { freshId, isSame } from "../editor/kind.js";
 import { legs } from "./geometry.js";
 
 /** @import { AnyConnection, AnyDiagram, AnyShape, DiagramRules, End, Side } from "../../../crates/wasm/dist/diagram.js" */
 /** @import { Field as AnyField, Ref, State } from "../editor/kind.js" */
 /** @import { Result } from "./geometry.js" */
+/** @import { Texts } from "./texts.js" */
 
 /**
  * @typedef {State<AnyDiagram, Result>} Draft
@@ -64,8 +65,21 @@ export function settings({ rules = {} }) {
 
 /** @param {Ref} selected @param {Draft} state @returns {Field[][]} */
 export function properties({ kind, id }, state) {
-  if (kind === "shape") return shapeProperties(id, state.model);
-  return kind === "connection" ? connectionProperties(id, state) : [];
+  if (kind !== "shape" && kind !== "connection") return [];
+  const own = kind === "shape" ? shapeProperties(id, state.model) : connectionProperties(id, state);
+  return [...own, ...textProperties({ kind, id }, state)];
+}
+
+/** @param {Ref} item @param {Draft} state @returns {Texts | undefined} */
+const textsOn = (item, { texts }) => texts?.find((it) => isSame(it, item));
+
+/** @param {Ref} item @param {Draft} state @returns {Field[][]} */
+function textProperties(item, state) {
+  return /** @type {const} */ (["boxed", "loose"]).flatMap((list) =>
+    (textsOn(item, state)?.[list] ?? []).map((value, at) => [
+      { label: "Text", value, set: (draft, text) => textsOn(item, draft)?.[list].splice(at, 1, text) },
+    ]),
+  );
 }
 
 /** @param {AnyDiagram} model @param {string} id @returns {End[]} */
@@ -84,6 +98,7 @@ function shapeProperties(id, model) {
   const rename = (draft, name) => {
     for (const end of endsOn(draft.model, id)) end.shape = name;
     find(draft.model).id = name;
+    Object.assign(textsOn({ kind: "shape", id }, draft) ?? {}, { id: name });
   };
   /** @type {Field["set"]} */
   const addPort = (draft) => {
@@ -167,7 +182,9 @@ function portProperties(model, findShape, at) {
 }
 
 /** @param {string} id @param {Draft} state @returns {Field[][]} */
-function connectionProperties(id, { model, result }) {
+function connectionProperties(id, state) {
+  const { model, result } = state;
+  const texts = textsOn({ kind: "connection", id }, state);
   /** @param {AnyDiagram} diagram */
   const find = (diagram) =>
     /** @type {AnyConnection} */ (diagram.connections.find((connection) => connection.id === id));
@@ -177,7 +194,8 @@ function connectionProperties(id, { model, result }) {
   const labelFor = (name) => [{ width: 8 + 7.5 * name.length, height: 20 }];
   /** @type {Field["set"]} */
   const rename = (draft, name) => {
-    Object.assign(find(draft.model), { id: name, labels: labels && labelFor(name) });
+    Object.assign(find(draft.model), { id: name, labels: texts ? labels : labels && labelFor(name) });
+    Object.assign(textsOn({ kind: "connection", id }, draft) ?? {}, { id: name });
     for (const it of draft.result.drawing.wires) if (it.connection === id) it.connection = name;
   };
   /** In the middle of the longest leg after the last waypoint. */
@@ -202,7 +220,10 @@ function connectionProperties(id, { model, result }) {
       value: labels !== undefined,
       edit: (isOn) => ({
         op: "set_connection",
-        connection: { ...find(model), labels: isOn ? labelFor(id) : [] },
+        connection: {
+          ...find(model),
+          labels: isOn ? labelFor(texts?.boxed[0] || texts?.loose[0] || id) : [],
+        },
       }),
     },
   ];

@@ -8,6 +8,7 @@ import { start } from "../editor/start.js";
 import { properties, settings } from "./forms.js";
 import { corners, legs } from "./geometry.js";
 import { items, STYLE } from "./picture.js";
+import { checked } from "./texts.js";
 
 /** @import { AnyDiagram } from "../../../crates/wasm/dist/diagram.js" */
 /** @import { Kind } from "../editor/kind.js" */
@@ -20,6 +21,7 @@ const BORDER = 12;
 /** @type {Kind<AnyDiagram, Result>} */
 const diagram = {
   name: "diagram",
+  ending: ".diagram.json",
   wire: "connection",
   solids: ["shape"],
   step: 10,
@@ -32,9 +34,13 @@ const diagram = {
   read(file) {
     if (file.board) throw new Error("this is a board of cells; open it on the Grid page");
     const { drawing, ...model } = file;
-    return file.children ? { graph: file } : { model, result: { drawing, paths: [], proofs: [] } };
+    if (file.children) return { graph: file };
+    return { model, result: { drawing, paths: [], proofs: [] }, texts: checked(drawing?.texts) };
   },
-  write: ({ model, result }) => ({ ...model, drawing: result.drawing }),
+  write: ({ model, result, texts }) => ({
+    ...model,
+    drawing: { ...result.drawing, texts: texts?.length ? texts : undefined },
+  }),
   bounds({ model, result }) {
     const points = corners(model, result.drawing);
     const all = boundsOf(points.length > 0 ? points : [[LEAST_VIEW.width / 2, LEAST_VIEW.height / 2]]);

@@ -7,6 +7,7 @@ import { containersOf, legs } from "./geometry.js";
 /** @import { AnyConnection, AnyDiagram, AnyShape, Point, Rect, Wire } from "../../../crates/wasm/dist/diagram.js" */
 /** @import { Item, State } from "../editor/kind.js" */
 /** @import { Result } from "./geometry.js" */
+/** @import { Texts } from "./texts.js" */
 
 export const STYLE = `
 .shape .body { fill: #fff; stroke: #475569; stroke-width: 1.3 }
@@ -30,7 +31,9 @@ const WAYPOINT = 12;
 const ARROW = 8;
 
 /** @param {State<AnyDiagram, Result>} state @returns {Item[]} */
-export function items({ model, result }) {
+export function items({ model, result, texts = [] }) {
+  /** @type {Map<string, Texts>} */
+  const written = new Map(texts.map((it) => [`${it.kind} ${it.id}`, it]));
   const containers = new Set(containersOf(model.shapes));
   const blamed = new Set(result.proofs.flatMap((proof) => proof?.shapes ?? []));
   const wires = new Map(result.drawing.wires.map((wire) => [wire.connection, wire]));
@@ -42,13 +45,21 @@ export function items({ model, result }) {
     isWire: true,
     isMissing: !wires.has(id),
     lines: wires.get(id)?.paths ?? fallbacks.get(id),
-    look: [result.paths[at], wires.get(id), locked],
-    draw: () => drawWire(result.paths[at], wires.get(id), locked !== undefined),
+    look: [result.paths[at], wires.get(id), locked, written.get(`connection ${id}`)],
+    draw: () =>
+      drawWire(result.paths[at], wires.get(id), locked !== undefined, written.get(`connection ${id}`)),
     remove: () => ({ op: "remove_connection", id }),
   }));
   /** @param {AnyShape} shape */
-  const item = (shape) =>
-    shapeItem(shape, containers.has(shape) ? model.shapes : undefined, blamed.has(shape.id));
+  const item = (shape) => ({
+    ...shapeItem(
+      shape,
+      containers.has(shape) ? model.shapes : undefined,
+      blamed.has(shape.id),
+      written.get(`shape ${shape.id}`),
+    ),
+    remove: () => removal(shape.id, model.connections),
+  });
   return [
     ...[...containers].map(item),
     ...connections,
@@ -57,8 +68,24 @@ export function items({ model, result }) {
   ];
 }
 
-/** @param {AnyShape} shape @param {AnyShape[] | undefined} others Given for a container. @param {boolean} isBlamed @returns {Item} */
-function shapeItem(shape, others, isBlamed) {
+/** A branched wire loses only its branches to the shape. @param {string} id @param {AnyConnection[]} connections */
+function removal(id, connections) {
+  const pruned = connections.flatMap((connection) => {
+    const stays = connection.ends.map((end) => !("shape" in end && end.shape === id));
+    const ends = connection.ends.filter((_, at) => stays[at]);
+    if (ends.length < 2 || ends.length === stays.length) return [];
+    // Path k runs from end 0 to end k + 1.
+    const locked = stays[0] ? connection.locked?.filter((_, at) => stays[at + 1]) : undefined;
+    return { op: "set_connection", connection: { ...connection, ends, locked } };
+  });
+  return { op: "batch", edits: [...pruned, { op: "remove_shape", id }] };
+}
+
+/**
+ * @param {AnyShape} shape @param {AnyShape[] | undefined} others Given for a container.
+ * @param {boolean} isBlamed @param {Texts | undefined} texts @returns {Item}
+ */
+function shapeItem(shape, others, isBlamed, texts) {
   const { id } = shape;
   /** What the shape held when its drag began goes with it, and nothing that it passes over. @param {Rect} to */
   const move = (to) => {
@@ -78,16 +105,15 @@ function shapeItem(shape, others, isBlamed) {
     isEnd: true,
     isHollow: others !== undefined,
     rect: shape,
-    look: [shape, others !== undefined, isBlamed],
-    draw: () => drawShape(shape, others !== undefined, isBlamed),
+    look: [shape, others !== undefined, isBlamed, texts],
+    draw: () => drawShape(shape, others !== undefined, isBlamed, texts),
     move,
     resize: ({ width, height }) => ({ op: "resize_shape", id, width, height }),
-    remove: () => ({ op: "remove_shape", id }),
   };
 }
 
-/** @param {AnyShape} shape @param {boolean} isContainer @param {boolean} isBlamed */
-function drawShape(shape, isContainer, isBlamed) {
+/** @param {AnyShape} shape @param {boolean} isContainer @param {boolean} isBlamed @param {Texts | undefined} texts */
+function drawShape(shape, isContainer, isBlamed, texts) {
   const { id, x, y, width, height, outline, access = "", ports = [], labels = [] } = shape;
   const [cx, cy] = [x + width / 2, y + height / 2];
   const look = { class: `${isContainer ? `container ${access}` : "body"} ${isBlamed ? "blamed" : ""}` };
@@ -98,7 +124,8 @@ function drawShape(shape, isContainer, isBlamed) {
       svg("path", { ...look, d: `M${x} ${cy}L${cx} ${y}L${x + width} ${cy}L${cx} ${y + height}z` }),
   };
   const inset = { rectangle: 0, ellipse: 0.07, diamond: 0.18 }[outline ?? "rectangle"] * width;
-  const text = fittedText(id, { x: x + inset, y, width: width - 2 * inset, height }, 14);
+  const caption = texts?.loose.join(" ") || (labels.some((_, at) => texts?.boxed[at]) ? "" : id);
+  const text = fittedText(caption, { x: x + inset, y, width: width - 2 * inset, height }, 14);
   const title = { class: "title", x: x + 10, y: y + 19, "font-size": Math.min(12, text["font-size"]) };
   const dots = ports.flatMap((port) =>
     "x" in port
@@ -108,17 +135,26 @@ function drawShape(shape, isContainer, isBlamed) {
         ]
       : [],
   );
-  const areas = labels.map((label) => box(label, { class: "label" }));
-  return [bodies[outline ?? "rectangle"](), ...areas, svg("text", isContainer ? title : text, id), ...dots];
+  const areas = labels.map((label, at) => {
+    const words = texts?.boxed[at];
+    return words ? svg("text", fittedText(words, label, 14), words) : box(label, { class: "label" });
+  });
+  return [
+    bodies[outline ?? "rectangle"](),
+    ...areas,
+    svg("text", isContainer ? title : text, caption),
+    ...dots,
+  ];
 }
 
-/** @param {string} d @param {Wire | undefined} wire @param {boolean} isLocked */
-function drawWire(d, wire, isLocked) {
+/** @param {string} d @param {Wire | undefined} wire @param {boolean} isLocked @param {Texts | undefined} texts */
+function drawWire(d, wire, isLocked, texts) {
   const casing = svg("path", { d, class: "casing" });
   if (!wire) return [casing, svg("path", { d, class: "missing" })];
-  const labels = (wire.labels ?? []).map((label) =>
-    svg("text", fittedText(wire.connection, label, 12), wire.connection),
-  );
+  const labels = (wire.labels ?? []).map((label, at) => {
+    const words = texts?.boxed[at] || texts?.loose[0] || wire.connection;
+    return svg("text", fittedText(words, label, 12), words);
+  });
   const dots = (wire.junctions ?? []).map(([cx, cy]) => svg("circle", { cx, cy, r: 3 }));
   const arrows = svg("path", { d: wire.paths.map(arrow).join(""), class: "arrow" });
   return [casing, svg("path", { d, class: isLocked ? "locked" : "line" }), arrows, ...dots, ...labels];

@@ -47,7 +47,11 @@ export function listenToKeys(board, pointers) {
     }
     if (key === "Escape")
       return () => pointers.abandon() || (origin ? setOrigin(undefined) : board.select(undefined));
-    if (key === "Delete" || key === "Backspace") return () => pointers.abandon() || board.remove();
+    // In a form, or with the focus nowhere, these keys were meant for a text.
+    const isOnItem =
+      target instanceof Element && target.closest("#board, #legend, #failures, #toolbar, #zoom");
+    if (isOnItem && (key === "Delete" || key === "Backspace"))
+      return () => pointers.abandon() || board.remove();
     if (target !== part("board")) return;
     if (key in ARROWS && board.item?.move) return () => nudge(board, ARROWS[key], shiftKey);
     return letters[letter];

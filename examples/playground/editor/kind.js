@@ -5,7 +5,7 @@
 /**
  * A model, such as a problem, with its wires.
  * @template [Model=any], [Result=any]
- * @typedef {{ model: Model, result: Result, stopped?: boolean }} State
+ * @typedef {{ model: Model, result: Result, stopped?: boolean, texts?: any[] }} State The router never sees `texts`.
  */
 
 /** @typedef {{ kind: string, id: string }} Ref Names an item. */
@@ -56,6 +56,7 @@
  * @template [Model=any], [Result=any]
  * @typedef {object} Kind
  * @property {string} name
+ * @property {string} ending Of the files that it saves.
  * @property {string} wire The kind of its wires' items, and the word for them.
  * @property {string[]} solids The same for what can be added. Wires attach to the first.
  * @property {number} step How far an arrow key moves.
@@ -65,7 +66,7 @@
  * @property {URL} sample
  * @property {() => Worker} worker
  * @property {() => Model} blank
- * @property {(file: any) => { model?: Model, result?: Result, graph?: object }} read
+ * @property {(file: any) => { model?: Model, result?: Result, texts?: any[], graph?: object }} read
  * @property {(state: State<Model, Result>) => object} write
  * @property {(state: State<Model, Result>) => Rect} bounds
  * @property {(state: State<Model, Result>) => Item[]} items From the back to the front.

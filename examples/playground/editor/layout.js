@@ -40,6 +40,7 @@ const MARKUP = `
     <div id="settings"></div>
     <button type="button" id="afresh">Route afresh</button>
   </section>
+  <section id="others" hidden><h3>Work from other tabs</h3><ul id="other-list"></ul></section>
   <section><h3>Legend</h3><ul id="legend"></ul><p id="symbols"></p></section>
   <section>
     <h3>Keys</h3>

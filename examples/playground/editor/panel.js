@@ -14,7 +14,7 @@ export class Panel {
   #board;
   #settings = new Form(part("settings"), (field, value) => this.#submit(field, value));
   #properties = new Form(part("properties"), (field, value) => this.#submit(field, value));
-  /** @type {Map<string, string>} What each list last showed. */
+  /** @type {Map<string, { content: string, element: HTMLElement }[]>} What each list last showed. */
   #listed = new Map();
 
   /** @param {Board} board */
@@ -58,24 +58,33 @@ export class Panel {
     const board = this.#board;
     const shown = entries.slice(0, MOST_LISTED);
     const refs = shown.map(({ id }) => ({ kind: board.kind.wire, id }));
-    const content = JSON.stringify([shown, entries.length]);
-    if (this.#listed.get(list) !== content) {
-      this.#listed.set(list, content);
-      const rows = shown.map(({ id, colour, lines = [] }, at) => {
-        const choose = button("", () =>
-          isSame(refs[at], board.selection) ? board.select(undefined) : board.visit(refs[at]),
-        );
-        choose.append(
-          colour ? swatch(colour) : "",
-          html("b", {}, id),
-          ...lines.map((line) => html("span", {}, ` ${line}`)),
-        );
-        return html("li", {}, choose);
-      });
-      const hidden = entries.length - shown.length;
-      if (hidden > 0) rows.push(html("li", {}, `and ${hidden.toLocaleString("en")} more`));
-      part(list).replaceChildren(...rows);
-    }
+    // A row that has not changed stays on the page, as it may be under a press or have the focus.
+    const old = this.#listed.get(list) ?? [];
+    const rows = shown.map((entry, at) => {
+      const content = JSON.stringify(entry);
+      if (old[at]?.content === content) return old[at];
+      const { id, colour, lines = [] } = entry;
+      const choose = button("", () =>
+        isSame(refs[at], board.selection) ? board.select(undefined) : board.visit(refs[at]),
+      );
+      // The press may end a renaming, which moves the rows about before the release.
+      choose.onpointerdown = ({ pointerId }) => choose.setPointerCapture(pointerId);
+      choose.append(
+        colour ? swatch(colour) : "",
+        html("b", {}, id),
+        ...lines.map((line) => html("span", {}, ` ${line}`)),
+      );
+      return { content, element: html("li", {}, choose) };
+    });
+    const hidden = entries.length - shown.length;
+    if (hidden > 0)
+      rows.push({ content: "", element: html("li", {}, `and ${hidden.toLocaleString("en")} more`) });
+    rows.forEach(({ element }, at) => {
+      if (!old[at]) part(list).append(element);
+      else if (old[at].element !== element) old[at].element.replaceWith(element);
+    });
+    for (const { element } of old.slice(rows.length)) element.remove();
+    this.#listed.set(list, rows);
     for (const [at, choose] of part(list).querySelectorAll("button").entries()) {
       choose.ariaPressed = String(isSame(refs[at], board.selection));
     }
@@ -92,12 +101,18 @@ export class Panel {
       field.set(draft, value);
       return { open: draft };
     };
+    // By the time of the reply the user may have chosen another item, and that choice stands.
+    const isStillChosen = () => isSame(selection, board.selection);
+    const accepted = () => {
+      if (field.renames && selection && isStillChosen())
+        board.selection = { ...selection, id: String(value) };
+    };
     const done = () => {
-      if (field.renames && selection) board.select({ kind: selection.kind, id: String(value) });
-      else if (failures.length === 0 && board.failures.length > 0) {
+      const isTyping = part("properties").contains(document.activeElement);
+      if (!isTyping && isStillChosen() && failures.length === 0 && board.failures.length > 0) {
         board.select({ kind: board.kind.wire, id: board.failures[0].id });
       }
     };
-    board.session.change(request, { blame: field.label, done });
+    board.session.change(request, { blame: field.label, accepted, done });
   }
 }

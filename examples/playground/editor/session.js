@@ -34,14 +34,16 @@ export class Session {
   /**
    * Makes one change that can be undone. A refusal changes nothing, and becomes a message.
    * @param {(work: Work) => Omit<Request, "seconds"> & { seconds?: number }} make
-   * @param {{ name?: string, blame?: string, done?: () => void, refused?: () => void }} how
+   * @param {{ name?: string, blame?: string, accepted?: () => void, done?: () => void, refused?: () => void }} how
+   *   `accepted` is called before the new state is shown, and `done` after.
    */
-  change(make, { name, blame, done, refused } = {}) {
+  change(make, { name, blame, accepted, done, refused } = {}) {
     this.#line.ask({
       make: () => ({ seconds: SECONDS, ...make(/** @type {Work} */ (this.shown)) }),
       done: ({ state, error, crashed }) => {
         if (state) this.#settle({ ...state, name: name ?? this.shown?.name ?? "" });
         else warn(blame ? `${blame}: ${error}` : `${error}`);
+        if (state) accepted?.();
         if (crashed) this.revert();
         this.#changed();
         (state ? done : refused)?.();

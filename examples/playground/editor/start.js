@@ -1,6 +1,6 @@
 // Joins the parts of an editor page.
 
-import { part } from "../common/dom.js";
+import { button, html, part } from "../common/dom.js";
 import { download, onFile, parseObject } from "../common/files.js";
 import { note } from "../common/messages.js";
 import { Pointers } from "../common/pointers.js";
@@ -19,11 +19,14 @@ import { Store } from "./store.js";
 /** @param {Kind} kind */
 export function start(kind) {
   layOut(kind);
-  const store = new Store(kind.name);
+  const store = new Store(kind.name, () => listOthers());
+  const kept = store.recall();
   const session = new Session(kind, () => {
     board.refresh();
     panel.refresh();
-    if (session.settled) store.keep(session.settled);
+    // The untouched example is no work, and must not take the place of any.
+    const isWork = kept || session.past.length + session.future.length > 0;
+    if (session.settled && isWork) store.keep(session.settled);
   });
   const board = new Board(kind, session, () => panel.refresh());
   const panel = new Panel(board);
@@ -43,7 +46,7 @@ export function start(kind) {
       if (session.past.length > 0) note(`Opened ${file}. Undo brings back what was here.`);
     };
     session.change(() => ({ open: content }), {
-      name: file.replace(/(\.elk)?\.json$/i, ""),
+      name: file.replace(/(\.elk|\.diagram)?\.json$/i, ""),
       blame: file,
       done,
       refused,
@@ -54,6 +57,19 @@ export function start(kind) {
     open(kind.sample.pathname.replace(/.*\//, ""), content);
   };
 
+  const listOthers = () => {
+    const rows = store.others().map(({ name, read, discard }) =>
+      html(
+        "li",
+        {},
+        button(`Open ${name}`, () => open(`${name}.json`, read())),
+        button("Discard", () => confirm(`Discard ${name}? This cannot be undone.`) && discard()),
+      ),
+    );
+    part("other-list").replaceChildren(...rows);
+    part("others").hidden = rows.length === 0;
+  };
+
   onFile(async (file) => open(file.name, kind.read(parseObject(await file.text()))));
   part("new").onclick = () => open(`new ${kind.name}`, { model: kind.blank() });
   part("sample").onclick = openSample;
@@ -61,15 +77,20 @@ export function start(kind) {
   part("redo").onclick = () => session.redo();
   part("remove").onclick = () => board.remove();
   part("carry-on").onclick = () => session.finish();
-  part("afresh").onclick = () => session.change(({ model }) => ({ open: { model } }));
+  part("afresh").onclick = () => session.change(({ model, texts }) => ({ open: { model, texts } }));
   part("export").onclick = () => session.whenIdle(({ name }) => download(`${name}.svg`, exportSvg(board)));
   part("save").onclick = () =>
     session.whenIdle((work) => {
-      download(`${work.name}.json`, `${JSON.stringify(kind.write(work))}\n`);
+      download(`${work.name}${kind.ending}`, `${JSON.stringify(kind.write(work))}\n`);
       store.saved();
     });
 
-  const kept = store.recall();
-  if (kept) open(`${kept.name}.json`, kept, openSample);
-  else openSample();
+  const startAnew = () => {
+    store.setAside();
+    listOthers();
+    openSample();
+  };
+  if (kept) open(`${kept.name}.json`, kept, startAnew);
+  else startAnew();
+  listOthers();
 }

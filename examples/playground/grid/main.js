@@ -16,6 +16,7 @@ const terminal = ({ id, port }) => ({ block: id, port });
 /** @type {Kind<Problem, Routing & { summary: Summary, cost: number }>} */
 const grid = {
   name: "board",
+  ending: ".json",
   wire: "net",
   solids: ["block", "obstacle"],
   step: 1,

@@ -44,13 +44,17 @@ impl<'a> Blocks<'a> {
         readings.find_map(|(id, port)| Some((*self.places.get(id.trim_end())?, port)))
     }
 
+    fn unknown(&self, text: &str) -> String {
+        let near = self.given.iter().find(|block| block.id.to_lowercase() == text.to_lowercase());
+        let hint = near.map(|block| format!("; letter case counts, and there is {:?}", block.id));
+        format!("no block has the id {text:?}{}", hint.unwrap_or_default())
+    }
+
     /// Reads an end, and makes the port that it both names and places.
     pub fn read<'t>(&mut self, row: Row<'t>, columns: EndColumns) -> Result<End<'t>, Error> {
         let [block_column, port_column, side_column, offset_column] = columns;
         let text = row.required(block_column)?;
-        let (place, dotted) = self
-            .find(text)
-            .ok_or_else(|| row.error(block_column, format!("no block has the id {text:?}")))?;
+        let (place, dotted) = self.find(text).ok_or_else(|| row.error(block_column, self.unknown(text)))?;
         let port = row.text(port_column).or(dotted);
         if dotted.is_some() && port != dotted {
             return Err(row.error(port_column, format!("{text:?} names another port")));

@@ -106,6 +106,7 @@ pub fn add_nets_with_notes(problem: &mut Problem, bytes: &[u8]) -> Result<Vec<No
             ends.push(blocks.read(row, end)?);
         }
     }
+    check_spelling(&table)?;
     let rows: Vec<&[End]> = ends.chunks(columns.len()).collect();
     let mut ids: HashSet<String> = problem.nets.iter().map(|net| net.id.clone()).collect();
     let (mut nets, mut unnamed) = (Vec::new(), Vec::new());
@@ -143,6 +144,21 @@ pub fn add_nets_with_notes(problem: &mut Problem, bytes: &[u8]) -> Result<Vec<No
 /// The row, with the column and text of its net's name.
 fn name_of(row: Row<'_>) -> Option<(Row<'_>, &'static str, &str)> {
     ["net", "name"].into_iter().find_map(|column| Some((row, column, row.text(column)?)))
+}
+
+/// `GND` and `gnd` could be one net or two.
+fn check_spelling(table: &Table) -> Result<(), Error> {
+    let mut spellings = HashMap::new();
+    for (row, column, name) in table.rows().filter_map(name_of) {
+        let first = *spellings.entry(name.to_lowercase()).or_insert(name);
+        if first != name {
+            let cause = format!(
+                "{name:?} differs from {first:?} only in letter case; spell one net alike, and two apart"
+            );
+            return Err(row.error(column, cause));
+        }
+    }
+    Ok(())
 }
 
 /// The rows of each net: those with one name, and those that meet at a port which has no place to join them.

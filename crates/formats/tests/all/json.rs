@@ -81,7 +81,12 @@ fn a_board_without_nets_still_has_its_faults_named_by_line() {
 
 #[test]
 fn the_committed_schemas_are_those_of_the_types() {
-    for (kind, generated) in [("problem", schema::problem()), ("routing", schema::routing())] {
+    for (kind, generated) in [
+        ("problem", schema::problem()),
+        ("routing", schema::routing()),
+        ("diagram", schema::diagram()),
+        ("drawing", schema::drawing()),
+    ] {
         let committed = std::fs::read_to_string(format!("../../docs/schemas/{kind}.schema.json")).unwrap();
         let command =
             format!("cargo run --bin blockroute -- schema {kind} -o docs/schemas/{kind}.schema.json");
