@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use blockroute_formats::map::{self, Scenario, Terrain};
 use blockroute_formats::svg;
 use blockroute_search::{Algorithm, Cell, Grid, Moves, Query, Search, Searcher};
@@ -14,8 +14,8 @@ use crate::files;
 use crate::outputs::{self, Content};
 use crate::verdict::verdict;
 
-/// So many scenarios whose cost is not the stated one are tried with the other moves.
-const MOST_SAMPLES: usize = 3;
+/// So many scenarios, spread over the file, tell which moves its lengths are for.
+const SAMPLES: usize = 8;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit codes: 0 found, or every scenario answered; 1 no path; 2 bad input or usage.")]
@@ -31,9 +31,9 @@ pub struct Args {
     /// Run a Moving AI scenario file, and print a line with the cost of each
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "svg", "animate", "path"])]
     scen: Option<PathBuf>,
-    /// With 8, diagonal steps cost the root of two and cut no corners
-    #[arg(long, value_name = "4|8", default_value = "4", value_parser = moves)]
-    moves: Moves,
+    /// With 8, diagonal steps cost the root of two and cut no corners [default: those of the scenarios, or 4]
+    #[arg(long, value_name = "4|8", value_parser = moves)]
+    moves: Option<Moves>,
     /// How to search
     #[arg(long, value_name = "NAME", default_value = "fastest", ignore_case = true)]
     algorithm: Choice,
@@ -108,10 +108,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         [&*args.map].into_iter().chain(args.scen.as_deref()),
         &[(args.svg.as_deref(), Content::Picture)],
     )?;
-    let terrain = files::parse(&args.map, |bytes| Terrain::read(bytes, args.moves))?;
+    let map = files::read(&args.map)?;
+    let read = |moves| Terrain::read(&map, moves).with_context(|| files::name(&args.map));
     match (&args.scen, args.from.zip(args.to)) {
-        (Some(scenarios), _) => run_scenarios(args, &terrain, scenarios),
-        (None, Some(ends)) => run_one(args, &terrain, ends),
+        (Some(scenarios), _) => run_scenarios(args, read, scenarios),
+        (None, Some(ends)) => run_one(args, &read(args.moves.unwrap_or(Moves::Four))?, ends),
         (None, None) => bail!("give --from and --to, or --scen"),
     }
 }
@@ -132,34 +133,37 @@ fn cost(search: &Search<Cell, f64>) -> String {
     search.path().map_or("unreachable".into(), |path| format!("{:.4}", path.cost))
 }
 
-fn run_scenarios(args: &Args, terrain: &Terrain, file: &Path) -> Result<ExitCode> {
+fn run_scenarios(args: &Args, read: impl Fn(Moves) -> Result<Terrain>, file: &Path) -> Result<ExitCode> {
     let (methods, mut searcher, mut lines) = (args.methods(), Searcher::new(), String::new());
+    let moves = args.moves.unwrap_or(Moves::Four);
+    let mut terrain = read(moves)?;
     let scenarios = files::parse(file, |bytes| terrain.read_scenarios(bytes))?;
-    let mut differing = Vec::new();
+
+    let (other, count) = if moves == Moves::Four { (Moves::Eight, 8) } else { (Moves::Four, 4) };
+    let mut is_for_other = |scenario: &Scenario| {
+        let mut fits = |grid: &Grid| agrees(&grid.find(&mut searcher, scenario.from, scenario.to), scenario);
+        let grid = terrain.grid_at(scenario.from);
+        !fits(grid) && {
+            let mut grid = grid.clone();
+            grid.set_moves(other);
+            fits(&grid)
+        }
+    };
+    if scenarios.iter().rev().step_by(scenarios.len().div_ceil(SAMPLES).max(1)).any(&mut is_for_other) {
+        let outcome = if args.moves.is_some() { "so these costs differ" } else { "and so are these costs" };
+        files::tell(format_args!(
+            "note: the lengths in {} are for `--moves {count}`, {outcome}",
+            files::name(file)
+        ));
+        terrain = args.moves.map_or_else(|| read(other), |_| Ok(terrain))?;
+    }
+
     for scenario in &scenarios {
         let (grid, ends) = (terrain.grid_at(scenario.from), (scenario.from, scenario.to));
-        let searches: Vec<_> =
-            methods.iter().map(|&method| search(grid, &mut searcher, ends, method)).collect();
-        lines += &(searches.iter().map(cost).collect::<Vec<_>>().join("\t") + "\n");
-        if differing.len() < MOST_SAMPLES && !searches.iter().any(|search| agrees(search, scenario)) {
-            differing.push(scenario);
-        }
+        let costs = methods.iter().map(|&method| cost(&search(grid, &mut searcher, ends, method)));
+        lines += &(Vec::from_iter(costs).join("\t") + "\n");
     }
     files::write(Path::new("-"), &lines)?;
-
-    let (other, count) = if args.moves == Moves::Four { (Moves::Eight, 8) } else { (Moves::Four, 4) };
-    let is_for_other = |scenario: &&Scenario| {
-        let mut grid = terrain.grid_at(scenario.from).clone();
-        let fits_these = agrees(&grid.find(&mut searcher, scenario.from, scenario.to), scenario);
-        grid.set_moves(other);
-        !fits_these && agrees(&grid.find(&mut searcher, scenario.from, scenario.to), scenario)
-    };
-    if differing.iter().any(is_for_other) {
-        let name = files::name(file);
-        files::tell(format_args!(
-            "note: the lengths in {name} are for `--moves {count}`, so these costs differ"
-        ));
-    }
     Ok(ExitCode::SUCCESS)
 }
 

@@ -1,8 +1,5 @@
 //! File formats and pictures for the blockroute router.
 
-#[cfg(feature = "bindings")]
-#[doc(hidden)]
-pub mod bindings;
 #[cfg(feature = "csv")]
 pub mod csv;
 pub mod elk;

@@ -2,15 +2,14 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use blockroute::Cancel;
-use blockroute_formats::bindings::{self, Refusal};
+use blockroute_bindings::{self as bindings, Control, Refusal};
 use pyo3::prelude::*;
 
-use crate::background::interruptible;
+use crate::background::{Watch, watched};
 use crate::refusal::raise;
 
 #[pyclass(frozen)]
-pub struct DiagramEditor(Mutex<bindings::DiagramEditor>);
+pub(crate) struct DiagramEditor(Mutex<bindings::DiagramEditor>);
 
 impl DiagramEditor {
     fn locked<T>(&self, job: impl FnOnce(&mut bindings::DiagramEditor) -> Result<T, Refusal>) -> PyResult<T> {
@@ -29,40 +28,42 @@ impl DiagramEditor {
     fn routing(
         &self,
         py: Python<'_>,
-        job: fn(&mut bindings::DiagramEditor, &Cancel) -> String,
+        watch: &Watch,
+        job: fn(&mut bindings::DiagramEditor, &Control) -> String,
     ) -> PyResult<String> {
-        interruptible(py, |cancel| self.locked(|editor| Ok(job(editor, cancel))))
+        let put_back = || self.0.lock().unwrap_or_else(PoisonError::into_inner).put_back();
+        watched(py, watch, |control| self.locked(|editor| Ok(job(editor, control))), put_back)
     }
 }
 
 #[pymethods]
 impl DiagramEditor {
     #[new]
-    fn new(py: Python<'_>, diagram: &str, previous: &str, options: &str) -> PyResult<Self> {
-        let editor = interruptible(py, |cancel| {
-            bindings::DiagramEditor::new(diagram, previous, options, cancel).map_err(raise)
-        })?;
-        Ok(Self(Mutex::new(editor)))
+    fn new(py: Python<'_>, diagram: &str, previous: &str, options: &str, watch: Watch) -> PyResult<Self> {
+        let make = |control: &Control| {
+            bindings::DiagramEditor::new(diagram, previous, options, control).map_err(raise)
+        };
+        Ok(Self(Mutex::new(watched(py, &watch, make, || {})?)))
     }
 
     fn apply(&self, py: Python<'_>, edit: &str) -> PyResult<()> {
         self.quick(py, |editor| editor.apply(edit))
     }
 
-    fn reroute(&self, py: Python<'_>) -> PyResult<String> {
-        self.routing(py, bindings::DiagramEditor::reroute)
+    fn reroute(&self, py: Python<'_>, watch: Watch) -> PyResult<String> {
+        self.routing(py, &watch, bindings::DiagramEditor::reroute)
     }
 
-    fn tidy(&self, py: Python<'_>) -> PyResult<String> {
-        self.routing(py, bindings::DiagramEditor::tidy)
+    fn tidy(&self, py: Python<'_>, watch: Watch) -> PyResult<String> {
+        self.routing(py, &watch, bindings::DiagramEditor::tidy)
     }
 
-    fn undo(&self, py: Python<'_>) -> PyResult<String> {
-        self.routing(py, bindings::DiagramEditor::undo)
+    fn undo(&self, py: Python<'_>, watch: Watch) -> PyResult<String> {
+        self.routing(py, &watch, bindings::DiagramEditor::undo)
     }
 
-    fn redo(&self, py: Python<'_>) -> PyResult<String> {
-        self.routing(py, bindings::DiagramEditor::redo)
+    fn redo(&self, py: Python<'_>, watch: Watch) -> PyResult<String> {
+        self.routing(py, &watch, bindings::DiagramEditor::redo)
     }
 
     /// Whether there is a step to undo, and one to redo.
@@ -98,7 +99,7 @@ impl DiagramEditor {
         self.quick(py, |editor| editor.path_data(id, style))
     }
 
-    fn explain(&self, py: Python<'_>, id: &str) -> PyResult<String> {
-        interruptible(py, |cancel| self.locked(|editor| editor.explain(id, cancel)))
+    fn explain(&self, py: Python<'_>, id: &str, watch: Watch) -> PyResult<String> {
+        watched(py, &watch, |control| self.locked(|editor| editor.explain(id, control)), || {})
     }
 }

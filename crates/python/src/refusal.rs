@@ -1,6 +1,6 @@
 //! Bad input as a Python exception.
 
-use blockroute_formats::bindings::Refusal;
+use blockroute_bindings::Refusal;
 use pyo3::prelude::*;
 
 pyo3::import_exception!(blockroute._data, Error);

@@ -54,3 +54,15 @@ def test_bad_input_says_what_and_where(blinker):
         blockroute.route_dsn(blinker, skip_nets=["X"])
     with pytest.raises(blockroute.Error, match="widht"):
         blockroute.route_dsn(blinker, widht=1)
+
+
+def test_a_session_is_checked_and_drawn(blinker):
+    routed = blockroute.route_dsn(blinker)
+    assert blockroute.verify_dsn(blinker, routed).is_clean
+    assert "<title>CLOCK</title>" in blockroute.draw_dsn(blinker, routed.session)
+    report = blockroute.verify_dsn(blinker, routed, edge_clearance=5)
+    assert not report
+    assert "edge" in report.violations[0]["message"]
+    assert len(blockroute.verify_dsn(blinker).open) == routed.summary["connections"]
+    with pytest.raises(blockroute.Error, match="session: line 1"):
+        blockroute.verify_dsn(blinker, "(session")

@@ -61,6 +61,7 @@ pub trait Observer<Node>: Watch<Node> {}
 impl<Node, W: Watch<Node>> Observer<Node> for W {}
 
 /// Public only to bound [`Observer`]; it is not exported.
+#[expect(unnameable_types, reason = "it is sealed")]
 pub trait Watch<Node> {
     fn observe(&mut self, event: Event, node: &Node);
 }

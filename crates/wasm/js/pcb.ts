@@ -3,6 +3,7 @@
 import type { Init } from "./common/module.js";
 import { native } from "./pcb/module.js";
 
+export type { Init, Source } from "./common/module.js";
 export * from "./pcb/api.js";
 
 /** Loads the WebAssembly, from the package or from `source`. Wait for it before any other call. */

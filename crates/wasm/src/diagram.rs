@@ -1,21 +1,27 @@
 //! The module of `blockroute/diagram`.
 
-use blockroute::Cancel;
-use blockroute_formats::bindings;
+use blockroute_bindings as bindings;
 use wasm_bindgen::prelude::*;
 
+use crate::control::control;
 use crate::error::Reply;
 
 /// See [`bindings::route_diagram`].
 #[wasm_bindgen]
 pub fn route_diagram(diagram: &str, options: &str) -> Reply {
-    Ok(bindings::route_diagram(diagram, options, &Cancel::new())?)
+    Ok(bindings::route_diagram(diagram, options, &control())?)
 }
 
 /// See [`bindings::route_elk`].
 #[wasm_bindgen]
 pub fn route_elk(graph: &str, overrides: &str, options: &str) -> Reply {
-    Ok(bindings::route_elk(graph, overrides, options, &Cancel::new())?)
+    Ok(bindings::route_elk(graph, overrides, options, &control())?)
+}
+
+/// See [`bindings::read_elk`].
+#[wasm_bindgen]
+pub fn read_elk(graph: &str, overrides: &str) -> Reply {
+    Ok(bindings::read_elk(graph, overrides)?)
 }
 
 /// See [`bindings::verify_diagram`].
@@ -39,11 +45,15 @@ pub struct DiagramEditor(bindings::DiagramEditor);
 impl DiagramEditor {
     #[wasm_bindgen(constructor)]
     pub fn new(diagram: &str, previous: &str, options: &str) -> Reply<Self> {
-        Ok(Self(bindings::DiagramEditor::new(diagram, previous, options, &Cancel::new())?))
+        Ok(Self(bindings::DiagramEditor::new(diagram, previous, options, &control())?))
     }
 
     pub fn apply(&mut self, edit: &str) -> Reply<()> {
         Ok(self.0.apply(edit)?)
+    }
+
+    pub fn put_back(&mut self) {
+        self.0.put_back();
     }
 
     pub fn set_options(&mut self, options: &str) -> Reply<()> {
@@ -55,19 +65,19 @@ impl DiagramEditor {
     }
 
     pub fn reroute(&mut self) -> String {
-        self.0.reroute(&Cancel::new())
+        self.0.reroute(&control())
     }
 
     pub fn tidy(&mut self) -> String {
-        self.0.tidy(&Cancel::new())
+        self.0.tidy(&control())
     }
 
     pub fn undo(&mut self) -> String {
-        self.0.undo(&Cancel::new())
+        self.0.undo(&control())
     }
 
     pub fn redo(&mut self) -> String {
-        self.0.redo(&Cancel::new())
+        self.0.redo(&control())
     }
 
     pub fn can_undo(&self) -> bool {
@@ -111,6 +121,6 @@ impl DiagramEditor {
     }
 
     pub fn explain(&mut self, id: &str) -> Reply {
-        Ok(self.0.explain(id, &Cancel::new())?)
+        Ok(self.0.explain(id, &control())?)
     }
 }

@@ -1,6 +1,6 @@
 //! Refusals as exceptions.
 
-use blockroute_formats::bindings::Refusal;
+use blockroute_bindings::Refusal;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../common/error.js")]

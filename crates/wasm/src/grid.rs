@@ -1,15 +1,15 @@
 //! The module of `blockroute/grid`.
 
-use blockroute::Cancel;
-use blockroute_formats::bindings;
+use blockroute_bindings as bindings;
 use wasm_bindgen::prelude::*;
 
+use crate::control::control;
 use crate::error::Reply;
 
 /// See [`bindings::route`].
 #[wasm_bindgen]
 pub fn route(problem: &str, previous: &str, options: &str) -> Reply {
-    Ok(bindings::route(problem, previous, options, &Cancel::new())?)
+    Ok(bindings::route(problem, previous, options, &control())?)
 }
 
 /// See [`bindings::verify`].
@@ -39,7 +39,7 @@ pub struct Editor(bindings::Editor);
 impl Editor {
     #[wasm_bindgen(constructor)]
     pub fn new(problem: &str, previous: &str, options: &str) -> Reply<Self> {
-        Ok(Self(bindings::Editor::new(problem, previous, options, &Cancel::new())?))
+        Ok(Self(bindings::Editor::new(problem, previous, options, &control())?))
     }
 
     pub fn apply(&mut self, edit: &str) -> Reply<()> {
@@ -47,11 +47,15 @@ impl Editor {
     }
 
     pub fn reroute(&mut self) -> String {
-        self.0.reroute(&Cancel::new())
+        self.0.reroute(&control())
     }
 
     pub fn tidy(&mut self) -> String {
-        self.0.tidy(&Cancel::new())
+        self.0.tidy(&control())
+    }
+
+    pub fn put_back(&mut self) {
+        self.0.put_back();
     }
 
     pub fn set_options(&mut self, options: &str) -> Reply<()> {
@@ -67,7 +71,7 @@ impl Editor {
     }
 
     pub fn explain(&mut self) -> String {
-        self.0.explain(&Cancel::new())
+        self.0.explain(&control())
     }
 
     pub fn paths(&self, net: &str) -> Reply {

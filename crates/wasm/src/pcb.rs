@@ -1,27 +1,25 @@
 //! The module of `blockroute/pcb`.
 
-use blockroute::{Cancel, Progress};
-use blockroute_formats::bindings;
+use blockroute_bindings as bindings;
 use wasm_bindgen::prelude::*;
 
+use crate::control::control;
 use crate::error::Reply;
-
-// A JavaScript function cannot be shared between threads as a callback must be, so it waits on that side.
-#[wasm_bindgen(raw_module = "./progress.js")]
-extern "C" {
-    /// Tells whether to stop.
-    fn report(stage: &str, routed: f64, nets: f64) -> bool;
-}
 
 /// See [`bindings::route_dsn`].
 #[wasm_bindgen]
 pub fn route_dsn(design: &[u8], settings: &str, options: &str) -> Reply {
-    let cancel = Cancel::new();
-    let stop = cancel.clone();
-    let progress = move |Progress { stage, routed, nets, .. }| {
-        if report(&format!("{stage:?}").to_ascii_lowercase(), routed as f64, nets as f64) {
-            stop.cancel();
-        }
-    };
-    Ok(bindings::route_dsn(design, settings, options, &cancel, progress)?)
+    Ok(bindings::route_dsn(design, settings, options, &control())?)
+}
+
+/// See [`bindings::verify_dsn`].
+#[wasm_bindgen]
+pub fn verify_dsn(design: &[u8], session: Option<Vec<u8>>, settings: &str) -> Reply {
+    Ok(bindings::verify_dsn(design, session.as_deref(), settings)?)
+}
+
+/// See [`bindings::draw_dsn`].
+#[wasm_bindgen]
+pub fn draw_dsn(design: &[u8], session: Option<Vec<u8>>) -> Reply {
+    Ok(bindings::draw_dsn(design, session.as_deref())?)
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { init, routeDsn } from "blockroute/pcb";
+import { drawDsn, init, routeDsn, verifyDsn } from "blockroute/pcb";
 import { design, session } from "./support/design.js";
 
 await init();
@@ -28,4 +28,13 @@ test("bad input says what is wrong", () => {
   assert.throws(() => routeDsn(design, { minWidth: 1 }), /options\.minWidth: unknown key.*min_width/);
   assert.throws(() => routeDsn(design, { nets: ["no such net"] }), /no such net/);
   assert.throws(() => routeDsn({}), /expected the text or the bytes/);
+});
+
+test("a session is checked and drawn", () => {
+  const routed = session();
+  assert.equal(verifyDsn(design, routed).is_clean, true);
+  assert.match(verifyDsn(design, Buffer.from(routed), { edge_clearance: 5 }).violations[0].message, /edge/);
+  assert.equal(verifyDsn(design).open.length, 32);
+  assert.match(drawDsn(design, routed), /<title>CLOCK<\/title>/);
+  assert.throws(() => verifyDsn(design, "(session"), /session: line 1/);
 });

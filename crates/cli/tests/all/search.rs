@@ -187,8 +187,10 @@ fn water_is_crossed_from_water_alone() {
 }
 
 #[test]
-fn lengths_for_other_moves_are_pointed_out() {
-    search(ROWS, SCENARIOS, "--scen m.scen").exits(0).says(&["m.scen are for `--moves 8`"]);
+fn scenarios_choose_the_moves_unless_the_flag_does() {
+    let costs = |flags: &str| search(ROWS, SCENARIOS, &format!("--scen m.scen {flags}")).exits(0).out;
+    assert!(costs("") == costs("--moves 8") && costs("") != costs("--moves 4"));
+    search(ROWS, SCENARIOS, "--scen m.scen --moves 4").exits(0).says(&["m.scen are for `--moves 8`"]);
     search(ROWS, "0 m 5 3 0 0 2 2 4", "--scen m.scen --moves 8").exits(0).says(&["`--moves 4`"]);
     for algorithm in ["fastest", "dfs"] {
         let run = search(ROWS, SCENARIOS, &format!("--scen m.scen --moves 8 --algorithm {algorithm}"));

@@ -34,10 +34,12 @@ fn a_bad_cell_is_named_by_file_row_and_column() {
 }
 
 #[test]
-fn a_misspelt_column_is_pointed_out() {
+fn a_misspelt_column_is_refused_and_another_is_pointed_out() {
     let sandbox = example();
     sandbox.write("nets.csv", "from,to,form_side\nPower,Motor,east\n");
-    sandbox.run(&format!("route {TABLES}")).exits(0).says(&["nets.csv", "\"form_side\""]);
+    sandbox.run(&format!("route {TABLES}")).refuses(&["nets.csv", "\"form_side\" is nearly `from_side`"]);
+    sandbox.write("nets.csv", "from,to,colour\nPower,Motor,red\n");
+    sandbox.run(&format!("route {TABLES}")).exits(0).says(&["nets.csv", "\"colour\""]);
 }
 
 #[test]

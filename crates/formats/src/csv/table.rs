@@ -11,6 +11,8 @@ use crate::text::{decode, printable};
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header is looked for in this many rows.
 const MOST_TITLE_ROWS: usize = 100;
+/// A heading one slip away from a name this long is a misspelling. Shorter words have too many neighbours.
+const LEAST_MISSPELT: usize = 6;
 
 /// Other words for the ends of a net, at the start of a heading.
 const END_WORDS: [&[&str]; 2] = [&["from", "source", "src"], &["to", "target", "destination", "dest", "dst"]];
@@ -79,6 +81,17 @@ impl<'a> Table<'a> {
                     unclaimed[place].clear();
                 }
                 _ => return Err(table.error(&header, Some(column[0]), "the header has it twice".into())),
+            }
+        }
+        let absent = layout.optional.iter().map(|column| column[0]).filter(|name| !table.has(name));
+        for name in absent.filter(|name| name.len() >= LEAST_MISSPELT) {
+            let is_near = |heading: &String| strsim::osa_distance(heading, &letters(name)) == 1;
+            if let Some(place) = unclaimed.iter().position(is_near) {
+                let cause = format!(
+                    "{:?} is nearly `{name}`; correct it, or give it a heading unlike that",
+                    content(&header[place])
+                );
+                return Err(table.error(&header, None, cause));
             }
         }
 

@@ -10,10 +10,11 @@
 
 mod faults;
 mod kind;
-pub(crate) mod numbers;
+mod numbers;
 mod read;
 mod write;
 
 pub use kind::Kind;
+pub use numbers::read_value;
 pub use read::{read_board, read_diagram, read_drawing, read_problem, read_routing};
 pub use write::{stream_routing, write_drawing, write_problem, write_routing};

@@ -1,20 +1,23 @@
 //! Whole numbers as programs write them: JSON makes no difference between `30`, `30.0` and `3e1`.
 
-use std::borrow::Cow;
 use std::fmt::Write;
 
 use serde::de::DeserializeOwned;
 
+use crate::Error;
+
 /// Up to here a float holds every whole number.
 const MOST_EXACT: f64 = (1u64 << 53) as f64;
 
-/// Parses JSON. An error comes with the text that its column refers to.
-pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, (serde_json::Error, Cow<'_, str>)> {
-    // Few files have such numbers, so the others are spared the copy.
-    serde_json::from_str(text).or_else(|error| match with_plain_integers(text) {
-        Some(plain) => serde_json::from_str(&plain).map_err(|error| (error, plain.into())),
-        None => Err((error, text.into())),
-    })
+/// Reads any part of the formats, such as a block or an edit, as the files are read.
+///
+/// # Errors
+///
+/// If the text is not JSON, or a key is unknown, missing or of the wrong type.
+pub fn read_value<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+    // Few files have whole numbers with a fraction or an exponent, so the others are spared the copy.
+    let again = |error| with_plain_integers(text).map_or(Err(error), |plain| serde_json::from_str(&plain));
+    Ok(serde_json::from_str(text).or_else(again)?)
 }
 
 /// The text with each whole number in digits alone, if that changes it. Spaces keep the columns.

@@ -10,7 +10,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
 
 use super::kind::Kind;
-use super::numbers::parse;
+use super::numbers::read_value;
 use crate::Error;
 use crate::text::decode;
 
@@ -153,8 +153,8 @@ fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
     let refuse = |cause: &str| Err(Error::Syntax { line: 1, column: 1, cause: cause.into() });
     match text.trim_start().chars().next() {
         None => refuse("the file is empty"),
-        Some('[') => parse(text).or_else(|_| refuse("expected an object, but the file holds a list")),
-        Some(_) => parse(text).map_err(|(error, _)| error.into()),
+        Some('[') => read_value(text).or_else(|_| refuse("expected an object, but the file holds a list")),
+        Some(_) => read_value(text),
     }
 }
 

@@ -5,14 +5,31 @@ Problems are dictionaries in the format of the problem file. Every call releases
 """
 
 from . import _native
-from ._calls import reroute, route, route_diagram, route_elk, verify, verify_diagram
+from ._calls import (
+    draw,
+    draw_diagram,
+    read_elk,
+    reroute,
+    route,
+    route_diagram,
+    route_elk,
+    verify,
+    verify_diagram,
+)
 from ._data import (
     DiagramProof,
     DrawingViolation,
+    ElkOptions,
+    ElkRules,
     Error,
     Failure,
+    Object,
     Options,
+    Paths,
+    Polylines,
+    Progress,
     Proof,
+    Reason,
     Stats,
     Summary,
     Unrouted,
@@ -20,7 +37,21 @@ from ._data import (
 )
 from ._diagram_editor import DiagramEditor
 from ._editor import Editor
-from ._pcb import DsnOptions, OpenConnection, RoutedDesign, route_dsn
+from ._pcb import (
+    DsnOptions,
+    DsnReport,
+    DsnSettings,
+    DsnStats,
+    DsnSummary,
+    DsnViolation,
+    FileContent,
+    OpenConnection,
+    Point,
+    RoutedDesign,
+    draw_dsn,
+    route_dsn,
+    verify_dsn,
+)
 from ._results import Changes, Drawing, DrawingReport, Report, RoutedGraph, Routing
 
 __version__: str = _native.VERSION
@@ -32,12 +63,26 @@ __all__ = [
     "DrawingReport",
     "DrawingViolation",
     "DsnOptions",
+    "DsnReport",
+    "DsnSettings",
+    "DsnStats",
+    "DsnSummary",
+    "DsnViolation",
     "Editor",
+    "ElkOptions",
+    "ElkRules",
     "Error",
     "Failure",
+    "FileContent",
+    "Object",
     "OpenConnection",
     "Options",
+    "Paths",
+    "Point",
+    "Polylines",
+    "Progress",
     "Proof",
+    "Reason",
     "Report",
     "RoutedDesign",
     "RoutedGraph",
@@ -46,6 +91,10 @@ __all__ = [
     "Summary",
     "Unrouted",
     "Violation",
+    "draw",
+    "draw_diagram",
+    "draw_dsn",
+    "read_elk",
     "reroute",
     "route",
     "route_diagram",
@@ -53,4 +102,5 @@ __all__ = [
     "route_elk",
     "verify",
     "verify_diagram",
+    "verify_dsn",
 ]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
-from typing import Literal
+from typing import Any
 
 from . import _native
-from ._data import Object, Options, encode
+from ._data import ElkOptions, ElkRules, Object, Options, encode
 from ._results import Drawing, DrawingReport, Report, RoutedGraph, Routing, encode_drawing, encode_routing
 from ._typing import Unpack
+from ._watch import split
 
 
 def route(problem: Object, **options: Unpack[Options]) -> Routing:
@@ -19,9 +20,7 @@ def route(problem: Object, **options: Unpack[Options]) -> Routing:
 def reroute(problem: Object, previous: Routing | Object | None, **options: Unpack[Options]) -> Routing:
     """Routes a problem, keeping each wire of `previous` that is still legal."""
     text = encode("problem", problem)
-    return Routing(
-        text, _native.route(text, encode_routing("previous", previous), encode("options", options))
-    )
+    return Routing(text, _native.route(text, encode_routing("previous", previous), *split(options)))
 
 
 def verify(problem: Object, routing: Routing | Object) -> Report:
@@ -31,10 +30,15 @@ def verify(problem: Object, routing: Routing | Object) -> Report:
     )
 
 
+def draw(problem: Object, routing: Routing | Object) -> str:
+    """A picture of a problem and any routing, as SVG text."""
+    return _native.draw(encode("problem", problem), encode_routing("routing", routing))
+
+
 def route_diagram(diagram: Object, **options: Unpack[Options]) -> Drawing:
     """Routes shapes and connections that are given in the caller's own units."""
     text = encode("diagram", diagram)
-    return Drawing(text, _native.route_diagram(text, encode("options", options)))
+    return Drawing(text, _native.route_diagram(text, *split(options)))
 
 
 def verify_diagram(diagram: Object, drawing: Drawing | Object) -> DrawingReport:
@@ -43,29 +47,19 @@ def verify_diagram(diagram: Object, drawing: Drawing | Object) -> DrawingReport:
     return DrawingReport(**json.loads(reply))
 
 
-def route_elk(
-    graph: Object,
-    *,
-    spacing: float | None = None,
-    node_spacing: float | None = None,
-    crossings: Literal["none", "perpendicular"] | None = None,
-    min_spacing: float | None = None,
-    sharing: Literal["port", "signal", "none"] | None = None,
-    containers: Literal["open", "closed"] | None = None,
-    straighten: float | None = None,
-    keep_routes: bool | None = None,
-    **options: Unpack[Options],
-) -> RoutedGraph:
+def draw_diagram(diagram: Object, drawing: Drawing | Object) -> str:
+    """A picture of a diagram and any drawing, as SVG text."""
+    return _native.draw_diagram(encode("diagram", diagram), encode_drawing("drawing", drawing))
+
+
+def route_elk(graph: Object, **options: Unpack[ElkOptions]) -> RoutedGraph:
     """Routes the edges of an ELK graph whose nodes are placed. `graph` itself is left as it is."""
-    rules = {
-        "spacing": spacing,
-        "node_spacing": node_spacing,
-        "crossings": crossings,
-        "min_spacing": min_spacing,
-        "sharing": sharing,
-        "containers": containers,
-        "straighten": straighten,
-        "keep_routes": keep_routes,
-    }
-    overrides = encode("options", rules)
-    return RoutedGraph(_native.route_elk(encode("graph", graph), overrides, encode("options", options)))
+    others = dict(options)
+    rules = {key: others.pop(key) for key in ElkRules.__annotations__ if key in others}
+    return RoutedGraph(_native.route_elk(encode("graph", graph), encode("options", rules), *split(others)))
+
+
+def read_elk(graph: Object, **rules: Unpack[ElkRules]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """An ELK graph as a diagram, and the routes that its edges have as a drawing, to check or draw."""
+    diagram, drawing = json.loads(_native.read_elk(encode("graph", graph), encode("options", rules)))
+    return diagram, drawing

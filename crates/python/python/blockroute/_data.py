@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypedDict
 
 Object = Mapping[str, Any]
@@ -21,6 +22,14 @@ class Error(ValueError):
         """The offending id, where there is one."""
 
 
+class Progress(TypedDict):
+    """How far a run has come."""
+
+    stage: Literal["draft", "repair", "polish", "explain"]
+    routed: int
+    nets: int
+
+
 class Options(TypedDict, total=False):
     """How to route. `None` asks for the default."""
 
@@ -32,6 +41,27 @@ class Options(TypedDict, total=False):
     rip_up: int | None
     candidates: int | None
     polish: bool | None
+    progress: Callable[[Progress], object] | None
+    """Called on the caller's thread. It may return `"stop"`, which does what `cancel` does."""
+    cancel: threading.Event | None
+    """Setting it ends the run with the best result so far."""
+
+
+class ElkRules(TypedDict, total=False):
+    """Rules that take the place of an ELK graph's layout options."""
+
+    spacing: float | None
+    node_spacing: float | None
+    crossings: Literal["none", "perpendicular"] | None
+    min_spacing: float | None
+    sharing: Literal["port", "signal", "none"] | None
+    containers: Literal["open", "closed"] | None
+    straighten: float | None
+    keep_routes: bool | None
+
+
+class ElkOptions(Options, ElkRules, total=False):
+    """How to route an ELK graph."""
 
 
 class Summary(TypedDict):
@@ -46,7 +76,7 @@ class Summary(TypedDict):
 
 
 class Stats(TypedDict):
-    """How a run went. `elapsed` is in seconds, and `stopped` tells that the time limit cut it short."""
+    """How a run went. `elapsed` is in seconds, and `stopped` tells that it was cut short."""
 
     expansions: int
     evictions: int

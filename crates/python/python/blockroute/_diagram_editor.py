@@ -10,6 +10,7 @@ from . import _native
 from ._data import DiagramProof, Failure, Object, Options, Polylines, encode
 from ._results import Changes, Drawing, encode_drawing
 from ._typing import Unpack
+from ._watch import split
 
 
 class DiagramEditor:
@@ -22,25 +23,26 @@ class DiagramEditor:
     def __init__(
         self, diagram: Object, previous: Drawing | Object | None = None, **options: Unpack[Options]
     ) -> None:
+        others, self._watch = split(options)
         self._editor = _native.DiagramEditor(
-            encode("diagram", diagram), encode_drawing("previous", previous), encode("options", options)
+            encode("diagram", diagram), encode_drawing("previous", previous), others, self._watch
         )
 
     def reroute(self) -> Changes:
         """Brings the wires up to date with the edits, and tells which changed."""
-        return Changes(**json.loads(self._editor.reroute()))
+        return Changes(**json.loads(self._editor.reroute(self._watch)))
 
     def tidy(self) -> Changes:
         """Reroutes, improves the wires that edits have disturbed, and ends the step to undo."""
-        return Changes(**json.loads(self._editor.tidy()))
+        return Changes(**json.loads(self._editor.tidy(self._watch)))
 
     def undo(self) -> Changes | None:
         """Takes back the last step, with its wires. `None` if there is no step."""
-        return _changes(self._editor.undo())
+        return _changes(self._editor.undo(self._watch))
 
     def redo(self) -> Changes | None:
         """Takes back the last `undo`. `None` if there is none, or an edit has come since."""
-        return _changes(self._editor.redo())
+        return _changes(self._editor.redo(self._watch))
 
     @property
     def can_undo(self) -> bool:
@@ -68,7 +70,7 @@ class DiagramEditor:
 
     def explain(self, connection: str) -> DiagramProof | None:
         """The proved cause of a connection's failure, where one is found."""
-        proof: DiagramProof | None = json.loads(self._editor.explain(encode("id", connection)))
+        proof: DiagramProof | None = json.loads(self._editor.explain(encode("id", connection), self._watch))
         return proof
 
     def path_data(self, connection: str, *, radius: float = 0, hop: float = 0) -> str | None:
@@ -88,7 +90,9 @@ class DiagramEditor:
 
     def set_options(self, **options: Unpack[Options]) -> None:
         """Replaces all options. A time limit holds for each call alone."""
-        self._editor.set_options(encode("options", options))
+        others, watch = split(options)
+        self._editor.set_options(others)
+        self._watch = watch
 
     def _repr_svg_(self) -> str:
         return self.drawing().to_svg()

@@ -10,6 +10,7 @@ from . import _native
 from ._data import Object, Options, Paths, Unrouted, encode
 from ._results import Changes, Routing, encode_routing
 from ._typing import Unpack
+from ._watch import split
 
 
 class Editor:
@@ -22,17 +23,18 @@ class Editor:
     def __init__(
         self, problem: Object, previous: Routing | Object | None = None, **options: Unpack[Options]
     ) -> None:
+        others, self._watch = split(options)
         self._editor = _native.Editor(
-            encode("problem", problem), encode_routing("previous", previous), encode("options", options)
+            encode("problem", problem), encode_routing("previous", previous), others, self._watch
         )
 
     def reroute(self) -> Changes:
         """Brings the wires up to date with the edits, and tells which changed."""
-        return Changes(**json.loads(self._editor.reroute()))
+        return Changes(**json.loads(self._editor.reroute(self._watch)))
 
     def tidy(self) -> Changes:
         """As `reroute`, and each wire that has made way goes back if its way is free."""
-        return Changes(**json.loads(self._editor.tidy()))
+        return Changes(**json.loads(self._editor.tidy(self._watch)))
 
     def paths(self, net: str) -> Paths | None:
         """A net's paths as of the last `reroute`, if it has any."""
@@ -41,7 +43,7 @@ class Editor:
 
     def explain(self) -> list[Unrouted]:
         """The unrouted nets, each with its proof where one is found. This looks at the whole board."""
-        unrouted: list[Unrouted] = json.loads(self._editor.explain())
+        unrouted: list[Unrouted] = json.loads(self._editor.explain(self._watch))
         return unrouted
 
     def problem(self) -> dict[str, Any]:
@@ -55,7 +57,9 @@ class Editor:
 
     def set_options(self, **options: Unpack[Options]) -> None:
         """Replaces all options. A time limit holds for each `reroute` alone."""
-        self._editor.set_options(encode("options", options))
+        others, watch = split(options)
+        self._editor.set_options(others)
+        self._watch = watch
 
     def _repr_svg_(self) -> str:
         return self.routing().to_svg()

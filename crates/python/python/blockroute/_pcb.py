@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypedDict
@@ -13,10 +12,14 @@ from typing import Any, Literal, TypedDict
 from . import _native
 from ._data import Options, encode
 from ._typing import Unpack
+from ._watch import split
+
+FileContent = str | bytes | os.PathLike[str]
+"""The text or the bytes of a file, or its `Path`."""
 
 
-class DsnOptions(Options, total=False):
-    """How to route a circuit board. Lengths are in millimetres, and `None` asks for the default."""
+class DsnSettings(TypedDict, total=False):
+    """What is asked beyond the board's own rules. Lengths are in millimetres; `None` is the default."""
 
     nets: Sequence[str] | None
     classes: Sequence[str] | None
@@ -35,12 +38,8 @@ class DsnOptions(Options, total=False):
     reroute: bool | None
 
 
-class Progress(TypedDict):
-    """How far a run has come."""
-
-    stage: Literal["draft", "repair", "polish", "explain"]
-    routed: int
-    nets: int
+class DsnOptions(Options, DsnSettings, total=False):
+    """How to route a circuit board."""
 
 
 class DsnSummary(TypedDict):
@@ -104,27 +103,64 @@ class RoutedDesign:
         return self.svg
 
 
-def route_dsn(
-    design: str | bytes | os.PathLike[str],
-    *,
-    progress: Callable[[Progress], object] | None = None,
-    cancel: threading.Event | None = None,
-    **options: Unpack[DsnOptions],
-) -> RoutedDesign:
-    """Routes a Specctra design, given as its text or as a `Path`.
+class DsnViolation(TypedDict):
+    """A broken rule or a flaw, with the distance or width that was `found` and the one `required`."""
 
-    `progress` is called on the caller's thread. Setting `cancel` ends the run with the best result so far.
-    """
-    if isinstance(design, os.PathLike):
-        design = Path(design).read_bytes()
-    given = {key: value for key, value in options.items() if value is not None}
-    general = {key: given.pop(key) for key in Options.__annotations__ if key in given}
+    rule: str
+    nets: list[str]
+    layer: str
+    at: Point
+    found: float
+    required: float
+    message: str
 
-    def watch(latest: str | None) -> bool:
-        if progress and latest:
-            progress(json.loads(latest))
-        return bool(cancel and cancel.is_set())
 
-    text = design.encode() if isinstance(design, str) else design
-    reply = _native.route_dsn(text, encode("options", given), encode("options", general), watch)
-    return RoutedDesign(**json.loads(reply))
+@dataclass(frozen=True)
+class DsnReport:
+    """The verdict on a board's wiring. It is true if that is legal, which may leave connections open."""
+
+    is_legal: bool
+    is_clean: bool
+    """Whether it also has no open connection and no flaw."""
+    summary: DsnSummary
+    violations: list[DsnViolation]
+    flaws: list[DsnViolation]
+    open: list[OpenConnection]
+
+    def __bool__(self) -> bool:
+        return self.is_legal
+
+
+def route_dsn(design: FileContent, **options: Unpack[DsnOptions]) -> RoutedDesign:
+    """Routes a Specctra design."""
+    settings = dict(options)
+    general = {key: settings.pop(key) for key in Options.__annotations__ if key in settings}
+    return RoutedDesign(**json.loads(_native.route_dsn(_bytes(design), _encode(settings), *split(general))))
+
+
+def verify_dsn(
+    design: FileContent, session: RoutedDesign | FileContent | None = None, **settings: Unpack[DsnSettings]
+) -> DsnReport:
+    """Checks any session against the design's rules. Without one it checks the design's own wiring."""
+    return DsnReport(**json.loads(_native.verify_dsn(_bytes(design), _session(session), _encode(settings))))
+
+
+def draw_dsn(design: FileContent, session: RoutedDesign | FileContent | None = None) -> str:
+    """A picture of a design with a session's wiring, or its own, as SVG text."""
+    return _native.draw_dsn(_bytes(design), _session(session))
+
+
+def _encode(settings: Mapping[str, object]) -> str:
+    return encode("options", {key: value for key, value in settings.items() if value is not None})
+
+
+def _session(session: RoutedDesign | FileContent | None) -> bytes | None:
+    if isinstance(session, RoutedDesign):
+        return session.session.encode()
+    return None if session is None else _bytes(session)
+
+
+def _bytes(file: FileContent) -> bytes:
+    if isinstance(file, os.PathLike):
+        return Path(file).read_bytes()
+    return file.encode() if isinstance(file, str) else file

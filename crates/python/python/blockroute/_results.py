@@ -65,13 +65,16 @@ class Routing:
 class Drawing:
     """Every connection's wire in the diagram's units, or why it has none. A notebook shows it."""
 
-    def __init__(self, diagram: str, drawing: str) -> None:
-        self._diagram, self._drawing = diagram, drawing
-        parts = self.to_dict()
+    def __init__(self, diagram: str, reply: str) -> None:
+        whole = json.loads(reply)
+        parts = whole["drawing"]
+        self._diagram, self._drawing = diagram, encode("drawing", parts)
         self.paths: dict[str, Polylines] = {wire["connection"]: wire["paths"] for wire in parts["wires"]}
         """Each routed connection's polylines, as lists of `[x, y]`."""
         self.unrouted: list[Failure] = parts["unrouted"]
         """The other connections."""
+        self.stats: Stats = whole["stats"]
+        """How the run went."""
 
     @property
     def is_complete(self) -> bool:
@@ -104,7 +107,7 @@ class RoutedGraph(Drawing):
 
     def __init__(self, reply: str) -> None:
         parts = json.loads(reply)
-        super().__init__(encode("diagram", parts["diagram"]), encode("drawing", parts["drawing"]))
+        super().__init__(encode("diagram", parts["diagram"]), reply)
         self.graph: dict[str, Any] = parts["graph"]
         """A copy of the graph in which each edge has `sections`."""
 

@@ -6,6 +6,7 @@ use crate::limits::WEIGHT_BITS;
 pub trait Distance: Arithmetic {}
 
 /// Public only to bound [`Distance`]; it is not exported.
+#[expect(unnameable_types, reason = "it is sealed")]
 pub trait Arithmetic: Copy + PartialOrd + Default {
     /// The sum, unless it overflows.
     fn plus(self, step: Self) -> Option<Self>;

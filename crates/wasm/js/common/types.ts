@@ -11,11 +11,24 @@ export interface Rect {
   height: number;
 }
 
+/** How far a run has come. */
+export interface Progress {
+  stage: "draft" | "repair" | "polish" | "explain";
+  /** About how many are routed so far. */
+  routed: number;
+  nets: number;
+}
+
+/** Returns `"stop"` to end the run with the best routing so far. */
+export type OnProgress = (progress: Progress) => unknown;
+
 /** How to route. */
 export interface Options {
   effort?: "draft" | "normal" | "best";
   /** Seeds every random choice. */
   seed?: number;
+  /** The most threads to use. WebAssembly uses one, and the result is the same on any number. */
+  threads?: number;
   /** The seconds after which to return the best routing so far. */
   time_limit?: number;
   /** The order in which nets are first routed. */
@@ -26,6 +39,10 @@ export interface Options {
   candidates?: number;
   /** Whether to reroute wires for least cost at the end. */
   polish?: boolean;
+  /** Called as each stage starts, and many times a second. */
+  progress?: OnProgress;
+  /** Ends the run with the best routing so far. An `AbortSignal` will do, or a getter that reads shared memory. */
+  cancel?: { readonly aborted: boolean };
 }
 
 /** `unreachable` where no path exists even with no other wire on the board. */
@@ -35,7 +52,7 @@ export type Reason = "unreachable" | "congested";
 export interface Stats {
   expansions: number;
   evictions: number;
-  /** Whether the time limit cut the run short. */
+  /** Whether a cancel or the time limit cut the run short. */
   stopped: boolean;
   /** In seconds. */
   elapsed: number;

@@ -1,10 +1,12 @@
 // The calls for diagrams. Each is synchronous, and throws a BlockrouteError on invalid input.
 
 import { encode } from "../common/json.js";
+import { split, watching } from "../common/progress.js";
 import type { Given, Options } from "../common/types.js";
-import type { DiagramReport, Drawing, PathStyle } from "./drawing.js";
-import type { ElkOptions, RoutedGraph } from "./elk.js";
-import type { AnyDiagram } from "./model.js";
+import { decodeDrawing } from "./decode.js";
+import type { DiagramReport, Drawing, Drawn, PathStyle } from "./drawing.js";
+import type { ElkOptions, ElkRules, RoutedGraph } from "./elk.js";
+import type { AnyDiagram, Diagram } from "./model.js";
 import { native } from "./module.js";
 
 export { BlockrouteError } from "../common/error.js";
@@ -15,8 +17,9 @@ export type * from "./elk.js";
 export type * from "./model.js";
 
 /** Routes shapes and connections that are given in the caller's own units. */
-export function routeDiagram(diagram: Given<AnyDiagram>, options: Options = {}): Drawing {
-  return JSON.parse(native.calls.route_diagram(encode("diagram", diagram), encode("options", options)));
+export function routeDiagram(diagram: Given<AnyDiagram>, options: Options = {}): Drawn {
+  const [watch, others] = split(options);
+  return decodeDrawing(watching(watch, () => native.calls.route_diagram(encode("diagram", diagram), others)));
 }
 
 /** Routes the edges of an ELK graph whose nodes are placed. `graph` itself is left as it is. */
@@ -34,10 +37,15 @@ export function routeElk<Graph extends object>(graph: Graph, options: ElkOptions
   } = options;
   const distances = { spacing, node_spacing, min_spacing, straighten };
   const overrides = encode("options", { ...distances, crossings, sharing, containers, keep_routes });
-  const { drawing, ...routed } = JSON.parse(
-    native.calls.route_elk(encode("graph", graph), overrides, encode("options", rest)),
+  const [watch, others] = split(rest);
+  return decodeDrawing(
+    watching(watch, () => native.calls.route_elk(encode("graph", graph), overrides, others)),
   );
-  return { ...routed, ...drawing };
+}
+
+/** An ELK graph with the routes that its edges have, to check or draw. An edge with none is unrouted. */
+export function readElk(graph: object, rules: ElkRules = {}): [Diagram, Drawing] {
+  return JSON.parse(native.calls.read_elk(encode("graph", graph), encode("options", rules)));
 }
 
 /** Checks any drawing against the diagram's rules, and counts its figures. */

@@ -1,12 +1,17 @@
 // What comes out for a diagram.
 
-import type { Reason, Rect } from "../common/types.js";
+import type { Reason, Rect, Stats } from "../common/types.js";
 import type { Point } from "./model.js";
 
 /** Every connection's wire, or why it has none. */
 export interface Drawing {
   wires: Wire[];
   unrouted: Failure[];
+}
+
+/** A drawing from the router. `stats` is not enumerable, so it is neither saved nor cloned. */
+export interface Drawn extends Drawing {
+  readonly stats: Stats;
 }
 
 /** One connection's wire. Path k runs from end 0 to end k + 1. */
@@ -22,7 +27,7 @@ export interface Wire {
 /** A connection without a legal wire. */
 export interface Failure {
   connection: string;
-  /** `stopped` where the time limit cut it off. */
+  /** `stopped` where a cancel or the time limit cut it off. */
   reason: Reason | "stopped";
   blockers: string[];
   /** A plain wire to draw in its place, which may run through anything. */

@@ -1,8 +1,10 @@
 // The editing handle for diagrams.
 
 import { encode } from "../common/json.js";
+import { split, type Watch, watching } from "../common/progress.js";
 import type { Changes, Given, Options } from "../common/types.js";
-import type { DiagramProof, Drawing, Failure, PathStyle, Wire } from "./drawing.js";
+import { decodeDrawing } from "./decode.js";
+import type { DiagramProof, Drawing, Drawn, Failure, PathStyle, Wire } from "./drawing.js";
 import type { AnyConnection, AnyDiagram, AnyShape, DiagramEdit, DiagramRules, Point } from "./model.js";
 import { native } from "./module.js";
 import type { DiagramEditor as NativeEditor } from "./native.js";
@@ -16,37 +18,48 @@ const parse = (reply: string) => JSON.parse(reply) ?? undefined;
  */
 export class DiagramEditor {
   readonly #editor: NativeEditor;
+  #watch: Watch;
 
   /** Routes a diagram, keeping each wire of `previous` that is still legal. */
   constructor(
     diagram: Given<AnyDiagram>,
     { previous, ...options }: Options & { previous?: Given<Drawing> } = {},
   ) {
-    this.#editor = new native.calls.DiagramEditor(
-      encode("diagram", diagram),
-      encode("previous", previous),
-      encode("options", options),
+    const [watch, others] = split(options);
+    const texts = [encode("diagram", diagram), encode("previous", previous), others] as const;
+    this.#watch = watch;
+    this.#editor = watching(watch, () => new native.calls.DiagramEditor(...texts));
+  }
+
+  /** Changes that an error in `progress` keeps from the caller come with the next ones. */
+  #changes(call: "reroute" | "tidy" | "undo" | "redo") {
+    return parse(
+      watching(
+        this.#watch,
+        () => this.#editor[call](),
+        () => this.#editor.put_back(),
+      ),
     );
   }
 
   /** Brings the wires up to date with the edits, and tells which changed. It is quick enough for each frame of a drag. */
   reroute(): Changes {
-    return parse(this.#editor.reroute());
+    return this.#changes("reroute");
   }
 
   /** Reroutes, improves what the edits have disturbed, and ends the step of `undo`. Call it on a drop. */
   tidy(): Changes {
-    return parse(this.#editor.tidy());
+    return this.#changes("tidy");
   }
 
   /** Takes back a step, with its wires. A step is one edit, or a run of moves or resizes of the same shapes. */
   undo(): Changes | undefined {
-    return parse(this.#editor.undo());
+    return this.#changes("undo");
   }
 
   /** Makes the step again that `undo` took back. */
   redo(): Changes | undefined {
-    return parse(this.#editor.redo());
+    return this.#changes("redo");
   }
 
   canUndo(): boolean {
@@ -79,7 +92,7 @@ export class DiagramEditor {
 
   /** The proved cause of a failure, where there is one. This may take a while. */
   explain(id: string): DiagramProof | undefined {
-    return parse(this.#editor.explain(encode("id", id)));
+    return parse(watching(this.#watch, () => this.#editor.explain(encode("id", id))));
   }
 
   /** A copy of a shape. */
@@ -103,13 +116,15 @@ export class DiagramEditor {
   }
 
   /** A copy of the whole drawing. Store it to start from it later. */
-  drawing(): Drawing {
-    return parse(this.#editor.drawing());
+  drawing(): Drawn {
+    return decodeDrawing(this.#editor.drawing());
   }
 
   /** Replaces all options. A time limit holds for each call alone. */
   setOptions(options: Options): void {
-    this.#editor.set_options(encode("options", options));
+    const [watch, others] = split(options);
+    this.#editor.set_options(others);
+    this.#watch = watch;
   }
 
   /** Releases the editor's memory now, and not when it is collected. It cannot be used afterwards. */

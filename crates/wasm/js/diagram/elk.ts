@@ -1,11 +1,14 @@
 // ELK graphs, and what routing adds to them.
 
 import type { Crossings, Options } from "../common/types.js";
-import type { Drawing } from "./drawing.js";
+import type { Drawn } from "./drawing.js";
 import type { Access, Diagram, Sharing } from "./model.js";
 
-/** How to route, and rules that take the place of the graph's layout options. */
-export interface ElkOptions extends Options {
+/** How to route, and the rules. */
+export interface ElkOptions extends Options, ElkRules {}
+
+/** Rules that take the place of the graph's layout options. */
+export interface ElkRules {
   /** The distance between edges. */
   spacing?: number;
   /** The distance between an edge and a node. */
@@ -20,7 +23,7 @@ export interface ElkOptions extends Options {
 }
 
 /** An ELK graph with new sections, and its drawing in the root's coordinates. */
-export interface RoutedGraph<Graph> extends Drawing {
+export interface RoutedGraph<Graph> extends Drawn {
   graph: WithSections<Graph> & Graph;
   diagram: Diagram;
 }
@@ -59,5 +62,5 @@ export type WithSections<Node> = {
       ? RoutedChildren<Node[Key]>
       : Node[Key];
 };
-type RoutedEdges<List> = List extends readonly (infer Edge)[] ? (Edge & ElkRoute)[] : List;
-type RoutedChildren<List> = List extends readonly (infer Node)[] ? WithSections<Node>[] : List;
+export type RoutedEdges<List> = List extends readonly (infer Edge)[] ? (Edge & ElkRoute)[] : List;
+export type RoutedChildren<List> = List extends readonly (infer Node)[] ? WithSections<Node>[] : List;

@@ -1,6 +1,7 @@
 // The calls for boards of cells. Each is synchronous, and throws a BlockrouteError on invalid input.
 
 import { encode } from "../common/json.js";
+import { split, watching } from "../common/progress.js";
 import type { Given, Options } from "../common/types.js";
 import { native } from "./module.js";
 import type { Problem } from "./problem.js";
@@ -23,9 +24,9 @@ export function reroute(
   previous: Given<Routing> | undefined,
   options: Options = {},
 ): Routed {
-  return decodeRouting(
-    native.calls.route(encode("problem", problem), encode("previous", previous), encode("options", options)),
-  );
+  const [watch, others] = split(options);
+  const texts = [encode("problem", problem), encode("previous", previous), others] as const;
+  return decodeRouting(watching(watch, () => native.calls.route(...texts)));
 }
 
 /** Checks any routing against the problem's rules, and recounts its figures. */

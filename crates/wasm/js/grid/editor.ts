@@ -1,6 +1,7 @@
 // The editing handle.
 
 import { encode } from "../common/json.js";
+import { split, type Watch, watching } from "../common/progress.js";
 import type { Changes, Given, Options } from "../common/types.js";
 import { native } from "./module.js";
 import type { Editor as NativeEditor } from "./native.js";
@@ -14,27 +15,38 @@ import { decodeRouting, type Routed, type Routing, type Unrouted } from "./routi
  */
 export class Editor {
   readonly #editor: NativeEditor;
+  #watch: Watch;
 
   /** Routes a problem, keeping each wire of `previous` that is still legal. */
   constructor(
     problem: Given<Problem>,
     { previous, ...options }: Options & { previous?: Given<Routing> } = {},
   ) {
-    this.#editor = new native.calls.Editor(
-      encode("problem", problem),
-      encode("previous", previous),
-      encode("options", options),
+    const [watch, others] = split(options);
+    const texts = [encode("problem", problem), encode("previous", previous), others] as const;
+    this.#watch = watch;
+    this.#editor = watching(watch, () => new native.calls.Editor(...texts));
+  }
+
+  /** Changes that an error in `progress` keeps from the caller come with the next ones. */
+  #changes(call: "reroute" | "tidy") {
+    return JSON.parse(
+      watching(
+        this.#watch,
+        () => this.#editor[call](),
+        () => this.#editor.put_back(),
+      ),
     );
   }
 
   /** Brings the wires up to date with the edits, and tells which changed. */
   reroute(): Changes {
-    return JSON.parse(this.#editor.reroute());
+    return this.#changes("reroute");
   }
 
   /** As `reroute`, and each wire that has made way goes back if its way is free. */
   tidy(): Changes {
-    return JSON.parse(this.#editor.tidy());
+    return this.#changes("tidy");
   }
 
   /** A net's paths as of the last `reroute`, if it has any. */
@@ -44,7 +56,7 @@ export class Editor {
 
   /** The unrouted nets, each with its proof where one is found. This looks at the whole board. */
   explain(): Unrouted[] {
-    return JSON.parse(this.#editor.explain());
+    return JSON.parse(watching(this.#watch, () => this.#editor.explain()));
   }
 
   /** A copy of the problem, with every edit so far. */
@@ -59,7 +71,9 @@ export class Editor {
 
   /** Replaces all options. A time limit holds for each `reroute` alone. */
   setOptions(options: Options): void {
-    this.#editor.set_options(encode("options", options));
+    const [watch, others] = split(options);
+    this.#editor.set_options(others);
+    this.#watch = watch;
   }
 
   /** Releases the editor's memory now, and not when it is collected. It cannot be used afterwards. */

@@ -2,20 +2,14 @@
 
 import type { Options } from "../common/types.js";
 
-export interface Progress {
-  stage: "draft" | "repair" | "polish" | "explain";
-  /** About how many are routed so far. */
-  routed: number;
-  nets: number;
-}
+/** The text or the bytes of a file. */
+export type FileContent = string | Uint8Array | ArrayBuffer;
 
-/** Returns `"stop"` to end the run with the best routing so far. */
-export type OnProgress = (progress: Progress) => unknown;
+/** How to route, and the settings. */
+export interface DsnOptions extends Options, DsnSettings {}
 
-/** How to route, and what a designer asks for beyond the board's own rules. */
-export interface DsnOptions extends Pick<Options, "effort" | "seed" | "time_limit"> {
-  /** Called many times a second. */
-  progress?: OnProgress;
+/** What a designer asks for beyond the board's own rules. */
+export interface DsnSettings {
   /** Route only these nets and those of `classes`. */
   nets?: string[];
   classes?: string[];
@@ -80,6 +74,36 @@ export interface RoutedBoard {
   open: Open[];
   /** What in the design was passed over or mended. */
   warnings: string[];
-  summary: { connections: number; open: number; length: number; narrow_length: number; vias: number };
+  summary: DsnSummary;
   stats: { expansions: number; rip_ups: number; stopped: boolean; elapsed: number };
+}
+
+/** What a board's wiring adds up to. */
+export interface DsnSummary {
+  connections: number;
+  open: number;
+  length: number;
+  narrow_length: number;
+  vias: number;
+}
+
+/** A broken rule or a flaw, with the distance or width that was `found` and the one `required`. */
+export interface DsnViolation {
+  rule: string;
+  nets: string[];
+  layer: string;
+  at: Place;
+  found: number;
+  required: number;
+  message: string;
+}
+
+/** The verdict on a board's wiring. A legal one may leave connections open; a clean one has no open one and no flaw. */
+export interface DsnReport {
+  is_legal: boolean;
+  is_clean: boolean;
+  summary: DsnSummary;
+  violations: DsnViolation[];
+  flaws: DsnViolation[];
+  open: Open[];
 }

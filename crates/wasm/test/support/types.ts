@@ -38,3 +38,10 @@ const starts: (number | undefined)[] = [
   routeElk(nested).graph.children[0].edges[0].sections?.[0].startPoint.x,
 ];
 console.log(places, same.id, starts);
+
+export type Named = [
+  import("blockroute/diagram").Init,
+  import("blockroute/grid").Source,
+  import("blockroute/pcb").Given<import("blockroute/pcb").Options>,
+  import("blockroute").Progress,
+];

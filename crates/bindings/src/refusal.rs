@@ -1,9 +1,7 @@
 //! Bad input, as an exception tells it.
 
 use blockroute::world;
-
-use crate::Error;
-use crate::text::printable;
+use blockroute_formats::Error;
 
 /// Why input was refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +19,10 @@ impl Refusal {
         match error {
             Error::Syntax { column, cause, .. } => {
                 let path = path_at(&json.as_bytes()[..column.min(json.len())]);
-                Self { message: format!("{name}{}: {cause}", printable(&path)), id: None }
+                Self {
+                    message: format!("{name}{}: {cause}", path.replace(char::is_control, "\u{fffd}")),
+                    id: None,
+                }
             }
             Error::World(error) => error.into(),
             Error::Element { ref id, .. } => Self { message: error.to_string(), id: Some(id.clone()) },

@@ -1,35 +1,51 @@
 //! The calls for diagrams and ELK graphs.
 
-use blockroute::Cancel;
 use blockroute::world::{self, Diagram, Drawing};
+use blockroute_formats::{elk, svg};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::exchange::{Reply, read, write};
-use super::refusal::Refusal;
-use super::settings;
-use crate::{elk, svg};
+use crate::control::Control;
+use crate::exchange::{Reply, Work, read, write};
+use crate::refusal::Refusal;
+use crate::settings;
 
-/// Gives the drawing.
-pub fn route_diagram(diagram: &str, options: &str, cancel: &Cancel) -> Reply {
-    let options = settings::read(options)?.with_cancel(cancel);
-    Ok(write(&world::route(&read("diagram", diagram)?, &options)?))
+/// Gives `{drawing, stats}`.
+pub fn route_diagram(diagram: &str, options: &str, control: &Control) -> Reply {
+    let options = control.over(&settings::read(options)?);
+    Ok(write_drawn(&world::route(&read("diagram", diagram)?, &options)?))
 }
 
-/// Gives `{graph, diagram, drawing}`.
-pub fn route_elk(graph: &str, overrides: &str, options: &str, cancel: &Cancel) -> Reply {
+/// Gives `{graph, diagram, drawing, stats}`.
+pub fn route_elk(graph: &str, overrides: &str, options: &str, control: &Control) -> Reply {
     #[derive(Serialize)]
     struct Routed {
         graph: Box<RawValue>,
         diagram: Diagram,
+        stats: Work,
         drawing: Drawing,
     }
-    let (overrides, options) = (read("options", overrides)?, settings::read(options)?.with_cancel(cancel));
+    let (overrides, options) = (read("options", overrides)?, control.over(&settings::read(options)?));
     let locate = |error| Refusal::within("graph", graph, error);
-    let elk::Routed { json, diagram, drawing } =
+    let elk::Routed { json, diagram, drawing, .. } =
         elk::route(graph.as_bytes(), &overrides, &options).map_err(locate)?;
     let graph = RawValue::from_string(json).map_err(|error| locate(error.into()))?;
-    Ok(write(&Routed { graph, diagram, drawing }))
+    Ok(write(&Routed { graph, diagram, stats: drawing.stats.into(), drawing }))
+}
+
+/// Gives `[diagram, drawing]`, with the routes that the graph's edges have.
+pub fn read_elk(graph: &str, overrides: &str) -> Reply {
+    let both = elk::read(graph.as_bytes(), &read("options", overrides)?);
+    Ok(write(&both.map_err(|error| Refusal::within("graph", graph, error))?))
+}
+
+pub(super) fn write_drawn(drawing: &Drawing) -> String {
+    #[derive(Serialize)]
+    struct Drawn<'a> {
+        drawing: &'a Drawing,
+        stats: Work,
+    }
+    write(&Drawn { drawing, stats: drawing.stats.into() })
 }
 
 /// Gives the picture of a diagram and its drawing.

@@ -6,8 +6,8 @@ use std::time::Duration;
 use blockroute::{Effort, Options, Order};
 use serde::Deserialize;
 
-use super::exchange;
-use super::refusal::Refusal;
+use crate::exchange;
+use crate::refusal::Refusal;
 
 /// `null` asks for the default, as a missing key does.
 #[derive(Deserialize)]

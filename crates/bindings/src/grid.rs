@@ -1,16 +1,17 @@
 //! The calls for boards of cells.
 
-use blockroute::{Cancel, Problem, Routing, Rules, Stats, Summary, Violation};
+use blockroute::{Problem, Routing, Rules, Summary, Violation};
+use blockroute_formats::svg;
 use serde::Serialize;
 
-use super::exchange::{Reply, read, write};
-use super::refusal::Refusal;
-use super::settings;
-use crate::svg;
+use crate::control::Control;
+use crate::exchange::{Reply, Work, read, write};
+use crate::refusal::Refusal;
+use crate::settings;
 
 /// Gives `{routing, cost, stats}`. `previous` is a routing or `null`.
-pub fn route(problem: &str, previous: &str, options: &str, cancel: &Cancel) -> Reply {
-    let options = settings::read(options)?.with_cancel(cancel);
+pub fn route(problem: &str, previous: &str, options: &str, control: &Control) -> Reply {
+    let options = control.over(&settings::read(options)?);
     let problem: Problem = read("problem", problem)?;
     let routing = blockroute::reroute(&problem, &read_previous(previous)?, &options)?;
     Ok(write_routed(&routing, &problem.rules))
@@ -53,16 +54,11 @@ pub(super) fn write_routed(routing: &Routing, rules: &Rules) -> String {
         cost: u64,
         stats: Work,
     }
-    #[derive(Serialize)]
-    struct Work {
-        expansions: u64,
-        evictions: u64,
-        stopped: bool,
-        elapsed: f64,
-    }
-    let Stats { expansions, evictions, stopped, elapsed, .. } = routing.stats;
-    let stats = Work { expansions, evictions, stopped, elapsed: elapsed.as_secs_f64() };
-    write(&Routed { routing, cost: routing.summary.unwrap_or_default().cost(rules), stats })
+    write(&Routed {
+        routing,
+        cost: routing.summary.unwrap_or_default().cost(rules),
+        stats: routing.stats.into(),
+    })
 }
 
 /// A violation with its message, and its rule as a plain name.

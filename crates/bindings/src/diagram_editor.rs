@@ -1,0 +1,139 @@
+//! The editing handle for diagrams.
+
+use blockroute::Options;
+use blockroute::world::{self, Drawing};
+
+use crate::control::Control;
+use crate::diagram::write_drawn;
+use crate::exchange::{Reply, read, write};
+use crate::news::News;
+use crate::refusal::Refusal;
+use crate::settings;
+
+/// A [`world::DiagramEditor`] that speaks JSON. Ids are JSON strings too.
+pub struct DiagramEditor {
+    editor: world::DiagramEditor,
+    /// Without any call's control.
+    options: Options,
+    news: News,
+}
+
+impl DiagramEditor {
+    /// Routes a diagram and keeps it. `previous` is a drawing or `null`.
+    pub fn new(diagram: &str, previous: &str, options: &str, control: &Control) -> Result<Self, Refusal> {
+        let options = settings::read(options)?;
+        let (diagram, previous) = (read("diagram", diagram)?, read::<Option<Drawing>>("previous", previous)?);
+        let editor = world::DiagramEditor::with_drawing(
+            diagram,
+            &previous.unwrap_or_default(),
+            control.over(&options),
+        )?;
+        Ok(Self { editor, options, news: News::default() })
+    }
+
+    fn under(&mut self, control: &Control) -> &mut world::DiagramEditor {
+        self.editor.set_options(control.over(&self.options));
+        &mut self.editor
+    }
+
+    /// Applies an edit, or refuses it and changes nothing.
+    pub fn apply(&mut self, edit: &str) -> Result<(), Refusal> {
+        Ok(self.editor.apply(read("edit", edit)?)?)
+    }
+
+    /// Has the next changes include the last ones, which never reached the caller.
+    pub fn put_back(&mut self) {
+        self.news.put_back();
+    }
+
+    /// Replaces all options.
+    pub fn set_options(&mut self, options: &str) -> Result<(), Refusal> {
+        self.options = settings::read(options)?;
+        Ok(())
+    }
+
+    /// Ends the step to undo.
+    pub fn checkpoint(&mut self) {
+        self.editor.checkpoint();
+    }
+
+    /// Gives `{changed, gained, lost}`.
+    pub fn reroute(&mut self, control: &Control) -> String {
+        let changes = self.under(control).reroute();
+        self.news.tell(changes)
+    }
+
+    /// Gives `{changed, gained, lost}`.
+    pub fn tidy(&mut self, control: &Control) -> String {
+        let changes = self.under(control).tidy();
+        self.news.tell(changes)
+    }
+
+    /// Gives `{changed, gained, lost}`, or `null` if there is no step.
+    pub fn undo(&mut self, control: &Control) -> String {
+        let changes = self.under(control).undo();
+        self.news.tell_if_any(changes)
+    }
+
+    /// Gives `{changed, gained, lost}`, or `null` if there is no step.
+    pub fn redo(&mut self, control: &Control) -> String {
+        let changes = self.under(control).redo();
+        self.news.tell_if_any(changes)
+    }
+
+    /// Whether there is a step to undo.
+    pub fn can_undo(&self) -> bool {
+        self.editor.can_undo()
+    }
+
+    /// Whether there is a step to redo.
+    pub fn can_redo(&self) -> bool {
+        self.editor.can_redo()
+    }
+
+    /// Gives the diagram with every edit so far.
+    pub fn diagram(&self) -> String {
+        write(&self.editor.diagram())
+    }
+
+    /// Gives `{drawing, stats}`.
+    pub fn drawing(&self) -> String {
+        write_drawn(&self.editor.drawing())
+    }
+
+    /// Gives a connection's paths, or `null`.
+    pub fn paths(&self, id: &str) -> Reply {
+        Ok(write(&self.editor.paths(&read::<String>("id", id)?)))
+    }
+
+    /// Gives a connection's wire, or `null`.
+    pub fn wire(&self, id: &str) -> Reply {
+        Ok(write(&self.editor.wire(&read::<String>("id", id)?)))
+    }
+
+    /// Gives a connection's failure, or `null`.
+    pub fn failure(&self, id: &str) -> Reply {
+        Ok(write(&self.editor.failure(&read::<String>("id", id)?)))
+    }
+
+    /// Gives a shape, or `null`.
+    pub fn shape(&self, id: &str) -> Reply {
+        Ok(write(&self.editor.shape(&read::<String>("id", id)?)))
+    }
+
+    /// Gives a connection, or `null`.
+    pub fn connection(&self, id: &str) -> Reply {
+        Ok(write(&self.editor.connection(&read::<String>("id", id)?)))
+    }
+
+    /// Gives the `d` of a connection's SVG path, or `null`.
+    pub fn path_data(&self, id: &str, style: &str) -> Reply {
+        Ok(write(&self.editor.path_data(&read::<String>("id", id)?, read("style", style)?)))
+    }
+
+    /// Gives the proof of a connection's failure, or `null`.
+    pub fn explain(&mut self, id: &str, control: &Control) -> Reply {
+        let id: String = read("id", id)?;
+        Ok(write(&self.under(control).explain(&id)))
+    }
+}
