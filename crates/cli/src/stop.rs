@@ -12,6 +12,8 @@ use crate::files::tell;
 
 /// Reading may always take this long, so that a limit of 0 still gives a small problem a result.
 const LEAST_READING: Duration = Duration::from_millis(750);
+/// `timeout` and `npm run` pass a signal on, so one Ctrl-C can arrive twice within this time.
+const ECHO: Duration = Duration::from_millis(100);
 /// What shells report for a process that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
@@ -31,12 +33,14 @@ impl Default for Stop {
 impl Stop {
     /// Starts to watch the time and Ctrl-C. `say` prints a message during the routing.
     pub fn arm(&self, limit: Option<Duration>, say: impl Fn(&str) + Send + 'static) {
-        let stop = self.clone();
+        let (stop, mut first) = (self.clone(), None::<Instant>);
         // Without a handler Ctrl-C just ends the process, which is no reason not to route.
         let _ = ctrlc::set_handler(move || {
             stop.quit_if_reading("Interrupted", INTERRUPTED);
-            if stop.cancel.is_cancelled() {
-                std::process::exit(INTERRUPTED);
+            match first {
+                Some(first) if first.elapsed() < ECHO => return,
+                Some(_) => std::process::exit(INTERRUPTED),
+                None => first = Some(Instant::now()),
             }
             say("Interrupted. Press Ctrl-C again to quit without writing the result.");
             stop.cancel.cancel();

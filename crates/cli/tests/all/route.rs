@@ -159,7 +159,13 @@ fn ctrl_c_writes_the_best_routing_so_far() {
     let (id, mut first) = (child.id(), [0; 16]);
     child.stderr.as_mut().unwrap().read_exact(&mut first).unwrap();
     assert_eq!(&first, br#"{"stage":"draft""#);
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {id}")]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {id}; kill -INT {id}")])
+            .status()
+            .unwrap()
+            .success()
+    );
 
     crate::sandbox::Outcome::of(child).exits(1).says(&["Interrupted"]);
     sandbox.run("verify p.json r.json").exits(0);
