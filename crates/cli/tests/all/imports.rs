@@ -1,4 +1,4 @@
-//! Imports run one way in every crate, and in the router from its later folders to its earlier ones.
+//! What Cargo cannot check: imports run one way within each crate, and in the router from later folders to earlier ones.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
