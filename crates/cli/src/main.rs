@@ -59,8 +59,8 @@ enum Command {
     Completions(completions::Args),
 }
 
-fn main() -> ExitCode {
-    let outcome = match Cli::parse_from(pcb::translate(std::env::args_os().collect())).command {
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
         Command::Route(args) => route::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Render(args) => render::run(&args),
@@ -69,6 +69,15 @@ fn main() -> ExitCode {
         Command::Search(args) => search::run(&args),
         Command::Schema(args) => schema::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command()),
+    }
+}
+
+fn main() -> ExitCode {
+    let args: Vec<_> = std::env::args_os().collect();
+    let outcome = if pcb::is_freerouting_call(&args) {
+        pcb::freerouting(args)
+    } else {
+        run(Cli::parse_from(args).command)
     };
     outcome.unwrap_or_else(|error| {
         files::tell(format_args!("error: {error:#}"));

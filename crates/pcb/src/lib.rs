@@ -20,10 +20,14 @@
 //! Specctra design, writes a session and draws SVG.
 
 mod check;
+mod deadline;
 mod design;
+mod explain;
+mod fill;
 mod finish;
 mod geometry;
 mod grid;
+mod items;
 mod maze;
 mod model;
 mod route;
@@ -40,14 +44,14 @@ pub use route::route;
 
 /// Checks anyone's wiring from scratch. `wiring` takes the place of the board's own.
 ///
-/// Copper of one net that touches is joined. A plane joins the pad centres, via centres and track corners
-/// of its net that lie in it. Copper that lies within its net's pads or the board's own wiring is never at
-/// fault, and a gap may fall short by 2 micrometres.
+/// Copper of one net that touches is joined, unless the board [says otherwise](Board::joins_at_vertices), and
+/// planes are filled as [`route()`] fills them. Copper that lies within its net's pads or the board's own wiring
+/// is never at fault, and a gap may fall short by 2 micrometres.
 ///
 /// # Errors
 /// If the board, the wiring or a setting is invalid.
 pub fn verify(board: &Board, wiring: &Wiring, settings: &Settings) -> Result<Report, Error> {
     design::validate(board, settings)?;
     design::validate_wiring(board, wiring)?;
-    Ok(check::judge(&design::Rules::new(board, settings)?, wiring).report)
+    Ok(check::Inspection::new(&check::Rulebook::new(board, settings), wiring, &|| false).report())
 }

@@ -1,22 +1,56 @@
 //! One run, from a board to a routing that has passed the check.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use blockroute_core::{Effort, Monitor, Options, Stage, Threads};
+use blockroute_core::{Effort, HashSet, Monitor, Options, Stage, Threads};
 
-use crate::check::{Verdict, judge};
-use crate::design::{Design, Rules, Source, validate};
-use crate::finish::{Blame, Explainer, groups_of, is_finished, leave_to_planes, redraw, write_out};
+use crate::check::{Inspection, Missing, Rulebook};
+use crate::deadline::Deadline;
+use crate::design::{Design, Rules, validate};
+use crate::explain::{Blame, explain};
+use crate::finish::{lead_to_centres, leave_to_planes, redraw, write_out};
+use crate::items::Source;
 use crate::maze::{Route, Terrain};
-use crate::model::{Board, Error, Hold, Routing, Settings, Stats, Wiring};
-use crate::stages::{Field, solve};
+use crate::model::{Board, Cause, Error, Hold, Open, Routing, Settings, Stats, Summary, Wiring};
+use crate::stages::solve;
 
 /// How often unprotected wiring gives way before all of it is ripped up.
 const REROUTES: usize = 2;
+/// The rounds of negotiation in which a board has to be finished with a margin round the holes of vias.
+const ROOMY_ROUNDS: u32 = 30;
+/// How long after the deadline the check still looks for what is joined.
+const GRACE: Duration = Duration::from_millis(500);
 
-struct Attempt {
+/// Wiring that has passed the check.
+struct Attempt<T> {
     wiring: Wiring,
-    open: Vec<Blame>,
+    summary: Summary,
+    open: Vec<T>,
+}
+
+impl Attempt<Missing> {
+    /// Whether all is joined that any wiring could join.
+    fn is_finished(&self) -> bool {
+        self.open.iter().all(|missing| missing.pads.is_none())
+    }
+
+    fn blamed(self, blame: impl FnOnce(Vec<Missing>) -> Vec<Blame>) -> Attempt<Blame> {
+        Attempt { wiring: self.wiring, summary: self.summary, open: blame(self.open) }
+    }
+
+    fn unexplained(self) -> Attempt<Blame> {
+        self.blamed(|open| {
+            open.into_iter().map(|missing| Blame { open: missing.open, nets: Vec::new() }).collect()
+        })
+    }
+}
+
+struct Run<'a> {
+    rulebook: &'a Rulebook<'a>,
+    options: &'a Options,
+    deadline: &'a Deadline<'a>,
+    stats: Stats,
 }
 
 /// Routes a board. A connection that cannot be made is listed in the result, with its cause.
@@ -35,13 +69,42 @@ pub fn route(board: &Board, settings: &Settings, options: &Options) -> Result<Ro
         .filter_map(|pad| pad.net)
         .for_each(|net| pads[net] += usize::from(rules.nets[net].is_wanted));
     let monitor = Monitor::new(options, pads.iter().filter(|&&pads| pads > 1).count());
-    Ok(Threads::new(options).run(|| {
-        let mut stats = Stats::default();
-        let mut best = attempt(&rules, &board.wiring, options, &monitor, &mut stats);
-        let (mut is_ripped, mut blamed) = (vec![false; board.nets.len()], blamed_nets(&best));
-        let mut kept = board.wiring.clone();
-        for round in (0..=REROUTES).filter(|_| settings.reroute) {
-            if best.open.is_empty() || monitor.is_stopped() {
+    let (rulebook, deadline) = (Rulebook::new(board, settings), Deadline::new(&monitor, options));
+    let mut run = Run { rulebook: &rulebook, options, deadline: &deadline, stats: Stats::default() };
+    let Attempt { wiring, summary, open } = Threads::new(options).run(|| run.best_attempt(&rules));
+    let stopped = monitor.is_stopped();
+    let with_cause = |Blame { open, .. }| match open.cause {
+        Cause::Missing if stopped => Open { cause: Cause::Stopped, ..open },
+        _ => open,
+    };
+    let open = open.into_iter().map(with_cause).collect();
+    Ok(Routing { wiring, open, summary, stats: Stats { stopped, elapsed: monitor.elapsed(), ..run.stats } })
+}
+
+impl Run<'_> {
+    fn best_attempt(&mut self, rules: &Rules<'_>) -> Attempt<Blame> {
+        let (board, monitor) = (rules.board, self.deadline.monitor);
+        let is_finished =
+            |attempt: &Attempt<Blame>| attempt.open.iter().all(|blame| blame.open.cause == Cause::Unplaced);
+        let mut best = self.attempt(rules, &board.wiring, self.options, true);
+        // A margin round the holes of vias is tried briefly, and never costs a connection.
+        if is_finished(&best)
+            && best.wiring.vias.len() > board.wiring.vias.len()
+            && !monitor.is_stopped()
+            && let Some(roomy) = rules.roomy()
+        {
+            let mut brief = self.options.clone();
+            (brief.candidates, brief.rip_up) = (Some(1), Some(ROOMY_ROUNDS));
+            best =
+                Some(self.attempt(&roomy, &board.wiring, &brief, false)).filter(is_finished).unwrap_or(best);
+        }
+
+        let blamed_nets = |attempt: &Attempt<Blame>| -> HashSet<u32> {
+            attempt.open.iter().flat_map(|blame| blame.nets.iter().copied()).collect()
+        };
+        let (mut is_ripped, mut blamed, mut kept) = (vec![false; board.nets.len()], blamed_nets(&best), None);
+        for round in (0..=REROUTES).filter(|_| rules.settings.reroute) {
+            if is_finished(&best) || monitor.is_stopped() {
                 break;
             }
             for (net, is_ripped) in is_ripped.iter_mut().enumerate() {
@@ -50,82 +113,76 @@ pub fn route(board: &Board, settings: &Settings, options: &Options) -> Result<Ro
             }
             let stays =
                 |net: Option<usize>, hold: Hold| hold != Hold::Free || !net.is_some_and(|net| is_ripped[net]);
+            let kept = kept.get_or_insert_with(|| board.wiring.clone());
             let before = kept.tracks.len() + kept.vias.len();
             kept.tracks.retain(|track| stays(track.net, track.hold));
             kept.vias.retain(|via| stays(via.net, via.hold));
             if kept.tracks.len() + kept.vias.len() < before {
-                let next = attempt(&rules, &kept, options, &monitor, &mut stats);
+                let next = self.attempt(rules, kept, self.options, true);
                 blamed = blamed_nets(&next);
                 best = if next.open.len() < best.open.len() { next } else { best };
             }
         }
-        let routing = checked(&rules, best);
-        Routing {
-            stats: Stats { stopped: monitor.is_stopped(), elapsed: monitor.elapsed(), ..stats },
-            ..routing
-        }
-    }))
-}
-
-fn blamed_nets(attempt: &Attempt) -> Vec<u32> {
-    attempt.open.iter().flat_map(|blame| blame.nets.iter().copied()).collect()
-}
-
-/// Routes round some wiring that stays.
-fn attempt(
-    rules: &Rules<'_>,
-    kept: &Wiring,
-    options: &Options,
-    monitor: &Monitor<'_>,
-    stats: &mut Stats,
-) -> Attempt {
-    let (design, mut wiring, mut open) = (Design::new(rules, kept), kept.clone(), Vec::new());
-    if is_finished(&design) {
-        return Attempt { wiring, open };
+        best
     }
-    let terrain = Terrain::new(&design);
-    let (Field { grid, mut copper, .. }, mut solution) = solve(&design, &terrain, monitor, options);
-    stats.add(&solution.stats);
-    let was_stopped = solution.is_stopped;
 
-    let mut routes: Vec<Route> = solution.routes.drain(..).map(Arc::unwrap_or_clone).collect();
-    let passes = if options.polish == Some(false) {
-        0
-    } else if options.effort == Effort::Best {
-        3
-    } else {
-        1
-    };
-    monitor.allow(100);
-    redraw(&design, &mut copper, &mut routes, passes, monitor);
-    leave_to_planes(&design, &mut routes);
-    write_out(&design, &routes, &mut wiring);
-
-    let mut explainer = Explainer::new(&grid, &solution, was_stopped);
-    for net in (0..routes.len()).filter(|&net| routes[net].open > 0) {
-        monitor.enter(Stage::Explain);
-        open.extend(explainer.explain(net, &groups_of(&design, &routes, net)));
-    }
-    Attempt { wiring, open }
-}
-
-/// Passes an attempt through the check. Should the router ever break a rule, the copper at fault is left out.
-fn checked(rules: &Rules<'_>, Attempt { mut wiring, open }: Attempt) -> Routing {
-    let mut open: Vec<_> = open.into_iter().map(|blame| blame.open).collect();
-    loop {
-        let Verdict { report, culprits } = judge(rules, &wiring);
-        debug_assert!(culprits.is_empty(), "{}", report.violations[0]);
-        if culprits.is_empty() {
-            let explained: Vec<String> = open.iter().map(|open| open.net.clone()).collect();
-            open.extend(report.open.into_iter().filter(|open| !explained.contains(&open.net)));
-            let summary = crate::model::Summary { open: open.len() as u64, ..report.summary };
-            return Routing { wiring, open, summary, stats: Stats::default() };
-        }
-        let (mut tracks, mut vias) = (0.., 0..);
-        let is_track = |index: Option<usize>| {
-            culprits.iter().any(|culprit| matches!(culprit, Source::Track(track, _) if Some(*track) == index))
+    /// Routes round some wiring that stays.
+    fn attempt(
+        &mut self,
+        rules: &Rules<'_>,
+        kept: &Wiring,
+        options: &Options,
+        explains: bool,
+    ) -> Attempt<Blame> {
+        let Some(design) = Design::new(rules, kept, self.deadline) else {
+            return self.checked(kept.clone()).unexplained();
         };
-        wiring.tracks.retain(|_| !is_track(tracks.next()));
-        wiring.vias.retain(|_| !vias.next().is_some_and(|via| culprits.contains(&Source::Via(via))));
+        if design.unjoined_nets().all(|net| design.planes[net] != 0) {
+            let as_given = self.checked(kept.clone());
+            if as_given.is_finished() || design.unjoined_nets().next().is_none() || self.deadline.is_due() {
+                return as_given.unexplained();
+            }
+        }
+        let terrain = Terrain::new(&design);
+        let (mut solution, mut copper, grid) = solve(&design, &terrain, options);
+        self.stats.add(&solution.stats);
+
+        let mut routes: Vec<Route> = solution.routes.drain(..).map(Arc::unwrap_or_clone).collect();
+        let passes = match (options.polish, options.effort) {
+            (Some(false), _) => 0,
+            (_, Effort::Best) => 3,
+            _ => 1,
+        };
+        self.deadline.monitor.allow(100);
+        redraw(&design, &mut copper, &mut routes, passes);
+        lead_to_centres(&design, &mut copper, &mut routes);
+        leave_to_planes(&design, &mut routes);
+        let attempt = self.checked(write_out(&design, &routes));
+        match grid.filter(|_| explains && !solution.is_stopped && !attempt.is_finished()) {
+            Some(grid) => {
+                self.deadline.monitor.enter(Stage::Explain);
+                attempt.blamed(|missing| explain(&grid, &copper, &solution, missing))
+            }
+            None => attempt.unexplained(),
+        }
+    }
+
+    /// Passes wiring through the check. Should the router ever break a rule, the copper at fault is left out.
+    fn checked(&self, mut wiring: Wiring) -> Attempt<Missing> {
+        loop {
+            let inspection = Inspection::new(self.rulebook, &wiring, &|| self.deadline.is_past(GRACE));
+            debug_assert_eq!(inspection.culprits().next().map(|(_, violation)| violation.to_string()), None);
+            let whole = |(culprit, _)| {
+                if let Source::Track(track, _) = culprit { Source::Track(track, 0) } else { culprit }
+            };
+            let culprits: HashSet<Source> = inspection.culprits().map(whole).collect();
+            if culprits.is_empty() {
+                let Inspection { summary, missing, .. } = inspection;
+                return Attempt { wiring, summary, open: missing };
+            }
+            let (mut tracks, mut vias) = ((0..).map(|track| Source::Track(track, 0)), (0..).map(Source::Via));
+            wiring.tracks.retain(|_| !tracks.next().is_some_and(|track| culprits.contains(&track)));
+            wiring.vias.retain(|_| !vias.next().is_some_and(|via| culprits.contains(&via)));
+        }
     }
 }

@@ -102,6 +102,41 @@ def arcs(board: Any) -> Iterator[str]:
             yield f'(wire {path} (net "{arc.GetNetname()}") (type fix))'
 
 
+def name(text: str) -> str:
+    """A pattern for a name, which KiCad quotes only where it must."""
+    return f'(?:{re.escape(text)}|"{re.escape(text)}")'
+
+
+def with_pad_clearances(design: str, board: Any) -> str:
+    """Gives each placed part the clearances that its pads have of their own."""
+    for part in board.GetFootprints():
+        rooms: dict[str, list[int]] = {}
+        for pad in part.Pads():
+            room = local_clearance(pad) or local_clearance(part)
+            rooms.setdefault(pad.GetNumber(), []).append(room if pad.GetNetname() else 0)
+        # KiCad tells pads of one number apart as 1, 1@1, 1@2 and so on.
+        rules = "".join(
+            f' (pin "{number}{suffix}" (rule (clearance {max(each) / 1000})))'
+            for number, each in rooms.items()
+            for suffix in ["", *(f"@{copy}" for copy in range(1, len(each)))]
+            if max(each)
+        )
+        found = rules and re.search(rf"\(place {name(part.GetReference())} \S+ \S+ \w+ [-\d.]+", design)
+        if found:
+            design = design[: found.end()] + rules + design[found.end() :]
+    return design
+
+
+def without_aloof_planes(design: str, board: Any) -> str:
+    """Takes the net off each plane whose zone is set not to connect to pads, so that tracks join them."""
+    for zone in board.Zones():
+        if zone.GetPadConnection() == pcbnew.ZONE_CONNECTION_NONE and zone.GetNetname():
+            for layer in copper_layers(board, zone):
+                plane = rf"\(plane {name(zone.GetNetname())}(?=\s+\(polygon {name(board.GetLayerName(layer))}\s)"
+                design = re.sub(plane, '(plane ""', design)
+    return design
+
+
 def complete(design: str, board: Any) -> str:
     """The design with what it left out. Its wiring is fixed, so that the session holds only what is new."""
     least = board.GetDesignSettings().m_MinClearance / 1000
@@ -111,4 +146,4 @@ def complete(design: str, board: Any) -> str:
     design = re.sub(r"\(type (?:route|protect|normal)\)", "(type fix)", design)
     for section, lines in (("structure", keepouts(board, widest)), ("wiring", arcs(board))):
         design = design.replace(f"\n  ({section}", "\n".join([f"\n  ({section}", *lines]), 1)
-    return design
+    return without_aloof_planes(with_pad_clearances(design, board), board)

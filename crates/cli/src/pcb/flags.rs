@@ -10,15 +10,27 @@ const HEADING: &str = "Circuit boards (*.dsn)";
 #[derive(Default, PartialEq, clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub struct Limits {
-    /// The least width of a track [default: 0.15, or the narrowest class if that is less]
+    /// The least width of a track, which raises a narrower class [default: 0.15, or the narrowest class if that is less]
     #[arg(long, value_name = "MM")]
     min_width: Option<f64>,
-    /// The least distance from copper to the outline and cut-outs [default: the class's clearance]
+    /// The least distance from copper to the outline and cut-outs [default: the class's clearance, and 0.5 where there is room]
     #[arg(long, value_name = "MM")]
     edge_clearance: Option<f64>,
-    /// The least distance from copper to mounting holes, and to the holes of other nets' vias
+    /// The least distance from copper to mounting holes, and to the holes of other nets' vias [default: 0.25 where there is room]
     #[arg(long, value_name = "MM")]
     hole_clearance: Option<f64>,
+    /// The least distance from a new via's hole to any other hole [default: 0.25]
+    #[arg(long, value_name = "MM")]
+    hole_spacing: Option<f64>,
+    /// How far planes keep from other nets when they are filled [default: up to 0.508]
+    #[arg(long, value_name = "MM")]
+    plane_clearance: Option<f64>,
+    /// The narrowest neck in a filled plane [default: up to 0.254]
+    #[arg(long, value_name = "MM")]
+    plane_neck: Option<f64>,
+    /// The layers on which a class may have tracks; may be repeated
+    #[arg(long, value_name = "CLASS=LAYER,...", value_parser = class_layers)]
+    class_layers: Vec<(String, Vec<String>)>,
     /// Let vias overlap surface pads
     #[arg(long)]
     vias_in_pads: bool,
@@ -30,6 +42,10 @@ impl Limits {
         settings.min_width = self.min_width;
         settings.edge_clearance = self.edge_clearance;
         settings.hole_clearance = self.hole_clearance;
+        settings.class_layers = self.class_layers.iter().cloned().collect();
+        settings.hole_spacing = self.hole_spacing;
+        settings.plane_clearance = self.plane_clearance;
+        settings.plane_neck = self.plane_neck;
         settings.vias_in_pads = self.vias_in_pads;
         settings
     }
@@ -51,9 +67,6 @@ pub struct Flags {
     /// Leave this class's nets as they are; may be repeated
     #[arg(long, value_name = "NAME")]
     skip_class: Vec<String>,
-    /// The layers on which a class may have tracks; may be repeated
-    #[arg(long, value_name = "CLASS=LAYER,...", value_parser = class_layers)]
-    class_layers: Vec<(String, Vec<String>)>,
     /// The direction that tracks prefer on a layer: horizontal, vertical or any; may be repeated
     #[arg(long, value_name = "LAYER=DIRECTION", value_parser = direction)]
     direction: Vec<(String, Direction)>,
@@ -62,15 +75,6 @@ pub struct Flags {
     via_price: Option<f64>,
     #[command(flatten)]
     limits: Limits,
-    /// The least distance from a new via's hole to any other hole [default: 0.25]
-    #[arg(long, value_name = "MM")]
-    hole_spacing: Option<f64>,
-    /// How far planes keep from other nets when they are filled [default: up to 0.508]
-    #[arg(long, value_name = "MM")]
-    plane_clearance: Option<f64>,
-    /// The narrowest neck in a filled plane [default: up to 0.254]
-    #[arg(long, value_name = "MM")]
-    plane_neck: Option<f64>,
     /// Rip up unprotected wiring where it is in the way
     #[arg(long)]
     reroute: bool,
@@ -86,12 +90,8 @@ impl Flags {
         settings.classes.clone_from(&self.class);
         settings.skip_nets.clone_from(&self.skip_net);
         settings.skip_classes.clone_from(&self.skip_class);
-        settings.class_layers = self.class_layers.iter().cloned().collect();
         settings.directions = self.direction.iter().cloned().collect();
         settings.via_price = self.via_price;
-        settings.hole_spacing = self.hole_spacing;
-        settings.plane_clearance = self.plane_clearance;
-        settings.plane_neck = self.plane_neck;
         settings.reroute = self.reroute;
         settings
     }

@@ -28,6 +28,11 @@ pub fn design_of(source: &Source, has_flags: bool) -> Result<Option<&Path>> {
 }
 
 pub fn read(path: &Path) -> Result<Design> {
+    read_with_rules(path, None)
+}
+
+/// Reads a design, changed by one of Freerouting's rules files.
+pub fn read_with_rules(path: &Path, rules: Option<&Path>) -> Result<Design> {
     let size = path.metadata().map_or(0, |file| file.len());
     ensure!(
         size <= specctra::MOST_BYTES as u64,
@@ -35,7 +40,10 @@ pub fn read(path: &Path) -> Result<Design> {
         files::name(path),
         specctra::MOST_BYTES >> 20
     );
-    let design = files::parse(path, specctra::read_design)?;
+    let mut design = files::parse(path, specctra::read_design)?;
+    if let Some(rules) = rules {
+        design = files::parse(rules, |bytes| design.with_rules(bytes))?;
+    }
     design
         .warnings
         .iter()

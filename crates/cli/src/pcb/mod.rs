@@ -1,5 +1,6 @@
 //! The commands on circuit boards.
 
+mod drc;
 mod flags;
 mod freerouting;
 mod input;
@@ -7,7 +8,7 @@ mod route;
 mod verify;
 
 pub use flags::{Flags, Limits};
-pub use freerouting::translate;
+pub use freerouting::{is_call as is_freerouting_call, run as freerouting};
 pub use input::{design_of, is_design, read};
 pub use route::run as route;
 pub use verify::{render, run as verify};

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use blockroute_formats::specctra::Design;
 use blockroute_formats::svg;
-use blockroute_pcb::{Routing, Summary};
+use blockroute_pcb::{Routing, Settings, Summary};
 use indicatif::HumanCount;
 
 use super::flags::Flags;
@@ -17,8 +18,22 @@ use crate::words::{counted, list};
 
 pub fn run(path: &Path, job: &Job, flags: &Flags) -> Result<ExitCode> {
     ensure!(job.from.is_none(), "--from is not for circuit boards; the design's own wiring is kept");
-    let (design, settings) = (input::read(path)?, flags.settings());
-    let routing = job.watch(|options| blockroute_pcb::route(&design.board, &settings, options));
+    let design = input::read(path)?;
+    let routing = route_and_write(path, &design, &flags.settings(), job, flags)?;
+    let is_complete = routing.is_complete();
+    // Freeing a large board piece by piece would only delay the exit.
+    std::mem::forget((design, routing));
+    Ok(verdict(is_complete))
+}
+
+pub fn route_and_write(
+    path: &Path,
+    design: &Design,
+    settings: &Settings,
+    job: &Job,
+    flags: &Flags,
+) -> Result<Routing> {
+    let routing = job.watch(|options| blockroute_pcb::route(&design.board, settings, options));
     let routing = routing.with_context(|| files::name(path))?;
 
     files::write(&job.output, &design.write_session(&routing.wiring))?;
@@ -40,7 +55,7 @@ pub fn run(path: &Path, job: &Job, flags: &Flags) -> Result<ExitCode> {
             counted(stats.rip_ups, "rip-up"),
         ));
     }
-    Ok(verdict(routing.is_complete()))
+    Ok(routing)
 }
 
 pub fn made(summary: &Summary) -> String {

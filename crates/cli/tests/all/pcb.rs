@@ -53,10 +53,53 @@ fn flags_reach_the_router() {
 fn freeroutings_flags_are_understood() {
     let sandbox = blinker();
     sandbox
-        .run("-de blinker.dsn -do out.ses -mp 100 -inc Power --gui.enabled=false")
+        .run("-de blinker.dsn -do out.ses -mp 100 -inc power,Absent --gui.enabled=false --user_data_path=x")
         .exits(0)
         .says(&["-mp is ignored"]);
     assert!(sandbox.read("out.ses").contains("(net CLOCK") && !sandbox.read("out.ses").contains("(net VCC"));
+}
+
+#[test]
+fn freeroutings_form_succeeds_whenever_it_writes_its_files() {
+    let sandbox = blinker();
+    sandbox.write("off.dsn", sandbox.read("blinker.dsn").replace("C2 19 8", "C2 19 -8"));
+    sandbox.run("-de off.dsn -do off.ses").exits(0).says(&["30 of 32"]);
+    let session = sandbox.read("off.ses");
+    sandbox.run("-de off.dsn+off.ses -drc drc.json").exits(0);
+    let report = sandbox.json("drc.json");
+    assert_eq!(
+        (&report["violations"], report["unconnected_items"].as_array().unwrap().len()),
+        (&serde_json::json!([]), 2)
+    );
+    sandbox.run("-de off.dsn -drc drc.json").exits(0);
+    sandbox.run("-de off.dsn").refuses(&["off.ses would be replaced"]);
+    assert_eq!(sandbox.read("off.ses"), session);
+    for ending in ["dsn", "scr"] {
+        sandbox.run(&format!("-de off.dsn -do out.{ending}")).refuses(&["name it *.ses"]);
+    }
+}
+
+#[test]
+fn freeroutings_rules_file_is_obeyed() {
+    let sandbox = blinker();
+    sandbox.write("b.rules", "(rules PCB blinker (rule (width 0.21)))");
+    for inputs in ["blinker.dsn+b.rules", "blinker.dsn b.rules", "blinker.dsn -dr b.rules"] {
+        assert!(sandbox.run(&format!("-de {inputs} -do -")).exits(0).out.contains("F.Cu 2100"), "{inputs}");
+    }
+}
+
+#[test]
+fn verify_takes_the_rules_that_route_takes() {
+    let sandbox = blinker();
+    sandbox.run("route blinker.dsn -o b.ses").exits(0);
+    for (flag, phrase) in [
+        ("--min-width 0.3", "0.300 is the least"),
+        ("--hole-spacing 3", "between holes"),
+        ("--class-layers default=B.Cu", "may not use"),
+    ] {
+        sandbox.run(&format!("verify blinker.dsn b.ses {flag}")).exits(1).says(&[phrase]);
+    }
+    sandbox.run("verify blinker.dsn b.ses --complete --plane-clearance 9").exits(1).says(&["Incomplete"]);
 }
 
 #[test]

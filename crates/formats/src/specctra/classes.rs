@@ -1,7 +1,9 @@
 //! Rules, which a net takes from itself, then its class, then the board.
 
+use blockroute_core::HashMap;
 use blockroute_pcb::{Board, Class, Kind};
 
+use super::dialects;
 use super::parts::Library;
 use super::shapes::layer_named;
 use super::syntax::{Node, Read, brief};
@@ -17,7 +19,7 @@ pub(super) const KINDS: [(&str, Kind); 6] = [
 ];
 
 /// What one bracket says. The rest is inherited.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Rule {
     width: Option<f64>,
     clearance: Option<f64>,
@@ -50,11 +52,14 @@ impl Rule {
             if node.is("width") {
                 self.width = Some(node.number(0)? * scale).filter(|&width| width != 0.0);
             } else if node.is_any(&["clearance", "clear"]) {
-                // Specctra's -1 turns a rule off.
-                let value = node.number(0)?.max(0.0) * scale;
                 let names: Vec<_> = node.all("type").flat_map(|kind| &kind.words).collect();
+                let kinds: Vec<_> = names.iter().filter_map(|name| kinds_in(name)).collect();
+                let value = node.number(0)? * scale;
+                if value < 0.0 && (names.is_empty() || !kinds.is_empty()) {
+                    return Err(node.fault("a clearance cannot be negative"));
+                }
                 self.clearance = if names.is_empty() { Some(value) } else { self.clearance };
-                self.typed.extend(names.into_iter().filter_map(|name| Some((kinds_in(name)?, value))));
+                self.typed.extend(kinds.into_iter().map(|kinds| (kinds, value)));
             }
         }
         let circuit = holder.one("circuit");
@@ -72,13 +77,18 @@ impl Rule {
                     .ok_or_else(|| node.fault(format_args!("there is no layer {:?}", brief(name))))?,
             );
         }
+        vias.sort_by_key(|&via| dialects::via_rank(&board.padstacks[via].name));
         self.vias = if vias.is_empty() { self.vias } else { vias };
         self.layers = if layers.is_empty() { self.layers } else { layers };
         Ok(self)
     }
 
-    pub fn or_width(self, width: Option<f64>) -> Self {
-        Self { width: self.width.or(width), ..self }
+    pub fn with_clearance(self, clearance: Option<f64>) -> Self {
+        Self { clearance, ..self }
+    }
+
+    pub fn with_vias(self, vias: Vec<usize>) -> Self {
+        Self { vias, ..self }
     }
 
     fn typed(&self, a: Option<Kind>, b: Option<Kind>) -> Option<f64> {
@@ -91,9 +101,10 @@ impl Rule {
     }
 
     /// The class that has this rule, and the board's for the rest.
-    pub fn class(&self, name: &str, board: &Self) -> Option<Class> {
-        let clearance = self.clearance.or(board.clearance).unwrap_or(0.0);
-        let mut class = Class::new(name, self.width.or(board.width)?, clearance);
+    fn class(&self, name: &str, board: &Self, (width, clearance): (f64, f64)) -> Class {
+        let clearance = self.clearance.unwrap_or(clearance);
+        let mut class = Class::new(name, self.width.unwrap_or(width), clearance);
+        class.aliases = dialects::class_aliases(name);
         for (a, b) in [Kind::Track, Kind::Via].into_iter().flat_map(|a| KINDS.map(|(_, b)| (a, b))) {
             let value = match b {
                 Kind::Keepout => board.typed(Some(a), Some(b)),
@@ -103,6 +114,44 @@ impl Rule {
         }
         class.vias.clone_from(if self.vias.is_empty() { &board.vias } else { &self.vias });
         class.layers.clone_from(&self.layers);
-        Some(class)
+        class
+    }
+}
+
+/// The rules as a design states them, from which the board's classes are worked out.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Rules {
+    pub general: Rule,
+    /// The first is for nets of no class.
+    pub classes: Vec<(String, Rule)>,
+    /// The class that lists each net.
+    members: HashMap<String, usize>,
+}
+
+impl Rules {
+    pub fn new(general: Rule) -> Self {
+        Self { general, classes: vec![("default".into(), Rule::default())], members: HashMap::default() }
+    }
+
+    pub fn add_class(&mut self, node: &Node<'_>, rule: Rule) {
+        self.members.extend(node.words.iter().skip(1).map(|net| (net.to_string(), self.classes.len())));
+        self.classes.push((node.words.first().map_or("", |name| name).into(), rule));
+    }
+
+    pub fn class_of(&self, net: &str) -> usize {
+        self.members.get(net).copied().unwrap_or(0)
+    }
+
+    /// The classes. A board may state its width or its clearance in classes alone.
+    pub fn resolve(&self, holder: &Node<'_>) -> Read<Vec<Class>> {
+        let (general, own) = (&self.general, || self.classes.iter().map(|(_, rule)| rule));
+        let width = general.width.or_else(|| own().find_map(|rule| rule.width));
+        let width = width.ok_or_else(|| holder.fault("no (rule (width ...)) gives the tracks a width"))?;
+        let between_tracks = |rule: &Rule| rule.between(Kind::Track, Kind::Track).or(rule.typed(None, None));
+        let largest = || own().chain([general]).filter_map(between_tracks).reduce(f64::max);
+        let clearance = general.clearance.or_else(largest);
+        let clearance =
+            clearance.ok_or_else(|| holder.fault("no (rule (clearance ...)) keeps the nets apart"))?;
+        Ok(self.classes.iter().map(|(name, rule)| rule.class(name, general, (width, clearance))).collect())
     }
 }

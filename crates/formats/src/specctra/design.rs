@@ -2,6 +2,9 @@
 
 use blockroute_pcb::{Board, Plane};
 
+use super::classes::Rules;
+use super::unit::Unit;
+
 /// A board, with what is needed to write a session for it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -13,22 +16,11 @@ pub struct Design {
     pub(super) name: String,
     /// The unit of a session, and the steps in one.
     pub(super) resolution: (Unit, f64),
+    /// How many times longer that unit is than its name says.
+    pub(super) stretch: f64,
+    /// The millimetres that 1 means in the design.
+    pub(super) scale: f64,
+    pub(super) rules: Rules,
     /// The planes that the file lists as wiring, which a session has to repeat.
     pub(super) wired_planes: Vec<Plane>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Unit {
-    pub name: &'static str,
-    pub millimetres: f64,
-}
-
-impl Unit {
-    pub const INCH: Self = Self { name: "inch", millimetres: 25.4 };
-
-    pub fn named(name: &str) -> Option<Self> {
-        let units = [("um", 0.001), ("mm", 1.0), ("cm", 10.0), ("mil", 0.0254), ("inch", 25.4)];
-        let (name, millimetres) = units.into_iter().find(|unit| unit.0.eq_ignore_ascii_case(name))?;
-        Some(Self { name, millimetres })
-    }
 }

@@ -17,12 +17,15 @@
 
 mod classes;
 mod design;
+mod dialects;
 mod parts;
 mod read;
 mod report;
+mod rules_file;
 mod session;
 mod shapes;
 mod syntax;
+mod unit;
 mod warnings;
 mod wiring;
 

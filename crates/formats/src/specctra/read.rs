@@ -3,11 +3,13 @@
 use blockroute_core::HashMap;
 use blockroute_pcb::{Board, Direction, Layer, Net, Plane, limits};
 
-use super::classes::Rule;
-use super::design::{Design, Unit};
-use super::parts::{Library, keepouts, place_parts};
-use super::shapes::{held_shape, layer_named, ring, shape, shape_nodes};
+use super::classes::{Rule, Rules};
+use super::design::Design;
+use super::dialects;
+use super::parts::{KEEPOUTS, Library, Owner, keepouts, place_parts};
+use super::shapes::{held_shapes, ring, shape, shape_nodes};
 use super::syntax::{Node, Read, brief, parse};
+use super::unit::Unit;
 use super::warnings::warnings;
 use super::wiring::{WiringReader, nets_by_name};
 use crate::Error;
@@ -18,13 +20,15 @@ use crate::Error;
 /// If the file is malformed, names something that it lacks, or is past a limit.
 pub fn read_design(bytes: &[u8]) -> Result<Design, Error> {
     parse(bytes, "pcb", |root, text| {
-        let (scale, mut board) = (root.scale(Unit::INCH.millimetres)?, Board::default());
+        let stretch = dialects::stretch(root);
+        let (scale, mut board) = (stretch * root.scale(Unit::INCH.millimetres)?, Board::default());
+        board.joins_at_vertices = dialects::joins_at_vertices(root);
         let structure =
             root.all("structure").next().ok_or_else(|| root.fault("(structure ...) is missing"))?;
         board.layers = layers(structure)?;
         let shelf = root.one("library");
         let library = Library::read(shelf, &board.layers, shelf.scale(scale)?)?;
-        let mut owners = read_nets(root, &library, &mut board, scale)?;
+        let (rules, mut owners) = read_nets(root, &library, &mut board, scale)?;
         let nets = nets_by_name(&board);
         read_areas(structure, &nets, &mut board, structure.scale(scale)?)?;
         place_parts(root, &library, &mut board, scale, &mut owners)?;
@@ -33,22 +37,22 @@ pub fn read_design(bytes: &[u8]) -> Result<Design, Error> {
         board.planes.extend(reader.planes.iter().cloned());
         board.wiring = reader.wiring;
 
-        let mut warnings = warnings(root, text);
-        let unplaced = || owners.iter().filter(|(_, (_, is_placed))| !is_placed).map(|(pin, _)| brief(pin));
-        if let Some(first) = unplaced().min() {
-            warnings.push(format!(
-                "nets name pins that no placed part has, such as {first:?} ({} in all)",
-                unplaced().count()
-            ));
+        let mut unplaced: Vec<_> = owners.into_iter().filter(|(_, owner)| !owner.is_placed).collect();
+        unplaced.sort_unstable_by_key(|&(name, _)| name);
+        for (name, owner) in unplaced {
+            let (part, pin) = name.split_once('-').unwrap_or((name, ""));
+            board.nets[owner.net].unplaced.push((part.into(), pin.into()));
         }
-        if let Some(net) = board.nets.iter().find(|net| net.name.contains(char::REPLACEMENT_CHARACTER)) {
-            warnings.push(format!(
-                "the name of net {:?} is not UTF-8, so the CAD tool may not know it in the session",
-                brief(&net.name)
-            ));
-        }
-        let name = root.words.first().map_or("board", |name| name).into();
-        Ok(Design { board, warnings, name, resolution: root.resolution()?, wired_planes: reader.planes })
+        Ok(Design {
+            board,
+            warnings: warnings(root, text),
+            name: root.words.first().map_or("board", |name| name).into(),
+            resolution: root.resolution()?,
+            stretch,
+            scale,
+            rules,
+            wired_planes: reader.planes,
+        })
     })
 }
 
@@ -69,45 +73,60 @@ fn layers(structure: &Node<'_>) -> Read<Vec<Layer>> {
     structure.all("layer").map(layer).collect()
 }
 
-/// Adds the classes and nets, and gives the net of each pin.
+/// The name in a `(net ...)`, which a session has to repeat exactly.
+fn net_name<'n>(node: &'n Node<'_>) -> Read<&'n str> {
+    let name = node.word(0, "the name")?;
+    if name.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(
+            node.fault(format_args!("the name {:?} is not UTF-8; save the file as UTF-8", brief(name)))
+        );
+    }
+    // Freerouting writes a number after the name.
+    if node.words.len() > 1 && node.number(1).is_err() {
+        return Err(
+            node.fault(format_args!("the name {:?} has a space, and needs quotes", brief(&node.name("")?)))
+        );
+    }
+    Ok(name)
+}
+
+/// Adds the classes and nets, and gives the rules and the net of each pin.
 fn read_nets<'n>(
     root: &'n Node<'_>,
     library: &Library<'_>,
     board: &mut Board,
     scale: f64,
-) -> Read<HashMap<&'n str, (usize, bool)>> {
+) -> Read<(Rules, HashMap<&'n str, Owner>)> {
     let (structure, network) = (root.one("structure"), root.one("network"));
-    let general = Rule::default().with(structure, library, board, structure.scale(scale)?)?;
+    let mut rules = Rules::new(Rule::default().with(structure, library, board, structure.scale(scale)?)?);
     let scale = network.scale(scale)?;
-    let (mut rules, mut members) = (vec![("default", Rule::default())], HashMap::default());
     for node in network.all("class") {
-        members.extend(node.words.iter().skip(1).map(|net| (&**net, rules.len())));
-        rules.push((
-            node.words.first().map_or("", |name| name),
-            Rule::default().with(node, library, board, scale)?,
-        ));
+        rules.add_class(node, Rule::default().with(node, library, board, scale)?);
     }
-    let (mut owners, mut known) = (HashMap::default(), HashMap::default());
-    for node in network.all("net") {
-        let name = node.word(0, "the name")?;
-        let mut class = members.get(name).copied().unwrap_or(0);
-        let own = rules[class].1.clone().with(node, library, board, scale)?;
-        if own != rules[class].1 {
-            rules.push((rules[class].0, own));
-            class = rules.len() - 1;
-        }
+    // KiCad lists only the nets that have pins, but exports the wiring of all.
+    let wired = root.one("wiring").nodes.iter().flat_map(|wire| wire.all("net"));
+    let wired = wired.filter(|net| net.words.first().is_some_and(|name| !name.is_empty()));
+    let (mut owners, mut known) = (HashMap::<&str, Owner>::default(), HashMap::default());
+    for node in network.all("net").chain(wired) {
+        let name = net_name(node)?;
         let net = *known.entry(name).or_insert(board.nets.len());
-        board.nets.extend((net == board.nets.len()).then(|| Net::new(name, class)));
-        let pins = node.all("pins").chain(node.all("order")).flat_map(|pins| &pins.words);
-        owners.extend(pins.map(|pin| (&**pin, (net, false))));
+        board.nets.extend((net == board.nets.len()).then(|| Net::new(name, rules.class_of(name))));
+        let (class, inherited) = &rules.classes[board.nets[net].class];
+        let own = inherited.clone().with(node, library, board, scale)?;
+        if own != *inherited {
+            board.nets[net].class = rules.classes.len();
+            rules.classes.push((class.clone(), own));
+        }
+        for pin in node.all("pins").chain(node.all("order")).flat_map(|pins| &pins.words) {
+            let first = owners.entry(pin).or_insert(Owner { net, is_placed: false }).net;
+            if first != net {
+                let (pin, first, second) = (brief(pin), brief(&board.nets[first].name), brief(name));
+                return Err(node.fault(format_args!("pin {pin:?} is in two nets, {first:?} and {second:?}")));
+            }
+        }
     }
-    // A board may state its width in a class alone.
-    let fallback = rules.iter().find_map(|(_, rule)| rule.class("", &general)).map(|class| class.width);
-    let general = general.or_width(fallback);
-    let classes = rules.iter().map(|(name, rule)| rule.class(name, &general)).collect::<Option<_>>();
-    board.classes =
-        classes.ok_or_else(|| structure.fault("no (rule (width ...)) gives the tracks a width"))?;
-    Ok(owners)
+    board.classes = rules.resolve(structure)?;
+    Ok((rules, owners))
 }
 
 /// Adds the outline, cut-outs, keepouts and planes.
@@ -126,19 +145,19 @@ fn read_areas(
     for edge in edges().filter(|edge| !has_inner || !is_on(edge, "pcb")) {
         board.outline.push(ring(shape(edge, scale)?));
     }
-    for node in &structure.nodes {
-        let is_everywhere = shape_nodes(node).any(|shape| is_on(shape, "signal"))
-            && layer_named(&board.layers, "signal").is_none();
-        if node.is("keepout") && is_everywhere {
-            // This is how KiCad writes a cut-out.
-            board.cutouts.push(held_shape(node, &board.layers, scale)?.1);
-        } else if node.is("plane") {
-            let (layers, shape) = held_shape(node, &board.layers, scale)?;
-            // A plane of no net joins nothing, and gives way to tracks.
-            let net = nets.get(node.word(0, "the net")?).filter(|_| shape.is_filled);
-            board.planes.extend(layers.filter_map(|layer| Some(Plane::new(*net?, layer, shape.clone()))));
-        } else {
-            board.keepouts.extend(keepouts(node, &board.layers, scale)?);
+    for node in structure.nodes.iter().filter(|node| node.is("plane") || node.is_any(&KEEPOUTS)) {
+        for held in held_shapes(node, &board.layers, scale)? {
+            if node.is("plane") {
+                // A plane of no net joins nothing, and gives way to tracks.
+                let net = nets.get(node.word(0, "the net")?).filter(|_| held.shape.is_filled);
+                let plane = |&layer: &usize| Some(Plane::new(*net?, layer, held.shape.clone()));
+                board.planes.extend(held.layers.iter().filter_map(plane));
+            } else if node.is("keepout") && held.is_on_signal {
+                // This is how KiCad writes a cut-out.
+                board.cutouts.push(held.shape);
+            } else {
+                board.keepouts.extend(keepouts(node, &held));
+            }
         }
     }
     Ok(())

@@ -145,14 +145,15 @@ impl Writer<'_> {
 impl Design {
     /// The design's own steps, unless they are too long to hold new wiring, or its own, as it is.
     fn steps_in_unit(&self) -> f64 {
-        let (unit, mut steps) = (self.resolution.0.millimetres, self.resolution.1.round());
+        let (named, mut steps) = (self.resolution.0.millimetres, self.resolution.1.round());
+        let unit = named * self.stretch;
         let Wiring { tracks, vias, .. } = &self.board.wiring;
         let points = || tracks.iter().flat_map(|track| &track.points).chain(vias.iter().map(|via| &via.at));
         let lengths =
             || points().flat_map(|point| [point.x, point.y]).chain(tracks.iter().map(|track| track.width));
         let is_whole = |value: f64| (value - value.round()).abs() < 1e-3;
-        while unit / steps > STEPS[0] * 1.01
-            || unit / steps > STEPS[1] * 5.0 && !lengths().all(|length| is_whole(length / unit * steps))
+        while named / steps > STEPS[0] * 1.01
+            || named / steps > STEPS[1] * 5.0 && !lengths().all(|length| is_whole(length / unit * steps))
         {
             steps *= 10.0;
         }
@@ -174,7 +175,8 @@ impl Design {
                 .chain(board.padstacks.iter().map(|via| &via.name))
         };
         let quote = "\"'$`|^".chars().find(|&quote| names().all(|name| !name.contains(quote))).unwrap_or('"');
-        let mut writer = Writer { design: self, scale: steps / unit.millimetres, quote, text: String::new() };
+        let scale = steps / (unit.millimetres * self.stretch);
+        let mut writer = Writer { design: self, scale, quote, text: String::new() };
         let name = self.name.rsplit(['/', '\\']).next().unwrap_or_default().replace(['"', '\''], "_");
         put!(writer, 0, "(session \"{}.ses\"", name.strip_suffix(".dsn").unwrap_or(&name));
         put!(writer, 1, "(base_design \"{name}\")");
@@ -206,7 +208,7 @@ impl Design {
         let mut wiring = parse(bytes, "session", |root, _| {
             let routes = root.all("routes").next().ok_or_else(|| root.fault("(routes ...) is missing"))?;
             let (unit, steps) = routes.resolution()?;
-            let (scale, nets) = (unit.millimetres / steps, nets_by_name(&self.board));
+            let (scale, nets) = (unit.millimetres * self.stretch / steps, nets_by_name(&self.board));
             let library = Library::read(routes.one("library_out"), &self.board.layers, scale)?;
             let mut reader = WiringReader::new(&library, &nets);
             for net in routes.one("network_out").all("net") {

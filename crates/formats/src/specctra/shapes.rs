@@ -1,7 +1,5 @@
 //! Shapes, and the layers that they name.
 
-use std::ops::Range;
-
 use blockroute_pcb::{Layer, Point, Shape};
 
 use super::syntax::{Node, Read, brief};
@@ -28,6 +26,24 @@ fn crossings(ends: &[Point]) -> Vec<Point> {
         (turn.abs() > 1e-15).then(|| ends[0] + first * (cross(ends[2] - ends[0], second) / turn))
     };
     ends.windows(4).step_by(2).filter_map(crossing).collect()
+}
+
+pub(super) fn has_square_ends(node: &Node<'_>) -> bool {
+    node.has("aperture_type", "square")
+}
+
+/// A path that is drawn with a square pen, as a rectangle for each segment.
+fn squared(path: &Shape) -> Vec<Shape> {
+    let rectangle = |a: Point, b: Point| {
+        let length = a.distance(b);
+        let along = if length > 0.0 { (b - a) * (1.0 / length) } else { Point::new(1.0, 0.0) } * path.radius;
+        let side = Point::new(-along.y, along.x);
+        Shape::polygon([a - along - side, b + along - side, b + along + side, a - along + side])
+    };
+    match path.points[..] {
+        [only] => vec![rectangle(only, only)],
+        _ => path.points.windows(2).map(|ends| rectangle(ends[0], ends[1])).collect(),
+    }
 }
 
 pub(super) fn shape(node: &Node<'_>, scale: f64) -> Read<Shape> {
@@ -70,16 +86,51 @@ pub(super) fn ring(shape: Shape) -> Vec<Point> {
     (0..ROUND_CORNERS).map(corner).collect()
 }
 
-/// The shape that a bracket holds, with its windows, and the layers that it is on.
-pub(super) fn held_shape(holder: &Node<'_>, layers: &[Layer], scale: f64) -> Read<(Range<usize>, Shape)> {
-    let node = shape_nodes(holder).next().ok_or_else(|| holder.fault("a shape is missing"))?;
-    let (name, mut whole) = (node.word(0, "the layer")?, shape(node, scale)?);
-    for window in holder.all("window").flat_map(shape_nodes).filter(|_| whole.is_filled) {
-        whole.windows.push(ring(shape(window, scale)?));
+/// The layer of a name, or those that one of Specctra's own words stands for.
+fn layers_meant(node: &Node<'_>, layers: &[Layer]) -> Read<Vec<usize>> {
+    let (name, all) = (node.word(0, "the layer")?, 0..layers.len());
+    match (layer_named(layers, name), &*name.to_ascii_lowercase()) {
+        (Some(layer), _) => Ok(vec![layer]),
+        (None, "signal" | "pcb") => Ok(all.collect()),
+        (None, "power") => Ok(all.filter(|&layer| layers[layer].is_power).collect()),
+        _ => Err(node.fault(format_args!("there is no layer {:?}", brief(name)))),
     }
-    let is_every = ["signal", "pcb"].iter().any(|every| name.eq_ignore_ascii_case(every));
-    let on = layer_named(layers, name).map(|layer| layer..layer + 1).or(is_every.then_some(0..layers.len()));
-    Ok((on.ok_or_else(|| node.fault(format_args!("there is no layer {:?}", brief(name))))?, whole))
+}
+
+/// A shape that a bracket holds, with its windows.
+pub(super) struct Held {
+    pub shape: Shape,
+    pub layers: Vec<usize>,
+    /// Whether it is on `signal`, which tools write for every layer.
+    pub is_on_signal: bool,
+}
+
+/// Every shape that a bracket holds. There is at least one.
+pub(super) fn held_shapes(holder: &Node<'_>, layers: &[Layer], scale: f64) -> Read<Vec<Held>> {
+    let (mut held, is_alone) = (Vec::new(), shape_nodes(holder).nth(1).is_none());
+    let windows: Vec<&Node<'_>> = holder.all("window").flat_map(shape_nodes).collect();
+    for node in shape_nodes(holder) {
+        let (name, mut whole) = (node.word(0, "the layer")?, shape(node, scale)?);
+        let is_on_signal = name.eq_ignore_ascii_case("signal") && layer_named(layers, name).is_none();
+        for window in windows.iter().filter(|window| is_alone || window.words.first() == node.words.first()) {
+            let window = ring(shape(window, scale)?);
+            // Of several shapes, a window is cut from those that hold it.
+            whole
+                .windows
+                .extend((whole.is_filled && (is_alone || spans(&whole.points, &window))).then_some(window));
+        }
+        let shapes = if has_square_ends(node) && !whole.is_filled { squared(&whole) } else { vec![whole] };
+        let on = layers_meant(node, layers)?;
+        held.extend(shapes.into_iter().map(|shape| Held { shape, layers: on.clone(), is_on_signal }));
+    }
+    if held.is_empty() { Err(holder.fault("a shape is missing")) } else { Ok(held) }
+}
+
+/// Whether the box round some corners holds some others.
+fn spans(outer: &[Point], inner: &[Point]) -> bool {
+    let ways: [fn(&Point) -> f64; 4] = [|p| p.x, |p| -p.x, |p| p.y, |p| -p.y];
+    let farthest = |points: &[Point], way| points.iter().map(way).fold(f64::MIN, f64::max);
+    ways.into_iter().all(|way| farthest(inner, way) <= farthest(outer, way))
 }
 
 pub(super) fn layer_named(layers: &[Layer], name: &str) -> Option<usize> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::design::Unit;
+use super::unit::Unit;
 use crate::Error;
 use crate::text::printable;
 
@@ -10,6 +10,11 @@ use crate::text::printable;
 pub const MOST_BYTES: usize = 64 << 20;
 /// The deepest nesting of brackets.
 pub const MOST_DEPTH: usize = 64;
+
+/// What text that is copied from a page has in place of spaces.
+const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+/// The inch marks that one quotation may hold.
+const MOST_INCH_MARKS: usize = 4;
 
 /// What is wrong, at a byte of the text.
 pub(super) struct Fault {
@@ -74,6 +79,11 @@ impl<'a> Node<'a> {
         self.words.get(index).map(|word| &**word).ok_or_else(|| self.fault(format_args!("{what} is missing")))
     }
 
+    /// All the words, for a bracket that has a name and no other word.
+    pub fn name(&self, what: &str) -> Read<String> {
+        self.word(0, what).map(|_| self.words.join(" "))
+    }
+
     pub fn number(&self, index: usize) -> Read<f64> {
         let word = self.word(index, "a number")?;
         let number = word.parse().ok().filter(|number: &f64| number.is_finite());
@@ -118,17 +128,61 @@ struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
+    fn is_blank(&self, at: usize) -> bool {
+        let rest = self.text.as_bytes().get(at..).unwrap_or_default();
+        rest.first().is_some_and(u8::is_ascii_whitespace) || rest.starts_with(NO_BREAK_SPACE)
+    }
+
+    /// The first byte of the next word or bracket. A comment runs from a `#` to the end of its line. That
+    /// `#` is the first thing on the line, or stands alone after a bracket: any other is part of a name.
     fn peek(&mut self) -> Option<u8> {
-        let rest = &self.text.as_bytes()[self.at..];
-        self.at += rest.iter().take_while(|byte| byte.is_ascii_whitespace()).count();
-        self.text.as_bytes().get(self.at).copied()
+        let bytes = self.text.as_bytes();
+        let ends_line = |byte: &u8| b"\r\n".contains(byte);
+        let (mut starts_line, follows_bracket) = (self.at == 0, bytes[..self.at].ends_with(b")"));
+        loop {
+            let byte = *bytes.get(self.at)?;
+            if self.is_blank(self.at) {
+                starts_line |= ends_line(&byte);
+                self.at += if byte.is_ascii() { 1 } else { NO_BREAK_SPACE.len() };
+            } else if byte == b'#' && (starts_line || follows_bracket && self.ends_word(self.at + 1)) {
+                self.at += bytes[self.at..].iter().take_while(|byte| !ends_line(byte)).count();
+            } else {
+                return Some(byte);
+            }
+        }
     }
 
     fn ends_word(&self, at: usize) -> bool {
-        self.text
-            .as_bytes()
-            .get(at)
-            .is_none_or(|&byte| byte.is_ascii_whitespace() || byte == b'(' || byte == b')')
+        self.is_blank(at) || self.text.as_bytes().get(at).is_none_or(|byte| b"()".contains(byte))
+    }
+
+    /// Where a quotation ends that seems to close at `end`. Tools do not escape an inch mark, as in
+    /// `"Header (0.1" pitch)"`, so a quote after a digit gives way to a later one that can only close.
+    fn past_inch_marks(&self, start: usize, mut end: usize) -> usize {
+        let (bytes, mut mark) = (self.text.as_bytes(), end);
+        let is_balanced = |inner: &[u8]| {
+            let nest = |depth: usize, byte: &u8| match byte {
+                b'(' => Some(depth + 1),
+                b')' => depth.checked_sub(1),
+                _ => Some(depth),
+            };
+            inner.iter().try_fold(0, nest) == Some(0)
+        };
+        for _ in 0..MOST_INCH_MARKS {
+            let between = bytes[mark + 1..].iter().take_while(|&&byte| byte != bytes[start] && byte != b'\n');
+            let next = mark + 1 + between.count();
+            let may_open = self.is_blank(next - 1) || self.is_blank(next - 2) && !bytes[next - 2].is_ascii();
+            if !bytes[mark - 1].is_ascii_digit()
+                || bytes.get(next) != Some(&bytes[start])
+                || may_open
+                || b"(-".contains(&bytes[next - 1])
+            {
+                break;
+            }
+            mark = next;
+            end = if self.ends_word(next + 1) && is_balanced(&bytes[start..next]) { next } else { end };
+        }
+        end
     }
 
     /// Where a quotation that opens at `at` closes. A quote with no partner on its line is a letter.
@@ -141,7 +195,7 @@ impl<'a> Words<'a> {
             self.unclosed_until[kind] = end;
             return None;
         }
-        Some(end)
+        Some(self.past_inch_marks(at, end))
     }
 
     /// A pin reference is one word even where its halves are quoted apart, as in `"LED 9"-"D+"`.
@@ -214,10 +268,6 @@ pub(super) fn parse<T>(
     let text = String::from_utf8_lossy(bytes);
     let text = text.trim_start_matches('\u{feff}');
     let mut words = Words { text, at: 0, quotes: *b"\"'", unclosed_until: [0; 2] };
-    // Specctra's comments are lines that start with `#`.
-    while words.peek() == Some(b'#') {
-        words.at = text[words.at..].find('\n').map_or(text.len(), |end| words.at + end);
-    }
     let root = if words.peek() == Some(b'(') {
         words.bracket(0)
     } else {
@@ -227,6 +277,7 @@ pub(super) fn parse<T>(
         let found = match root.head.to_ascii_lowercase().as_str() {
             "pcb" => "this is a design",
             "session" => "this is a session",
+            "rules" => "this is a rules file",
             "kicad_pcb" => "this is a KiCad board, which KiCad exports with File > Export > Specctra DSN",
             _ => "this is not a Specctra file",
         };

@@ -7,18 +7,19 @@ use crate::text::printable;
 const MOST_WARNINGS: usize = 50;
 
 /// For each bracket that can hold rules, the keywords that are understood in it or change nothing.
-const KNOWN: [(&str, &str); 17] = [
+const KNOWN: [(&str, &str); 18] = [
     ("pcb", "parser resolution unit structure placement library network wiring color set_color part_library"),
     (
         "structure",
         "unit resolution layer boundary place_boundary plane keepout wire_keepout via_keepout place_keepout via rule \
          control grid snap_angle place_control place_rule",
     ),
+    ("rules", "rule padstack via via_rule class snap_angle autoroute_settings"),
     ("layer", "type property direction"),
     ("control", "via_at_smd off_grid"),
     ("placement", "unit resolution place_control component"),
     ("component", "place"),
-    ("place", "pn lock_type property logical_part mirror status place_rule pin"),
+    ("place", "pn lock_type property logical_part status place_rule rule pin"),
     ("library", "unit resolution image padstack"),
     (
         "image",
@@ -34,7 +35,7 @@ const KNOWN: [(&str, &str); 17] = [
     ("keepout", "circle circ rect polygon poly path window clearance_class sequence_number"),
 ];
 
-fn unknown(node: &Node<'_>, found: &mut Vec<(String, usize)>) {
+fn unknown(node: &Node<'_>, is_rules_file: bool, found: &mut Vec<(String, usize)>) {
     let Some((_, known)) = KNOWN.iter().find(|(head, _)| node.is(head)) else { return };
     for inner in &node.nodes {
         let mut note = |what: String| {
@@ -45,7 +46,7 @@ fn unknown(node: &Node<'_>, found: &mut Vec<(String, usize)>) {
         };
         let first = inner.words.first().map_or("", |word| brief(word));
         let is_special = inner.is("snap_angle") && first.eq_ignore_ascii_case("ninety_degree")
-            || inner.is("clearance_class") && node.is("class") && first != "default";
+            || inner.is("clearance_class") && node.is("class") && first != "default" && !is_rules_file;
         if !known.split(' ').any(|head| inner.is(head)) {
             note(format!("({} ...)", brief(inner.head)));
             continue;
@@ -57,13 +58,13 @@ fn unknown(node: &Node<'_>, found: &mut Vec<(String, usize)>) {
                 .filter(|name| kinds_in(name).is_none())
                 .for_each(|name| note(format!("the clearance type {}", brief(name))));
         }
-        unknown(inner, found);
+        unknown(inner, is_rules_file, found);
     }
 }
 
 pub(super) fn warnings(root: &Node<'_>, text: &str) -> Vec<String> {
     let mut found = Vec::new();
-    unknown(root, &mut found);
+    unknown(root, root.is("rules"), &mut found);
     let line = |at: usize| text.as_bytes()[..at].iter().filter(|&&byte| byte == b'\n').count() + 1;
     found
         .into_iter()

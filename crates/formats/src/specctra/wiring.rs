@@ -1,10 +1,10 @@
 //! Wires and vias, in a design or a session.
 
 use blockroute_core::HashMap;
-use blockroute_pcb::{Board, Hold, Plane, Track, Via, Wiring};
+use blockroute_pcb::{Board, Hold, Keepout, Plane, Track, Via, Wiring};
 
 use super::parts::Library;
-use super::shapes::{held_shape, points};
+use super::shapes::{Held, has_square_ends, held_shapes, points, shape_nodes};
 use super::syntax::{Node, Read, brief};
 
 pub(super) struct WiringReader<'r> {
@@ -49,13 +49,19 @@ impl<'r> WiringReader<'r> {
                 }
                 continue;
             }
-            let (layers, shape) = held_shape(node, &board.layers, scale)?;
-            for layer in layers {
+            if shape_nodes(node).any(has_square_ends) {
+                return Err(
+                    node.fault("tracks with square ends are not supported; export them with round ones")
+                );
+            }
+            let held = held_shapes(node, &board.layers, scale)?;
+            for (layer, shape) in held
+                .iter()
+                .flat_map(|Held { shape, layers, .. }| layers.iter().map(move |&layer| (layer, shape)))
+            {
                 match net.filter(|_| shape.is_filled) {
                     Some(net) => self.planes.push(Plane::new(net, layer, shape.clone())),
-                    None if shape.is_filled => {
-                        board.keepouts.push(blockroute_pcb::Keepout::new(layer, shape.clone()))
-                    }
+                    None if shape.is_filled => board.keepouts.push(Keepout::new(layer, shape.clone())),
                     None => {
                         let mut track =
                             Track::new(net, layer, 2.0 * shape.radius, shape.points.iter().copied());

@@ -103,7 +103,7 @@ fn draw_open(svg: &mut String, open: &Open, pixel: f64) {
     );
     trace(svg, &[open.at, open.to], false);
     svg.push_str("\"/>");
-    if open.cause != Cause::Missing {
+    if !matches!(open.cause, Cause::Missing | Cause::Unplaced) {
         put!(svg, "<circle cx=\"{}\" cy=\"{}\" r=\"{}\"/>", mm(open.at.x), mm(-open.at.y), mm(9.0 * pixel));
     }
     if let Cause::Contested { at, .. } = open.cause {

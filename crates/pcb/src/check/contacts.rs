@@ -1,76 +1,142 @@
-//! What touches what.
+//! Which pads are joined: by copper that touches, and then by planes as they will be filled.
 
-use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
 
-use crate::design::{Item, NO_NET, Source, near_pairs};
-use crate::model::{Board, Wiring};
+use super::survey::Survey;
+use crate::fill::{Fill, Pour, Sheet};
+use crate::geometry::{Rect, Segment, Stop};
+use crate::items::{Item, NO_NET, Source};
+use crate::model::{Kind, Plane};
 
-const TOUCH: f64 = 1e-6;
+pub(super) const TOUCH: f64 = 1e-6;
+/// A tool that joins only vertices takes them as equal within the first, and a pad's centre within the second.
+const EQUAL: f64 = 1e-7;
+const AT_CENTRE: f64 = 1e-4;
 
+/// The boxes and pairs of sides, for each item, that are looked at even after a stop. Only copper that is
+/// heaped up needs more.
+const USUAL_WORK: usize = 30;
+
+/// For each pad, a label that it shares with the pads that it is joined to.
 pub(super) struct Contacts {
-    /// For each item, the items of its net that it touches.
-    pub touching: Vec<Vec<usize>>,
-    /// For each item, the layers on which a plane joins it.
-    pub planes: Vec<u32>,
-    /// For each pad, a label that it shares with the pads that it touches.
+    /// With no wiring.
     pub bare: Vec<usize>,
-    /// The same, with wiring and planes.
     pub wired: Vec<usize>,
 }
 
-impl Contacts {
-    pub fn new(board: &Board, wiring: &Wiring, items: &[Item]) -> Self {
-        let mut groups = UnionFind::new(items.len() + board.planes.len());
-        let mut firsts: HashMap<Source, usize> = HashMap::default();
-        for (index, item) in
-            items.iter().enumerate().filter(|(_, item)| !matches!(item.source, Source::Track(..)))
-        {
-            groups.union(index, *firsts.entry(item.source).or_insert(index));
-        }
-        let labels = |groups: &UnionFind<usize>| -> Vec<usize> {
-            (0..board.pads.len()).map(|pad| groups.find(firsts[&Source::Pad(pad)])).collect()
-        };
-        let (mut touching, mut wired) = (vec![Vec::new(); items.len()], Vec::new());
-        near_pairs(items, TOUCH, |a, b| {
-            let (p, q) = (&items[a], &items[b]);
-            if p.net == q.net && p.net != NO_NET && p.source != q.source && p.shape.gap(&q.shape) <= TOUCH {
-                touching[a].push(b);
-                touching[b].push(a);
-                if q.is_wiring() {
-                    wired.push((a, b));
-                } else {
-                    groups.union(a, b);
-                }
-            }
-        });
-        let bare = labels(&groups);
-        for (a, b) in wired {
-            groups.union(a, b);
-        }
+fn are_joined(survey: &Survey<'_>, a: &Item, b: &Item) -> bool {
+    let board = survey.rules.board;
+    if !board.joins_at_vertices {
+        return a.shape.gap(&b.shape) <= TOUCH;
+    }
+    let most = if a.is_pad() || b.is_pad() { AT_CENTRE } else { EQUAL };
+    let (own, theirs) = (a.anchors(board, survey.wiring), b.anchors(board, survey.wiring));
+    (a.is_wiring() || b.is_wiring()) && own.iter().any(|p| theirs.iter().any(|&q| p.distance(q) <= most))
+}
 
-        let mut planes = vec![0; items.len()];
-        for (place, plane) in board.planes.iter().enumerate() {
-            let bounds = plane.shape.bounds();
-            for (index, item) in items.iter().enumerate() {
-                if item.net as usize == plane.net
-                    && item.layers >> plane.layer & 1 != 0
-                    && item.bounds.meets(bounds)
-                    && item.anchors(board, wiring).iter().any(|&anchor| plane.shape.covers(anchor))
-                {
-                    groups.union(index, items.len() + place);
-                    planes[index] |= 1 << plane.layer;
+fn fill(survey: &Survey<'_>, plane: &Plane, limit: Option<Rect>, pour: Pour, stop: Stop<'_>) -> Option<Fill> {
+    let (rules, net) = (survey.rules, plane.net as u32);
+    let mut sheet = (!stop()).then(|| Sheet::new(rules.board, plane, limit, pour, stop))?;
+    for item in survey.now.meeting(sheet.bounds.grown(rules.reach), 1 << plane.layer) {
+        let item = &survey.now.items[item];
+        match rules.clearance(net, Kind::Track, item) {
+            Some(spacing) => sheet.keep_off(&item.shape, spacing.least.length),
+            None if item.is_pad() => sheet.relieve(&item.shape),
+            None => {}
+        }
+    }
+    sheet.filled()
+}
+
+/// Joins the items of one net that lie on the same island of its planes.
+fn join_by_fills(
+    survey: &Survey<'_>,
+    net: usize,
+    fills: &[Fill],
+    groups: &mut UnionFind<usize>,
+    stop: Stop<'_>,
+) {
+    let mut firsts = Vec::new();
+    for fill in fills.iter().take_while(|_| !stop()) {
+        let first = groups.len();
+        (0..fill.island_count).for_each(|_| _ = groups.new_set());
+        for index in survey.now.meeting(fill.bounds, 1 << fill.layer).into_iter().take_while(|_| !stop()) {
+            let item = &survey.now.items[index];
+            let islands = match *item.anchors(survey.rules.board, survey.wiring) {
+                _ if item.net as usize != net => continue,
+                [centre] if item.is_pad() => fill.islands_at_pad(item, centre),
+                [from, to] => fill.islands_along(Segment(from, to), item.shape.radius),
+                ref centre => fill.island_at(centre[0], item.shape.radius).into_iter().collect(),
+            };
+            islands.into_iter().for_each(|island| _ = groups.union(index, first + island as usize));
+        }
+        let earlier = fills
+            .iter()
+            .zip(&firsts)
+            .filter(|(other, _)| other.layer == fill.layer && other.bounds.meets(fill.bounds));
+        for (other, &theirs) in earlier.take_while(|_| !stop()) {
+            for (a, b) in fill.overlaps(other) {
+                groups.union(first + a as usize, theirs + b as usize);
+            }
+        }
+        firsts.push(first);
+    }
+}
+
+impl Contacts {
+    /// If it is stopped, pads that are joined may count as apart, but never the reverse.
+    pub fn new(survey: &Survey<'_>, pads_by_net: &[Vec<usize>], stop: Stop<'_>) -> Self {
+        let (board, items) = (survey.rules.board, &survey.now.items);
+        let (mut groups, mut firsts) = (UnionFind::new(items.len()), vec![0; board.pads.len()]);
+        for (index, item) in items.iter().enumerate() {
+            if index > 0 && items[index - 1].source == item.source && item.net != NO_NET {
+                groups.union(index - 1, index);
+            } else if let Source::Pad(pad) = item.source {
+                firsts[pad] = index;
+            }
+        }
+        let mut work = 0;
+        let mut join = |range: std::ops::Range<usize>| {
+            for (later, item) in range.clone().zip(&items[range]) {
+                if work > USUAL_WORK * items.len() && stop() {
+                    break;
+                }
+                if pads_by_net.get(item.net as usize).is_some_and(|pads| pads.len() > 1) {
+                    survey.now.visit(item.bounds.grown(TOUCH), item.layers, |place| {
+                        let other = &items[place];
+                        work += 1;
+                        if place < later && other.net == item.net && !groups.equiv(place, later) {
+                            work += other.shape.points.len() * item.shape.points.len();
+                            _ = are_joined(survey, other, item) && groups.union(place, later);
+                        }
+                    });
                 }
             }
-            for (earlier, other) in board.planes[..place].iter().enumerate() {
-                if (other.net, other.layer) == (plane.net, plane.layer)
-                    && other.shape.bounds().meets(bounds)
-                    && other.shape.gap(&plane.shape) <= 0.0
-                {
-                    groups.union(items.len() + earlier, items.len() + place);
+            firsts.iter().map(|&first| groups.find_mut(first)).collect::<Vec<_>>()
+        };
+        let fixtures = items.partition_point(|item| !item.is_wiring());
+        let bare = join(0..fixtures);
+        join(fixtures..items.len());
+
+        let limit =
+            (!board.outline.is_empty()).then(|| Rect::around(board.outline.iter().flatten().copied()));
+        let mut planes: Vec<&Plane> = board.planes.iter().collect();
+        planes.sort_by_key(|plane| plane.net);
+        let settings = survey.rules.settings;
+        for planes in planes.chunk_by(|a, b| a.net == b.net) {
+            let (net, pads) = (planes[0].net, &pads_by_net[planes[0].net]);
+            // The cautious fill is on a coarser lattice, and mostly settles it.
+            for pour in [Pour::cautious(settings), Pour::fullest(settings, survey.rules.least_width.length)] {
+                if pads.iter().any(|&pad| !groups.equiv(firsts[pads[0]], firsts[pad])) {
+                    let fills: Vec<Fill> = planes
+                        .par_iter()
+                        .filter_map(|plane| fill(survey, plane, limit, pour, stop))
+                        .collect();
+                    join_by_fills(survey, net, &fills, &mut groups, stop);
                 }
             }
         }
-        Self { touching, planes, bare, wired: labels(&groups) }
+        Self { bare, wired: firsts.iter().map(|&first| groups.find_mut(first)).collect() }
     }
 }

@@ -1,66 +1,94 @@
 //! Finds what is legal but not clean.
 
-use super::contacts::Contacts;
+use super::contacts::TOUCH;
+use super::earlier::lies_within;
 use super::report::{Rule, Violation};
-use super::spacing::{Earlier, TOLERANCE};
-use crate::design::{Item, Rules, Source};
-use crate::geometry::{Point, Segment};
-use crate::model::{Kind, Wiring};
+use super::rulebook::TOLERANCE;
+use super::survey::Survey;
+use crate::geometry::{Point, Segment, Shape};
+use crate::items::{Item, NO_NET, Source};
+use crate::model::{Kind, Plane};
 
-/// The flaws of the wiring that is new.
-pub(super) fn flaws(
-    rules: &Rules<'_>,
-    wiring: &Wiring,
-    items: &[Item],
-    contacts: &Contacts,
-    earlier: &Earlier<'_>,
-) -> Vec<Violation> {
-    let (board, mut found) = (rules.board, Vec::new());
-    let mut used_layers = vec![0; wiring.vias.len()];
-    for (index, item) in items.iter().enumerate() {
-        if let Source::Via(via) = item.source {
-            let touched = contacts.touching[index].iter().fold(0, |mask, &other| mask | items[other].layers);
-            used_layers[via] |= touched & item.layers | contacts.planes[index];
-        }
+/// The copper of an item's net that touches it.
+fn touching<'s>(survey: &'s Survey<'_>, item: &'s Item) -> impl Iterator<Item = &'s Item> {
+    let touches = |other: &&Item| other.source != item.source && other.shape.gap(&item.shape) <= TOUCH;
+    survey.now.beside(item, TOUCH).filter(|other| other.net != NO_NET).filter(touches)
+}
+
+/// The flaws of one new via, given as its items, with the planes of its net.
+fn of_via(survey: &Survey<'_>, place: usize, items: &[Item], planes: &[&Plane]) -> Vec<Violation> {
+    let (rules, via) = (survey.rules, &survey.wiring.vias[place]);
+    let flaw = |rule: Rule, item: &Item| Violation::new(rule, rules.board, &[item], via.at);
+    let is_in_pad = |item: &&Item| {
+        let overlaps = |pad: &Item| pad.kind == Kind::SurfacePad && pad.shape.gap(&item.shape) < -TOLERANCE;
+        !rules.settings.vias_in_pads && touching(survey, item).any(overlaps)
+    };
+    let in_planes = planes
+        .iter()
+        .filter(|plane| plane.shape.covers(via.at))
+        .fold(0, |mask, plane| mask | 1 << plane.layer);
+    let used =
+        |item: &Item| touching(survey, item).fold(in_planes, |mask, other| mask | other.layers) & item.layers;
+    let mut found: Vec<_> = items.iter().filter(is_in_pad).map(|item| flaw(Rule::ViaInPad, item)).collect();
+    if !rules.class(items[0].net).vias.contains(&via.padstack) {
+        found.push(flaw(Rule::UnlistedVia, &items[0]));
     }
-    for (index, item) in items.iter().enumerate().filter(|(_, item)| item.is_wiring() && !earlier.has(item)) {
-        let flaw = |rule: Rule, at: Point| Violation::new(rule, board, &[item], at);
-        let touching = || contacts.touching[index].iter().map(|&other| &items[other]);
-        if let Source::Via(place) = item.source {
-            let via = &wiring.vias[place];
-            let class = &board.classes[via.net.map_or(0, |net| board.nets[net].class)];
-            let overlaps =
-                |pad: &Item| pad.kind == Kind::SurfacePad && pad.shape.gap(&item.shape) < -TOLERANCE;
-            let is_first = index == 0 || items[index - 1].source != item.source;
-            let faults = [
-                (Rule::ViaInPad, !rules.settings.vias_in_pads && touching().any(overlaps)),
-                (Rule::UnlistedVia, is_first && !class.vias.contains(&via.padstack)),
-                (Rule::LooseEnd, is_first && used_layers[place].count_ones() < 2),
-            ];
-            found.extend(faults.into_iter().filter(|fault| fault.1).map(|fault| flaw(fault.0, via.at)));
-            continue;
-        }
-        let radius = item.shape.radius;
-        let least = rules.least_radius.min(rules.profiles[rules.profile(item.net)].radius);
-        if 2.0 * radius < 2.0 * least - TOLERANCE {
-            let thin = flaw(Rule::TooThin, item.shape.points[0]);
-            found.push(Violation { found: 2.0 * radius, required: 2.0 * least, ..thin });
-        }
-        for &end in &item.shape.points {
-            let mut planes =
-                board.planes.iter().filter(|p| p.net == item.net as usize && 1 << p.layer == item.layers);
-            let holds = |shape: &crate::geometry::Shape| shape.distance(Segment(end, end)) <= radius;
-            if !touching().any(|other| holds(&other.shape)) && !planes.any(|plane| holds(&plane.shape)) {
-                found.push(flaw(Rule::LooseEnd, end));
-            }
-        }
+    if items.iter().fold(0, |mask, item| mask | used(item)).count_ones() < 2 {
+        found.push(flaw(Rule::LooseEnd, &items[0]));
     }
     found
 }
 
+fn loose_ends(survey: &Survey<'_>, track: &Item, planes: &[&Plane]) -> Vec<Violation> {
+    let is_loose = |&&end: &&Point| {
+        let holds = |shape: &Shape| shape.distance(Segment(end, end)) <= track.shape.radius;
+        !touching(survey, track).any(|other| holds(&other.shape))
+            && !planes.iter().any(|plane| 1 << plane.layer == track.layers && holds(&plane.shape))
+    };
+    let flaw = |&end| Violation::new(Rule::LooseEnd, survey.rules.board, &[track], end);
+    track.shape.points.iter().filter(is_loose).map(flaw).collect()
+}
+
+/// The flaws of the wiring that is new.
+pub(super) fn flaws(survey: &Survey<'_>) -> Vec<Violation> {
+    let board = survey.rules.board;
+    let mut planes = vec![Vec::new(); board.nets.len() + 1];
+    board.planes.iter().for_each(|plane| planes[plane.net].push(plane));
+    let new = survey.now.items.chunk_by(|a, b| a.source == b.source).filter(|items| survey.is_new(&items[0]));
+    let of_items = |items: &[Item]| {
+        let planes = &planes[board.nets.len().min(items[0].net as usize)];
+        match items[0].source {
+            Source::Via(place) => of_via(survey, place, items, planes),
+            _ => loose_ends(survey, &items[0], planes),
+        }
+    };
+    new.flat_map(of_items).collect()
+}
+
+/// Whether one of the board's own segments or vias is still there, whole or cut at new vertices.
+fn is_kept(survey: &Survey<'_>, old: &Item) -> bool {
+    let (start, mut spans) = (old.shape.points[0], Vec::new());
+    for item in survey.now.beside(old, 0.0) {
+        if lies_within(old, item) {
+            return true;
+        }
+        if old.kind == Kind::Track
+            && lies_within(item, old)
+            && item.shape.radius >= old.shape.radius - TOLERANCE
+        {
+            let [a, b] = [0, 1].map(|end| start.distance(item.shape.points[end]));
+            spans.push((a.min(b), a.max(b)));
+        }
+    }
+    spans.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let reached = spans
+        .iter()
+        .fold(0.0, |end: f64, span| if span.0 <= end + TOLERANCE { end.max(span.1) } else { end });
+    !spans.is_empty() && reached >= start.distance(old.shape.points[1]) - TOLERANCE
+}
+
 /// The board's own wiring that is no longer there.
-pub(super) fn lost(rules: &Rules<'_>, before: &[Item], after: &[Item]) -> Vec<Violation> {
-    let now = Earlier::new(rules.board.nets.len(), after.iter().filter(|item| item.is_wiring()));
-    let gone = before.iter().filter(|item| !now.has(item));
-    gone.map(|item| Violation::new(Rule::Lost, rules.board, &[item], item.shape.points[0])).collect()
+pub(super) fn lost(survey: &Survey<'_>) -> Vec<Violation> {
+    let gone = survey.before.items.iter().filter(|old| !is_kept(survey, old));
+    gone.map(|old| Violation::new(Rule::Lost, survey.rules.board, &[old], old.shape.points[0])).collect()
 }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::design::Item;
 use crate::geometry::Point;
+use crate::items::{Item, Source};
 use crate::model::{Board, Open, Summary};
 
 /// What [`verify`](crate::verify) finds.
@@ -14,7 +14,7 @@ use crate::model::{Board, Open, Summary};
 pub struct Report {
     /// The figures.
     pub summary: Summary,
-    /// Copper that is too near to something.
+    /// What breaks a rule of the board or of the settings.
     pub violations: Vec<Violation>,
     /// What is legal but not clean, such as a loose end.
     pub flaws: Vec<Violation>,
@@ -35,7 +35,7 @@ impl Report {
 }
 
 /// A rule that wiring can break.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Rule {
@@ -47,11 +47,17 @@ pub enum Rule {
     Keepout,
     /// Copper is off the board, or too near its edge.
     Outline,
+    /// Copper is too near to a mounting hole, or to the hole of another net's via.
+    HoleClearance,
+    /// A via's hole is too near to another hole. It is a flaw unless a setting gives the spacing.
+    HoleSpacing,
+    /// A track is on a layer that is not its class's, and is no pad's way out.
+    Layer,
     /// A flaw: a via overlaps a surface pad.
     ViaInPad,
     /// A flaw: a via is not one that its class offers.
     UnlistedVia,
-    /// A flaw: a track is below the least width.
+    /// A track is below the least width. It is a flaw unless a setting gives that width.
     TooThin,
     /// A flaw: a track ends in nothing, or a via is used on one layer only.
     LooseEnd,
@@ -99,11 +105,36 @@ impl fmt::Display for Violation {
             Rule::Outline => {
                 write!(f, "{found:.3} mm inside the board's edge, where {required:.3} is required")
             }
+            Rule::HoleClearance => {
+                write!(f, "{found:.3} mm from a hole to copper, where {required:.3} is required")
+            }
+            Rule::HoleSpacing => write!(f, "{found:.3} mm between holes, where {required:.3} is the least"),
+            Rule::Layer => write!(f, "a track on a layer that its class may not use"),
             Rule::ViaInPad => write!(f, "a via in a surface pad"),
             Rule::UnlistedVia => write!(f, "a via that the class does not offer"),
             Rule::TooThin => write!(f, "a track of {found:.3} mm, where {required:.3} is the least"),
             Rule::LooseEnd => write!(f, "a loose end"),
             Rule::Lost => write!(f, "the design's own wiring is gone"),
         }
+    }
+}
+
+/// A broken rule, with the wiring that is at fault.
+pub(super) struct Finding {
+    pub violation: Violation,
+    pub culprit: Source,
+    /// What the culprit is too near to, if that is copper.
+    pub other: Option<Source>,
+    /// Otherwise it is a flaw.
+    pub is_illegal: bool,
+}
+
+impl Finding {
+    pub fn new(violation: Violation, culprit: &Item, is_illegal: bool) -> Self {
+        Self { violation, culprit: culprit.source, other: None, is_illegal }
+    }
+
+    pub fn against(self, other: &Item) -> Self {
+        Self { other: (other.is_wiring() || other.is_pad()).then_some(other.source), ..self }
     }
 }

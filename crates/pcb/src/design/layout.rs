@@ -4,11 +4,17 @@ use std::ops::Range;
 
 use petgraph::unionfind::UnionFind;
 
-use super::items::{Item, NO_NET, Source, copper_of, fixtures_of, near_pairs, outline_of};
+use super::margins::Margins;
 use super::rules::{MARGIN, Rules};
-use crate::geometry::{Buckets, Point, Rect, Segment, Shape};
-use crate::model::{Kind, Wiring};
+use crate::deadline::Deadline;
+use crate::geometry::{Boxes, Buckets, Point, Rect, Region, Segment};
+use crate::items::{Item, NO_NET, Source, copper_of, fixtures_of, outline_of};
+use crate::model::{Board, Kind, Wiring};
 
+/// How far from its pad, in track pitches, a track may lie on a layer that is not its class's.
+const EXIT_PITCHES: f64 = 5.0;
+/// Vertices that are joined are no further apart than this, or the second where one is a pad's centre.
+const SAME_VERTEX: [f64; 2] = [1e-7, 1e-4];
 /// Room round the pads of a board that has no outline.
 const OPEN_MARGIN: f64 = 5.0;
 
@@ -21,12 +27,16 @@ pub(crate) struct Terminal {
 
 pub(crate) struct Design<'a> {
     pub rules: &'a Rules<'a>,
+    pub deadline: &'a Deadline<'a>,
     /// The wiring that stays.
     pub wiring: &'a Wiring,
     pub items: Vec<Item>,
     /// For each item, one item that stands for all that it touches.
     pub groups: Vec<u32>,
-    pub outline: Option<Shape>,
+    pub outline: Option<Region>,
+    pub margins: Margins,
+    /// For each net, the layers on which it has a plane.
+    pub planes: Vec<u32>,
     pub bounds: Rect,
     pub terminals: Vec<Terminal>,
     /// The terminals of each net.
@@ -36,21 +46,38 @@ pub(crate) struct Design<'a> {
     index: Buckets<u32>,
 }
 
-fn touching_groups(items: &[Item]) -> Vec<u32> {
+fn are_joined(board: &Board, wiring: &Wiring, a: &Item, b: &Item) -> bool {
+    if !board.joins_at_vertices {
+        return a.shape.gap(&b.shape) <= 0.0;
+    }
+    let Some(&most) = SAME_VERTEX.get(usize::from(a.is_pad()) + usize::from(b.is_pad())) else {
+        return false;
+    };
+    a.anchors(board, wiring).iter().any(|p| b.anchors(board, wiring).iter().any(|&q| p.distance(q) <= most))
+}
+
+fn joined_groups(board: &Board, wiring: &Wiring, items: &[Item], deadline: &Deadline<'_>) -> Vec<u32> {
     let mut groups = UnionFind::<u32>::new(items.len());
     for (index, pair) in items.windows(2).enumerate() {
         if pair[0].source == pair[1].source && pair[0].net != NO_NET {
             groups.union(index as u32, index as u32 + 1);
         }
     }
-    near_pairs(items, 0.0, |a, b| {
-        if items[a].net == items[b].net
-            && items[a].net != NO_NET
-            && items[a].shape.gap(&items[b].shape) <= 0.0
-        {
-            groups.union(a as u32, b as u32);
-        }
-    });
+    let index = Boxes::new(items.iter().map(|item| item.bounds));
+    let copper = items.iter().enumerate().filter(|(_, item)| item.net != NO_NET);
+    for (later, item) in copper.take_while(|_| !deadline.is_due()) {
+        index.meeting(item.bounds, |earlier| {
+            let other = &items[earlier];
+            if earlier < later
+                && other.net == item.net
+                && other.layers & item.layers != 0
+                && !groups.equiv(earlier as u32, later as u32)
+                && are_joined(board, wiring, other, item)
+            {
+                groups.union(earlier as u32, later as u32);
+            }
+        });
+    }
     groups.into_labeling()
 }
 
@@ -65,11 +92,15 @@ fn common_pitch(rules: &Rules<'_>, terminals: &[Terminal], nets: &[Range<usize>]
 }
 
 impl<'a> Design<'a> {
-    pub fn new(rules: &'a Rules<'a>, wiring: &'a Wiring) -> Self {
+    /// Gives nothing if the deadline comes first.
+    pub fn new(rules: &'a Rules<'a>, wiring: &'a Wiring, deadline: &'a Deadline<'a>) -> Option<Self> {
+        if deadline.is_due() {
+            return None;
+        }
         let board = rules.board;
         let mut items = fixtures_of(board);
         items.extend(copper_of(board, wiring));
-        let groups = touching_groups(&items);
+        let groups = joined_groups(board, wiring, &items, deadline);
 
         let mut by_net: Vec<Vec<Terminal>> = board.nets.iter().map(|_| Vec::new()).collect();
         let mut places = vec![usize::MAX; items.len()];
@@ -100,13 +131,46 @@ impl<'a> Design<'a> {
         };
         let pitch = common_pitch(rules, &terminals, &nets);
         let mut index = Buckets::new(bounds, 4.0 * pitch);
-        for (id, item) in items.iter().enumerate() {
-            match item.shape.points[..] {
-                [a, b] => index.insert(Segment(a, b), item.shape.radius, id as u32),
-                _ => index.insert_box(item.bounds, id as u32),
-            }
+        for (id, item) in (0..).zip(&items).take_while(|_| !deadline.is_due()) {
+            index.insert_shape(&item.shape, 0.0, id);
         }
-        Self { rules, wiring, items, groups, outline, bounds, terminals, nets, pitch, index }
+        let margins = Margins::new(rules, &items, bounds, 4.0 * pitch, &|| deadline.is_due());
+        let (outline, mut planes) = (outline.map(Region::new), vec![0; board.nets.len()]);
+        board.planes.iter().for_each(|plane| planes[plane.net] |= 1 << plane.layer);
+        let design = Self {
+            rules,
+            deadline,
+            wiring,
+            items,
+            groups,
+            outline,
+            margins,
+            planes,
+            bounds,
+            terminals,
+            nets,
+            pitch,
+            index,
+        };
+        (!deadline.is_due()).then_some(design)
+    }
+
+    /// The nets that have something to join.
+    pub fn unjoined_nets(&self) -> impl Iterator<Item = usize> {
+        (0..self.nets.len()).filter(|&net| self.nets[net].len() > 1)
+    }
+
+    /// Whether a net may have a track here: on a layer of its class, or on the way out from its own copper.
+    pub fn allows_track(&self, net: u32, layer: usize, segment: Segment) -> bool {
+        if self.rules.nets[net as usize].layers >> layer & 1 != 0 {
+            return true;
+        }
+        let reach = EXIT_PITCHES * self.rules.profiles[self.rules.profile(net)].pitch();
+        self.index.any(segment, reach, |&id| {
+            let item = &self.items[id as usize];
+            let is_near = |end: Point| item.shape.distance(Segment(end, end)) < reach;
+            item.net == net && item.layers >> layer & 1 != 0 && is_near(segment.0) && is_near(segment.1)
+        })
     }
 
     pub fn is_on_board(&self, point: Point) -> bool {

@@ -1,13 +1,10 @@
-//! A board that has been validated, and worked out into what the router and the check look up.
+//! A board that has been validated, and worked out into what the router looks up.
 
-mod items;
 mod layout;
+mod margins;
 mod rules;
 mod validate;
 
-pub(crate) use items::{
-    Item, NO_NET, Source, all_layers, copper_of, fixtures_of, layers_in, near_pairs, outline_of,
-};
 pub(crate) use layout::{Design, Terminal};
 pub(crate) use rules::{MARGIN, Rules, SLACK};
 pub(crate) use validate::{validate, validate_wiring};

@@ -1,7 +1,9 @@
 //! The board's classes and the designer's settings, worked out for each net.
 
-use super::items::{Item, NO_NET, Source, all_layers};
+use blockroute_core::HashSet;
+
 use super::validate::within_limit;
+use crate::items::{Item, NO_NET, Source, all_layers};
 use crate::model::{Board, Class, Direction, Error, Kind, Settings, limits};
 
 /// Added to a clearance wherever there is a choice, since CAD tools round what they export.
@@ -10,6 +12,9 @@ pub(crate) const MARGIN: f64 = 0.001;
 pub(crate) const SLACK: f64 = 0.0004;
 const THINNEST: f64 = 0.15;
 const HOLE_SPACING: f64 = 0.25;
+/// What is kept from the board's edge and from holes wherever there is room, unless a setting says how much.
+const EDGE_MARGIN: f64 = 0.5;
+const HOLE_MARGIN: f64 = 0.25;
 /// Between a via and a pad of its own net, so that solder does not run down the hole.
 const SOLDER_DAM: f64 = 0.1;
 const KINDS: [Kind; 6] =
@@ -55,17 +60,8 @@ pub(crate) struct Rules<'a> {
     /// No clearance is larger.
     pub reach: f64,
     hole_spacing: f64,
-}
-
-/// The places in a list that have a name.
-fn named<'a>(
-    kind: &'static str,
-    names: impl Iterator<Item = &'a String>,
-    name: &str,
-) -> Result<Vec<usize>, Error> {
-    let found: Vec<usize> =
-        names.enumerate().filter(|(_, other)| *other == name).map(|(index, _)| index).collect();
-    if found.is_empty() { Err(Error::Unknown { kind, name: name.into() }) } else { Ok(found) }
+    /// Whether the holes of vias have their margin, as a clearance.
+    is_roomy: bool,
 }
 
 fn through_via(board: &Board, class: &Class) -> Option<usize> {
@@ -74,9 +70,22 @@ fn through_via(board: &Board, class: &Class) -> Option<usize> {
     class.vias.iter().copied().find(|&via| board.layers.len() > 1 && all_layers(board) == layers(via))
 }
 
-fn profile_of(board: &Board, class: &Class, settings: &Settings) -> Profile {
+/// What other nets keep from a via's copper for the sake of its hole. `ring` is absent if the drill is not known.
+fn room_for_hole(settings: &Settings, is_roomy: bool, ring: Option<f64>) -> f64 {
+    match settings.hole_clearance {
+        Some(clearance) => clearance - ring.unwrap_or(0.0),
+        None => ring.filter(|_| is_roomy).map_or(0.0, |ring| HOLE_MARGIN - ring),
+    }
+}
+
+/// The least copper round the hole of a via that the board has.
+fn ring_of(via: &Item) -> Option<f64> {
+    via.drill.map(|drill| if via.shape.points.len() == 1 { via.shape.radius - drill / 2.0 } else { 0.0 })
+}
+
+fn profile_of(board: &Board, class: &Class, settings: &Settings, is_roomy: bool) -> Profile {
     let padstack = through_via(board, class).map(|via| &board.padstacks[via]);
-    let ring = padstack.and_then(|via| Some((via.radius() - via.drill? / 2.0).max(0.0))).unwrap_or(0.0);
+    let ring = padstack.and_then(|via| Some(via.radius() - via.drill? / 2.0));
     let clearance = |a: Kind, b: Kind| {
         let exception = class.exceptions.iter().rfind(|&&(p, q, _)| (p, q) == (a, b) || (q, p) == (a, b));
         let own =
@@ -84,68 +93,91 @@ fn profile_of(board: &Board, class: &Class, settings: &Settings) -> Profile {
         match (a, b) {
             (_, Kind::Keepout) => own,
             (_, Kind::Edge) => own.max(settings.edge_clearance.unwrap_or(0.0)),
-            (Kind::Via, _) | (_, Kind::Via) => own.max(settings.hole_clearance.unwrap_or(0.0) - ring),
+            (Kind::Via, _) | (_, Kind::Via) => own.max(room_for_hole(settings, is_roomy, ring)),
             _ => own,
         }
     };
-    let clearances = [Kind::Track, Kind::Via].map(|a| KINDS.map(|b| clearance(a, b)));
-    Profile { radius: class.width / 2.0, via: padstack.map(|via| via.radius()), ring, clearances }
+    Profile {
+        radius: class.width.max(settings.min_width.unwrap_or(0.0)) / 2.0,
+        via: padstack.map(|via| via.radius()),
+        ring: ring.unwrap_or(0.0),
+        clearances: [Kind::Track, Kind::Via].map(|a| KINDS.map(|b| clearance(a, b))),
+    }
+}
+
+fn layers_of(board: &Board, class: &Class, settings: &Settings) -> u32 {
+    let chosen = settings.class_layers.iter().rfind(|(name, _)| class.is_named(name));
+    let is_allowed = |layer: &usize| match chosen {
+        Some((_, names)) => names.contains(&board.layers[*layer].name),
+        None => class.layers.contains(layer),
+    };
+    let mask = (0..board.layers.len()).filter(is_allowed).fold(0, |mask, layer| mask | 1 << layer);
+    if mask == 0 { all_layers(board) } else { mask }
 }
 
 impl<'a> Rules<'a> {
+    /// The rules of a board and settings that have been validated.
     pub fn new(board: &'a Board, settings: &'a Settings) -> Result<Self, Error> {
-        let classes = |name: &str| named("class", board.classes.iter().map(|class| &class.name), name);
-        let layer = |name: &str| Ok(named("layer", board.layers.iter().map(|layer| &layer.name), name)?[0]);
-        let mask = |layers: &[usize]| layers.iter().fold(0, |mask, layer| mask | 1u32 << layer);
-        let mut layers: Vec<u32> = board.classes.iter().map(|class| mask(&class.layers)).collect();
-        for (class, names) in &settings.class_layers {
-            let allowed = names.iter().map(|name| layer(name)).collect::<Result<Vec<_>, Error>>()?;
-            classes(class)?.into_iter().for_each(|class| layers[class] = mask(&allowed));
-        }
-        let mut directions = board.layers.iter().map(|layer| layer.direction).collect::<Vec<_>>();
-        for (name, &direction) in &settings.directions {
-            directions[layer(name)?] = Some(direction);
-        }
+        Self::worked_out(board, settings, false)
+    }
 
-        let mut profiles = vec![profile_of(board, &board.classes[0], settings)];
+    /// The same rules with a margin round the holes of vias, if that asks for more than they do.
+    pub fn roomy(&self) -> Option<Self> {
+        let is_tight = |profile: &Profile| {
+            let least = profile.clearances[1][..4].iter().copied().fold(f64::MAX, f64::min);
+            profile.ring > 0.0 && profile.ring + least < HOLE_MARGIN - MARGIN
+        };
+        let mut wanted = self.nets.iter().filter(|net| net.is_wanted);
+        let differs =
+            self.settings.hole_clearance.is_none() && wanted.any(|net| is_tight(&self.profiles[net.profile]));
+        differs.then(|| Self::worked_out(self.board, self.settings, true).ok())?
+    }
+
+    fn worked_out(board: &'a Board, settings: &'a Settings, is_roomy: bool) -> Result<Self, Error> {
+        let directions = board
+            .layers
+            .iter()
+            .map(|layer| settings.directions.get(&layer.name).copied().or(layer.direction))
+            .collect();
+        let [chosen, skipped] =
+            [&settings.nets, &settings.skip_nets].map(|names| names.iter().collect::<HashSet<_>>());
+        let is_choosy = !(settings.nets.is_empty() && settings.classes.is_empty());
+
+        let mut profiles = vec![profile_of(board, &board.classes[0], settings, is_roomy)];
         let mut nets = Vec::with_capacity(board.nets.len());
         for net in &board.nets {
             let class = &board.classes[net.class];
-            let own = profile_of(board, class, settings);
+            let own = profile_of(board, class, settings, is_roomy);
             let profile = profiles.iter().position(|other| *other == own).unwrap_or(profiles.len());
             profiles.extend((profile == profiles.len()).then_some(own));
             within_limit("different sets of rules", profiles.len(), limits::RULE_SETS)?;
+            let is_in = |classes: &[String]| classes.iter().any(|name| class.is_named(name));
+            let is_chosen = !is_choosy || chosen.contains(&net.name) || is_in(&settings.classes);
             nets.push(NetRules {
                 profile,
                 padstack: through_via(board, class),
-                layers: if layers[net.class] == 0 { all_layers(board) } else { layers[net.class] },
-                is_wanted: settings.nets.is_empty() && settings.classes.is_empty(),
+                layers: layers_of(board, class, settings),
+                is_wanted: is_chosen && !skipped.contains(&net.name) && !is_in(&settings.skip_classes),
             });
-        }
-        let choices =
-            [(&settings.nets, &settings.classes, true), (&settings.skip_nets, &settings.skip_classes, false)];
-        for (net_names, class_names, is_wanted) in choices {
-            for name in net_names {
-                let found = named("net", board.nets.iter().map(|net| &net.name), name)?;
-                found.into_iter().for_each(|net| nets[net].is_wanted = is_wanted);
-            }
-            for name in class_names {
-                let found = classes(name)?;
-                let members = nets.iter_mut().zip(&board.nets).filter(|(_, net)| found.contains(&net.class));
-                members.for_each(|(rules, _)| rules.is_wanted = is_wanted);
-            }
         }
 
         let narrowest = profiles.iter().map(|profile| 2.0 * profile.radius).fold(THINNEST, f64::min);
         // A CAD tool's least width of 0 means that it has no such rule.
         let least_radius = settings.min_width.filter(|&width| width > 0.0).unwrap_or(narrowest) / 2.0;
-        let hole_spacing = settings
-            .hole_spacing
-            .unwrap_or(if profiles.iter().any(|profile| profile.ring > 0.0) { HOLE_SPACING } else { 0.0 });
+        let knows_drills = board.padstacks.iter().any(|via| via.drill.is_some());
+        let hole_spacing = settings.hole_spacing.unwrap_or(if knows_drills { HOLE_SPACING } else { 0.0 });
+        // A hole may be wider than a via's copper on some layer.
+        let rims =
+            board.padstacks.iter().flat_map(|via| via.copper.iter().map(move |(_, shape)| (via, shape)));
+        let overhangs = rims
+            .filter(|(_, shape)| shape.points.len() == 1)
+            .filter_map(|(via, shape)| Some(via.drill? / 2.0 - shape.radius));
+        let from_holes = hole_spacing.max(room_for_hole(settings, is_roomy, Some(0.0)))
+            + 2.0 * overhangs.fold(0.0, f64::max);
         let clearances = profiles.iter().flat_map(|profile| profile.clearances.as_flattened()).copied();
-        let reach =
-            clearances.chain(settings.hole_clearance).fold(hole_spacing.max(SOLDER_DAM), f64::max) + MARGIN;
-        Ok(Self { board, settings, profiles, nets, directions, least_radius, reach, hole_spacing })
+        let clearances = clearances.chain(board.pads.iter().map(|pad| pad.clearance));
+        let reach = clearances.fold(from_holes.max(SOLDER_DAM), f64::max) + MARGIN;
+        Ok(Self { board, settings, profiles, nets, directions, least_radius, reach, hole_spacing, is_roomy })
     }
 
     #[inline]
@@ -164,6 +196,7 @@ impl<'a> Rules<'a> {
     #[inline]
     pub fn clearance_to(&self, profile: usize, kind: Kind, item: &Item) -> Option<f64> {
         let own = self.profiles[profile].clearances[kind as usize][item.kind as usize];
+        let by_class = || self.clearance(profile, kind, self.profile(item.net), item.kind);
         match item.source {
             Source::Edge => Some(own),
             Source::Keepout(keepout) => {
@@ -172,7 +205,20 @@ impl<'a> Rules<'a> {
                 (if kind == Kind::Via { keepout.bars_vias } else { keepout.bars_tracks })
                     .then_some(own.max(hole))
             }
-            _ => Some(self.clearance(profile, kind, self.profile(item.net), item.kind)),
+            Source::Via(_) => {
+                Some(by_class().max(room_for_hole(self.settings, self.is_roomy, ring_of(item))))
+            }
+            Source::Pad(pad) => Some(by_class().max(self.board.pads[pad].clearance)),
+            Source::Track(..) => Some(by_class()),
+        }
+    }
+
+    /// What copper keeps from an item wherever there is room, though no rule says so.
+    pub fn margin_to(&self, item: &Item) -> Option<f64> {
+        match item.source {
+            Source::Edge => self.settings.edge_clearance.is_none().then_some(EDGE_MARGIN),
+            _ => (item.is_mounting_hole(self.board) && self.settings.hole_clearance.is_none())
+                .then_some(HOLE_MARGIN),
         }
     }
 
@@ -195,6 +241,9 @@ impl<'a> Rules<'a> {
             Source::Keepout(keepout) if self.board.keepouts[keepout].is_hole => {
                 self.settings.hole_spacing.map(|spacing| spacing - self.profiles[profile].ring)
             }
+            Source::Via(_) => Some(
+                (self.hole_spacing - self.profiles[profile].ring - ring_of(item).unwrap_or(0.0)).max(0.0),
+            ),
             _ => self.via_spacing(profile, self.profile(item.net), item.kind),
         }
     }

@@ -1,5 +1,7 @@
 //! Refuses a board whose numbers or indexes would lead the rest astray.
 
+use blockroute_core::HashSet;
+
 use crate::geometry::{Point, Rect, Shape};
 use crate::model::{Board, Error, Settings, Wiring, limits};
 
@@ -99,7 +101,13 @@ pub(crate) fn validate(board: &Board, settings: &Settings) -> Result<(), Error> 
     each(
         &board.pads,
         |_, pad| format!("pad {:?}", pad.name()),
-        |pad| pad.net.map_or(Ok(()), net).and(points(&[pad.at])).and(copper(&pad.copper)),
+        |pad| {
+            pad.net.map_or(Ok(()), net).and(points(&[pad.at])).and(copper(&pad.copper)).and(length(
+                "clearance",
+                pad.clearance,
+                0.0,
+            ))
+        },
     )?;
     validate_wiring(board, &board.wiring)?;
     let size = Rect::around(board.outline.iter().flatten().copied()).size();
@@ -114,7 +122,26 @@ pub(crate) fn validate(board: &Board, settings: &Settings) -> Result<(), Error> 
         ("plane clearance", settings.plane_clearance),
         ("plane neck", settings.plane_neck),
     ];
-    each(&lengths, |_, _| "settings".into(), |(name, value)| length(name, value.unwrap_or(0.0), 0.0))
+    each(&lengths, |_, _| "settings".into(), |(name, value)| length(name, value.unwrap_or(0.0), 0.0))?;
+    validate_names(board, settings)
+}
+
+fn known<'a>(
+    kind: &'static str,
+    mut names: impl Iterator<Item = &'a String>,
+    has: impl Fn(&str) -> bool,
+) -> Result<(), Error> {
+    names.find(|name| !has(name)).map_or(Ok(()), |name| Err(Error::Unknown { kind, name: name.clone() }))
+}
+
+fn validate_names(board: &Board, settings: &Settings) -> Result<(), Error> {
+    let Settings { nets, skip_nets, classes, skip_classes, class_layers, directions, .. } = settings;
+    let layers = class_layers.values().flatten().chain(directions.keys());
+    known("layer", layers, |name| board.layers.iter().any(|layer| layer.name == name))?;
+    let classes = classes.iter().chain(skip_classes).chain(class_layers.keys());
+    known("class", classes, |name| board.classes.iter().any(|class| class.is_named(name)))?;
+    let names: HashSet<&str> = board.nets.iter().map(|net| &*net.name).collect();
+    known("net", nets.iter().chain(skip_nets), |name| names.contains(name))
 }
 
 pub(crate) fn validate_wiring(board: &Board, wiring: &Wiring) -> Result<(), Error> {

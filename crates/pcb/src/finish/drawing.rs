@@ -1,6 +1,5 @@
 //! Redraws every net off the grid, and turns it into tracks and vias.
 
-use blockroute_core::Monitor;
 use rayon::prelude::*;
 
 use super::entries::square_entries;
@@ -11,7 +10,6 @@ use super::widen::widen;
 use crate::design::Design;
 use crate::grid::{Copper, Piece};
 use crate::maze::Route;
-use crate::model::{Track, Via, Wiring};
 
 /// The nets that are redrawn at once.
 const BATCH: usize = 16;
@@ -37,21 +35,19 @@ fn replace(copper: &mut Copper<'_>, old: &mut Vec<Piece>, new: Vec<Piece>) {
 }
 
 /// Changes the routes' pieces, which then no longer follow their hops.
-pub(crate) fn redraw(
-    design: &Design<'_>,
-    copper: &mut Copper<'_>,
-    routes: &mut [Route],
-    passes: u32,
-    monitor: &Monitor<'_>,
-) {
+pub(crate) fn redraw(design: &Design<'_>, copper: &mut Copper<'_>, routes: &mut [Route], passes: u32) {
     let nets: Vec<u32> =
         (0..routes.len() as u32).filter(|&net| !routes[net as usize].pieces.is_empty()).collect();
-    for batch in (0..passes).flat_map(|_| nets.chunks(BATCH)).take_while(|_| !monitor.poll()) {
+    for batch in (0..passes).flat_map(|_| nets.chunks(BATCH)).take_while(|_| !design.deadline.monitor.poll())
+    {
         let draw = |net: u32, copper: &Copper<'_>, routes: &[Route]| {
             drawn_tight(&routes[net as usize], &Critic::new(design, copper, net))
         };
         let drawings: Vec<Vec<Piece>> = batch.par_iter().map(|&net| draw(net, copper, routes)).collect();
         for (&net, mut pieces) in batch.iter().zip(drawings) {
+            if design.deadline.is_due() {
+                break;
+            }
             if !pieces.iter().all(|piece| copper.has_room(piece)) {
                 pieces = draw(net, copper, routes);
             }
@@ -64,17 +60,5 @@ pub(crate) fn redraw(
             let widened = widen(pieces, &critic);
             replace(copper, pieces, widened);
         }
-    }
-}
-
-pub(crate) fn write_out(design: &Design<'_>, routes: &[Route], wiring: &mut Wiring) {
-    for (net, route) in routes.iter().enumerate() {
-        let Sketch { lines, vias, .. } = Sketch::new(net as u32, &route.pieces, &route.roots);
-        let lines = lines.into_iter().filter(|line| line.points.len() > 1);
-        wiring
-            .tracks
-            .extend(lines.map(|line| Track::new(Some(net), line.layer, 2.0 * line.radius, line.points)));
-        let padstack = design.rules.nets[net].padstack;
-        wiring.vias.extend(vias.iter().filter_map(|via| Some(Via::new(Some(net), padstack?, via.segment.0))));
     }
 }

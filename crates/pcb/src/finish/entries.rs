@@ -1,7 +1,7 @@
 //! Leads tracks straight out of pads, where that costs next to nothing.
 
 use super::sketch::{Critic, End, Line, Sketch, tidy};
-use crate::design::Source;
+
 use crate::geometry::{Point, Segment, Shape};
 use crate::maze::Root;
 
@@ -26,7 +26,7 @@ fn squared(arm: &Line, pad: &Shape, price: impl Fn(&Line) -> f64, critic: &Criti
             for corner in bend.doglegs(arm.points[kept]) {
                 let lead = [start, bend, corner, arm.points[kept]];
                 let line = Line { points: tidy(lead.iter().chain(&arm.points[kept..]).copied()), ..*arm };
-                if line.points.len() > 1 && price(&line) < least && critic.fits_along(arm, &lead) {
+                if line.points.len() > 1 && price(&line) < least && critic.allows(arm, &lead, &line.points) {
                     (least, best) = (price(&line), Some(line));
                 }
             }
@@ -37,15 +37,12 @@ fn squared(arm: &Line, pad: &Shape, price: impl Fn(&Line) -> f64, critic: &Criti
 
 pub(super) fn square_entries(sketch: &mut Sketch, roots: &[Root], critic: &Critic<'_>) {
     let design = critic.design;
-    for root in roots {
-        let items =
-            design.terminals[root.terminal as usize].items.iter().map(|&id| &design.items[id as usize]);
-        let mut pads =
-            items.filter(|item| matches!(item.source, Source::Pad(_)) && item.layers >> root.layer & 1 != 0);
+    for root in roots.iter().take_while(|_| !design.deadline.is_due()) {
+        let pad = &design.items[root.item as usize];
         // A round pad has no sides.
-        let Some(pad) = pads.find(|pad| pad.shape.points.len() > 1 && pad.shape.covers(root.at)) else {
+        if !pad.is_pad() || pad.shape.points.len() == 1 {
             continue;
-        };
+        }
         let ends: Vec<End> = sketch.ends.get(&root.at.key()).into_iter().flatten().copied().collect();
         for (index, is_last) in ends {
             let (line, far) = (&sketch.lines[index], sketch.neighbours((index, !is_last)));

@@ -46,7 +46,12 @@ fn places(arms: &Arms) -> SmallVec<[Point; 16]> {
 }
 
 /// The cheapest way to lead an arm from another place, of those that `fits`.
-fn led_from(arm: &Line, place: Point, critic: &Critic<'_>, fits: impl Fn(&[Point]) -> bool) -> Option<Line> {
+fn led_from(
+    arm: &Line,
+    place: Point,
+    critic: &Critic<'_>,
+    fits: impl Fn(&[Point], &[Point]) -> bool,
+) -> Option<Line> {
     let mut ways: SmallVec<[(f64, Points, [Point; 3]); 4]> = SmallVec::new();
     for kept in 1..arm.points.len().min(3) {
         for corner in place.doglegs(arm.points[kept]) {
@@ -55,7 +60,7 @@ fn led_from(arm: &Line, place: Point, critic: &Critic<'_>, fits: impl Fn(&[Point
         }
     }
     ways.sort_by(|a, b| a.0.total_cmp(&b.0));
-    ways.into_iter().find(|way| fits(&way.2)).map(|way| Line { points: way.1, ..*arm })
+    ways.into_iter().find(|way| fits(&way.2, &way.1)).map(|way| Line { points: way.1, ..*arm })
 }
 
 /// Tells whether the joint moved.
@@ -67,18 +72,21 @@ fn move_joint(sketch: &mut Sketch, at: Point, ends: &[End], via: Option<usize>, 
     let arms: Arms = ends.iter().map(arm).collect();
     let (mut least, mut best) = (price(&arms, critic) - LEAST_GAIN, None);
     for place in places(&arms).into_iter().filter(|place| place.key() != at.key()) {
-        let hoped: Option<Arms> = arms.iter().map(|arm| led_from(arm, place, critic, |_| true)).collect();
+        let hoped: Option<Arms> = arms.iter().map(|arm| led_from(arm, place, critic, |_, _| true)).collect();
         let via_fits = |via: usize| {
             let moved = Piece { segment: Segment(place, place), ..sketch.vias[via] };
             let mut others = sketch.vias.iter().enumerate().filter(|(other, _)| *other != via);
             critic.fits(&moved)
+                && moved.intrusion(critic.design) <= sketch.vias[via].intrusion(critic.design)
                 && others.all(|(_, other)| *other != moved && !moved.clashes(other, critic.design.rules))
         };
         if hoped.is_none_or(|hoped| price(&hoped, critic) >= least) || !via.is_none_or(via_fits) {
             continue;
         }
-        let led: Option<Arms> =
-            arms.iter().map(|arm| led_from(arm, place, critic, |way| critic.fits_along(arm, way))).collect();
+        let led: Option<Arms> = arms
+            .iter()
+            .map(|arm| led_from(arm, place, critic, |part, whole| critic.allows(arm, part, whole)))
+            .collect();
         if let Some(led) =
             led.filter(|led| price(led, critic) < least && led.iter().all(|arm| arm.points.len() > 1))
         {
@@ -98,7 +106,8 @@ fn move_joint(sketch: &mut Sketch, at: Point, ends: &[End], via: Option<usize>, 
 /// Tells whether any joint moved.
 pub(super) fn move_joints(sketch: &mut Sketch, roots: &[Root], critic: &Critic<'_>) -> bool {
     let mut is_changed = false;
-    for own in (0..sketch.lines.len()).flat_map(|index| [(index, false), (index, true)]) {
+    let all = (0..sketch.lines.len()).flat_map(|index| [(index, false), (index, true)]);
+    for own in all.take_while(|_| !critic.design.deadline.is_due()) {
         let line = &sketch.lines[own.0];
         let at = line.points[if own.1 { line.points.len() - 1 } else { 0 }];
         let mut ends = sketch.ends.get(&at.key()).cloned().unwrap_or_default();

@@ -41,14 +41,14 @@ pub(super) fn tighten(sketch: &mut Sketch, index: usize, critic: &Critic<'_>) ->
             + meetings.map(|(way, own)| critic.price_of_meeting(way, own.octant())).sum::<f64>()
     };
     let (mut least, mut from, mut is_changed) = (price(line, &line.points), 0, false);
-    while from + 2 < line.points.len() {
+    while from + 2 < line.points.len() && !critic.design.deadline.is_due() {
         let points = &line.points;
         let better = shortcuts(points, from).find_map(|(corners, to)| {
             let changed: Points = tidy(points[..=from].iter().chain(&corners).chain(&points[to..]).copied());
             let price = price(line, &changed);
             let way = [points[from], corners[0], corners[1], points[to]];
             let new = if corners[0] == corners[1] { &way[..] } else { &way[1..3] };
-            (price < least - LEAST_GAIN && critic.fits_along(line, new)).then_some((changed, price))
+            (price < least - LEAST_GAIN && critic.allows(line, new, &changed)).then_some((changed, price))
         });
         match better {
             Some(better) => ((line.points, least), from, is_changed) = (better, from.saturating_sub(2), true),

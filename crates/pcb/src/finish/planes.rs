@@ -7,31 +7,39 @@ use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
-use super::fill::{Fill, Pour};
-use crate::design::{Design, Source, all_layers, layers_in};
-use crate::geometry::Point;
+use crate::design::Design;
+use crate::fill::{Fill, Pour, Sheet};
+use crate::geometry::{Point, Rect, Shape};
+use crate::items::{Source, all_layers, layers_in};
 use crate::maze::Route;
-use crate::model::Kind;
+use crate::model::{Kind, Plane};
 
-/// KiCad's defaults, which are more than most designers ask for.
-const CLEARANCE: f64 = 0.508;
-const NECK: f64 = 0.254;
+/// How long after the deadline planes are still filled. Without its fill, a net keeps all its tracks.
+const GRACE: std::time::Duration = std::time::Duration::from_millis(150);
 
-/// A fill that can be relied on.
-fn cautious(design: &Design<'_>) -> Pour {
-    let settings = design.rules.settings;
-    Pour {
-        clearance: settings.plane_clearance.unwrap_or(CLEARANCE),
-        neck: settings.plane_neck.unwrap_or(NECK),
-        spokes: 2,
+/// What a plane can be relied on to fill, among the board's own copper and the routes.
+fn fill(design: &Design<'_>, plane: &Plane, routes: &[Route]) -> Option<Fill> {
+    let (rules, net, stop) = (design.rules, plane.net as u32, || design.deadline.is_past(GRACE));
+    let (limit, profile) = (design.outline.as_ref().map(|_| design.bounds), rules.profile(net));
+    let mut sheet =
+        (!stop()).then(|| Sheet::new(rules.board, plane, limit, Pour::cautious(rules.settings), &stop))?;
+    let (near, layer) = (sheet.bounds.grown(rules.reach), 1 << plane.layer);
+    for item in design.items.iter().filter(|item| item.layers & layer != 0 && item.bounds.meets(near)) {
+        match rules.distance_to(net, profile, Kind::Track, item) {
+            Some(distance) => sheet.keep_off(&item.shape, distance),
+            None if item.is_pad() => sheet.relieve(&item.shape),
+            None => {}
+        }
     }
-}
-
-/// The most that a fill can be hoped to reach.
-fn hopeful(design: &Design<'_>) -> Pour {
-    let settings = design.rules.settings;
-    let neck = settings.plane_neck.unwrap_or(design.rules.least_radius * 2.0);
-    Pour { clearance: settings.plane_clearance.unwrap_or(0.0), neck, spokes: 1 }
+    let pieces = routes
+        .iter()
+        .flat_map(|route| &route.pieces)
+        .filter(|piece| piece.net != net && piece.layers & layer != 0);
+    for piece in pieces.filter(|piece| piece.segment.bounds().grown(piece.radius).meets(near)) {
+        let shape = Shape::path([piece.segment.0, piece.segment.1], 2.0 * piece.radius);
+        sheet.keep_off(&shape, piece.distance_for(rules, profile, Kind::Track));
+    }
+    sheet.filled()
 }
 
 /// One net as a graph. Its vertices are the design's items, then islands and the ends of pieces.
@@ -43,22 +51,27 @@ struct Circuit {
 }
 
 impl Circuit {
-    fn new(design: &Design<'_>, routes: &[Route], net: usize, pour: Pour) -> Self {
+    fn new(design: &Design<'_>, routes: &[Route], net: usize) -> Self {
         let (board, route) = (design.rules.board, &routes[net]);
         let planes = board.planes.par_iter().filter(|plane| plane.net == net);
-        let fills: Vec<Fill<'_>> = planes.map(|plane| Fill::new(design, plane, routes, pour)).collect();
+        let fills: Vec<Fill> = planes.filter_map(|plane| fill(design, plane, routes)).collect();
         let (mut count, mut joins) = (design.items.len() as u32, Vec::new());
         let mut fresh = |number: usize| {
             count += number as u32;
             count - number as u32
         };
-        let fills: Vec<(u32, Fill<'_>)> =
+        let fills: Vec<(u32, Fill)> =
             fills.into_iter().map(|fill| (fresh(fill.island_count), fill)).collect();
-        let on = |layers: u32| fills.iter().filter(move |(_, fill)| layers >> fill.plane.layer & 1 != 0);
+        let on = |layers: u32, bounds: Rect| {
+            let reaches =
+                move |(_, fill): &&(u32, Fill)| layers >> fill.layer & 1 != 0 && fill.bounds.meets(bounds);
+            let fills = if design.deadline.is_past(GRACE) { &[] } else { &fills[..] };
+            fills.iter().filter(reaches)
+        };
 
         for (id, item) in (0..).zip(&design.items).filter(|(_, item)| item.net as usize == net) {
             joins.push((id, design.groups[id as usize]));
-            for (first, fill) in on(item.layers) {
+            for (first, fill) in on(item.layers, item.bounds) {
                 let anchors = item.anchors(board, design.wiring);
                 let islands = match item.source {
                     Source::Pad(_) => fill.islands_at_pad(item, anchors[0]),
@@ -71,7 +84,7 @@ impl Circuit {
         let mut corner =
             |at: Point, layer: usize| *corners.entry((at.key(), layer)).or_insert_with(|| fresh(1));
         for root in &route.roots {
-            joins.push((corner(root.at, root.layer), design.terminals[root.terminal as usize].items[0]));
+            joins.push((corner(root.at, root.layer), root.item));
         }
         let mut edges = Vec::new();
         for (index, piece) in route.pieces.iter().enumerate() {
@@ -87,7 +100,7 @@ impl Circuit {
                     index,
                     ends,
                 ));
-                for (first, fill) in on(1 << layer) {
+                for (first, fill) in on(1 << layer, piece.segment.bounds()) {
                     let covered =
                         [from, to].into_iter().filter_map(|at| Some((at, fill.island_at(at, piece.radius)?)));
                     joins.extend(covered.map(|(at, island)| (corner(at, layer), first + island)));
@@ -112,49 +125,32 @@ impl Circuit {
         terminals
             .chain(self.edges.iter().flat_map(|edge| edge.2))
             .for_each(|end| degrees[labels[end as usize] as usize] += 1);
-        let mut count = usize::MAX;
-        while count != self.edges.len() {
-            count = self.edges.len();
-            self.edges.retain(|edge| {
-                let ends = edge.2.map(|end| labels[end as usize] as usize);
-                let is_loose = ends.iter().any(|&end| degrees[end] == 1);
-                ends.iter().for_each(|&end| degrees[end] -= i32::from(is_loose));
-                !is_loose
-            });
+        // The one edge left at a vertex is what remains of this sum.
+        let ends = |edge: usize| self.edges[edge].2.map(|end| labels[end as usize] as usize);
+        let (mut sums, mut is_kept) = (vec![0; labels.len()], vec![true; self.edges.len()]);
+        (0..self.edges.len()).for_each(|edge| ends(edge).into_iter().for_each(|end| sums[end] ^= edge));
+        for mut leaf in 0..labels.len() {
+            while degrees[leaf] == 1 {
+                let (edge, [a, b]) = (sums[leaf], ends(sums[leaf]));
+                for end in [a, b] {
+                    (degrees[end], sums[end]) = (degrees[end] - 1, sums[end] ^ edge);
+                }
+                (is_kept[edge], leaf) = (false, leaf ^ a ^ b);
+            }
         }
         let mut is_needed = vec![false; pieces];
-        self.edges.iter().for_each(|edge| is_needed[edge.1] = true);
+        self.edges.iter().zip(is_kept).for_each(|(edge, is_kept)| is_needed[edge.1] |= is_kept);
         is_needed
     }
 }
 
 /// Takes out the pieces that planes make needless.
 pub(crate) fn leave_to_planes(design: &Design<'_>, routes: &mut [Route]) {
-    for net in 0..routes.len() {
-        if !routes[net].pieces.is_empty() && design.rules.board.planes.iter().any(|plane| plane.net == net) {
-            let circuit = Circuit::new(design, routes, net, cautious(design));
+    for net in (0..routes.len()).filter(|&net| design.planes[net] != 0) {
+        if !routes[net].pieces.is_empty() && !design.deadline.is_past(GRACE) {
+            let circuit = Circuit::new(design, routes, net);
             let mut is_needed = circuit.needed(design, net, routes[net].pieces.len()).into_iter();
             routes[net].pieces.retain(|_| is_needed.next() == Some(true));
         }
     }
-}
-
-/// A net's terminals, in the groups that its pieces and planes join.
-pub(crate) fn groups_of(design: &Design<'_>, routes: &[Route], net: usize) -> Vec<Vec<usize>> {
-    let Circuit { mut sets, edges } = Circuit::new(design, routes, net, hopeful(design));
-    for (_, _, [a, b]) in edges {
-        sets.union(a, b);
-    }
-    let label = |terminal: &usize| sets.find(design.terminals[*terminal].items[0]);
-    let mut terminals: Vec<usize> = design.nets[net].clone().collect();
-    terminals.sort_by_key(label);
-    terminals.chunk_by(|a, b| label(a) == label(b)).map(<[usize]>::to_vec).collect()
-}
-
-/// Whether the board's own wiring and planes already join every net.
-pub(crate) fn is_finished(design: &Design<'_>) -> bool {
-    let apart = || (0..design.nets.len()).filter(|&net| design.nets[net].len() > 1);
-    let routes = vec![Route::default(); design.nets.len()];
-    apart().all(|net| design.rules.board.planes.iter().any(|plane| plane.net == net))
-        && apart().all(|net| groups_of(design, &routes, net).len() == 1)
 }

@@ -19,6 +19,9 @@ const NECK: f64 = 4.0;
 /// How much cheaper a track is that a plane will probably replace.
 const IN_PLANE: f64 = 0.3;
 
+/// How many times dearer a track is on a layer that is not its class's.
+const OFF_LAYER: f64 = 8.0;
+
 /// A track of one width from one joint, via or terminal to the next.
 #[derive(Clone)]
 pub(super) struct Line {
@@ -153,8 +156,7 @@ pub(super) struct Critic<'a> {
 
 impl<'a> Critic<'a> {
     pub fn new(design: &'a Design<'a>, copper: &'a Copper<'a>, net: u32) -> Self {
-        let planes = design.rules.board.planes.iter().filter(|plane| plane.net == net as usize);
-        Self { design, copper, net, planes: planes.fold(0, |mask, plane| mask | 1 << plane.layer) }
+        Self { design, copper, net, planes: design.planes[net as usize] }
     }
 
     pub fn full_radius(&self) -> f64 {
@@ -165,10 +167,20 @@ impl<'a> Critic<'a> {
         let radius = piece.radius + MARGIN;
         self.design.has_room(self.net, piece.kind, piece.layers, piece.segment, radius)
             && self.copper.has_room(&Piece { radius, ..*piece })
+            && (piece.kind == Kind::Via || self.design.allows_track(self.net, piece.layer(), piece.segment))
     }
 
-    pub fn fits_along(&self, line: &Line, points: &[Point]) -> bool {
-        Hop::tracks(self.net, line.layer as u8, points, line.radius).all(|piece| self.fits(&piece))
+    fn intrusion(&self, line: &Line, points: &[Point]) -> f64 {
+        Hop::tracks(self.net, line.layer as u8, points, line.radius)
+            .map(|piece| piece.intrusion(self.design))
+            .sum()
+    }
+
+    /// Whether a line may become `whole`, of which `part` is new. It may not go further into margins.
+    pub fn allows(&self, line: &Line, part: &[Point], whole: &[Point]) -> bool {
+        Hop::tracks(self.net, line.layer as u8, part, line.radius).all(|piece| self.fits(&piece))
+            && (self.intrusion(line, part) == 0.0
+                || self.intrusion(line, whole) <= self.intrusion(line, &line.points))
     }
 
     /// Length and corners, in millimetres.
@@ -178,6 +190,9 @@ impl<'a> Critic<'a> {
             let way = (ends[1] - ends[0]).octant();
             length += ends[0].distance(ends[1]);
             turns += last.replace(way).map_or(0.0, |last| TURNS[usize::from(turn_between(last, way))]);
+        }
+        if self.design.rules.nets[self.net as usize].layers >> line.layer & 1 == 0 {
+            length *= OFF_LAYER;
         }
         let price =
             length * if line.radius < self.full_radius() { NECK } else { 1.0 } + turns * self.design.pitch;

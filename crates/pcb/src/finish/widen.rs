@@ -7,10 +7,13 @@ use crate::grid::Piece;
 /// The length at which a neck is tried.
 const BIT: f64 = 0.04;
 const MOST_BITS: f64 = 512.0;
+/// How long after the deadline necks are still widened.
+const GRACE: std::time::Duration = std::time::Duration::from_millis(100);
 /// Widths are whole multiples of twice this.
-const GRAIN: f64 = 0.005;
+pub(super) const GRAIN: f64 = 0.005;
 
-fn widest(piece: Piece, critic: &Critic<'_>) -> Piece {
+/// The piece at the most that fits of its class's width, and no narrower than it is.
+pub(super) fn widest(piece: Piece, critic: &Critic<'_>) -> Piece {
     let (mut fits, mut fails) = ((piece.radius / GRAIN) as u32, (critic.full_radius() / GRAIN) as u32 + 1);
     while fits + 1 < fails {
         let middle = (fits + fails) / 2;
@@ -26,7 +29,10 @@ fn widest(piece: Piece, critic: &Critic<'_>) -> Piece {
 pub(super) fn widen(pieces: &[Piece], critic: &Critic<'_>) -> Vec<Piece> {
     let (full, mut widened) = (critic.full_radius(), Vec::with_capacity(pieces.len()));
     for piece in pieces {
-        if piece.radius >= full || piece.kind == crate::model::Kind::Via {
+        if piece.radius >= full
+            || piece.kind == crate::model::Kind::Via
+            || critic.design.deadline.is_past(GRACE)
+        {
             widened.push(*piece);
             continue;
         }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::point::{Point, Rect, Segment};
+use super::shape::Shape;
 
 const MOST_BUCKETS: f64 = 65_536.0;
 
@@ -64,7 +65,11 @@ impl<T: Copy + PartialEq> Buckets<T> {
         }
     }
 
-    pub fn insert_box(&mut self, Rect { low, high }: Rect, value: T) {
+    pub fn insert_shape(&mut self, shape: &Shape, reach: f64, value: T) {
+        if let [a, b] = shape.points[..] {
+            return self.insert(Segment(a, b), shape.radius + reach, value);
+        }
+        let Rect { low, high } = shape.bounds().grown(reach);
         let Squares { origin, columns, rows, .. } = self.squares;
         let (first, last) = self.squares.range(low.y - origin.y, high.y - origin.y, rows);
         let (from, to) = self.squares.range(low.x - origin.x, high.x - origin.x, columns);

@@ -161,6 +161,13 @@ impl Segment {
         }
     }
 
+    /// Whether a ray from the point along x crosses this segment. Of two that meet on the ray, one counts.
+    #[inline]
+    pub fn passes_right_of(self, point: Point) -> bool {
+        let Self(a, b) = self;
+        (a.y > point.y) != (b.y > point.y) && ((b - a).cross(point - a) > 0.0) == (b.y > a.y)
+    }
+
     #[inline]
     fn crosses(self, other: Self) -> bool {
         let parts = |a: Self, b: Self| (a.1 - a.0).cross(b.0 - a.0) * (a.1 - a.0).cross(b.1 - a.0) < -1e-18;

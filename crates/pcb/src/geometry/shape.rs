@@ -88,10 +88,7 @@ impl Shape {
 
     /// Whether the point is inside a filled core.
     pub(crate) fn encloses(&self, point: Point) -> bool {
-        let flips = |Segment(a, b): Segment| {
-            (a.y > point.y) != (b.y > point.y) && ((b - a).cross(point - a) > 0.0) == (b.y > a.y)
-        };
-        self.is_filled && self.fold_edges(false, |inside, edge| inside ^ flips(edge))
+        self.is_filled && self.fold_edges(false, |inside, edge| inside ^ edge.passes_right_of(point))
     }
 
     /// From the shape's rim to a segment; not above zero where they meet.
@@ -105,6 +102,18 @@ impl Shape {
             if is_far { least } else { least.min(edge.distance_squared(segment)) }
         };
         self.fold_edges(f64::MAX, nearer).sqrt() - self.radius
+    }
+
+    /// The radius of the widest track along a segment that lies wholly within the shape.
+    pub(crate) fn depth(&self, segment: Segment) -> f64 {
+        if self.encloses(segment.0) {
+            let rim = self.fold_edges(f64::MAX, |least, edge| least.min(edge.distance_squared(segment)));
+            return if rim > 0.0 { rim.sqrt() + self.radius } else { 0.0 };
+        }
+        let farther_end = |edge: Segment| {
+            edge.nearest(segment.0).distance(segment.0).max(edge.nearest(segment.1).distance(segment.1))
+        };
+        self.radius - self.fold_edges(f64::MAX, |least, edge| least.min(farther_end(edge)))
     }
 
     pub(crate) fn covers(&self, point: Point) -> bool {

@@ -27,6 +27,11 @@ impl Piece {
         self.layers.trailing_zeros() as usize
     }
 
+    /// How much of it lies in the margins of the board's edge and holes.
+    pub fn intrusion(&self, design: &Design<'_>) -> f64 {
+        design.margins.intrusion(self.layers, self.segment, self.radius)
+    }
+
     /// What a track or via of another net keeps from this piece.
     #[inline]
     pub fn distance_for(&self, rules: &Rules<'_>, profile: usize, kind: Kind) -> f64 {

@@ -3,11 +3,11 @@
 //! They come in levels, and a terminal gets the next only when it has trouble: first along a pad's axis,
 //! then in every direction and further out, then narrower than they need be for the fixed things alone.
 
-use super::lattice::{Lattice, Spot};
 use super::maps::{TrackMap, ViaMap, owner_of};
 use super::rays::{Surroundings, landings};
-use crate::design::{Design, Item, Source, Terminal, layers_in};
-use crate::geometry::{Point, Segment};
+use crate::design::{Design, Terminal};
+use crate::geometry::{Lattice, Point, Segment, Spot};
+use crate::items::{Item, layers_in};
 
 pub(crate) const EXIT_LEVELS: u8 = 3;
 /// Steps between the places at which a track may start on existing wiring.
@@ -32,6 +32,20 @@ pub(crate) struct Exit {
     pub heading: u8,
     /// Whether it stays within its terminal's copper, where no other net comes.
     pub is_inside: bool,
+    /// The pad, segment or via that it starts on.
+    pub item: u32,
+    /// How much of it lies in margins.
+    pub intrusion: f32,
+}
+
+impl Exit {
+    fn new(spot: Spot, points: [Point; 3], radius: f64, heading: u8) -> Self {
+        Self { spot, points, radius, heading, is_inside: false, item: 0, intrusion: 0.0 }
+    }
+
+    fn segments(&self) -> impl Iterator<Item = Segment> {
+        self.points.windows(2).map(|ends| Segment(ends[0], ends[1]))
+    }
 }
 
 /// A pad's shape, measured.
@@ -86,15 +100,25 @@ pub(super) struct Survey<'a> {
 
 impl Survey<'_> {
     pub fn exits(&self) -> Vec<Exit> {
-        let mut exits = Vec::new();
-        for item in self.terminal.items.iter().map(|&id| &self.design.items[id as usize]) {
-            if matches!(item.source, Source::Pad(_)) {
-                let pad = Outline::new(self.design, item);
+        let (design, mut exits) = (self.design, Vec::new());
+        for &id in self.terminal.items.iter().take_while(|_| !design.deadline.is_due()) {
+            let (item, first) = (&design.items[id as usize], exits.len());
+            if item.is_pad() {
+                let pad = Outline::new(design, item);
                 layers_in(item.layers).for_each(|layer| self.leave_pad(&pad, layer, &mut exits));
             } else if self.level == 0 {
                 layers_in(item.layers).for_each(|layer| self.leave_wiring(item, layer, &mut exits));
             }
+            for exit in &mut exits[first..] {
+                let intrusion =
+                    |segment| design.margins.intrusion(1 << exit.spot.layer, segment, exit.radius);
+                let lines = exit.segments().filter(|segment| segment.0 != segment.1);
+                (exit.item, exit.intrusion) = (id, lines.map(intrusion).sum::<f64>() as f32);
+            }
         }
+        exits.retain(|exit| {
+            exit.segments().all(|line| design.allows_track(self.terminal.net, exit.spot.layer.into(), line))
+        });
         exits
     }
 
@@ -125,13 +149,8 @@ impl Survey<'_> {
                 radius,
             )
         };
-        (self.design.is_on_board(from) && points.windows(2).all(fits)).then_some(Exit {
-            spot,
-            points,
-            radius,
-            heading: 8,
-            is_inside,
-        })
+        (self.design.is_on_board(from) && points.windows(2).all(fits))
+            .then_some(Exit { is_inside, ..Exit::new(spot, points, radius, 8) })
     }
 
     fn leave_wiring(&self, item: &Item, layer: usize, exits: &mut Vec<Exit>) {
@@ -245,32 +264,30 @@ impl Survey<'_> {
             if fits >= radius && (taken <= 6 || taken % 3 == 0) {
                 let start = if radius == full && inner_room >= full { origin } else { tip };
                 let points = [start, landing.bend, landing.end];
-                exits.push(Exit {
-                    spot: landing.spot,
-                    points,
-                    radius,
-                    heading: landing.heading,
-                    is_inside: false,
-                });
+                exits.push(Exit::new(landing.spot, points, radius, landing.heading));
             }
         }
     }
 }
 
-/// The width of the widest track that gets clear of a pad in a straight line.
-pub(crate) fn widest_exit(design: &Design<'_>, item: &Item) -> f64 {
+/// For each straight way out of a pad, some track pitches long, what narrows it and to which width.
+pub(crate) fn ways_out<'a>(design: &'a Design<'_>, item: &Item, pitches: f64) -> Vec<Vec<(&'a Item, f64)>> {
     let (pad, profile) = (Outline::new(design, item), design.rules.profile(item.net));
     let own = &design.rules.profiles[profile];
-    let reach = item.bounds.size().length() + 2.0 * own.pitch();
-    let mut widest = 0.0f64;
+    let reach = item.bounds.size().length() + (pitches + 1.0) * own.pitch();
+    let mut ways = Vec::new();
     for layer in layers_in(item.layers) {
         let near = Surroundings::new(design, item.net, profile, layer, pad.centre, reach);
         for (origin, way) in pad.origins().into_iter().flat_map(|origin| (0..8).map(move |way| (origin, way)))
         {
             let tip = origin + Point::heading(way) * pad.tip(origin, way, own.radius);
-            widest = widest
-                .max(2.0 * near.safe_room(Segment(tip, tip + Point::heading(way) * own.pitch()), own.radius));
+            let widths = near.widths(Segment(tip, tip + Point::heading(way) * (pitches * own.pitch())));
+            ways.extend(
+                design
+                    .is_on_board(tip)
+                    .then(|| widths.filter(|(_, width)| *width < 2.0 * own.radius).collect()),
+            );
         }
     }
-    widest
+    ways
 }

@@ -1,10 +1,10 @@
 //! Exact centre lines through gaps that hold a track but miss the lattice.
 
-use super::lattice::Lattice;
-use super::maps::{Lane, SHARED, TrackMap};
+use super::maps::{Lane, MOST_LANES, SHARED, TrackMap};
 use super::rays::{Landing, Surroundings, landings};
-use crate::design::{Design, Item, NO_NET, SLACK, layers_in};
-use crate::geometry::{Point, Segment};
+use crate::design::{Design, SLACK};
+use crate::geometry::{Lattice, Point, Segment};
+use crate::items::{Item, NO_NET, layers_in};
 use crate::model::Kind;
 
 /// How far a lane may run on from the middle of its gap.
@@ -97,6 +97,9 @@ pub(super) fn add_lanes(design: &Design<'_>, lattice: &Lattice, map: &mut TrackM
             a.bounds.size().x.max(a.bounds.size().y) / 2.0 + reach,
             a.layers,
         ) {
+            if design.deadline.is_due() {
+                break;
+            }
             let b = &design.items[other as usize];
             if let Some(gap) =
                 (other as usize > index).then(|| tight_gap(design, lattice, map, a, b)).flatten()
@@ -109,16 +112,18 @@ pub(super) fn add_lanes(design: &Design<'_>, lattice: &Lattice, map: &mut TrackM
         }
         lanes
     };
-    let pads = design
-        .items
-        .par_iter()
-        .enumerate()
-        .with_min_len(64)
-        .filter(|(_, item)| !matches!(item.kind, Kind::Edge | Kind::Track));
+    let pads = design.items.par_iter().enumerate().with_min_len(64).filter(|(_, item)| {
+        !matches!(item.kind, Kind::Edge | Kind::Track) && !design.deadline.monitor.poll()
+    });
     let found: Vec<(Landing, Landing)> = pads.flat_map_iter(from_item).collect();
-    for (from, to) in found {
-        let first = &mut map.cells[lattice.index(from.spot)].lane;
-        map.lanes.push(Lane { to: to.spot, points: [from.end, from.bend, to.bend, to.end], next: *first });
-        *first = map.lanes.len() as u32;
+    for (from, to) in found.into_iter().take(MOST_LANES) {
+        let (cell, points) =
+            (&mut map.cells[lattice.index(from.spot)], [from.end, from.bend, to.bend, to.end]);
+        let intrusion = |ends: &[Point]| {
+            design.margins.intrusion(1 << to.spot.layer, Segment(ends[0], ends[1]), map.radius)
+        };
+        let intrusion = points.windows(2).map(intrusion).sum::<f64>() as f32;
+        map.lanes.push(Lane { to: to.spot, points, intrusion, next: cell.lane() });
+        cell.set_lane(map.lanes.len() as u32);
     }
 }

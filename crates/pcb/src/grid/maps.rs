@@ -4,14 +4,16 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::copper::Piece;
-use super::halo::{Halo, block_nodes, block_steps};
-use super::lattice::{Lattice, Spot};
-use crate::design::{Design, MARGIN, NO_NET, Rules, layers_in};
-use crate::geometry::Point;
+use crate::design::{Design, MARGIN, Rules};
+use crate::geometry::{Halo, Lattice, Point, Spot, block_nodes, block_steps};
+use crate::items::{NO_NET, layers_in};
 use crate::model::Kind;
 
 /// The owner of what is closed to every net.
 pub(crate) const SHARED: u16 = u16::MAX;
+
+/// As many as a cell can number.
+pub(super) const MOST_LANES: usize = (1 << 28) - 1;
 
 /// A net as an owner; 0 is none.
 pub(crate) fn owner_of(net: u32) -> u16 {
@@ -31,8 +33,25 @@ pub(crate) struct Cell {
     pub owners: [u16; 4],
     /// The new pieces that the step would be too near to.
     pub counts: [u8; 4],
+    /// A bit for each step that lies in a margin, and above those the lane.
+    marks: u32,
+}
+
+impl Cell {
+    #[inline]
+    pub fn is_in_margin(&self, step: usize) -> bool {
+        self.marks >> step & 1 != 0
+    }
+
     /// One more than the first lane that starts here.
-    pub lane: u32,
+    #[inline]
+    pub fn lane(&self) -> u32 {
+        self.marks >> 4
+    }
+
+    pub(super) fn set_lane(&mut self, lane: u32) {
+        self.marks = self.marks & 15 | lane << 4;
+    }
 }
 
 /// A way through a gap that is too tight for the lattice.
@@ -40,6 +59,8 @@ pub(crate) struct Cell {
 pub(crate) struct Lane {
     pub to: Spot,
     pub points: [Point; 4],
+    /// How much of it lies in margins.
+    pub intrusion: f32,
     /// One more than the next lane from the same node.
     pub next: u32,
 }
@@ -54,12 +75,22 @@ pub(crate) struct TrackMap {
 impl TrackMap {
     pub fn new(design: &Design<'_>, lattice: &Lattice, profile: usize, radius: f64) -> Self {
         let mut cells: Vec<Cell> = bytemuck::zeroed_vec(lattice.size());
+        let stop = || design.deadline.monitor.poll();
         cells.par_chunks_mut(lattice.area()).enumerate().for_each(|(layer, cells)| {
-            for item in design.items.iter().filter(|item| item.layers >> layer & 1 != 0) {
+            for item in
+                design.items.iter().filter(|item| item.layers >> layer & 1 != 0).take_while(|_| !stop())
+            {
                 let Some(clearance) = design.rules.clearance_to(profile, Kind::Track, item) else { continue };
                 let owner = owner_of(item.net);
-                block_steps(lattice, &item.shape, radius + clearance + MARGIN, |way, run| {
+                block_steps(lattice, &item.shape, radius + clearance + MARGIN, &stop, |way, run| {
                     cells[run].iter_mut().for_each(|cell| claim(&mut cell.owners[way], owner));
+                });
+            }
+            for margin in
+                design.margins.list.iter().filter(|it| it.layers >> layer & 1 != 0).take_while(|_| !stop())
+            {
+                block_steps(lattice, &margin.shape, radius + margin.width + MARGIN, &stop, |way, run| {
+                    cells[run].iter_mut().for_each(|cell| cell.marks |= 1 << way);
                 });
             }
         });
@@ -82,6 +113,13 @@ impl TrackMap {
                 }
             }
         });
+    }
+
+    /// Whether the step between two neighbours lies in a margin.
+    pub fn is_in_margin(&self, lattice: &Lattice, a: Spot, b: Spot) -> bool {
+        let (low, high) = if (a.y, a.x) < (b.y, b.x) { (a, b) } else { (b, a) };
+        let step = if low.y == high.y { 0 } else { 2 + usize::from(low.x) - usize::from(high.x) };
+        self.cells[lattice.index(low)].is_in_margin(step)
     }
 
     /// Whether fixed things let `owner` take a step.
@@ -113,23 +151,30 @@ pub(crate) struct ViaMap {
     pub profile: usize,
     pub radius: f64,
     pub cells: Vec<ViaCell>,
+    pub is_in_margin: Vec<bool>,
 }
 
 impl ViaMap {
     pub fn new(design: &Design<'_>, lattice: &Lattice, profile: usize, radius: f64) -> Self {
         let mut cells: Vec<ViaCell> = bytemuck::zeroed_vec(lattice.area());
-        for item in &design.items {
+        let (mut is_in_margin, stop) = (vec![false; lattice.area()], || design.deadline.monitor.poll());
+        for item in design.items.iter().take_while(|_| !stop()) {
             let foreign = design.rules.clearance_to(profile, Kind::Via, item);
             for (distance, owner) in
                 [(foreign, owner_of(item.net)), (design.rules.via_spacing_to(profile, item), SHARED)]
             {
                 let Some(distance) = distance else { continue };
-                block_nodes(lattice, &item.shape, radius + distance + MARGIN, |run| {
+                block_nodes(lattice, &item.shape, radius + distance + MARGIN, &stop, |run| {
                     cells[run].iter_mut().for_each(|cell| claim(&mut cell.owner, owner));
                 });
             }
         }
-        Self { profile, radius, cells }
+        for margin in design.margins.list.iter().take_while(|_| !stop()) {
+            block_nodes(lattice, &margin.shape, radius + margin.width + MARGIN, &stop, |run| {
+                is_in_margin[run].fill(true)
+            });
+        }
+        Self { profile, radius, cells, is_in_margin }
     }
 
     pub fn halo<'a>(&self, rules: &Rules<'_>, lattice: &'a Lattice, piece: &Piece) -> Halo<'a> {

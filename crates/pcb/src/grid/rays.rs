@@ -1,8 +1,8 @@
 //! Ways from a point off the lattice onto it: straight, then one jog at 45 degrees.
 
-use super::lattice::{Lattice, STEPS, Spot};
-use crate::design::{Design, Item, MARGIN, SLACK};
-use crate::geometry::{Point, Segment};
+use crate::design::{Design, MARGIN, SLACK};
+use crate::geometry::{Lattice, Point, STEPS, Segment, Spot};
+use crate::items::Item;
 use crate::model::Kind;
 
 /// A node beside a ray.
@@ -79,7 +79,14 @@ impl<'a> Surroundings<'a> {
         })
     }
 
-    /// The same for a line that the lattice chose, which has no reason to fit exactly.
+    /// Each thing with the width of the widest track that it leaves room for along a line.
+    pub fn widths(&self, segment: Segment) -> impl Iterator<Item = (&'a Item, f64)> {
+        self.0
+            .iter()
+            .map(move |&(item, distance)| (item, 2.0 * (item.shape.distance(segment) - distance - MARGIN)))
+    }
+
+    /// The [`room`](Self::room) along a line that the lattice chose, which has no reason to fit exactly.
     pub fn safe_room(&self, segment: Segment, most: f64) -> f64 {
         const SPARE: f64 = MARGIN + SLACK;
         let room = self.room(segment, most + SPARE);

@@ -7,11 +7,12 @@ use rayon::prelude::*;
 
 use super::copper::Piece;
 use super::exits::{EXIT_LEVELS, Exit, ExitId, Survey};
-use super::halo::inside_rows;
+
 use super::lanes::add_lanes;
-use super::lattice::Lattice;
+
 use super::maps::{TrackMap, ViaMap, owner_of};
 use crate::design::Design;
+use crate::geometry::{Lattice, inside_rows};
 
 /// The nodes of all track maps together. At 16 bytes each, this bounds the memory.
 const MOST_CELLS: usize = 20_000_000;
@@ -48,11 +49,13 @@ pub(crate) struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     /// A grid with `step` between nodes, if memory allows. The nets of `narrowing` may use the least width.
-    pub fn new(design: &'a Design<'a>, number: u32, step: f64, narrowing: &[u32]) -> Self {
+    /// Gives nothing if the stage is stopped first.
+    pub fn new(design: &'a Design<'a>, number: u32, step: f64, narrowing: &[u32]) -> Option<Self> {
+        let stop = || design.deadline.monitor.poll();
         let rules = design.rules;
         let (mut is_used, mut narrows) =
             (vec![false; rules.profiles.len()], vec![false; rules.profiles.len()]);
-        for net in (0..design.nets.len()).filter(|&net| design.nets[net].len() > 1) {
+        for net in design.unjoined_nets() {
             is_used[rules.profile(net as u32)] = true;
         }
         for profile in narrowing.iter().map(|&net| rules.profile(net)) {
@@ -86,15 +89,23 @@ impl<'a> Grid<'a> {
         let mut ground: Vec<Ground> = bytemuck::zeroed_vec(lattice.size());
         let mut planes: Vec<_> = rules.board.planes.iter().collect();
         // Where planes overlap, the smaller is the one that the designer wants to see.
-        planes.sort_by(|a, b| b.shape.area().total_cmp(&a.shape.area()));
-        for plane in planes {
+        planes.sort_by_cached_key(|plane| std::cmp::Reverse(plane.shape.area().to_bits()));
+        for plane in planes.into_iter().take_while(|_| !stop()) {
             let layer = &mut ground[plane.layer * lattice.area()..];
             inside_rows(&lattice, &plane.shape, |run| {
                 layer[run].iter_mut().for_each(|node| node.plane = owner_of(plane.net as u32));
             });
         }
         let exits = design.terminals.iter().map(|_| Default::default()).collect();
-        Self { design, number, lattice, ground, via_history: vec![0; lattice.area()], maps, exits }
+        (!stop()).then(|| Self {
+            design,
+            number,
+            lattice,
+            ground,
+            via_history: vec![0; lattice.area()],
+            maps,
+            exits,
+        })
     }
 
     /// The maps of a net that is to be routed.
@@ -126,6 +137,11 @@ impl<'a> Grid<'a> {
             }
             .exits()
         })
+    }
+
+    /// How much of a terminal's best plain exit lies in margins.
+    pub fn least_intrusion(&self, terminal: u32) -> f32 {
+        self.exits(terminal, 0).iter().map(|exit| exit.intrusion).reduce(f32::min).unwrap_or(f32::MAX)
     }
 
     pub fn exit(&self, id: ExitId) -> &Exit {

@@ -34,7 +34,10 @@ impl OtherParts<'_> {
         let length = exit.points[0].distance(exit.points[1]) + exit.points[1].distance(exit.points[2]);
         let length = (10.0 * length / maze.grid.lattice.step) as u32;
         let price = if exit.radius < maze.map.radius { (length + 20) * NECK } else { length + BEND };
-        Some((Cost::from(price + history) + Cost::from(crowding), exit.heading))
+        let is_off_layer = maze.grid.design.rules.nets[maze.net as usize].layers >> exit.spot.layer & 1 == 0;
+        let price = price + u32::from(is_off_layer) * length * NECK;
+        let intrusion = maze.tariff.price_of_intrusion(maze.grid, exit.intrusion.into());
+        Some((Cost::from(price + intrusion + history) + Cost::from(crowding), exit.heading))
     }
 
     /// The cheapest access to another part at a node.

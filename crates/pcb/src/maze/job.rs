@@ -11,6 +11,8 @@ use crate::model::Kind;
 
 /// Each rip-up after the first few takes a thirtieth off the price of a via, up to this many.
 const MOST_TROUBLE: u32 = 20;
+/// From this much trouble on, a net enters margins for free.
+const TROUBLE_FOR_MARGINS: u32 = 4;
 
 pub(crate) struct Job<'a> {
     pub grid: &'a Grid<'a>,
@@ -34,7 +36,8 @@ impl Job<'_> {
         } else {
             0
         };
-        let prices = Prices { via: self.prices.via * (30 - trouble) / 30, ..self.prices };
+        let margin = if trouble < TROUBLE_FOR_MARGINS { self.prices.margin } else { 0 };
+        let prices = Prices { via: self.prices.via * (30 - trouble) / 30, margin, ..self.prices };
         self.terrain.tariff(self.grid.design, self.net, &prices, self.memory.may_cut_planes)
     }
 
@@ -44,9 +47,12 @@ impl Job<'_> {
 
     /// Whether a route clashes with nothing. The maps only steer; exact geometry decides.
     pub fn is_legal(&self, route: &Route) -> bool {
-        let vias: Vec<&Piece> = route.pieces.iter().filter(|piece| piece.kind == Kind::Via).collect();
+        let rules = self.grid.design.rules;
+        let mut vias: Vec<&Piece> = route.pieces.iter().filter(|piece| piece.kind == Kind::Via).collect();
+        vias.sort_by(|a, b| a.segment.0.x.total_cmp(&b.segment.0.x));
         let is_apart = |(index, a): (usize, &&Piece)| {
-            vias[..index].iter().all(|b| !a.clashes(b, self.grid.design.rules))
+            let is_beside = |b: &&&Piece| b.segment.0.x - a.segment.0.x < 2.0 * a.radius + rules.reach;
+            vias[index + 1..].iter().take_while(is_beside).all(|b| !a.clashes(b, rules))
         };
         route.pieces.iter().all(|piece| self.copper.has_room(piece)) && vias.iter().enumerate().all(is_apart)
     }

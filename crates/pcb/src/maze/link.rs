@@ -9,8 +9,8 @@ use super::prices::Tariff;
 use super::route::{Hop, Move};
 use super::scratch::{By, Node, Scratch};
 use super::space::{Maze, Window};
-use crate::geometry::Rect;
-use crate::grid::{Spot, owner_of};
+use crate::geometry::{Rect, Spot};
+use crate::grid::owner_of;
 
 /// The steps by which a window passes its two ends, and what each of a net's first rip-ups adds.
 const MARGIN: u32 = 30;

@@ -3,11 +3,14 @@
 use super::route::{Hop, Move};
 use super::scratch::Overlay;
 use super::tree::Tree;
-use crate::design::{all_layers, layers_in};
-use crate::grid::{ExitId, Grid, Spot};
+use crate::geometry::Spot;
+use crate::grid::{ExitId, Grid};
+use crate::items::{all_layers, layers_in};
 
 /// Of a track's nodes, one in this many is looked at when the nearest part is sought.
 const SAMPLE_EVERY: usize = 4;
+/// With this many, seeking it takes long enough to watch the clock.
+const MANY_SAMPLES: usize = 1000;
 
 /// A node at which a path may start or end.
 #[derive(Clone, Copy)]
@@ -163,6 +166,9 @@ impl<'a> Parts<'a> {
                 };
                 if boxed.distance(theirs.spot) >= least {
                     continue;
+                }
+                if own.len() > MANY_SAMPLES && self.grid.design.deadline.is_due() {
+                    return nearest;
                 }
                 for mine in own {
                     let distance = mine.spot.distance(theirs.spot)

@@ -1,15 +1,19 @@
 //! What things cost, where a straight step costs 10.
 
-use crate::design::{Design, layers_in};
+use crate::design::Design;
 use crate::grid::{Grid, Piece, owner_of};
+use crate::items::layers_in;
 use crate::model::{Direction, Kind};
 
 /// A toll that changes nothing.
 pub(super) const NO_TOLL: u32 = 8;
 pub(super) const BEND: u32 = 6;
 pub(super) const RIGHT_ANGLE: u32 = 30;
-/// How many times dearer a narrow track is.
+/// How many times dearer a track is that is narrow, or on a layer that is not its class's.
 pub(super) const NECK: u32 = 12;
+
+/// A via in a margin pays as much as this many steps.
+pub(super) const VIA_STEPS: u32 = 4;
 
 /// The prices of one stage.
 #[derive(Clone, Copy)]
@@ -17,6 +21,8 @@ pub(crate) struct Prices {
     pub via: u32,
     /// For each piece of another net that a step comes too near to. If absent, no step may.
     pub clash: Option<u32>,
+    /// For a step in the margin of the board's edge or of a hole.
+    pub margin: u32,
     /// Whether layers that the designer gave no direction take turns.
     pub takes_turns: bool,
     /// Multiplies the search's estimate.
@@ -31,8 +37,7 @@ pub(crate) struct Terrain {
     covered: Vec<f64>,
     /// The layers that are one whole plane.
     whole: u32,
-    /// For each net, the layers on which it has a plane.
-    planes: Vec<u32>,
+
     turns: Vec<Direction>,
 }
 
@@ -40,6 +45,7 @@ pub(crate) struct Terrain {
 pub(super) struct Tariff {
     pub layers: u32,
     pub via: u32,
+    pub margin: u32,
     /// For each layer: where no plane lies, on the net's own, and on another's.
     pub tolls: Vec<[u32; 3]>,
     pub steps: Vec<[u32; 4]>,
@@ -49,12 +55,14 @@ impl Terrain {
     pub fn new(design: &Design<'_>) -> Self {
         let board = design.rules.board;
         let count = board.layers.len();
-        let area =
-            design.outline.as_ref().map_or(0.0, |outline| outline.area()).max(design.bounds.area() / 2.0);
-        let (mut covered, mut planes) = (vec![0.0f64; count], vec![0; board.nets.len()]);
+        let area = design
+            .outline
+            .as_ref()
+            .map_or(0.0, |outline| outline.shape.area())
+            .max(design.bounds.area() / 2.0);
+        let mut covered = vec![0.0f64; count];
         for plane in &board.planes {
             covered[plane.layer] = (covered[plane.layer] + plane.shape.area() / area).min(1.0);
-            planes[plane.net] |= 1 << plane.layer;
         }
         let is_whole = |layer: usize| layer > 0 && layer + 1 < count && covered[layer] > 0.6;
         let whole = (0..count).filter(|&layer| is_whole(layer)).fold(0, |mask, layer| mask | 1 << layer);
@@ -64,11 +72,7 @@ impl Terrain {
             turns[layer] =
                 if (turn % 2 == 0) == is_wide { Direction::Horizontal } else { Direction::Vertical };
         }
-        Self { covered, whole, planes, turns }
-    }
-
-    pub fn has_plane(&self, net: u32) -> bool {
-        self.planes[net as usize] != 0
+        Self { covered, whole, turns }
     }
 
     pub fn has_whole_planes(&self) -> bool {
@@ -82,7 +86,7 @@ impl Terrain {
         prices: &Prices,
         may_cut_planes: bool,
     ) -> Tariff {
-        let (rules, own) = (design.rules, self.planes[net as usize]);
+        let (rules, own) = (design.rules, design.planes[net as usize]);
         let allowed = rules.nets[net as usize].layers;
         let spared = allowed & (own | !self.whole);
         let least_covered = self.covered.iter().copied().fold(1.0, f64::min);
@@ -126,6 +130,7 @@ impl Terrain {
         Tariff {
             layers: if may_cut_planes || spared == 0 { allowed } else { spared },
             via: if has_whole_plane { prices.via / 3 } else { prices.via },
+            margin: prices.margin,
             tolls: (0..count).map(tolls).collect(),
             steps: (0..count).map(steps).collect(),
         }
@@ -138,21 +143,29 @@ impl Tariff {
         self.tolls[layer][usize::from(plane != 0) + usize::from(plane != 0 && plane != owner)]
     }
 
+    /// The price of some length of track in margins.
+    pub fn price_of_intrusion(&self, grid: &Grid<'_>, length: f64) -> u32 {
+        (f64::from(self.margin) * length / grid.lattice.step).min(1e6) as u32
+    }
+
     /// About what a search would pay for some copper, with no other net in the way.
     pub fn price(&self, grid: &Grid<'_>, pieces: &[Piece]) -> u64 {
         let price = |piece: &Piece| {
+            let intrusion = if self.margin == 0 { 0.0 } else { piece.intrusion(grid.design) };
             if piece.kind == Kind::Via {
-                return f64::from(self.via);
+                return f64::from(self.via + u32::from(intrusion > 0.0) * VIA_STEPS * self.margin);
             }
             let (way, layer) = (piece.segment.1 - piece.segment.0, piece.layer());
             let steps = way.x.abs().max(way.y.abs()) / grid.lattice.step;
             let plane =
                 grid.ground[grid.lattice.index(grid.lattice.nearest(piece.segment.at(0.5), layer))].plane;
-            let neck = if piece.radius < grid.maps(piece.net).full.radius { NECK } else { 1 };
+            let is_off_layer = grid.design.rules.nets[piece.net as usize].layers >> layer & 1 == 0;
+            let neck = if is_off_layer || piece.radius < grid.maps(piece.net).full.radius { NECK } else { 1 };
             let each = self.steps[layer][usize::from(way.octant() & 3)]
                 * self.toll(layer, plane, owner_of(piece.net))
                 * neck;
-            steps * f64::from(each) / f64::from(NO_TOLL) + f64::from(BEND)
+            steps * f64::from(each) / f64::from(NO_TOLL)
+                + f64::from(BEND + self.price_of_intrusion(grid, intrusion))
         };
         pieces.iter().map(price).sum::<f64>() as u64
     }

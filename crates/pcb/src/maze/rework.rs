@@ -15,7 +15,10 @@ impl Job<'_> {
     pub fn rework(&mut self, kept: &Tree, mut budget: Option<Cost>) -> Route {
         let mut parts = Parts::new(self.grid, self.net, kept, &mut self.scratch.overlay);
         for part in 0..parts.list.len() as u32 {
-            for terminal in parts.list[part as usize].terminals.clone() {
+            let monitor = self.monitor;
+            for terminal in
+                parts.list[part as usize].terminals.clone().into_iter().take_while(|_| !monitor.poll())
+            {
                 let mut has_exit = false;
                 for level in 0..=self.memory.terminals[terminal as usize].level {
                     has_exit |= parts.add_exits(part, terminal, level, &mut self.scratch.overlay);
@@ -30,6 +33,7 @@ impl Job<'_> {
         while let Some(source) = (0..is_done.len())
             .filter(|&part| !is_done[part])
             .min_by_key(|&part| parts.list[part].accesses.len().min(parts.list[part].samples.len() * 8))
+            && !self.monitor.poll()
         {
             let island = |part: &Part| self.memory.terminals[part.terminals[0] as usize].island;
             let own = island(&parts.list[source]);

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use crate::geometry::{Point, Segment};
-use crate::grid::{ExitId, Grid, Piece, Spot};
+use crate::geometry::{Point, Segment, Spot};
+use crate::grid::{ExitId, Grid, Piece};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Move {
     Step,
     /// A step at the least width.
@@ -16,7 +16,7 @@ pub(crate) enum Move {
     Exit(ExitId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Hop {
     pub from: Spot,
     pub to: Spot,
@@ -42,6 +42,22 @@ impl Hop {
         Self::tracks(net, self.from.layer, points, radius).collect()
     }
 
+    /// Whether it lies in the margin of an edge or a hole. An exit does if it lies there more than it must.
+    pub fn is_in_margin(&self, grid: &Grid<'_>, net: u32) -> bool {
+        let maps = grid.maps(net);
+        match self.by {
+            Move::Step | Move::ThinStep => maps.full.is_in_margin(&grid.lattice, self.from, self.to),
+            Move::Lane(lane) => maps.full.lanes[lane as usize].intrusion > 0.0,
+            Move::Via => {
+                maps.vias.as_ref().is_some_and(|vias| vias.is_in_margin[grid.lattice.flat_index(self.to)])
+            }
+            Move::Exit(id) => {
+                let own = grid.exit(id).intrusion;
+                own > 0.0 && own > grid.least_intrusion(id.terminal)
+            }
+        }
+    }
+
     /// Whether `next` goes straight on from this hop.
     pub fn leads_into(&self, next: &Self) -> bool {
         let way = |hop: &Self| (hop.to.x.wrapping_sub(hop.from.x), hop.to.y.wrapping_sub(hop.from.y));
@@ -55,7 +71,8 @@ impl Hop {
 /// Where new wiring starts on a terminal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Root {
-    pub terminal: u32,
+    /// The pad, segment or via.
+    pub item: u32,
     pub at: Point,
     pub layer: usize,
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use blockroute_search::Searcher;
 use bytemuck::{Pod, Zeroable};
 
-use crate::design::layers_in;
-use crate::grid::{Grid, Lattice, Piece, Spot};
+use crate::geometry::{Lattice, Spot};
+use crate::grid::{Grid, Piece};
+use crate::items::layers_in;
 
 /// A node of the search, with how it was reached.
 #[derive(Clone, Copy)]

@@ -2,12 +2,12 @@
 
 use blockroute_search::{Cost, Space};
 
-use super::prices::{BEND, NECK, NO_TOLL, RIGHT_ANGLE, Tariff};
+use super::prices::{BEND, NECK, NO_TOLL, RIGHT_ANGLE, Tariff, VIA_STEPS};
 use super::route::Hop;
 use super::scratch::{By, Node, Overlay};
-use crate::design::layers_in;
-use crate::geometry::Point;
-use crate::grid::{Cell, Copper, Grid, STEPS, Spot, TrackMap, ViaMap};
+use crate::geometry::{Point, STEPS, Spot};
+use crate::grid::{Cell, Copper, Grid, TrackMap, ViaMap};
+use crate::items::layers_in;
 
 /// A via is in the way of about this many steps.
 const VIA_CLASH: u32 = 2;
@@ -85,6 +85,7 @@ impl Maze<'_> {
                 None => return false,
             }
         }
+        price += u32::from(cell.is_in_margin(slot)) * self.tariff.margin;
         let mut count = cell.counts[slot];
         if count != 0 {
             count = count.saturating_sub(self.overlay.notes[holder].own[slot]);
@@ -106,7 +107,7 @@ impl Maze<'_> {
     /// The cheapest lane between two nodes.
     pub fn lane_between(&self, from: Node, to: Node) -> u32 {
         let next = |lane: &u32| self.map.lanes[*lane as usize].next.checked_sub(1);
-        let lanes = std::iter::successors(self.map.cells[from.index as usize].lane.checked_sub(1), next);
+        let lanes = std::iter::successors(self.map.cells[from.index as usize].lane().checked_sub(1), next);
         let priced = lanes.filter_map(|lane| Some((self.lane_price(from, lane as usize)?, lane)));
         priced
             .filter(|((end, _), _)| end.index == to.index)
@@ -126,7 +127,8 @@ impl Maze<'_> {
         let plane = self.grid.ground[index].plane;
         let length =
             node.spot.distance(lane.to) * self.tariff.toll(lane.to.layer.into(), plane, self.owner) / NO_TOLL;
-        let price = length + length / 4 + 3 * BEND + TURNS[usize::from(turn)] + history;
+        let intrusion = self.tariff.price_of_intrusion(self.grid, lane.intrusion.into());
+        let price = length + length / 4 + 3 * BEND + TURNS[usize::from(turn)] + history + intrusion;
         Some((
             Node { index: index as u32, spot: lane.to, heading: end.octant(), by: By::Lane },
             Cost::from(price) + Cost::from(crowding),
@@ -178,12 +180,14 @@ impl Space for Maze<'_> {
                 };
                 let history = if self.clash.is_some() { self.grid.via_history[flat].into() } else { 0 };
                 if let Some(crowding) = self.crowding(VIA_CLASH * u32::from(count), history) {
+                    let margin = u32::from(vias.is_in_margin[flat]) * VIA_STEPS * self.tariff.margin;
                     for other in layers_in(self.landings & !(1 << layer)) {
                         let (index, spot) = (
                             (other * lattice.area() + flat) as u32,
                             Spot { layer: other as u8, ..node.spot },
                         );
-                        let price = Cost::from(self.tariff.via + VIA_CLASH * history) + Cost::from(crowding);
+                        let price =
+                            Cost::from(self.tariff.via + margin + VIA_CLASH * history) + Cost::from(crowding);
                         visit(Node { index, spot, heading: 8, by: By::Via }, price);
                     }
                 }
@@ -192,7 +196,7 @@ impl Space for Maze<'_> {
         if self.tariff.layers >> layer & 1 == 0 {
             return;
         }
-        let mut lane = self.map.cells[here].lane as usize;
+        let mut lane = self.map.cells[here].lane() as usize;
         while lane != 0 {
             if let Some((next, price)) = self.lane_price(node, lane - 1) {
                 visit(next, price);

@@ -1,10 +1,11 @@
 //! A net's hops as a graph.
 
-use blockroute_core::HashMap;
+use blockroute_core::{HashMap, HashSet};
 use petgraph::unionfind::UnionFind;
 
 use super::route::{Hop, Move, Root, Route};
-use crate::grid::{Grid, Piece, Spot};
+use crate::geometry::Spot;
+use crate::grid::Grid;
 use crate::model::Kind;
 
 /// The first vertices are the net's terminals, and the rest are nodes.
@@ -114,7 +115,7 @@ impl Tree {
     pub fn into_route(mut self, grid: &Grid<'_>, net: u32) -> Route {
         let mut route = Route { grid: grid.number, open: self.unloop(), ..Route::default() };
         self.prune();
-        let mut vias: Vec<Piece> = Vec::new();
+        let mut vias = HashSet::default();
         let mut start = 0;
         for (index, hop) in self.hops.iter().enumerate() {
             if self.hops.get(index + 1).is_some_and(|next| hop.leads_into(next))
@@ -123,15 +124,14 @@ impl Tree {
                 continue;
             }
             for piece in (Hop { from: self.hops[start].from, ..*hop }).pieces(grid, net) {
-                if piece.kind == Kind::Track || !vias.contains(&piece) {
-                    vias.extend((piece.kind == Kind::Via).then_some(piece));
+                if piece.kind == Kind::Track || vias.insert((hop.to.x, hop.to.y)) {
                     route.pieces.push(piece);
                     route.spans.push(start as u32..index as u32 + 1);
                 }
             }
             if let Move::Exit(id) = hop.by {
                 route.roots.push(Root {
-                    terminal: id.terminal,
+                    item: grid.exit(id).item,
                     at: grid.exit(id).points[0],
                     layer: hop.to.layer.into(),
                 });

@@ -28,6 +28,9 @@ pub struct Board {
     pub planes: Vec<Plane>,
     /// The tracks and vias that are already there.
     pub wiring: Wiring,
+    /// Whether the CAD tool joins copper only at equal vertices and the centres of pads and vias, as LibrePCB
+    /// does. Otherwise copper of one net that touches is joined.
+    pub joins_at_vertices: bool,
 }
 
 impl Board {
@@ -117,6 +120,8 @@ pub enum Kind {
 pub struct Class {
     /// Its name, which need not be unique.
     pub name: String,
+    /// Other names by which a setting may call it.
+    pub aliases: Vec<String>,
     /// The width of tracks.
     pub width: f64,
     /// The distance kept from other nets and from the edge.
@@ -134,12 +139,17 @@ impl Class {
     pub fn new(name: impl Into<String>, width: f64, clearance: f64) -> Self {
         Self {
             name: name.into(),
+            aliases: Vec::new(),
             width,
             clearance,
             exceptions: Vec::new(),
             vias: Vec::new(),
             layers: Vec::new(),
         }
+    }
+
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        self.name == name || self.aliases.iter().any(|alias| alias == name)
     }
 }
 
@@ -177,12 +187,14 @@ pub struct Net {
     pub name: String,
     /// Its class.
     pub class: usize,
+    /// The part and pin of each pad that it should join, but that no placed part has. They count as open.
+    pub unplaced: Vec<(String, String)>,
 }
 
 impl Net {
     /// A net of the class given.
     pub fn new(name: impl Into<String>, class: usize) -> Self {
-        Self { name: name.into(), class }
+        Self { name: name.into(), class, unplaced: Vec::new() }
     }
 }
 
@@ -200,6 +212,8 @@ pub struct Pad {
     pub at: Point,
     /// Its shapes with their layers, in board coordinates.
     pub copper: Vec<(usize, Shape)>,
+    /// What other nets keep from it, where that is more than the classes ask.
+    pub clearance: f64,
 }
 
 impl Pad {
@@ -211,7 +225,14 @@ impl Pad {
         at: Point,
         copper: impl IntoIterator<Item = (usize, Shape)>,
     ) -> Self {
-        Self { part: part.into(), pin: pin.into(), net, at, copper: copper.into_iter().collect() }
+        Self {
+            part: part.into(),
+            pin: pin.into(),
+            net,
+            at,
+            copper: copper.into_iter().collect(),
+            clearance: 0.0,
+        }
     }
 
     /// Part and pin, as in `U1-3`.

@@ -8,6 +8,9 @@ use serde::Serialize;
 use super::wiring::Wiring;
 use crate::geometry::Point;
 
+/// What a cause calls the outline and cut-outs.
+pub(crate) const EDGE: &str = "the board's edge";
+
 /// A routed board. It is always legal, even where connections are open.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -33,7 +36,7 @@ impl Routing {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
-    /// The connections asked for: for each net, one less than its pads.
+    /// The connections asked for: for each net, one less than its pads, placed or not.
     pub connections: u64,
     /// Those that are not made.
     pub open: u64,
@@ -96,12 +99,14 @@ pub struct Open {
 pub enum Cause {
     /// The pad is off the board.
     OffBoard,
+    /// The net names the pin, and no placed part has it. Both points are those of the pad to be reached.
+    Unplaced,
     /// No track of the least width allowed can leave the pad.
     #[non_exhaustive]
     NoExit {
         /// The least width allowed.
         width: f64,
-        /// The widest track that can leave, if any can.
+        /// A least width at which the pad can be reached, if one has been found.
         fits: Option<f64>,
         /// What is too near.
         items: Vec<String>,
@@ -111,7 +116,7 @@ pub enum Cause {
     WalledIn {
         /// Those things, nearest first.
         items: Vec<String>,
-        /// The widest track that would pass between two of them, if any would.
+        /// A least width at which the pad can be reached, if one has been found.
         fits: Option<f64>,
     },
     /// There is a way, but other nets need it too.
@@ -134,26 +139,42 @@ impl fmt::Display for Open {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { net, part, pin, at, to_pad, cause, .. } = self;
         let pad = format!("{part}-{pin}");
+        if *cause == Cause::Unplaced {
+            return write!(f, "net {net:?}, pin {pad:?}: {cause}");
+        }
         write!(f, "net {net:?}, pad {pad:?} at ({:.3}, {:.3}) to {to_pad:?}: {cause}", at.x, at.y)
     }
 }
 
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let help = |fits: &Option<f64>| match fits {
-            Some(width) => format!("a least width of {width:.3} mm would fit"),
-            None => "move one of them, or lower the clearance".into(),
+        let help = |items: &[String], fits: &Option<f64>| match (fits, items) {
+            (Some(width), _) => format!("a least width of {width:.3} mm would fit"),
+            (None, [only]) if only == EDGE => "move the part, or lower the edge clearance".into(),
+            (None, [_]) => "move that or the part, or lower the clearance".into(),
+            (None, _) => "move one of them, or lower the clearance".into(),
         };
         match self {
             Self::OffBoard => write!(f, "the pad is off the board; move its part"),
+            Self::Unplaced => {
+                write!(f, "no placed part has this pin; place its part, or take it out of the net")
+            }
             Self::NoExit { width, fits, items } => {
-                let items = items.join(", ");
-                write!(f, "no track of {width:.3} mm can leave the pad past {items}; {}", help(fits))
+                let (help, items) = (help(items, fits), items.join(", "));
+                write!(f, "no track of {width:.3} mm can leave the pad past {items}; {help}")
             }
             Self::WalledIn { items, .. } if items.is_empty() => {
                 write!(f, "no way leads there; allow the class a via or another layer")
             }
-            Self::WalledIn { items, fits } => write!(f, "walled in by {}; {}", items.join(", "), help(fits)),
+            Self::WalledIn { items, fits: None } if *items == [EDGE] => {
+                write!(
+                    f,
+                    "walled in by {EDGE} or a cut-out; move the part, or widen the board between the pads"
+                )
+            }
+            Self::WalledIn { items, fits } => {
+                write!(f, "walled in by {}; {}", items.join(", "), help(items, fits))
+            }
             Self::Contested { nets, at, layer } => {
                 let nets: Vec<String> = nets.iter().map(|net| format!("{net:?}")).collect();
                 write!(

@@ -21,15 +21,18 @@ pub struct Settings {
     pub class_layers: BTreeMap<String, Vec<String>>,
     /// The direction that tracks prefer on a layer.
     pub directions: BTreeMap<String, Direction>,
-    /// The least width to which a track may narrow: 0.15, or the narrowest class if that is less.
+    /// The least width to which a track may narrow: 0.15, or the narrowest class if that is less. A class
+    /// that is narrower is raised to it.
     pub min_width: Option<f64>,
     /// The length of track that is worth laying to save a via.
     pub via_price: Option<f64>,
     /// Whether a via may overlap a surface pad of its net.
     pub vias_in_pads: bool,
-    /// The least distance from copper to the outline and cut-outs, where it is above a class's own.
+    /// The least distance from copper to the outline and cut-outs, where it is above a class's own. If
+    /// absent, 0.5 is kept wherever there is room.
     pub edge_clearance: Option<f64>,
-    /// The least distance from copper to a mounting hole, or to the hole of another net's via.
+    /// The least distance from copper to a mounting hole, or to the hole of another net's via. If absent,
+    /// 0.25 is kept wherever there is room.
     pub hole_clearance: Option<f64>,
     /// The least distance from a new via's hole to any other hole: if absent, 0.25 where the drill is known.
     pub hole_spacing: Option<f64>,

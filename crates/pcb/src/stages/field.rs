@@ -3,16 +3,30 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use blockroute_core::Monitor;
+use blockroute_core::{HashMap, Monitor};
 use rayon::prelude::*;
 
 use super::clashes::{Clash, clashes_of};
-use crate::grid::{Copper, Grid};
+use crate::grid::{Copper, Grid, Piece};
 use crate::maze::{Job, Memory, Prices, Route, Scratch, Terrain};
 use crate::model::Stats;
 
 /// The most nets that are routed at once. It is fixed, so that threads change nothing.
 const MOST_AT_ONCE: usize = 16;
+
+/// The pieces that only the old route has, and those that only the new one has.
+fn difference<'p>(old: &'p [Piece], new: &'p [Piece]) -> (Vec<&'p Piece>, Vec<&'p Piece>) {
+    let key = |piece: &Piece| (piece.segment.0.key(), piece.segment.1.key(), piece.layers);
+    let mut places: HashMap<_, usize> = old.iter().map(key).zip(0..).collect();
+    let (mut stays, mut added) = (vec![false; old.len()], Vec::new());
+    for piece in new {
+        match places.remove(&key(piece)).filter(|&place| old[place] == *piece) {
+            Some(place) => stays[place] = true,
+            None => added.push(piece),
+        }
+    }
+    (old.iter().zip(stays).filter(|(_, stays)| !stays).map(|(piece, _)| piece).collect(), added)
+}
 
 pub(crate) struct Field<'a> {
     pub grid: Grid<'a>,
@@ -29,22 +43,23 @@ pub(crate) struct Field<'a> {
 
 impl<'a> Field<'a> {
     /// Takes up routes from any other grid. They stay, but one that is ripped up here is ripped up whole.
+    /// Gives nothing if the stage is stopped first.
     pub fn new(
         grid: Grid<'a>,
         terrain: &'a Terrain,
         monitor: &'a Monitor<'a>,
         routes: &[Arc<Route>],
         memories: &[Memory],
-    ) -> Self {
+    ) -> Option<Self> {
         let (copper, clashes) = (Copper::new(grid.design), vec![None; routes.len()]);
         let (routes, memories) = (routes.to_vec(), memories.iter().map(Memory::for_new_grid).collect());
         let (stats, scratches) = Default::default();
         let mut field = Self { grid, copper, terrain, monitor, routes, memories, stats, clashes, scratches };
-        for piece in field.routes.iter().flat_map(|route| &route.pieces) {
+        for piece in field.routes.iter().flat_map(|route| &route.pieces).take_while(|_| !monitor.poll()) {
             field.grid.count(piece, 1);
             field.copper.insert(piece);
         }
-        field
+        (!monitor.poll()).then_some(field)
     }
 
     pub fn nets(&self) -> impl Iterator<Item = u32> + use<'a> {
@@ -62,19 +77,12 @@ impl<'a> Field<'a> {
 
     pub fn commit(&mut self, net: u32, route: Arc<Route>) {
         let old = std::mem::replace(&mut self.routes[net as usize], route.clone());
-        let (mut gone, mut added) = (old.pieces.clone(), Vec::new());
-        // Most pieces stay, and in order.
-        let mut next = 0;
-        for piece in &route.pieces {
-            match (next..gone.len()).chain(0..next).find(|&index| gone[index] == *piece) {
-                Some(index) => (gone[index].layers, next) = (0, index),
-                None => added.push(*piece),
+        let (gone, added) = difference(&old.pieces, &route.pieces);
+        for (piece, change) in gone.into_iter().map(|p| (p, -1)).chain(added.into_iter().map(|p| (p, 1))) {
+            // Only searches read the counts.
+            if !self.grid.design.deadline.is_due() {
+                self.grid.count(piece, change);
             }
-        }
-        for (piece, change) in
-            gone.iter().filter(|piece| piece.layers != 0).map(|p| (p, -1)).chain(added.iter().map(|p| (p, 1)))
-        {
-            self.grid.count(piece, change);
             if change > 0 {
                 self.copper.insert(piece)
             } else {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use blockroute_core::{Effort, Monitor, Options, Order, Record, Stage, race};
 
 use super::field::Field;
+use super::margins::leave_margins;
 use super::negotiate::{Patience, negotiate};
 use super::settle::{Contest, settle};
 use super::shorten::shorten;
 use crate::design::Design;
 use crate::geometry::Rect;
-use crate::grid::Grid;
+use crate::grid::{Copper, Grid};
 use crate::maze::{Memory, Prices, Route, Terrain};
 use crate::model::Stats;
 
@@ -21,6 +22,8 @@ const EARLY_VIA_SHARE: f64 = 0.48;
 /// The first price of a clash: low where all nets start afresh, and higher where most are settled.
 const FIRST_CLASH: u32 = 25;
 const REPAIR_CLASH: u32 = 100;
+/// The price of a step in the margin of an edge or a hole.
+const MARGIN: u32 = 150;
 /// What the estimates of searches are multiplied by.
 const HASTE: f32 = 1.6;
 const POLISH_HASTE: f32 = 1.3;
@@ -57,6 +60,8 @@ pub(crate) struct Solution {
     pub contests: Vec<Contest>,
     pub is_stopped: bool,
     pub stats: Stats,
+    /// The step of the first grid on which open nets may narrow.
+    pub repair_step: f64,
     open: usize,
 }
 
@@ -79,6 +84,7 @@ impl Solution {
             contests: Vec::new(),
             is_stopped: false,
             stats: Stats::default(),
+            repair_step: 0.0,
             open: usize::MAX,
         }
     }
@@ -95,6 +101,7 @@ fn prices(field: &Field<'_>, share: f64, haste: f32) -> Prices {
     Prices {
         via: (10.0 * via / field.grid.lattice.step).min(1e5) as u32,
         clash: None,
+        margin: MARGIN,
         takes_turns: false,
         haste,
         hurry: 0.0,
@@ -120,16 +127,28 @@ impl<'a> Ladder<'a> {
         nets
     }
 
-    fn run(&self, lane: Lane, number: u32, best: &Solution, record: &Record) -> (Field<'a>, Solution) {
+    fn run(
+        &self,
+        lane: Lane,
+        number: u32,
+        best: &Solution,
+        record: &Record,
+    ) -> Option<(Field<'a>, Solution)> {
         let (design, seed) = (self.design, self.options.seed.wrapping_add(number.into()));
         let narrowing = if number == 0 { Vec::new() } else { best.open_nets() };
-        let grid = Grid::new(design, number, design.pitch / (self.division + lane.finer), &narrowing);
+        let grid = Grid::new(design, number, design.pitch / (self.division + lane.finer), &narrowing)?;
         let start = if lane.is_fresh { &Solution::unrouted(design) } else { best };
-        let mut field = Field::new(grid, self.terrain, self.monitor, &start.routes, &best.memories);
+        let mut field = Field::new(grid, self.terrain, self.monitor, &start.routes, &best.memories)?;
         let clash = Some(if lane.is_fresh { FIRST_CLASH } else { REPAIR_CLASH });
-        let prices =
-            Prices { clash, takes_turns: lane.takes_turns, ..prices(&field, EARLY_VIA_SHARE, HASTE) };
-        negotiate(&mut field, self.ordered(start.open_nets(), seed), prices, self.patience, seed, record);
+        let prices = Prices {
+            clash,
+            margin: 0,
+            takes_turns: lane.takes_turns,
+            ..prices(&field, EARLY_VIA_SHARE, HASTE)
+        };
+        negotiate(&mut field, self.ordered(start.open_nets(), seed), prices, self.patience, seed, &|| {
+            record.limit()
+        });
         let is_beaten = field.stats.expansions >= record.limit();
         let contests = if is_beaten { Vec::new() } else { settle(&mut field, prices) };
         let open = if is_beaten { usize::MAX } else { field.open() };
@@ -137,28 +156,32 @@ impl<'a> Ladder<'a> {
             record.finish(field.stats.expansions);
         }
         let (routes, memories, stats) = (field.routes.clone(), field.memories.clone(), field.stats);
-        (field, Solution { routes, memories, contests, is_stopped: false, stats, open })
+        Some((
+            field,
+            Solution { routes, memories, contests, is_stopped: false, stats, repair_step: 0.0, open },
+        ))
     }
 
     /// The lane with the fewest open connections and then the least work, with the work of all.
-    fn race(&self, lanes: &[Lane], first: u32, best: &Solution) -> (Field<'a>, Solution) {
+    fn race(&self, lanes: &[Lane], first: u32, best: &Solution) -> Option<(Field<'a>, Solution)> {
         let run = |lane: u32, record: &Record| self.run(lanes[lane as usize], first + lane, best, record);
         let (results, limit) = race(0..lanes.len() as u32, run);
-        let work = results.iter().map(|(_, lane)| lane.stats.expansions.min(limit)).sum();
-        let winner = results.into_iter().min_by_key(|(_, lane)| (lane.open, lane.stats.expansions));
-        let (field, mut solution) = winner.expect("a race has a lane");
+        let work = results.iter().flatten().map(|(_, lane)| lane.stats.expansions.min(limit)).sum();
+        let winner = results.into_iter().flatten().min_by_key(|(_, lane)| (lane.open, lane.stats.expansions));
+        let (field, mut solution) = winner?;
         solution.stats.expansions = work;
         solution.stats.serial_expansions *= u64::from(lanes.len() == 1);
-        (field, solution)
+        Some((field, solution))
     }
 }
 
+/// The best routes, their copper, and the last grid unless the run was stopped before one was ready.
 pub(crate) fn solve<'a>(
     design: &'a Design<'a>,
     terrain: &'a Terrain,
-    monitor: &'a Monitor<'a>,
     options: &'a Options,
-) -> (Field<'a>, Solution) {
+) -> (Solution, Copper<'a>, Option<Grid<'a>>) {
+    let monitor = design.deadline.monitor;
     let nodes = |division: f64| design.bounds.area() * (division / design.pitch) * (division / design.pitch);
     let mut division = 2.0;
     while design.pitch / division > LONGEST_STEP && nodes(division) < FEW_NODES {
@@ -177,7 +200,9 @@ pub(crate) fn solve<'a>(
 
     monitor.allow(85);
     monitor.enter(Stage::Draft);
-    let (mut field, mut best) = ladder.race(&[FIRST], 0, &Solution::unrouted(design));
+    let unrouted = Solution::unrouted(design);
+    let (mut field, best) = ladder.race(&[FIRST], 0, &unrouted).unzip();
+    let mut best = best.unwrap_or(unrouted);
     let mut stats = best.stats;
     for number in 1..options.candidates.unwrap_or(races) {
         // What only fixed things stop, and neither a finer grid nor a neck has freed, stays open.
@@ -187,26 +212,36 @@ pub(crate) fn solve<'a>(
         let is_overfull = options.effort != Effort::Best
             && options.candidates.is_none()
             && best.open > 30
-            && best.open * 12 > design.terminals.len();
+            && best.open.saturating_mul(12) > design.terminals.len();
         if best.open == 0 || is_overfull || is_hopeless || is_spent || monitor.is_stopped() {
             break;
         }
         monitor.enter(Stage::Repair);
         drop(field);
         let next;
-        (field, next) = ladder.race(&RACES[(number as usize - 1) % RACES.len()][..width], 2 * number, &best);
+        (field, next) =
+            ladder.race(&RACES[(number as usize - 1) % RACES.len()][..width], 2 * number, &best).unzip();
+        let Some(next) = next else { break };
         stats.add(&next.stats);
         best = if next.open <= best.open { next } else { best };
     }
-    best.is_stopped = monitor.is_stopped();
+    (best.is_stopped, best.stats) = (monitor.is_stopped(), stats);
+    best.repair_step = design.pitch / (division + RACES[0][0].finer);
+    let Some(mut field) = field else {
+        let mut copper = Copper::new(design);
+        best.routes.iter().flat_map(|route| &route.pieces).for_each(|piece| copper.insert(piece));
+        return (best, copper, None);
+    };
     field.restore(&best.routes);
     field.stats = stats;
     monitor.allow(95);
     monitor.enter(Stage::Polish);
+    let early = Prices { clash: Some(REPAIR_CLASH), ..prices(&field, EARLY_VIA_SHARE, HASTE) };
+    leave_margins(&mut field, early, options.seed);
     for _ in 0..options.polish.map_or(passes, |polish| if polish { passes.max(1) } else { 0 }) {
         let prices = prices(&field, 1.0, POLISH_HASTE);
         shorten(&mut field, prices);
     }
     (best.routes, best.stats) = (field.routes.clone(), field.stats);
-    (field, best)
+    (best, field.copper, Some(field.grid))
 }

@@ -3,9 +3,10 @@
 mod clashes;
 mod field;
 mod ladder;
+mod margins;
 mod negotiate;
 mod settle;
 mod shorten;
 
-pub(crate) use field::Field;
 pub(crate) use ladder::{Solution, solve};
+pub(crate) use settle::Contest;

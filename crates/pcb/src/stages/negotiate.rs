@@ -1,11 +1,11 @@
 //! Lets nets overlap at a price that rises, until they no longer do.
 
-use blockroute_core::Record;
 use fastrand::Rng;
 
 use super::clashes::{Clash, clashing_hops};
 use super::field::Field;
-use crate::grid::{EXIT_LEVELS, Spot};
+use crate::geometry::Spot;
+use crate::grid::{EXIT_LEVELS, Grid};
 use crate::maze::{Hop, Job, Move, Prices, Route, Tree};
 
 /// The clashes beside a terminal after which it gets each further level of exits.
@@ -29,6 +29,9 @@ const MOST_HURRY: f32 = 1.6;
 const LEAST_RIP: u32 = 5;
 const RIP_SPREAD: u32 = 10;
 
+/// With this many in one net, a look at them all takes long enough to watch the clock.
+const MANY_CLASHES: usize = 100;
+
 /// When to give up.
 #[derive(Clone, Copy)]
 pub(super) struct Patience {
@@ -47,7 +50,7 @@ pub(super) fn negotiate(
     mut prices: Prices,
     patience: Patience,
     seed: u64,
-    record: &Record,
+    most_work: &dyn Fn() -> u64,
 ) {
     let mut clash = prices.clash.map_or(0.0, f64::from);
     let (mut nets, mut best, mut stalls) = (first, (usize::MAX, Vec::new()), 0);
@@ -61,6 +64,10 @@ pub(super) fn negotiate(
         field.take_turns(nets, prices, |job, old, clashes| {
             (round == 0 || !clashes.is_empty()).then(|| reroute(job, old, clashes, seed))
         });
+        if field.grid.design.deadline.is_due() {
+            // The state before this round, if there is one, is whole.
+            break;
+        }
         let mut trouble = 0;
         nets = Vec::new();
         for net in field.nets() {
@@ -90,7 +97,7 @@ pub(super) fn negotiate(
         stalls += 1;
         if stalls > patience.stalls
             || field.stats.expansions - start > patience.work
-            || field.stats.expansions >= record.limit()
+            || field.stats.expansions >= most_work()
             || field.monitor.is_stopped()
         {
             break;
@@ -132,6 +139,7 @@ fn remember(field: &mut Field<'_>, net: u32, clashes: &[Clash], rise: u16) {
     let beside = (30.0 * grid.design.pitch / lattice.step) as u32;
     for exit in &route.hops {
         if let Move::Exit(id) = exit.by
+            && !grid.design.deadline.is_due()
             && hops.iter().any(|hop| hop.to.distance(exit.to) < beside)
         {
             let terminal = &mut memory.terminals[id.terminal as usize - grid.design.nets[net as usize].start];
@@ -143,17 +151,23 @@ fn remember(field: &mut Field<'_>, net: u32, clashes: &[Clash], rise: u16) {
 }
 
 /// The hops of a route that are further than `radius` from all that clash.
-pub(super) fn spared(job: &Job<'_>, old: &Route, clashes: &[Clash], radius: u32) -> Tree {
+fn spared(job: &Job<'_>, old: &Route, clashes: &[Clash], radius: u32) -> Tree {
     if old.grid != job.grid.number {
         return Tree::new(job.grid, job.net, Vec::new());
     }
+    far_from(job.grid, job.net, old, &clashing_hops(job.grid, old, clashes), radius)
+}
+
+/// The hops of a route on this grid that are further than `radius` from all of some.
+pub(super) fn far_from(grid: &Grid<'_>, net: u32, route: &Route, hops: &[Hop], radius: u32) -> Tree {
     let mut centres: Vec<Spot> = Vec::new();
-    for hop in clashing_hops(job.grid, old, clashes) {
+    for hop in hops {
         centres
             .extend(centres.last().is_none_or(|last| 2 * last.distance(hop.to) > radius).then_some(hop.to));
     }
     let is_far = |hop: &&Hop| centres.iter().all(|centre| centre.distance(hop.to) > radius);
-    Tree::new(job.grid, job.net, old.hops.iter().filter(is_far).copied().collect())
+    let is_due = || centres.len() > MANY_CLASHES && grid.design.deadline.is_due();
+    Tree::new(grid, net, route.hops.iter().filter(|hop| is_due() || is_far(hop)).copied().collect())
 }
 
 fn reroute(job: &mut Job<'_>, old: &Route, clashes: &[Clash], seed: u64) -> Route {

@@ -1,5 +1,7 @@
 //! Reroutes roundabout branches through the room that is left.
 
+use blockroute_core::HashSet;
+
 use super::field::Field;
 use crate::maze::{Hop, Job, Move, Prices, Route, Tree};
 
@@ -21,7 +23,7 @@ fn roundabout(tree: &Tree, job: &Job<'_>) -> Vec<Hop> {
         branch.is_dear |= match hop.by {
             Move::Via | Move::ThinStep => true,
             Move::Exit(id) => job.grid.exit(id).radius < job.grid.maps(job.net).full.radius && id.level > 0,
-            _ => false,
+            _ => hop.is_in_margin(job.grid, job.net),
         };
         branch.ends.extend(ends.iter().filter(|&&end| tree.is_fork(end)).map(|_| *hop));
     }
@@ -46,12 +48,13 @@ fn shorter(job: &mut Job<'_>, old: &Route) -> Option<Route> {
         return attempt(job, old, Tree::new(grid, net, Vec::new()));
     }
     let (marks, mut best) = (roundabout(&Tree::new(grid, net, old.hops.clone()), job), None);
-    for group in 0..marks.len().min(GROUPS) {
+    let monitor = job.monitor;
+    for group in (0..marks.len().min(GROUPS)).take_while(|_| !monitor.poll()) {
         let route = best.as_ref().unwrap_or(old);
         let tree = Tree::new(grid, net, route.hops.clone());
-        let (labels, marks): (_, Vec<&Hop>) =
+        let (labels, marks): (_, HashSet<&Hop>) =
             (tree.branches(), marks.iter().skip(group).step_by(GROUPS).collect());
-        let ripped: Vec<u32> = tree
+        let ripped: HashSet<u32> = tree
             .hops
             .iter()
             .zip(&labels)
@@ -59,7 +62,7 @@ fn shorter(job: &mut Job<'_>, old: &Route) -> Option<Route> {
             .map(|(_, &label)| label)
             .collect();
         let hops =
-            tree.hops.iter().zip(&labels).filter(|(_, label)| !ripped.contains(label)).map(|(hop, _)| *hop);
+            tree.hops.iter().zip(&labels).filter(|(_, label)| !ripped.contains(*label)).map(|(hop, _)| *hop);
         if !ripped.is_empty() {
             best = attempt(job, route, Tree::new(grid, net, hops.collect())).or(best);
         }

@@ -5,7 +5,7 @@ use blockroute_pcb::{Board, Class, Routing, Settings, Shape, route, verify};
 use fastrand::Rng;
 
 pub fn blank(width: f64, height: f64, layers: usize) -> Board {
-    let names = ["L0", "L1", "L2", "L3"];
+    let names = ["L0", "L1", "L2", "L3", "L4", "L5", "L6", "L7"];
     let mut board = Board::new(width, height, &names[..layers], Class::new("default", 0.25, 0.2));
     board.add_via("via", 0.6, 0.3);
     board
@@ -34,7 +34,7 @@ pub fn with(change: impl FnOnce(&mut Settings)) -> Settings {
 pub fn routed(board: &Board, settings: &Settings) -> Routing {
     let routing = route(board, settings, &Options::default()).unwrap();
     let report = verify(board, &routing.wiring, settings).unwrap();
-    assert_eq!((report.violations, report.flaws), (vec![], vec![]));
+    assert_eq!((report.violations, report.flaws, report.summary), (vec![], vec![], routing.summary));
     routing
 }
 
@@ -47,7 +47,10 @@ pub fn finished(board: &Board, settings: &Settings) -> Routing {
 /// Nine parts of several kinds, at any angle and on either side, with random nets in two classes.
 pub fn scattered(seed: u64) -> Board {
     let mut rng = Rng::with_seed(seed);
-    let layers = [2, 2, 4][rng.usize(..3)];
+    scattered_on([2, 2, 4][rng.usize(..3)], &mut rng)
+}
+
+pub fn scattered_on(layers: usize, rng: &mut Rng) -> Board {
     let mut board = blank(36.0, 36.0, layers);
     let mut power = board.classes[0].clone();
     (power.name, power.width, power.clearance) = ("power".into(), 0.5, 0.25);

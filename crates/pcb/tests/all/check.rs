@@ -2,7 +2,7 @@
 
 use blockroute_pcb::{Board, Keepout, Point, Report, Rule, Settings, Shape, Track, Via, Wiring, verify};
 
-use crate::boards::{blank, wire};
+use crate::boards::{blank, wire, with};
 
 /// Net 0 runs along y = 5. Net 1 has one pad, whose lower side is at y = 6.5.
 fn board() -> Board {
@@ -80,4 +80,31 @@ fn the_boards_own_wiring_is_never_at_fault_but_must_stay() {
     board.wiring = through(6.3);
     assert_eq!(rules(&board, &through(6.3)), []);
     assert_eq!(rules(&board, &through(5.0)), [Rule::Lost]);
+}
+
+#[test]
+fn a_track_that_is_cut_at_a_new_vertex_is_not_lost() {
+    let (mut board, mut cut) = (board(), through(5.0));
+    board.wiring = through(5.0);
+    cut.tracks[0].points.insert(1, Point::new(4.0, 5.0));
+    assert_eq!(rules(&board, &cut), []);
+    cut.tracks[0].points.remove(0);
+    assert_eq!(rules(&board, &cut), [Rule::Lost]);
+}
+
+#[test]
+fn a_stated_rule_makes_a_violation_and_a_usual_one_a_flaw() {
+    let mut wiring = through(5.0);
+    wiring.vias = vec![Via::new(Some(0), 0, (5.0, 5.0)), Via::new(Some(0), 0, (5.5, 5.0))];
+    let usual = check(&board(), &wiring);
+    assert!(usual.is_legal() && usual.flaws.iter().any(|flaw| flaw.rule == Rule::HoleSpacing));
+    let stated = [
+        (with(|s| s.hole_spacing = Some(0.25)), Rule::HoleSpacing, 0.2),
+        (with(|s| s.min_width = Some(0.3)), Rule::TooThin, 0.25),
+        (with(|s| _ = s.class_layers.insert("default".into(), vec!["L1".into()])), Rule::Layer, 0.0),
+    ];
+    for (settings, rule, found) in stated {
+        let violations = verify(&board(), &wiring, &settings).unwrap().violations;
+        assert!(violations[0].rule == rule && (violations[0].found - found).abs() < 1e-9, "{violations:?}");
+    }
 }

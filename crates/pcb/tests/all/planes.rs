@@ -1,8 +1,8 @@
 //! Planes do the joining where their fill reaches, and only there.
 
-use blockroute_pcb::{Board, Plane, Settings, Shape, Track};
+use blockroute_pcb::{Board, Plane, Settings, Shape, Track, verify};
 
-use crate::boards::{blank, finished, wire};
+use crate::boards::{blank, finished, routed, wire, with};
 
 fn pour(board: &mut Board, net: usize, layer: usize) {
     board.planes.push(Plane::new(net, layer, Shape::polygon(board.outline[0].clone())));
@@ -53,5 +53,32 @@ fn signals_use_a_whole_plane_only_when_they_must() {
         board.wiring.tracks.push(Track::new(None, layer, 0.25, [(15.0, 0.0), (15.0, 20.0)]));
         let tracks = finished(&board, &Settings::default()).wiring.tracks;
         assert_eq!(tracks.iter().any(|track| track.layer == 1), must_cut);
+    }
+}
+
+#[test]
+fn the_check_fills_planes_as_the_router_does() {
+    let mut board = blank(30.0, 20.0, 1);
+    let ground = wire(&mut board, "GND", 0, &[(5.0, 10.0), (25.0, 10.0)]);
+    pour(&mut board, ground, 0);
+    let wide = with(|s| s.plane_clearance = Some(1.0));
+    // A wall across the plane, with a gap at its top.
+    for (top, settings, open) in
+        [(20.0, &Settings::default(), 1), (18.0, &Settings::default(), 0), (18.0, &wide, 1)]
+    {
+        board.wiring.tracks = vec![Track::new(None, 0, 0.25, [(15.0, 0.0), (15.0, top)])];
+        assert_eq!(verify(&board, &board.wiring, settings).unwrap().summary.open, open);
+        assert_eq!(routed(&board, settings).summary.open, u64::from(top == 20.0));
+    }
+}
+
+#[test]
+fn planes_of_one_net_that_overlap_are_joined() {
+    let mut board = blank(30.0, 20.0, 1);
+    let ground = wire(&mut board, "GND", 0, &[(5.0, 10.0), (25.0, 10.0)]);
+    for (gap, open) in [(-1.0, 0), (1.0, 1)] {
+        let halves = [Shape::rect((0.0, 0.0), (15.0, 20.0)), Shape::rect((15.0 + gap, 0.0), (30.0, 20.0))];
+        board.planes = halves.map(|shape| Plane::new(ground, 0, shape)).into();
+        assert_eq!(verify(&board, &board.wiring, &Settings::default()).unwrap().summary.open, open);
     }
 }

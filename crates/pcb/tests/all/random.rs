@@ -61,7 +61,14 @@ fn a_half_wired_board_keeps_its_wiring() {
     let mut count = 0..;
     board.wiring.tracks.retain(|_| count.next().unwrap() % 3 != 0);
     let wiring = finished(&board, &Settings::default()).wiring;
-    assert!(wiring.tracks.starts_with(&board.wiring.tracks) && wiring.vias.starts_with(&board.wiring.vias));
+    assert!(wiring.vias.starts_with(&board.wiring.vias));
+    for (old, new) in board.wiring.tracks.iter().zip(&wiring.tracks) {
+        // A track gets a vertex where another starts on it.
+        assert!(
+            old.points.iter().all(|point| new.points.contains(point))
+                && (old.length() - new.length()).abs() < 1e-9
+        );
+    }
 }
 
 #[test]

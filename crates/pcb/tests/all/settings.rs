@@ -33,7 +33,28 @@ fn a_class_keeps_to_its_layers() {
     let routing = finished(&walled(), &settings);
     let on_front: f64 =
         routing.wiring.tracks.iter().filter(|track| track.layer == 0).map(Track::length).sum();
-    assert!(routing.summary.vias == 2 && on_front < 4.0, "{routing:?}");
+    assert!(routing.summary.vias == 2 && on_front < 2.5, "{routing:?}");
+}
+
+#[test]
+fn a_wide_class_leaves_its_pads_by_the_nearest_via_and_answers_to_its_alias() {
+    let mut board = blank(30.0, 20.0, 2);
+    (board.classes[0].width, board.classes[0].aliases) = (0.8, vec!["Pwr".into()]);
+    wire(&mut board, "A", 0, &[(3.0, 10.0), (27.0, 10.0)]);
+    let tracks =
+        finished(&board, &with(|s| _ = s.class_layers.insert("Pwr".into(), vec!["L1".into()]))).wiring.tracks;
+    let on_front: f64 = tracks.iter().filter(|track| track.layer == 0).map(Track::length).sum();
+    assert!(on_front < 2.6, "{tracks:?}");
+}
+
+#[test]
+fn a_least_width_above_a_class_raises_it() {
+    let tracks = finished(&scattered(0), &with(|s| s.min_width = Some(0.3))).wiring.tracks;
+    assert!(tracks.iter().all(|track| if track.net == Some(0) {
+        track.width >= 0.3
+    } else {
+        track.width == 0.3
+    }));
 }
 
 #[test]

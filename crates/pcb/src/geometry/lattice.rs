@@ -1,6 +1,6 @@
 //! Nodes at even distances over the board.
 
-use crate::geometry::{Point, Rect};
+use super::point::{Point, Rect};
 
 /// The eight steps, anticlockwise from east. A node stores the first four, and its neighbours the rest.
 pub(crate) const STEPS: [(i32, i32); 8] =

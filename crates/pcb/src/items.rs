@@ -1,9 +1,9 @@
 //! Everything on a board as one flat list of shapes.
 
-use static_aabb2d_index::StaticAABB2DIndexBuilder;
+use blockroute_core::HashSet;
 
 use crate::geometry::{Point, Rect, Shape};
-use crate::model::{Board, Kind, Wiring};
+use crate::model::{Board, EDGE, Kind, Wiring};
 
 pub(crate) const NO_NET: u32 = u32::MAX;
 
@@ -28,6 +28,8 @@ pub(crate) struct Item {
     pub net: u32,
     pub kind: Kind,
     pub source: Source,
+    /// The diameter of a via's hole, if that is known.
+    pub drill: Option<f64>,
 }
 
 impl Item {
@@ -39,14 +41,23 @@ impl Item {
             net: net.map_or(NO_NET, |net| net as u32),
             kind,
             source,
+            drill: None,
         }
+    }
+
+    pub fn is_pad(&self) -> bool {
+        matches!(self.source, Source::Pad(_))
+    }
+
+    pub fn is_mounting_hole(&self, board: &Board) -> bool {
+        matches!(self.source, Source::Keepout(keepout) if board.keepouts[keepout].is_hole)
     }
 
     pub fn is_wiring(&self) -> bool {
         matches!(self.kind, Kind::Track | Kind::Via)
     }
 
-    /// The points at which a plane joins it.
+    /// Its centre, or the ends of a segment.
     pub fn anchors<'a>(&'a self, board: &'a Board, wiring: &'a Wiring) -> &'a [Point] {
         match self.source {
             Source::Pad(pad) => std::slice::from_ref(&board.pads[pad].at),
@@ -62,9 +73,9 @@ impl Item {
             Source::Pad(pad) => format!("pad {:?}", board.pads[pad].name()),
             Source::Track(..) => format!("a track of {net}"),
             Source::Via(_) => format!("a via of {net}"),
-            Source::Keepout(keepout) if board.keepouts[keepout].is_hole => "a hole".into(),
+            Source::Keepout(_) if self.is_mounting_hole(board) => "a hole".into(),
             Source::Keepout(_) => "a keepout".into(),
-            Source::Edge => "the board's edge".into(),
+            Source::Edge => EDGE.into(),
         }
     }
 }
@@ -95,9 +106,9 @@ fn stacked(copper: &[(usize, Shape)]) -> Vec<(&Shape, u32)> {
 
 /// The board's area, before its cut-outs.
 pub(crate) fn outline_of(board: &Board) -> Option<Shape> {
-    let mut rings: Vec<Vec<Point>> = Vec::new();
+    let (mut rings, mut seen) = (Vec::new(), HashSet::default());
     for ring in board.outline.iter().map(|ring| Shape::polygon(ring.iter().copied())) {
-        if ring.is_filled && !rings.contains(&ring.points) {
+        if ring.is_filled && seen.insert(ring.points.iter().map(|point| point.key()).collect::<Vec<_>>()) {
             rings.push(ring.points);
         }
     }
@@ -147,36 +158,10 @@ pub(crate) fn copper_of(board: &Board, wiring: &Wiring) -> Vec<Item> {
     }
     for (index, via) in wiring.vias.iter().enumerate() {
         for (shape, layers) in stacked(&board.padstacks[via.padstack].copper) {
-            items.push(Item::new(
-                shape.placed(via.at, 0.0, false),
-                layers,
-                via.net,
-                Kind::Via,
-                Source::Via(index),
-            ));
+            let item =
+                Item::new(shape.placed(via.at, 0.0, false), layers, via.net, Kind::Via, Source::Via(index));
+            items.push(Item { drill: board.padstacks[via.padstack].drill, ..item });
         }
     }
     items
-}
-
-/// Visits each pair of items that share a layer and whose boxes are within `reach`, the earlier one first.
-pub(crate) fn near_pairs(items: &[Item], reach: f64, mut visit: impl FnMut(usize, usize)) {
-    let mut builder = StaticAABB2DIndexBuilder::new(items.len());
-    for Item { bounds: Rect { low, high }, .. } in items {
-        builder.add(low.x, low.y, high.x, high.y);
-    }
-    let Ok(index) = builder.build() else { return };
-    let mut stack = Vec::new();
-    for (later, item) in
-        items.iter().enumerate().filter(|(_, item)| !matches!(item.kind, Kind::Edge | Kind::Keepout))
-    {
-        let Rect { low, high } = item.bounds.grown(reach);
-        let mut meet = |other: usize| {
-            let is_passive = matches!(items[other].kind, Kind::Edge | Kind::Keepout);
-            if (other < later || is_passive) && items[other].layers & item.layers != 0 {
-                visit(other.min(later), other.max(later));
-            }
-        };
-        index.visit_query_with_stack(low.x, low.y, high.x, high.y, &mut meet, &mut stack);
-    }
 }

@@ -5,7 +5,14 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::lattice::{Lattice, STEPS};
-use crate::geometry::{Point, Shape};
+use super::point::Point;
+use super::shape::Shape;
+
+/// Tells long work to end. What it leaves is then incomplete.
+pub(crate) type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// A halo looks at every corner for each row, so a shape with more than this is taken edge by edge.
+const MOST_CORNERS: usize = 256;
 
 /// Part of a row, in steps; empty if the first number is the greater.
 type Span = (f64, f64);
@@ -137,19 +144,34 @@ pub(crate) fn inside_rows(lattice: &Lattice, shape: &Shape, mut visit: impl FnMu
 }
 
 /// Convex halos that together cover a shape's rim, and whether they cover its inside too.
-fn halos(lattice: &Lattice, shape: &Shape, reach: f64, mut visit: impl FnMut(Halo<'_>)) -> bool {
-    let is_convex = shape.is_convex();
+fn halos(
+    lattice: &Lattice,
+    shape: &Shape,
+    reach: f64,
+    stop: Stop<'_>,
+    mut visit: impl FnMut(Halo<'_>),
+) -> bool {
+    let is_convex = shape.points.len() <= MOST_CORNERS && shape.is_convex();
     if is_convex {
         visit(Halo::new(lattice, &shape.points, shape.radius + reach));
     } else {
-        shape.edges().for_each(|edge| visit(Halo::new(lattice, &[edge.0, edge.1], shape.radius + reach)));
+        shape
+            .edges()
+            .take_while(|_| !stop())
+            .for_each(|edge| visit(Halo::new(lattice, &[edge.0, edge.1], shape.radius + reach)));
     }
     is_convex
 }
 
 /// Visits the nodes within `reach` of any shape, some of them more than once.
-pub(crate) fn block_nodes(lattice: &Lattice, shape: &Shape, reach: f64, mut visit: impl FnMut(Range<usize>)) {
-    if !halos(lattice, shape, reach, |halo| halo.nodes(&mut visit)) {
+pub(crate) fn block_nodes(
+    lattice: &Lattice,
+    shape: &Shape,
+    reach: f64,
+    stop: Stop<'_>,
+    mut visit: impl FnMut(Range<usize>),
+) {
+    if !halos(lattice, shape, reach, stop, |halo| halo.nodes(&mut visit)) && !stop() {
         inside_rows(lattice, shape, visit);
     }
 }
@@ -159,9 +181,10 @@ pub(crate) fn block_steps(
     lattice: &Lattice,
     shape: &Shape,
     reach: f64,
+    stop: Stop<'_>,
     mut visit: impl FnMut(usize, Range<usize>),
 ) {
-    if !halos(lattice, shape, reach, |halo| halo.steps(&mut visit)) {
+    if !halos(lattice, shape, reach, stop, |halo| halo.steps(&mut visit)) && !stop() {
         inside_rows(lattice, shape, |run| (0..4).for_each(|way| visit(way, run.clone())));
     }
 }

@@ -1,0 +1,105 @@
+//! Puts the parts of the check together.
+
+use blockroute_core::HashSet;
+use rayon::prelude::*;
+
+use super::contacts::Contacts;
+use super::flaws::{flaws, lost};
+use super::missing::{Missing, between_groups, to_unplaced};
+use super::report::{Finding, Report, Violation};
+use super::rulebook::{Rulebook, TOLERANCE};
+use super::spacing::{off_board, too_near};
+use super::survey::Survey;
+use super::tracks::{off_layer, too_thin};
+use crate::geometry::{Region, Stop};
+use crate::items::{NO_NET, Source, outline_of};
+use crate::model::{Kind, Summary, Wiring};
+
+/// The pairs of pads that are tried as the ends of open connections.
+const MOST_PAIRS: usize = 500_000;
+
+/// What is wrong with some wiring, and what it leaves open.
+pub(crate) struct Inspection<'a> {
+    survey: Survey<'a>,
+    findings: Vec<Finding>,
+    pub summary: Summary,
+    pub missing: Vec<Missing>,
+}
+
+fn findings(survey: &Survey<'_>) -> Vec<Finding> {
+    let (items, outline) = (&survey.now.items, outline_of(survey.rules.board).map(Region::new));
+    let is_new: Vec<bool> = items.par_iter().with_min_len(256).map(|item| survey.is_new(item)).collect();
+    let of_item = |index: usize| {
+        let (item, mut found) = (&items[index], too_near(survey, index, &is_new));
+        found.extend(outline.as_ref().and_then(|outline| off_board(survey, item, outline)));
+        if item.kind == Kind::Track {
+            found.extend(too_thin(survey, item).into_iter().chain(off_layer(survey, item)));
+        }
+        found
+    };
+    let new = (0..items.len()).into_par_iter().with_min_len(256).filter(|&index| is_new[index]);
+    let (mut found, mut seen): (Vec<Finding>, _) = (new.flat_map_iter(of_item).collect(), HashSet::default());
+    // A via is at fault once, not once for each layer.
+    found.retain(|finding| seen.insert((finding.violation.rule, finding.culprit, finding.other)));
+    found
+}
+
+/// The connections that are asked for, and those of them that are not made.
+fn connections(survey: &Survey<'_>, stop: Stop<'_>) -> (u64, Vec<Missing>) {
+    let (board, is_wanted) = (survey.rules.board, &survey.rules.is_wanted);
+    let mut pads_by_net = vec![Vec::new(); board.nets.len()];
+    for (index, pad) in board.pads.iter().enumerate() {
+        pad.net.into_iter().filter(|&net| is_wanted[net]).for_each(|net| pads_by_net[net].push(index));
+    }
+    let Contacts { bare, wired } = Contacts::new(survey, &pads_by_net, stop);
+    let partners = (MOST_PAIRS / board.pads.len().max(1)).max(1);
+    let (mut asked, mut missing) = (0, Vec::new());
+    for (net, mut pads) in pads_by_net.into_iter().enumerate().filter(|&(net, _)| is_wanted[net]) {
+        let unplaced = to_unplaced(board, net, pads.first().copied());
+        pads.sort_by_key(|&pad| bare[pad]);
+        asked += pads.chunk_by(|&a, &b| bare[a] == bare[b]).count().saturating_sub(1) + unplaced.len();
+        pads.sort_by_key(|&pad| (wired[pad], pad));
+        let groups: Vec<&[usize]> = pads.chunk_by(|&a, &b| wired[a] == wired[b]).collect();
+        if groups.len() > 1 {
+            missing.extend(between_groups(board, net, &groups, partners));
+        }
+        missing.extend(unplaced);
+    }
+    (asked as u64, missing)
+}
+
+impl<'a> Inspection<'a> {
+    /// Every rule is checked in any case. After a `stop`, connections that are made may count as open.
+    pub fn new(rules: &'a Rulebook<'a>, wiring: &'a Wiring, stop: Stop<'_>) -> Self {
+        let survey = Survey::new(rules, wiring);
+        let ((connections, missing), findings) =
+            rayon::join(|| connections(&survey, stop), || findings(&survey));
+        let (open, vias) = (missing.len() as u64, wiring.vias.len() as u64);
+        let mut summary = Summary { connections, open, vias, ..Summary::default() };
+        for track in &wiring.tracks {
+            let class = rules.class(track.net.map_or(NO_NET, |net| net as u32));
+            summary.length += track.length();
+            summary.narrow_length += if track.width < class.width - TOLERANCE { track.length() } else { 0.0 };
+        }
+        Self { survey, findings, summary, missing }
+    }
+
+    /// The wiring that is at fault in each violation, with that violation.
+    pub fn culprits(&self) -> impl Iterator<Item = (Source, &Violation)> {
+        self.findings
+            .iter()
+            .filter(|finding| finding.is_illegal)
+            .map(|finding| (finding.culprit, &finding.violation))
+    }
+
+    pub fn report(self) -> Report {
+        let open = self.missing.into_iter().map(|missing| missing.open).collect();
+        let mut report =
+            Report { summary: self.summary, flaws: flaws(&self.survey), open, violations: Vec::new() };
+        for Finding { violation, is_illegal, .. } in self.findings {
+            if is_illegal { &mut report.violations } else { &mut report.flaws }.push(violation);
+        }
+        report.flaws.extend(lost(&self.survey));
+        report
+    }
+}

@@ -1,0 +1,51 @@
+//! Tries a narrower least width before it is advised.
+
+use super::reach::{Reach, Scout};
+use crate::design::{Design, Rules};
+use crate::grid::Grid;
+use crate::model::Settings;
+
+/// Widths that board makers offer below the usual one. None narrower is advised.
+const FINE_WIDTHS: [f64; 2] = [0.1, 0.075];
+/// The widths of gaps that are tried as well. Each needs a grid of its own.
+const MOST_GAPS: usize = 2;
+
+/// Two terminals, and the widest track that the gaps in their walls suggest.
+pub(super) struct Hope {
+    pub ends: [usize; 2],
+    pub gap: f64,
+}
+
+/// For each hope, a least width at which a way leads between its terminals on a grid of the step given.
+pub(super) fn fitting_widths(design: &Design<'_>, step: f64, hopes: &[Hope]) -> Vec<Option<f64>> {
+    let (mut fits, narrowest) = (vec![None; hopes.len()], FINE_WIDTHS[FINE_WIDTHS.len() - 1]);
+    // A least width that a setting states is the maker's, and allows nothing narrower.
+    if design.rules.settings.min_width.is_some_and(|width| width > 0.0) {
+        return fits;
+    }
+    let mut widths: Vec<f64> = hopes.iter().map(|hope| (hope.gap * 1000.0).floor() / 1000.0).collect();
+    widths.sort_by(|a, b| b.total_cmp(a));
+    widths.dedup();
+    widths.truncate(MOST_GAPS);
+    widths.extend(FINE_WIDTHS);
+    widths.sort_by(|a, b| b.total_cmp(a));
+    widths.dedup();
+    for width in widths.into_iter().filter(|&width| width >= narrowest) {
+        let waiting: Vec<usize> =
+            (0..hopes.len()).filter(|&hope| fits[hope].is_none() && hopes[hope].gap >= width).collect();
+        if waiting.is_empty() {
+            continue;
+        }
+        let nets: Vec<u32> = waiting.iter().map(|&hope| design.terminals[hopes[hope].ends[0]].net).collect();
+        let settings = Settings { min_width: Some(width), ..design.rules.settings.clone() };
+        let Ok(rules) = Rules::new(design.rules.board, &settings) else { break };
+        let Some(narrower) = Design::new(&rules, design.wiring, design.deadline) else { break };
+        let Some(grid) = Grid::new(&narrower, 0, step, &nets) else { break };
+        let mut scout = Scout::new(&grid);
+        for (hope, net) in waiting.into_iter().zip(nets).take_while(|_| !design.deadline.is_due()) {
+            let reach = scout.reach(rules.nets[net as usize].layers, hopes[hope].ends);
+            fits[hope] = matches!(reach, Reach::Way(_)).then_some(width);
+        }
+    }
+    fits
+}
