@@ -100,6 +100,20 @@ class Plugin(unittest.TestCase):
         self.assertGreater(self.plugin.route_board(board, nets).unconnected, 0)
         self.assertEqual({track.GetNetname() for track in board.GetTracks()}, set(nets))
 
+    def test_pads_keep_their_own_clearance(self):
+        board = self.demo("ecc83-pp")
+        for pad in board.FindFootprintByReference("C1").Pads():
+            pad.SetLocalClearance(2_000_000)
+        for pad in board.FindFootprintByReference("R3").Pads():
+            pad.SetLocalClearance(2_000_000)
+        self.assert_finishes(board)
+
+    def test_a_zone_that_joins_no_pads_is_not_relied_on(self):
+        board = self.demo("ecc83-pp")
+        for zone in board.Zones():
+            zone.SetPadConnection(pcbnew.ZONE_CONNECTION_NONE)
+        self.assert_finishes(board)
+
     def test_cancel_adds_nothing(self):
         board = self.demo("ecc83-pp")
         self.assertIsNone(self.plugin.route_board(board, watch=lambda _: False))

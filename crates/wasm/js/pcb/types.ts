@@ -46,7 +46,7 @@ export type Cause =
   | { kind: "no_exit"; width: number; fits: number | null; items: string[] }
   | { kind: "walled_in"; fits: number | null; items: string[] }
   | { kind: "contested"; nets: string[]; at: Place; layer: string }
-  | { kind: "off_board" | "stopped" | "missing" };
+  | { kind: "off_board" | "unplaced" | "stopped" | "missing" };
 
 /** A connection that is not made. */
 export interface Open {
