@@ -31,16 +31,15 @@ impl PathStyle {
 /// Each connection's id and the `d` of its SVG path: first the wires, and then the fallbacks.
 ///
 /// ```
-/// use blockroute_diagram::Options;
-/// use blockroute_diagram::{self, Connection, Diagram, End, PathStyle};
+/// use blockroute_diagram::{Connection, Diagram, End, Options, PathStyle, path_data, route};
 ///
 /// let mut diagram = Diagram::default();
 /// diagram.connections.push(Connection::new("across", [End::point(0.0, 500.0), End::point(999.0, 500.0)]));
 /// diagram.connections.push(Connection::new("down", [End::point(500.0, 0.0), End::point(500.0, 999.0)]));
-/// let drawing = world::route(&diagram, &Options::default())?;
-/// let paths = world::path_data(&drawing, PathStyle::new(5.0, 4.0));
+/// let drawing = route(&diagram, &Options::default())?;
+/// let paths = path_data(&drawing, PathStyle::new(5.0, 4.0));
 /// assert_eq!(paths[0], ("across", "M0 500H496A4 4 0 0 1 504 500H999".to_owned()));
-/// # Ok::<(), world::Error>(())
+/// # Ok::<(), blockroute_diagram::Error>(())
 /// ```
 pub fn path_data(drawing: &Drawing, style: PathStyle) -> Vec<(&str, String)> {
     let pen = Pen::new(style, drawing.wires.iter().flat_map(|wire| &wire.paths).map(Vec::as_slice));

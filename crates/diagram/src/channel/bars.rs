@@ -161,6 +161,13 @@ impl Gather<'_> {
         }
         for (number, line) in link.lines.iter().enumerate() {
             let last = line.points.len() - 2;
+            // A leg of a locked line can stop anywhere, with no corner to keep others off.
+            for (place, point) in line.points.iter().enumerate().filter(|_| link.is_locked()) {
+                let legs = line.points[place.saturating_sub(1)..=(place + 1).min(last + 1)].windows(2);
+                if !legs.clone().any(|leg| axis_of(leg[0], leg[1]) == Some(axis)) {
+                    self.fixed(point[1 - axis], [point[axis]; 2], [gauge.margin; 2], Kind::Edge);
+                }
+            }
             for (start, pair) in line.points.windows(2).enumerate() {
                 let (a, b) = (pair[0], pair[1]);
                 let (at, span) = (a[1 - axis], [lesser(a[axis], b[axis]), greater(a[axis], b[axis])]);
@@ -190,7 +197,7 @@ impl Gather<'_> {
                     legs,
                 });
             }
-            for end in (0..2).filter(|&end| link.bodies[end * line.end].is_none()) {
+            for end in (0..2).filter(|&end| !link.is_locked() && link.bodies[end * line.end].is_none()) {
                 let (tip, next) = (line.tip(end), line.points[if end == 0 { 1 } else { last }]);
                 if axis_of(tip, next) == Some(1 - axis) {
                     self.fixed(tip[1 - axis], [tip[axis]; 2], [gauge.margin; 2], Kind::Edge);

@@ -23,15 +23,15 @@ enum Aim<'a> {
 }
 
 /// Puts the wires of some links, given in ascending order, where they look best among the others.
-pub fn arrange(scene: &mut Scene, links: &[usize]) {
+pub fn arrange(scene: &mut Scene, links: &[usize], must_stop: &dyn Fn() -> bool) {
     for axis in [1, 0, 1] {
         let area = bounds(scene, links).grown(PUSH_REACH * scene.gauge.influence());
-        nudge(scene, area, axis, Aim::Arrange(links));
+        nudge(scene, area, axis, Aim::Arrange(links), must_stop);
     }
 }
 
 /// Pushes aside the wires that these links' wires are too close to.
-pub fn make_room(scene: &mut Scene, links: &[usize]) {
+pub fn make_room(scene: &mut Scene, links: &[usize], must_stop: &dyn Fn() -> bool) {
     for axis in [1, 0] {
         let reach = PUSH_REACH * scene.gauge.influence();
         let near = bounds(scene, links).grown(reach);
@@ -43,7 +43,7 @@ pub fn make_room(scene: &mut Scene, links: &[usize]) {
                 }
             }
         }
-        nudge(scene, area.grown(scene.gauge.spacing), axis, Aim::MakeRoom);
+        nudge(scene, area.grown(scene.gauge.spacing), axis, Aim::MakeRoom, must_stop);
     }
 }
 
@@ -52,7 +52,10 @@ fn bounds(scene: &Scene, links: &[usize]) -> Rect {
 }
 
 /// Moves the legs that run along `axis` and lie wholly in an area.
-fn nudge(scene: &mut Scene, area: Rect, axis: usize, aim: Aim) {
+fn nudge(scene: &mut Scene, area: Rect, axis: usize, aim: Aim, must_stop: &dyn Fn() -> bool) {
+    if must_stop() {
+        return;
+    }
     let gauge = scene.gauge;
     let excerpt = Excerpt::new(scene, area.grown(gauge.influence()));
     let is_through = |body: usize| scene.bodies[body].is_open || scene.bodies[body].is_container;
@@ -69,10 +72,15 @@ fn nudge(scene: &mut Scene, area: Rect, axis: usize, aim: Aim) {
             bar.fix();
         }
     }
-    let mut pairs = binding(&bars, &facing(&bars, gauge.spacing / 16.0));
+    let pairs = facing(&bars, gauge.spacing / 16.0);
+    hold_touching(&mut bars, &legs, &pairs, 2.0 * gauge.noise);
+    let mut pairs = binding(&bars, &pairs);
+    if must_stop() {
+        return;
+    }
     share_room(&bars, &mut pairs, gauge.noise / 100.0);
     let wish = |bar: &Bar| match aim {
-        Aim::Arrange(_) if !bar.is_fixed() => best_place(scene, bar, &legs[bar.legs()], axis),
+        Aim::Arrange(_) if !bar.is_fixed() && !must_stop() => best_place(scene, bar, &legs[bar.legs()], axis),
         _ => Some(bar.at),
     };
     let wishes: Vec<Option<f64>> = bars.iter().map(wish).collect();
@@ -89,6 +97,23 @@ fn nudge(scene: &mut Scene, area: Rect, axis: usize, aim: Aim) {
         }
     }
     distinct(&moved).into_iter().for_each(|link| scene.refile(link));
+}
+
+/// Fixes the bars that touch another: they are on neither side of it, so there is no order to keep.
+fn hold_touching(bars: &mut [Bar], legs: &[Leg], pairs: &[Pair], noise: f64) {
+    let extent = |bar: &Bar| {
+        let spans = legs[bar.legs()].iter().map(|leg| leg.span);
+        spans.reduce(|a, b| [lesser(a[0], b[0]), greater(a[1], b[1])]).unwrap_or(bar.span)
+    };
+    for &Pair { below, above, .. } in pairs {
+        if let (Some(lower), Some(upper)) = (bars.get(below), bars.get(above))
+            && upper.at - lower.at <= noise
+            && greater(extent(lower)[0], extent(upper)[0]) <= lesser(extent(lower)[1], extent(upper)[1])
+        {
+            bars[below].fix();
+            bars[above].fix();
+        }
+    }
 }
 
 /// Narrows the gaps that do not fit, each by no more than the tightest channel through it needs.

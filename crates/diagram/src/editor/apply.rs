@@ -1,8 +1,11 @@
 //! Turns edits into assignments, and makes those.
 
+use blockroute_core::HashSet;
+
 use super::edit::Edit;
-use super::handle::DiagramEditor;
+use super::handle::{DiagramEditor, Pending};
 use super::history::{Assignment, Drag};
+use super::shown::Shown;
 use crate::geometry::order::distinct;
 use crate::geometry::rect::{Rect, clamped, middle};
 use crate::model::connection::{Connection, Point};
@@ -20,16 +23,25 @@ impl DiagramEditor {
     ///
     /// If it names something that does not exist, or would make the diagram invalid. Then nothing changes.
     pub fn apply(&mut self, edit: Edit) -> Result<(), Error> {
-        let (mut inverse, largest, areas) = (Inverse::new(), self.largest, self.pending.areas.len());
+        let (mut inverse, largest, is_drawn) = (Inverse::new(), self.largest, self.pending.is_empty());
+        let Pending { areas, doubts, links, locks, .. } = &self.pending;
+        let lengths = [areas.len(), doubts.len(), links.len(), locks.len()];
         let offers = matches!(edit, Edit::Batch { .. } | Edit::MoveShape { .. } | Edit::MoveShapes { .. })
             .then(|| self.pending.offers.clone());
         match self.perform(edit, &mut inverse) {
-            Ok(drag) => self.history.record(inverse, drag),
+            Ok(drag) => self.history.record(inverse, drag, is_drawn),
             Err(error) => {
                 inverse.into_iter().rev().for_each(|assignment| drop(self.assign(assignment)));
                 self.largest = largest;
-                self.pending.areas.truncate(areas);
+                self.pending.areas.truncate(lengths[0]);
+                self.pending.doubts.truncate(lengths[1]);
                 self.pending.offers = offers.unwrap_or_else(|| std::mem::take(&mut self.pending.offers));
+                let lifted =
+                    [self.pending.links.split_off(lengths[2]), self.pending.locks.split_off(lengths[3])];
+                let edited = self.pending.lifted();
+                for link in lifted.concat().into_iter().filter(|link| edited.binary_search(link).is_err()) {
+                    self.revert(link);
+                }
                 return Err(error);
             }
         }
@@ -46,21 +58,23 @@ impl DiagramEditor {
             Edit::MoveShape { id, x, y } => {
                 let (body, corner) = self.body(&id).map(|body| (body, self.scene.bodies[body].rect.lo))?;
                 self.shift(&[body], [x - corner[0], y - corner[1]], Some([x, y]), inverse)?;
-                return Ok(Some(Drag { ids: vec![id], bodies: vec![body] }));
+                return Ok(Some(Drag { ids: vec![id], bodies: vec![body], has_children: false }));
             }
             Edit::MoveShapes { ids, dx, dy, children } => {
                 let bodies = match &self.history.drag {
-                    Some(drag) if children && drag.ids == ids && inverse.is_empty() => drag.bodies.clone(),
+                    Some(drag) if children && drag.has_children && drag.ids == ids && inverse.is_empty() => {
+                        drag.bodies.clone()
+                    }
                     _ => self.family(&ids, children)?,
                 };
                 self.shift(&bodies, [dx, dy], None, inverse)?;
-                return Ok(Some(Drag { ids, bodies }));
+                return Ok(Some(Drag { ids, bodies, has_children: children }));
             }
             Edit::ResizeShape { id, width, height } => {
                 let body = self.body(&id)?;
                 self.put_shape(resized(&self.scene.bodies[body].shape, [width, height]), inverse)?;
                 self.follow(&[body], None, inverse)?;
-                return Ok(Some(Drag { ids: vec![id], bodies: vec![body] }));
+                return Ok(Some(Drag { ids: vec![id], bodies: vec![body], has_children: false }));
             }
             Edit::RemoveShape { id, children } => {
                 for body in self.family(&[id], children)? {
@@ -102,7 +116,7 @@ impl DiagramEditor {
                 inverse.push(self.assign(Assignment::Rules(rules)));
             }
             Edit::Batch { edits } => {
-                let mut whole = Some(Drag { ids: Vec::new(), bodies: Vec::new() });
+                let mut whole = Some(Drag { ids: Vec::new(), bodies: Vec::new(), has_children: false });
                 for edit in edits {
                     whole = whole.zip(self.perform(edit, inverse)?).map(|(mut whole, part)| {
                         whole.ids.extend(part.ids);
@@ -200,17 +214,23 @@ impl DiagramEditor {
 
     fn put_shape(&mut self, shape: Shape, inverse: &mut Inverse) -> Result<(), Error> {
         self.admit(validate::shape(&shape)?)?;
+        let ports: HashSet<&str> = shape.ports.iter().map(|port| port.id.as_str()).collect();
+        let exists =
+            |id: &str, port: Option<&str>| id != shape.id || port.is_none_or(|port| ports.contains(port));
         for &link in self.scene.bodies.find(&shape.id).iter().flat_map(|&body| &self.scene.bodies[body].links)
         {
-            let find = |id: &str| if id == shape.id { Some(&shape) } else { self.shape(id) };
-            validate::connection(&self.scene.links[link].connection, &find)?;
+            validate::connection(&self.scene.links[link].connection, &exists)?;
         }
         inverse.push(self.assign(Assignment::Shape(shape.id.clone(), Some(shape))));
         Ok(())
     }
 
     fn put_connection(&mut self, connection: Connection, inverse: &mut Inverse) -> Result<(), Error> {
-        self.admit(validate::connection(&connection, &|id| self.shape(id))?)?;
+        let bodies = &self.scene.bodies;
+        let exists = |id: &str, port: Option<&str>| {
+            bodies.find(id).is_some_and(|body| port.is_none_or(|port| bodies[body].tip(port).is_some()))
+        };
+        self.admit(validate::connection(&connection, &exists)?)?;
         inverse.push(self.assign(Assignment::Connection(connection.id.clone(), Some(connection))));
         Ok(())
     }
@@ -227,27 +247,46 @@ impl DiagramEditor {
             Assignment::Shape(id, shape) => {
                 let body = scene.bodies.reserve(&id);
                 let links = scene.bodies.get(body).map_or(Vec::new(), |body| distinct(&body.links));
+                // Wires that its ports have joined may meet anywhere.
+                if scene.joins_by_place(body) {
+                    self.suspects.extend(scene.signals_of(&links));
+                }
                 let ids: Vec<String> =
                     links.iter().map(|&link| scene.links[link].connection.id.clone()).collect();
-                let connections: Vec<_> = ids.iter().map(|id| scene.set_connection(id, None)).collect();
-                let (before, old) = (scene.body_atlas.rect(body), scene.set_shape(&id, shape));
-                for area in [before, scene.body_atlas.rect(body)] {
-                    pending.areas.push(area);
-                    for other in scene.body_atlas.find(&area) {
-                        pending.areas.extend(scene.classify(other).then(|| scene.bodies[other].rect));
-                    }
+                // The last to have come is the quickest to remove.
+                let connections: Vec<_> = ids.iter().rev().map(|id| scene.set_connection(id, None)).collect();
+                let before = scene.bodies.get(body).map_or(Rect::NOWHERE, |body| body.rect);
+                pending.areas.push(scene.body_atlas.rect(body));
+                let old = scene.set_shape(&id, shape);
+                pending.areas.push(scene.body_atlas.rect(body));
+                pending.areas.extend(scene.classify_around(body, before));
+                for (id, connection) in ids.iter().zip(connections.into_iter().rev()) {
+                    scene.set_connection(id, connection);
                 }
-                ids.iter()
-                    .zip(connections)
-                    .for_each(|(id, connection)| drop(scene.set_connection(id, connection)));
                 pending.links.extend(links);
                 Assignment::Shape(id, old)
             }
             Assignment::Connection(id, connection) => {
                 let link = scene.links.reserve(&id);
-                // Its wire may have joined others, and its ports may have or need another use.
-                pending.doubts.push(scene.link_atlas.rect(link));
+                let wire = scene.link_atlas.rect(link);
+                if scene
+                    .links
+                    .get(link)
+                    .is_some_and(|old| connection.as_ref().is_none_or(|new| new.ends != old.connection.ends))
+                {
+                    self.suspects.extend(scene.signals_of(&[link]));
+                }
                 let old = scene.set_connection(&id, connection);
+                let drawn = self.shown.get(link).and_then(Option::as_ref).map_or(&[][..], Shown::paths);
+                if let Some((old, new)) = old.as_ref().zip(scene.links.get(link))
+                    && new.is_locked()
+                    && new.connection == (Connection { locked: drawn.to_vec(), ..old.clone() })
+                {
+                    pending.locks.push(link);
+                    return Assignment::Connection(id, Some(old.clone()));
+                }
+                // Its wire may have joined others, and its ports may have or need another use.
+                pending.doubts.push(wire);
                 let bodies = scene.links.get(link).into_iter().flat_map(|link| link.bodies.iter().flatten());
                 pending.doubts.extend(bodies.map(|&body| scene.body_atlas.rect(body)));
                 pending.links.push(link);

@@ -1,10 +1,12 @@
 //! The proved cause of a failure.
 
-use blockroute_core::Cause;
+use blockroute_core::{Cause, Stage};
 use serde::Serialize;
 
 use super::handle::DiagramEditor;
-use crate::engine::proofs::{must_cross, walls};
+use crate::engine::clock::Clock;
+use crate::engine::planarity::must_cross;
+use crate::engine::walls::{Ring, ring};
 
 /// Shows that no legal drawing has all of some connections, wherever the wires run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -14,10 +16,10 @@ pub struct Proof {
     pub cause: Cause,
     /// The connections that cannot all be routed, the unrouted one first.
     pub connections: Vec<String>,
-    /// The end that is walled in, counted from 0.
+    /// The end that is walled in, counted from 0; none if that is a waypoint.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub end: Option<usize>,
-    /// The shapes around that end.
+    /// The shapes around that end: a ring in which each touches the next.
     pub shapes: Vec<String>,
 }
 
@@ -26,12 +28,14 @@ impl DiagramEditor {
     /// Without a proof, its [`failure`](Self::failure) still names the wires in its way.
     pub fn explain(&mut self, id: &str) -> Option<Proof> {
         let link = self.scene.links.find(id).filter(|_| self.failure(id).is_some())?;
-        let stats = self.stats;
-        let walled_in = self.with_router(|router| walls(router, link));
-        self.stats = stats;
-        let (cause, links, end, bodies) = match walled_in {
-            Some((end, bodies)) => (Cause::WalledIn, vec![link], end, bodies),
-            None => (Cause::MustCross, must_cross(&self.scene, link)?, None, Vec::new()),
+        let clock = Clock::new(&self.options, self.scene.links.len());
+        clock.monitor.set_routed(self.scene.routed);
+        clock.monitor.enter(Stage::Explain);
+        let must_stop = &|| clock.is_overdue();
+        self.scene.classify_rest(must_stop);
+        let (cause, links, end, bodies) = match ring(&self.scene, link, must_stop) {
+            Some(Ring { end, bodies }) => (Cause::WalledIn, vec![link], end, bodies),
+            None => (Cause::MustCross, must_cross(&self.scene, link, must_stop)?, None, Vec::new()),
         };
         let connections = links.iter().map(|&link| self.scene.links[link].connection.id.clone()).collect();
         let shapes = bodies.iter().map(|&body| self.scene.bodies[body].shape.id.clone()).collect();

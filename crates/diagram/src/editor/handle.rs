@@ -3,9 +3,11 @@
 use blockroute_core::{HashMap, Homes, Options, Stats};
 
 use super::history::{History, Paths};
+use super::shown::Shown;
+use crate::engine::clock::Clock;
 use crate::engine::labels::Labels;
 use crate::engine::router::Setbacks;
-use crate::geometry::order::sorted;
+use crate::geometry::order::{distinct, sorted};
 use crate::geometry::rect::Rect;
 use crate::model::connection::{Connection, Point};
 use crate::model::diagram::Diagram;
@@ -45,7 +47,7 @@ pub struct DiagramEditor {
     pub(super) labels: Labels,
     pub(super) setbacks: Setbacks,
     /// By link, what the caller was last told.
-    pub(super) shown: Vec<Option<Result<Wire, Failure>>>,
+    pub(super) shown: Vec<Option<Shown>>,
     /// The places in the first diagram's lists of its bodies, and of its links.
     pub(super) listed: [Vec<usize>; 2],
     /// The largest number that the diagram has held.
@@ -53,6 +55,8 @@ pub struct DiagramEditor {
     pub(super) pending: Pending,
     /// Where shapes have come since labels were last placed.
     pub(super) label_areas: Vec<Rect>,
+    /// The links to check when the wires are next shown, though they have not moved.
+    pub(super) suspects: Vec<usize>,
     pub(super) homes: Homes<usize, Point>,
     /// The links that edits have disturbed since the last tidy.
     pub(super) untidy: Vec<usize>,
@@ -69,8 +73,21 @@ pub(super) struct Pending {
     pub doubts: Vec<Rect>,
     /// The links that have been lifted.
     pub links: Vec<usize>,
+    /// Those that have only been locked as they are drawn, which disturbs nothing.
+    pub locks: Vec<usize>,
     /// Wires to try for links, in place of those last shown.
     pub offers: HashMap<usize, Paths>,
+}
+
+impl Pending {
+    /// Ascending.
+    pub fn lifted(&self) -> Vec<usize> {
+        distinct(&[&self.links[..], &self.locks].concat())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.areas.is_empty() && self.doubts.is_empty() && self.links.is_empty() && self.locks.is_empty()
+    }
 }
 
 impl DiagramEditor {
@@ -89,7 +106,8 @@ impl DiagramEditor {
     ///
     /// As for [`new`](Self::new). Nothing in `previous` is an error.
     pub fn with_drawing(diagram: Diagram, previous: &Drawing, options: Options) -> Result<Self, Error> {
-        let (largest, scene) = (validate::diagram(&diagram)?, Scene::new(&diagram)?);
+        let clock = Clock::new(&options, diagram.connections.len());
+        let (largest, scene) = (validate::diagram(&diagram)?, Scene::new(&diagram));
         let bodies = diagram.shapes.iter().filter_map(|shape| scene.bodies.find(&shape.id));
         let links: Vec<usize> =
             diagram.connections.iter().filter_map(|it| scene.links.find(&it.id)).collect();
@@ -97,19 +115,20 @@ impl DiagramEditor {
             listed: [places(&bodies.collect::<Vec<_>>()), places(&links)],
             labels: Labels::new(&scene),
             scene,
-            options,
+            options: options.clone(),
             finder: Finder::default(),
             setbacks: Setbacks::default(),
             shown: Vec::new(),
             largest,
             pending: Pending { links, ..Pending::default() },
             label_areas: Vec::new(),
+            suspects: Vec::new(),
             homes: Homes::default(),
             untidy: Vec::new(),
             history: History::default(),
             stats: Stats::default(),
         };
-        editor.start(previous);
+        editor.start(previous, &clock);
         Ok(editor)
     }
 
@@ -136,7 +155,7 @@ impl DiagramEditor {
     pub fn drawing(&self) -> Drawing {
         let mut drawing = Drawing { stats: self.stats, ..Drawing::default() };
         for link in self.in_order(1, &(0..self.shown.len()).collect::<Vec<_>>()) {
-            match self.shown[link].clone() {
+            match self.outcome(link).cloned() {
                 Some(Ok(wire)) => drawing.wires.push(wire),
                 Some(Err(failure)) => drawing.unrouted.push(failure),
                 None => {}
@@ -196,7 +215,7 @@ impl DiagramEditor {
     }
 
     pub(super) fn outcome(&self, link: usize) -> Option<&Result<Wire, Failure>> {
-        self.shown.get(link)?.as_ref()
+        self.shown.get(link)?.as_ref().map(|shown| &shown.outcome)
     }
 
     pub(super) fn shown_paths(&self, link: usize) -> &[Vec<Point>] {

@@ -3,10 +3,10 @@
 use blockroute_core::{Crossings, Reason};
 
 use super::fallback::fallback;
-use super::junctions::junctions;
+use super::junctions::Junctions;
 use super::labels::Labels;
 use super::router::Setback;
-use crate::geometry::polyline::{from_end, heading, towards};
+use crate::geometry::polyline::{axis_of, from_end, heading, towards};
 use crate::geometry::rect::Rect;
 use crate::model::connection::Point;
 use crate::model::drawing::{Failure, Wire};
@@ -18,15 +18,18 @@ use crate::search::errand::drawn_tip;
 /// The paths of a link, by end, which reach the outlines of their shapes.
 pub fn paths(scene: &Scene, link: usize) -> Vec<Vec<Point>> {
     let link = &scene.links[link];
+    if link.is_locked() && link.is_routed() {
+        return link.connection.locked.clone();
+    }
     let mut paths = vec![Vec::new(); link.lines.len()];
     for line in &link.lines {
         let mut points = line.points.clone();
         for (side, place) in [0, points.len() - 1].into_iter().enumerate() {
-            if let Some((body, tip, part)) = extension(scene, link, line, side)
-                && is_clear(scene, body, part)
-                && !gives_way(scene, body, part)
+            if let Some(extension) = Extension::of(scene, link, line, side)
+                && extension.is_clear(scene)
+                && !extension.gives_way(scene)
             {
-                points[place] = tip;
+                points[place] = extension.tip;
             }
         }
         paths[line.end - 1] = points;
@@ -34,40 +37,71 @@ pub fn paths(scene: &Scene, link: usize) -> Vec<Vec<Point>> {
     paths
 }
 
-/// Where one end of a line goes on from its body's rectangle to the outline: the body, the tip and the way there.
-fn extension(scene: &Scene, link: &Link, line: &Line, side: usize) -> Option<(usize, Point, Rect)> {
-    let (body, seen) = (link.bodies[side * line.end]?, from_end(&line.points, side));
-    let tip = drawn_tip(scene, body, &line.docks[side], seen[0], heading(seen[0], seen[1])?);
-    (tip != seen[0]).then(|| (body, tip, Rect::between(tip, towards(seen[0], tip, 4.0 * scene.gauge.noise))))
+/// Where one end of a line goes on from its body's rectangle to the outline.
+struct Extension {
+    body: usize,
+    border: Point,
+    tip: Point,
 }
 
-/// Two extensions can cross in a corner of the rectangle. Where that is forbidden, the upright one is left out.
-fn gives_way(scene: &Scene, body: usize, part: Rect) -> bool {
-    let crosses = |link: &Link| {
-        let ends = link.lines.iter().flat_map(|line| [0, 1].map(|side| extension(scene, link, line, side)));
-        ends.flatten().any(|(.., other)| other.size(0) > 0.0 && other.meets(&part))
-    };
-    scene.rules.crossings == Crossings::None
-        && part.size(0) == 0.0
-        && scene.bodies[body].links.iter().any(|&link| crosses(&scene.links[link]))
+impl Extension {
+    fn of(scene: &Scene, link: &Link, line: &Line, side: usize) -> Option<Self> {
+        let (body, seen) = (link.bodies[side * line.end]?, from_end(&line.points, side));
+        let tip = drawn_tip(scene, body, &line.docks[side], seen[0], heading(seen[0], seen[1])?);
+        (tip != seen[0]).then_some(Self { body, border: seen[0], tip })
+    }
+
+    fn rect(&self) -> Rect {
+        Rect::between(self.border, self.tip)
+    }
+
+    /// Whether no shape lies over it, and no wire meets it but in a crossing that the rules allow.
+    fn is_clear(&self, scene: &Scene) -> bool {
+        let (noise, own) = (scene.gauge.noise, &scene.bodies[self.body].rect);
+        let whole = self.rect().grown(noise);
+        let inner = Rect::between(self.tip, towards(self.border, self.tip, 4.0 * noise)).grown(noise);
+        let is_over = |&other: &usize| {
+            other != self.body
+                && scene.bodies[other].rect.meets(&inner)
+                && !scene.bodies[other].contains(own, 0.0)
+        };
+        let clashes = |leg: &[Point]| match axis_of(leg[0], leg[1]) {
+            None => false,
+            axis if axis == axis_of(self.border, self.tip) => Rect::between(leg[0], leg[1]).meets(&inner),
+            _ => {
+                Rect::between(leg[0], leg[1]).meets(&whole)
+                    && (scene.rules.crossings == Crossings::None || leg.iter().any(|&end| whole.has(end)))
+            }
+        };
+        let links = scene.link_atlas.find(&whole);
+        !links
+            .iter()
+            .flat_map(|&link| &scene.links[link].lines)
+            .any(|line| line.points.windows(2).any(clashes))
+            && !scene.body_atlas.find(&inner).iter().any(is_over)
+    }
+
+    /// Two can cross in a corner of the rectangle. Where that is forbidden, the upright one is left out.
+    fn gives_way(&self, scene: &Scene) -> bool {
+        let crosses = |link: &Link| {
+            let ends =
+                link.lines.iter().flat_map(|line| [0, 1].map(|side| Self::of(scene, link, line, side)));
+            ends.flatten()
+                .any(|it| it.rect().size(0) > 0.0 && it.rect().meets(&self.rect()) && it.is_clear(scene))
+        };
+        scene.rules.crossings == Crossings::None
+            && self.rect().size(0) == 0.0
+            && scene.bodies[self.body].links.iter().any(|&link| crosses(&scene.links[link]))
+    }
 }
 
-/// Whether nothing lies over a part of a body.
-fn is_clear(scene: &Scene, body: usize, part: Rect) -> bool {
-    let own = &scene.bodies[body].rect;
-    let is_over = |other: &usize| {
-        *other != body && scene.bodies[*other].rect.meets(&part) && !scene.bodies[*other].contains(own, 0.0)
-    };
-    scene.links_through(&part).is_empty() && !scene.body_atlas.find(&part).iter().any(is_over)
-}
-
-pub fn wire(scene: &Scene, labels: &Labels, link: usize) -> Wire {
+pub fn wire(scene: &Scene, labels: &Labels, junctions: &mut Junctions, link: usize) -> Wire {
     let connection = &scene.links[link].connection;
     let placed = labels.of(link).iter().zip(&connection.labels);
     Wire {
         connection: connection.id.clone(),
         paths: paths(scene, link),
-        junctions: junctions(scene, link),
+        junctions: junctions.of(scene, link),
         labels: placed
             .map(|(rect, size)| Label::new(rect.lo[0], rect.lo[1], size.width, size.height))
             .collect(),

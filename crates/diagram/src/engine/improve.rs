@@ -30,7 +30,7 @@ pub fn improve(router: &mut Router, links: &[usize], budget: u64, scope: Scope) 
         is_free(scene, link) && (scope == Scope::Spreading || asked.binary_search(&link).is_ok())
     };
     let limit = router.finder.work.saturating_add(budget);
-    let is_over = |router: &Router| router.finder.work >= limit || router.monitor.poll();
+    let is_over = |router: &Router| router.finder.work >= limit || router.clock.must_stop();
     let (mut singles, mut groups) = (links.to_vec(), Vec::new());
     let mut gains = HashMap::<usize, u32>::default();
     // Groups cost more to try, so they wait until no wire gains alone.

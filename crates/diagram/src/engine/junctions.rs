@@ -1,34 +1,39 @@
 //! Finds the points at which shared wires branch.
 
-use crate::geometry::polyline::legs;
+use blockroute_core::{HashMap, HashSet};
+
+use crate::geometry::polyline::{key_of, legs};
 use crate::geometry::rect::Rect;
 use crate::model::connection::Point;
 use crate::scene::state::Scene;
 
-/// A link's corners from which wire leads three or four ways.
-pub fn junctions(scene: &Scene, link: usize) -> Vec<Point> {
-    let mut junctions = Vec::new();
-    for line in
-        scene.links[link].lines.iter().filter(|line| line.docks.iter().any(|dock| dock.joint.is_some()))
-    {
-        for &corner in &line.points[1..line.points.len() - 1] {
-            let mut ways = [false; 4];
-            for other in scene.link_atlas.find(&Rect::at(corner)) {
-                let lines = scene.links[other].lines.iter();
-                for leg in lines.flat_map(|line| legs(&line.points)).filter(|leg| leg.has(corner)) {
-                    let leads = [
-                        leg.lo[0] < corner[0],
-                        leg.hi[0] > corner[0],
-                        leg.lo[1] < corner[1],
-                        leg.hi[1] > corner[1],
-                    ];
-                    ways = std::array::from_fn(|way| ways[way] || leads[way]);
-                }
-            }
-            if ways.iter().filter(|&&way| way).count() > 2 && !junctions.contains(&corner) {
-                junctions.push(corner);
-            }
-        }
+/// Whether each corner that has been asked about is a junction. It holds while no wire changes.
+#[derive(Default)]
+pub struct Junctions(HashMap<[i64; 3], bool>);
+
+impl Junctions {
+    /// A link's corners from which wire leads three or four ways.
+    pub fn of(&mut self, scene: &Scene, link: usize) -> Vec<Point> {
+        let lines =
+            scene.links[link].lines.iter().filter(|line| line.docks.iter().any(|it| it.joint.is_some()));
+        let corners = lines.flat_map(|line| &line.points[1..line.points.len() - 1]).copied();
+        let mut seen = HashSet::default();
+        let is_new_junction = |&corner: &Point| {
+            let key = key_of(corner);
+            seen.insert(key) && *self.0.entry(key).or_insert_with(|| is_junction(scene, corner))
+        };
+        corners.filter(is_new_junction).collect()
     }
-    junctions
+}
+
+fn is_junction(scene: &Scene, corner: Point) -> bool {
+    let mut ways = [false; 4];
+    let links = scene.link_atlas.find(&Rect::at(corner));
+    let lines = links.iter().flat_map(|&link| &scene.links[link].lines);
+    lines.flat_map(|line| legs(&line.points)).filter(|leg| leg.has(corner)).any(|leg| {
+        let leads =
+            [leg.lo[0] < corner[0], leg.hi[0] > corner[0], leg.lo[1] < corner[1], leg.hi[1] > corner[1]];
+        ways = std::array::from_fn(|way| ways[way] || leads[way]);
+        ways.iter().filter(|&&way| way).count() > 2
+    })
 }

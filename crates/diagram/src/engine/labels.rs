@@ -2,9 +2,10 @@
 
 use blockroute_core::HashMap;
 
+use super::clock::Clock;
 use crate::geometry::atlas::Atlas;
 use crate::geometry::polyline::{axis_of, distance, legs, length};
-use crate::geometry::rect::{Rect, greater, oriented};
+use crate::geometry::rect::{Rect, greater, middle, oriented};
 use crate::model::connection::{LabelSize, Point};
 use crate::scene::state::Scene;
 
@@ -41,13 +42,14 @@ impl Labels {
     }
 
     /// Places the labels of some links anew.
-    pub fn place(&mut self, scene: &Scene, links: &[usize]) {
+    pub fn place(&mut self, scene: &Scene, links: &[usize], clock: &Clock) {
         links.iter().for_each(|&link| self.set(link, Vec::new()));
         for &link in links {
             let Some(this) = scene.links.get(link).filter(|link| link.is_routed()) else { continue };
             for size in &this.connection.labels {
-                let rect = self.best_place(scene, link, size);
-                self.set(link, [self.of(link), &[rect]].concat());
+                let rect = self.best_place(scene, link, size, clock);
+                self.atlas.set(link, self.atlas.rect(link).joined(&rect));
+                self.placed.entry(link).or_default().push(rect);
             }
         }
     }
@@ -64,14 +66,20 @@ impl Labels {
         self.of(link).iter().all(|rect| self.covered(scene, rect) == 0.0)
     }
 
-    fn best_place(&self, scene: &Scene, link: usize, label: &LabelSize) -> Rect {
+    /// Without time to look, a label stands beside the middle of its wire's middle leg.
+    fn best_place(&self, scene: &Scene, link: usize, label: &LabelSize, clock: &Clock) -> Rect {
         let (gauge, size) = (&scene.gauge, [label.width, label.height]);
         let lines = &scene.links[link].lines;
-        let mut best = (f64::INFINITY, placed(lines[0].points[0], size));
+        let leg = &lines[0].points[(lines[0].points.len() - 1) / 2..];
+        let beside = [0, 1].map(|axis| middle([leg[0][axis], leg[1][axis]]) + gauge.label_margin);
+        let mut best = (f64::INFINITY, placed(beside, size));
         for away in (0..=MOST_STEPS_AWAY).map(|steps| f64::from(steps) * gauge.spacing / 2.0) {
             for line in lines {
                 let mut from_home = -length(&line.points) * label.along.unwrap_or(0.5);
                 for leg in line.points.windows(2) {
+                    if clock.is_overdue() {
+                        return best.1;
+                    }
                     let axis = axis_of(leg[0], leg[1]).unwrap_or(0);
                     let (run, gap) = (Rect::between(leg[0], leg[1]), gauge.label_margin + away);
                     // A label beside a shared stretch could be any of its wires'.

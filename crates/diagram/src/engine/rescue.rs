@@ -4,14 +4,15 @@ use std::collections::VecDeque;
 
 use blockroute_core::{Crossings, HashMap, Reason, Shortfall, shuffle};
 
+use super::clock::Clock;
 use super::router::{Router, Setback};
-use crate::channel::nudge::make_room;
+use super::walls::ring;
 use crate::geometry::order::{distinct, sorted};
 use crate::geometry::polyline::legs;
 use crate::geometry::rect::Rect;
 use crate::scene::link::Line;
 use crate::scene::state::Scene;
-use crate::search::find::Miss;
+
 use crate::search::survey::Leeway;
 
 /// Gives each link that has no wire, and each that loses its own, up to `tries` turns. Those that
@@ -21,7 +22,7 @@ pub fn rescue(router: &mut Router, links: &[usize], tries: u32) {
     let (mut waiting, mut turns) =
         (links.iter().copied().collect::<VecDeque<_>>(), HashMap::<usize, u32>::default());
     let mut tried = Vec::new();
-    while let Some(link) = waiting.pop_front().filter(|_| !router.monitor.poll()) {
+    while let Some(link) = waiting.pop_front().filter(|_| !router.clock.must_stop()) {
         tried.push(link);
         let turn = turns.entry(link).or_default();
         *turn += 1;
@@ -36,8 +37,9 @@ pub fn rescue(router: &mut Router, links: &[usize], tries: u32) {
         }
     }
     for link in distinct(&[links, &tried, waiting.make_contiguous()].concat()) {
-        if !router.scene.links[link].is_routed() && (router.monitor.poll() || !router.route(link)) {
-            let setback = diagnose(router, link);
+        if !router.scene.links[link].is_routed() && (router.clock.must_stop() || !router.route(link)) {
+            let setback =
+                if router.clock.must_stop() { (Reason::Stopped, Vec::new()) } else { diagnose(router, link) };
             router.setbacks.insert(link, setback);
         }
     }
@@ -59,8 +61,8 @@ fn displace(router: &mut Router, link: usize, blockers: &[usize]) -> Vec<usize> 
     }
     if change <= Shortfall::default() && losers != [link] {
         router.evictions += blockers.len() as u64;
-        router.monitor.add_routed(1 - losers.len() as i64);
-        make_room(router.scene, &[&[link], blockers].concat());
+        router.report();
+        router.make_room(&[&[link], blockers].concat());
         return losers;
     }
     router.scene.set_lines(link, Vec::new());
@@ -72,27 +74,33 @@ fn displace(router: &mut Router, link: usize, blockers: &[usize]) -> Vec<usize> 
 
 /// Why a link has no wire.
 pub fn diagnose(router: &mut Router, link: usize) -> Setback {
-    let outcome = if router.monitor.poll() {
-        Err(Miss::NotFound)
+    let clock = router.clock;
+    if !clock.must_stop() && ring(router.scene, link, &|| clock.must_stop()).is_some() {
+        return (Reason::Unreachable, Vec::new());
+    }
+    let is_laid = router.lay(link, f64::INFINITY, Leeway::Wires).is_ok();
+    let lines = router.scene.set_lines(link, Vec::new());
+    if is_laid {
+        (Reason::Congested, blockers(router.scene, &lines, clock))
+    } else if clock.must_stop() {
+        (Reason::Stopped, Vec::new())
     } else {
-        router.lay(link, f64::INFINITY, Leeway::Wires)
-    };
-    match outcome {
-        Ok(_) => {
-            let lines = router.scene.set_lines(link, Vec::new());
-            (Reason::Congested, blockers(router.scene, &lines))
-        }
-        Err(Miss::Impossible(_)) => (Reason::Unreachable, Vec::new()),
-        Err(Miss::NotFound) if router.monitor.is_stopped() => (Reason::Stopped, Vec::new()),
-        Err(Miss::NotFound) => (Reason::Congested, Vec::new()),
+        // The one kind of wire that it has no leeway to pass is that of its own ports.
+        let mut kin = distinct(&router.scene.signals_of(&[link]));
+        let ends = (0..router.scene.links[link].bodies.len()).map(|end| router.scene.end_rect(link, end));
+        let near: Vec<usize> = ends
+            .flat_map(|end| router.scene.links_through(&end.grown(router.scene.gauge.influence())))
+            .collect();
+        kin.retain(|other| near.contains(other));
+        (Reason::Congested, kin)
     }
 }
 
 /// The links whose wires these lines meet in a way that they may not.
-fn blockers(scene: &Scene, lines: &[Line]) -> Vec<usize> {
+fn blockers(scene: &Scene, lines: &[Line], clock: &Clock) -> Vec<usize> {
     let (noise, may_cross) = (scene.gauge.noise, scene.rules.crossings != Crossings::None);
     let mut blockers = Vec::new();
-    for line in lines {
+    for line in lines.iter().take_while(|_| !clock.is_overdue()) {
         let is_stranger =
             |other: &&Line| !line.docks.iter().filter_map(|dock| dock.joint).any(|it| other.has_joint(it));
         for leg in legs(&line.points) {

@@ -1,13 +1,14 @@
 //! Lays and lifts the wires of links, and tries groups of them again.
 
-use blockroute_core::{HashMap, Monitor, Options, Reason, Stats};
+use blockroute_core::{HashMap, Options, Reason, Stats};
 
+use super::clock::Clock;
 use crate::channel::nudge::make_room;
 use crate::geometry::order::sorted;
 use crate::model::connection::Point;
-use crate::scene::link::{Dock, Joint, Line};
+use crate::scene::link::Line;
 use crate::scene::state::Scene;
-use crate::search::errand::Errand;
+use crate::search::errand::{Errand, locked_lines};
 use crate::search::find::{Finder, Miss, Terms};
 use crate::search::price::Price;
 use crate::search::survey::Leeway;
@@ -46,7 +47,7 @@ pub struct Router<'a> {
     pub scene: &'a mut Scene,
     pub finder: &'a mut Finder,
     pub options: &'a Options,
-    pub monitor: &'a Monitor<'a>,
+    pub clock: &'a Clock<'a>,
     /// Of the links that were tried in vain.
     pub setbacks: &'a mut Setbacks,
     pub evictions: u64,
@@ -57,25 +58,39 @@ impl Router<'_> {
         let mut stats = Stats::default();
         (stats.expansions, stats.serial_expansions) = (self.finder.expansions, self.finder.expansions);
         stats.evictions = self.evictions;
-        self.monitor.stamp(stats)
+        self.clock.monitor.stamp(stats)
+    }
+
+    /// Tells the caller's progress callback how many links have a wire.
+    pub fn report(&self) {
+        self.clock.monitor.set_routed(self.scene.routed);
+    }
+
+    /// Pushes aside the wires that these links' wires are too close to.
+    pub fn make_room(&mut self, links: &[usize]) {
+        make_room(self.scene, links, &|| self.clock.is_overdue());
     }
 
     /// Lays a link's wire, and makes room for it. Tells whether that went well.
     pub fn route(&mut self, link: usize) -> bool {
         let Ok(price) = self.lay(link, f64::INFINITY, Leeway::Strict) else { return false };
         if price.crowding > 0.0 {
-            make_room(self.scene, &[link]);
+            self.make_room(&[link]);
         }
-        self.monitor.add_routed(1);
+        self.report();
         true
     }
 
     /// Finds and lays all lines of a link that has none, if together they cost less than `ceiling`.
     pub fn lay(&mut self, link: usize, ceiling: f64, leeway: Leeway) -> Result<Price, Miss> {
-        let (mut sum, monitor) = (Price::default(), self.monitor);
+        let (mut sum, clock) = (Price::default(), self.clock);
         for end in self.order_of_ends(link) {
-            let terms = Terms { ceiling: ceiling - sum.total, leeway, must_stop: &|| monitor.poll() };
-            match self.finder.find(self.scene, &Errand::new(self.scene, link, end), terms) {
+            let terms = Terms { ceiling: ceiling - sum.total, leeway, must_stop: &|| clock.must_stop() };
+            let found = match clock.must_stop() {
+                true => Err(Miss::NotFound),
+                false => self.finder.find(self.scene, &Errand::new(self.scene, link, end), terms),
+            };
+            match found {
                 Ok((line, price)) => {
                     self.scene.redraw(link, |lines| lines.push(line));
                     sum += price;
@@ -96,27 +111,31 @@ impl Router<'_> {
         sorted(&ends, |&end| [self.scene.end_rect(link, end).distance(&first), 0.0])
     }
 
-    /// Takes a link's wire out.
+    /// Takes a link's wire out. After a stop, when nothing can replace it, its price is not worked out.
     fn lift(&mut self, link: usize) -> Lifted {
         let mut lifted = Lifted::default();
-        while let Some(line) = self.scene.redraw(link, Vec::pop) {
+        while let Some(line) = self.scene.redraw(link, |lines| lines.pop_if(|_| !self.clock.must_stop())) {
             let errand = Errand::new(self.scene, link, line.end);
-            lifted.price += self.finder.appraise(self.scene, &errand, &line).total;
+            lifted.price += self.finder.appraise(self.scene, &errand, &line, Leeway::Neighbours).total;
             lifted.least += errand.least_price();
             lifted.plain += errand.plain_price(self.scene);
             lifted.lines.insert(0, line);
         }
+        lifted.lines.splice(..0, self.scene.set_lines(link, Vec::new()));
         lifted
     }
 
-    /// Lays paths from elsewhere as the wire of a link that has none, if they are a legal one.
-    pub fn adopt(&mut self, link: usize, paths: &[Vec<Point>]) -> Option<Price> {
+    /// Lays paths from elsewhere as the wire of a link that has none, if they pass only what they have leeway to.
+    pub fn adopt(&mut self, link: usize, paths: &[Vec<Point>], leeway: Leeway) -> Option<Price> {
         let mut sum = Price::default();
         for end in self.order_of_ends(link) {
-            let errand = Errand::new(self.scene, link, end);
-            let line = paths.get(end - 1).and_then(|path| errand.adopt(self.scene, path));
-            let price = line.as_ref().map(|line| self.finder.appraise(self.scene, &errand, line));
-            let Some((line, price)) = line.zip(price).filter(|(_, price)| price.total.is_finite()) else {
+            let laid = paths.get(end - 1).filter(|_| !self.clock.is_overdue()).and_then(|path| {
+                let errand = Errand::new(self.scene, link, end);
+                let line = errand.adopt(self.scene, path)?;
+                let price = self.finder.appraise(self.scene, &errand, &line, leeway);
+                price.total.is_finite().then_some((line, price))
+            });
+            let Some((line, price)) = laid else {
                 self.scene.set_lines(link, Vec::new());
                 return None;
             };
@@ -128,17 +147,7 @@ impl Router<'_> {
 
     /// Lays the paths of a locked link as they are. Others may share those that start on a port.
     pub fn lay_locked(&mut self, link: usize) {
-        let locked = self.scene.links[link].connection.locked.clone();
-        let line = |(points, end): (Vec<Point>, usize)| {
-            let errand = Errand::new(self.scene, link, end);
-            let docks = [0, 1].map(|side| {
-                let dock = errand.dock(self.scene, side, &mut points.clone());
-                let joint = dock.and_then(|dock| dock.joint).filter(|joint| !matches!(joint, Joint::Hub(_)));
-                Dock { joint, span: [0.0; 2], ideal: None }
-            });
-            Line { end, points, docks }
-        };
-        let lines = locked.into_iter().zip(1..).map(line).collect();
+        let lines = locked_lines(self.scene, link);
         self.scene.set_lines(link, lines);
     }
 
@@ -170,7 +179,7 @@ impl Router<'_> {
             return if is_needless { Trial::Needless } else { Trial::Failed };
         }
         if crowding > 0.0 {
-            make_room(self.scene, group);
+            self.make_room(group);
         }
         Trial::Gained
     }

@@ -1,9 +1,11 @@
 //! The stages in their order, for a whole diagram or for the links that an edit has disturbed.
 
-use blockroute_core::{Effort, Monitor, Options, Order, Reason, Stage, shuffle};
+use blockroute_core::{Effort, Options, Order, Reason, Stage, shuffle};
 
+use super::clock::Clock;
 use super::export::{failure, wire};
 use super::improve::{Scope, improve};
+use super::junctions::Junctions;
 use super::labels::Labels;
 use super::rescue::rescue;
 use super::router::{Router, Setbacks};
@@ -12,6 +14,7 @@ use crate::geometry::order::{distinct, sorted};
 use crate::model::diagram::Diagram;
 use crate::model::drawing::Drawing;
 use crate::model::error::Error;
+use crate::model::validate;
 use crate::scene::state::Scene;
 use crate::search::find::Finder;
 use crate::verify::check::check;
@@ -62,37 +65,39 @@ impl Zeal {
 ///
 /// Fails on a number that is not finite or is out of range, or a repeated or unknown id.
 pub fn route(diagram: &Diagram, options: &Options) -> Result<Drawing, Error> {
-    let monitor = Monitor::new(options, diagram.connections.len());
-    let (mut scene, mut finder, mut setbacks) =
-        (Scene::new(diagram)?, Finder::default(), Setbacks::default());
+    let clock = Clock::new(options, diagram.connections.len());
+    validate::diagram(diagram)?;
+    let (mut scene, mut finder, mut setbacks) = (Scene::new(diagram), Finder::default(), Setbacks::default());
+    scene.classify_rest(&|| clock.must_stop());
     let listed: Vec<usize> = diagram.connections.iter().filter_map(|it| scene.links.find(&it.id)).collect();
     let mut router = Router {
         scene: &mut scene,
         finder: &mut finder,
         options,
-        monitor: &monitor,
+        clock: &clock,
         setbacks: &mut setbacks,
         evictions: 0,
     };
     complete(&mut router, &listed, Zeal::new(options), Scope::Spreading);
-    let stats = router.stats();
+    let mut stats = router.stats();
 
     let mut labels = Labels::new(&scene);
-    labels.place(&scene, &distinct(&listed));
+    labels.place(&scene, &distinct(&listed), &clock);
     loop {
-        let mut drawing = Drawing::default();
+        let (mut drawing, mut junctions) = (Drawing::default(), Junctions::default());
         for &link in &listed {
             match scene.links[link].is_routed() {
-                true => drawing.wires.push(wire(&scene, &labels, link)),
+                true => drawing.wires.push(wire(&scene, &labels, &mut junctions, link)),
                 false => drawing.unrouted.push(failure(&scene, link, setbacks.get(&link))),
             }
         }
         let violations = check(diagram, &drawing).violations;
-        debug_assert!(violations.is_empty(), "the router drew an illegal wire: {}", violations[0]);
+
         let illegal = violations.iter().filter_map(|violation| scene.links.find(&violation.connection));
-        let illegal: Vec<usize> = illegal.filter(|&link| scene.links[link].is_routed()).collect();
+        let illegal = distinct(&illegal.filter(|&link| scene.links[link].is_routed()).collect::<Vec<_>>());
+        stats.dropped += illegal.len() as u64;
         if illegal.is_empty() {
-            return Ok(Drawing { stats: monitor.stamp(stats), ..drawing });
+            return Ok(Drawing { stats: clock.monitor.stamp(stats), ..drawing });
         }
         for link in illegal {
             scene.set_lines(link, Vec::new());
@@ -106,7 +111,7 @@ pub fn complete(router: &mut Router, links: &[usize], zeal: Zeal, scope: Scope) 
     if links.is_empty() {
         return;
     }
-    router.monitor.enter(Stage::Draft);
+    router.clock.monitor.enter(Stage::Draft);
     router.finder.looks_far = zeal.looks_far;
     let mut left_over = Vec::new();
     let order = in_order(router.scene, links, router.options);
@@ -114,17 +119,18 @@ pub fn complete(router: &mut Router, links: &[usize], zeal: Zeal, scope: Scope) 
         router.setbacks.remove(&link);
         if router.scene.links[link].is_locked() {
             router.lay_locked(link);
-        } else if !router.monitor.poll() && !router.route(link) {
+            router.report();
+        } else if !router.clock.must_stop() && !router.route(link) {
             left_over.push(link);
         }
     }
     if !left_over.is_empty() {
-        router.monitor.enter(Stage::Repair);
+        router.clock.monitor.enter(Stage::Repair);
         rescue(router, &left_over, zeal.tries);
     }
-    router.monitor.enter(Stage::Polish);
+    router.clock.monitor.enter(Stage::Polish);
     improve(router, &order, zeal.budget_for(links.len()), scope);
-    arrange(router.scene, &distinct(links));
+    arrange(router.scene, &distinct(links), &|| router.clock.is_overdue());
 }
 
 /// The locked links, and then the others by priority.

@@ -52,25 +52,39 @@ impl Atlas {
 
     /// The items that meet an area, ascending.
     pub fn find(&self, area: &Rect) -> Vec<usize> {
-        let meets = |item: &usize| self.rects[*item].meets(area);
-        // Looking a tile up takes as long as testing several rectangles.
-        let tiles = (area.size(0) / self.finest + 2.0) * (area.size(1) / self.finest + 2.0);
-        if area.is_empty() || 16.0 * tiles > self.rects.len() as f64 {
-            return (0..self.rects.len())
-                .filter(|item| meets(item) && !self.rects[*item].is_empty())
-                .collect();
+        let mut found = Vec::new();
+        self.any(area, &mut |item| {
+            found.push(item);
+            false
+        });
+        if found.is_sorted() { found } else { super::order::distinct(&found) }
+    }
+
+    /// Whether an item that meets an area passes a test.
+    pub fn any(&self, area: &Rect, test: &mut dyn FnMut(usize) -> bool) -> bool {
+        let mut passes =
+            |item: usize| self.rects[item].meets(area) && !self.rects[item].is_empty() && test(item);
+        let (mut tiles, mut size) = (0.0, self.finest);
+        for &count in &self.levels {
+            tiles += if count > 0 { (area.size(0) / size + 2.0) * (area.size(1) / size + 2.0) } else { 0.0 };
+            size *= GROWTH;
         }
-        let (mut found, mut size) = (Vec::new(), self.finest);
+        // Looking a tile up takes as long as testing several rectangles.
+        if area.is_empty() || 8.0 * tiles > self.rects.len() as f64 {
+            return (0..self.rects.len()).any(passes);
+        }
+        size = self.finest;
         for (level, &count) in self.levels.iter().enumerate() {
             let range = |axis: usize| place(area.lo[axis], size) - 1..=place(area.hi[axis], size);
-            for column in range(0).filter(|_| count > 0) {
-                for items in range(1).filter_map(|row| self.tiles.get(&[level as i64, column, row])) {
-                    found.extend(items.iter().copied().filter(meets));
+            for column in range(0).take_while(|_| count > 0) {
+                let tiles = range(1).filter_map(|row| self.tiles.get(&[level as i64, column, row]));
+                if tiles.flatten().any(|&item| passes(item)) {
+                    return true;
                 }
             }
             size *= GROWTH;
         }
-        super::order::distinct(&found)
+        false
     }
 
     fn tile(&self, rect: &Rect) -> Option<[i64; 3]> {

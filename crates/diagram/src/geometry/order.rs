@@ -23,3 +23,10 @@ fn ordinal(value: f64) -> u64 {
     let bits = (value + 0.0).to_bits();
     if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
 }
+
+/// Each id with its place in the list, in the order of the ids.
+pub fn by_id<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<(&'a str, usize)> {
+    let mut ids: Vec<(&str, usize)> = ids.zip(0..).collect();
+    tiny_sort::stable::sort_by(&mut ids, |a, b| a.0.cmp(b.0));
+    ids
+}

@@ -2,11 +2,17 @@
 
 use blockroute_core::Side;
 
+use super::order::sorted;
 use super::rect::{Rect, sides};
 use crate::model::connection::Point;
 
 pub fn distance(a: Point, b: Point) -> f64 {
     (a[0] - b[0]).abs() + (a[1] - b[1]).abs()
+}
+
+/// A point as the key of a map.
+pub fn key_of(point: Point) -> [i64; 3] {
+    [0, (point[0] + 0.0).to_bits() as i64, (point[1] + 0.0).to_bits() as i64]
 }
 
 pub fn length(path: &[Point]) -> f64 {
@@ -24,6 +30,16 @@ pub fn heading(a: Point, b: Point) -> Option<Side> {
 
 pub fn legs(path: &[Point]) -> impl Iterator<Item = Rect> {
     path.windows(2).map(|leg| Rect::between(leg[0], leg[1]))
+}
+
+/// The legs of some paths, and each that several have only once.
+pub fn distinct_legs(paths: &[Vec<Point>]) -> Vec<Rect> {
+    let mut all: Vec<Rect> = paths.iter().flat_map(|path| legs(path)).collect();
+    if paths.len() > 1 {
+        all = sorted(&sorted(&all, |leg| leg.hi), |leg| leg.lo);
+        all.dedup();
+    }
+    all
 }
 
 /// The path as seen from its first end (0) or its last (1).

@@ -1,6 +1,6 @@
 //! What makes rules, a shape or a connection invalid.
 
-use blockroute_core::{HashMap, Side, limits};
+use blockroute_core::{HashMap, HashSet, Side, limits};
 
 use super::connection::{Connection, End, Point};
 use super::diagram::{Diagram, Rules};
@@ -15,21 +15,29 @@ pub const MAX_WAYPOINTS: usize = 100;
 /// The least spacing, as a share of the largest coordinate.
 const FINEST: f64 = 1e-9;
 
+/// Whether there is a shape with an id, and whether it has a port.
+pub type Exists<'a> = &'a dyn Fn(&str, Option<&str>) -> bool;
+
 /// Checks a diagram, and gives its largest number.
 pub fn diagram(diagram: &Diagram) -> Result<f64, Error> {
     let (mut shapes, mut connections) = (HashMap::default(), HashMap::default());
+    let mut ports = HashSet::default();
     let mut largest = 0.0_f64;
     for (index, this) in diagram.shapes.iter().enumerate() {
         if shapes.insert(this.id.as_str(), index).is_some() {
             return Err(repeated_shape(&this.id));
         }
         largest = largest.max(shape(this)?);
+        ports.extend(this.ports.iter().map(|port| (index, port.id.as_str())));
     }
+    let exists = |id: &str, port: Option<&str>| {
+        shapes.get(id).is_some_and(|&index| port.is_none_or(|port| ports.contains(&(index, port))))
+    };
     for (index, this) in diagram.connections.iter().enumerate() {
         if connections.insert(this.id.as_str(), index).is_some() {
             return Err(repeated_connection(&this.id));
         }
-        largest = largest.max(connection(this, &|id| shapes.get(id).map(|&index| &diagram.shapes[index]))?);
+        largest = largest.max(connection(this, &exists)?);
     }
     rules(&diagram.rules, largest).map(|()| largest)
 }
@@ -59,12 +67,9 @@ pub fn shape(shape: &Shape) -> Result<f64, Error> {
     check_shape(shape).map_err(|why| Error::Shape { id: shape.id.clone(), why })
 }
 
-/// Checks a connection among the shapes that `find` knows, and gives its largest number.
-pub fn connection<'a>(
-    connection: &Connection,
-    find: &dyn Fn(&str) -> Option<&'a Shape>,
-) -> Result<f64, Error> {
-    check_connection(connection, find).map_err(|why| Error::Connection { id: connection.id.clone(), why })
+/// Checks a connection among the shapes that exist, and gives its largest number.
+pub fn connection(connection: &Connection, exists: Exists) -> Result<f64, Error> {
+    check_connection(connection, exists).map_err(|why| Error::Connection { id: connection.id.clone(), why })
 }
 
 pub fn repeated_shape(id: &str) -> Error {
@@ -155,10 +160,7 @@ pub fn nearest_side(shape: &Shape, [x, y]: Point) -> Side {
     others.into_iter().fold(east, |best, next| if next.1 > best.1 { next } else { best }).0
 }
 
-fn check_connection<'a>(
-    connection: &Connection,
-    find: &dyn Fn(&str) -> Option<&'a Shape>,
-) -> Result<f64, String> {
+fn check_connection(connection: &Connection, exists: Exists) -> Result<f64, String> {
     let Connection { ends, waypoints, locked, labels, .. } = connection;
     if ends.len() < 2 {
         return Err(format!("it needs two or more ends, and has {}", ends.len()));
@@ -179,7 +181,7 @@ fn check_connection<'a>(
                 return Err("an end at a `point` has no `shape` and no port".into());
             }
             Some(point) => numbers.point(point, &|| format!(" of its end {index}"))?,
-            None => check_end(end, find)?,
+            None => check_end(end, exists)?,
         }
     }
     for (index, &point) in waypoints.iter().enumerate() {
@@ -197,18 +199,19 @@ fn check_connection<'a>(
     Ok(numbers.largest)
 }
 
-fn check_end<'a>(end: &End, find: &dyn Fn(&str) -> Option<&'a Shape>) -> Result<(), String> {
-    let shape = find(&end.shape).ok_or_else(|| match end.shape.as_str() {
-        "" => "an end needs a `shape` or a `point`".into(),
-        id => format!("the shape {id:?} does not exist"),
-    })?;
+fn check_end(end: &End, exists: Exists) -> Result<(), String> {
+    match end.shape.as_str() {
+        id if exists(id, None) => {}
+        "" => return Err("an end needs a `shape` or a `point`".into()),
+        id => return Err(format!("the shape {id:?} does not exist")),
+    }
     if end.port.is_some() && !end.ports.is_empty() {
         return Err("an end has a `port` or `ports`, not both".into());
     }
     if end.side.is_some() && end.port_ids().next().is_some() {
         return Err("an end with a `port` takes its `side` from that port".into());
     }
-    match end.port_ids().find(|&id| shape.ports.iter().all(|port| port.id != *id)) {
+    match end.port_ids().find(|&id| !exists(&end.shape, Some(id))) {
         Some(port) => Err(format!("the shape {:?} has no port {port:?}", end.shape)),
         None => Ok(()),
     }

@@ -2,6 +2,7 @@
 
 use blockroute_core::Side;
 
+use crate::geometry::order::by_id;
 use crate::geometry::rect::{Rect, middle, normal, oriented, outward};
 use crate::model::connection::Point;
 use crate::model::shape::{Label, Outline, Port, Shape};
@@ -13,6 +14,8 @@ pub struct Body {
     pub rect: Rect,
     /// One for each of the shape's ports.
     pub tips: Vec<Tip>,
+    /// Their indexes, in the order of their ids.
+    tips_by_id: Vec<usize>,
     /// Whether wires with no end inside it may cross it.
     pub is_open: bool,
     /// Whether another shape lies within it.
@@ -54,11 +57,14 @@ impl Body {
             }
         };
         let tips = shape.ports.iter().map(tip).collect();
-        Self { shape, rect, tips, is_open: false, is_container: false, links: Vec::new() }
+        let tips_by_id =
+            by_id(shape.ports.iter().map(|port| port.id.as_str())).iter().map(|it| it.1).collect();
+        Self { shape, rect, tips, tips_by_id, is_open: false, is_container: false, links: Vec::new() }
     }
 
     pub fn tip(&self, id: &str) -> Option<usize> {
-        self.shape.ports.iter().position(|port| port.id == id)
+        let place = self.tips_by_id.binary_search_by(|&tip| self.shape.ports[tip].id.as_str().cmp(id));
+        place.ok().map(|place| self.tips_by_id[place])
     }
 
     pub fn labels(&self) -> impl Iterator<Item = Rect> {

@@ -19,7 +19,7 @@ pub struct Link {
 pub struct Line {
     /// The end that it leads to.
     pub end: usize,
-    /// They stop at a shape's rectangle, whatever its outline.
+    /// They stop at a shape's rectangle, whatever its outline, unless they are or share a locked wire's.
     pub points: Vec<Point>,
     pub docks: [Dock; 2],
 }

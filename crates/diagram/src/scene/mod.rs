@@ -5,5 +5,6 @@ pub mod body;
 pub mod gate;
 pub mod gauge;
 pub mod link;
+mod signals;
 pub mod slots;
 pub mod state;

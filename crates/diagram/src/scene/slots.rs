@@ -8,11 +8,12 @@ use blockroute_core::HashMap;
 pub struct Slots<T> {
     items: Vec<Option<T>>,
     indexes: HashMap<String, usize>,
+    len: usize,
 }
 
 impl<T> Default for Slots<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), indexes: HashMap::default() }
+        Self { items: Vec::new(), indexes: HashMap::default(), len: 0 }
     }
 }
 
@@ -37,7 +38,13 @@ impl<T> Slots<T> {
     }
 
     pub fn replace(&mut self, index: usize, item: Option<T>) -> Option<T> {
+        self.len = self.len + usize::from(item.is_some()) - usize::from(self.items[index].is_some());
         std::mem::replace(&mut self.items[index], item)
+    }
+
+    /// How many items there are.
+    pub fn len(&self) -> usize {
+        self.len
     }
 
     /// One more than the largest index.

@@ -1,19 +1,18 @@
 //! The scene itself, and the changes that keep its indexes true.
 
-use tiny_sort::stable::sort_by;
-
 use super::body::Body;
 use super::gauge::Gauge;
 use super::link::{Line, Link};
+use super::signals::Users;
 use super::slots::Slots;
 use crate::geometry::atlas::Atlas;
+use crate::geometry::order::by_id;
 use crate::geometry::polyline::legs;
 use crate::geometry::rect::Rect;
 use crate::model::connection::Connection;
 use crate::model::diagram::{Diagram, Rules};
-use crate::model::error::Error;
-use crate::model::shape::{Access, Shape};
-use crate::model::validate;
+
+use crate::model::shape::{Access, Outline, Shape};
 
 /// The width of the smallest tiles of an atlas, in spacings.
 const TILE: f64 = 32.0;
@@ -34,23 +33,35 @@ pub struct Scene {
     pub loose_area: Rect,
     /// The links whose lines have been set since this was last emptied.
     pub redrawn: Vec<usize>,
+    /// How many links have a wire.
+    pub routed: usize,
+    pub(super) users: Users,
+    /// The first diagram's bodies that there has been no time to classify.
+    unclassified: Vec<usize>,
 }
 
 impl Scene {
-    /// Checks a diagram. Indexes follow the ids, so that nothing depends on the input's order.
-    pub fn new(diagram: &Diagram) -> Result<Self, Error> {
-        validate::diagram(diagram)?;
+    /// The scene of a valid diagram, whose bodies are yet to be [classified](Self::classify_rest).
+    /// Indexes follow the ids, so that nothing depends on the input's order.
+    pub fn new(diagram: &Diagram) -> Self {
         let mut scene = Self::empty(diagram.rules.clone());
         for (id, listed) in by_id(diagram.shapes.iter().map(|shape| shape.id.as_str())) {
             scene.set_shape(id, Some(diagram.shapes[listed].clone()));
         }
-        for body in scene.bodies.indexes() {
-            scene.classify(body);
-        }
+        scene.unclassified = scene.bodies.indexes();
         for (id, listed) in by_id(diagram.connections.iter().map(|connection| connection.id.as_str())) {
             scene.set_connection(id, Some(diagram.connections[listed].clone()));
         }
-        Ok(scene)
+        scene
+    }
+
+    /// Classifies the first diagram's bodies, as far as there is time. No wire may be sought before all are.
+    pub fn classify_rest(&mut self, must_stop: &dyn Fn() -> bool) {
+        while let Some(body) = self.unclassified.pop_if(|_| !must_stop()) {
+            if self.bodies.get(body).is_some() {
+                self.classify(body);
+            }
+        }
     }
 
     fn empty(rules: Rules) -> Self {
@@ -65,6 +76,9 @@ impl Scene {
             extent: Rect::NOWHERE,
             loose_area: Rect::EVERYWHERE,
             redrawn: Vec::new(),
+            routed: 0,
+            users: Users::default(),
+            unclassified: Vec::new(),
         }
     }
 
@@ -97,11 +111,24 @@ impl Scene {
         old
     }
 
+    /// Classifies a body that has come, changed or gone from `before`, and those that hold or held it.
+    /// Gives the rectangles of those that have changed.
+    pub fn classify_around(&mut self, index: usize, before: Rect) -> Vec<Rect> {
+        let (now, noise) = (self.bodies.get(index).map_or(Rect::NOWHERE, |body| body.rect), self.gauge.noise);
+        let mut bodies = [before, now].map(|rect| self.body_atlas.find(&rect.grown(noise))).concat();
+        bodies.retain(|&other| {
+            let holds = |rect: &Rect| !rect.is_empty() && self.bodies[other].contains(rect, noise);
+            other == index || holds(&before) != holds(&now)
+        });
+        bodies.retain(|&body| self.classify(body));
+        bodies.iter().map(|&body| self.bodies[body].rect).collect()
+    }
+
     /// Finds out whether a body is a container, and open. Tells whether that has changed.
-    pub fn classify(&mut self, index: usize) -> bool {
+    fn classify(&mut self, index: usize) -> bool {
         let body = &self.bodies[index];
-        let holds = |&other: &usize| body.contains(&self.bodies[other].rect, self.gauge.noise);
-        let is_container = self.body_atlas.find(&body.rect).iter().any(holds);
+        let mut holds = |other: usize| body.contains(&self.bodies[other].rect, self.gauge.noise);
+        let is_container = self.body_atlas.any(&body.rect, &mut holds);
         let usual = if is_container { self.rules.containers } else { Access::Closed };
         let is_open = body.shape.access.unwrap_or(usual) == Access::Open;
         let body = &mut self.bodies[index];
@@ -120,8 +147,15 @@ impl Scene {
                 .map(|end| self.bodies.find(&end.shape).filter(|_| end.point.is_none()));
             Link { bodies: bodies.collect(), connection, lines: Vec::new() }
         });
+        let old = self.links.replace(index, None);
+        if let Some(old) = &old {
+            self.routed -= usize::from(old.is_routed());
+            self.count_ends(index, old, false);
+            self.users.remove(&self.bodies, index, old);
+        }
         if let Some(link) = &link {
             self.count_ends(index, link, true);
+            self.users.add(&self.bodies, index, link);
             let points = link.connection.ends.iter().filter_map(|end| end.point);
             for point in points.chain(link.connection.waypoints.iter().copied()) {
                 self.extent = self.extent.joined(&Rect::at(point));
@@ -129,18 +163,18 @@ impl Scene {
         }
         self.link_atlas.set(index, Rect::NOWHERE);
         self.redrawn.push(index);
-        let old = self.links.replace(index, link)?;
-        self.count_ends(index, &old, false);
-        Some(old.connection)
+        self.links.replace(index, link);
+        old.map(|old| old.connection)
     }
 
     fn count_ends(&mut self, index: usize, link: &Link, is_new: bool) {
         for (end, body) in link.connection.ends.iter().zip(&link.bodies) {
             let Some(body) = *body else { continue };
             let body = &mut self.bodies[body];
-            match body.links.iter().position(|&other| !is_new && other == index) {
-                Some(place) => drop(body.links.remove(place)),
-                None => body.links.push(index),
+            if is_new {
+                body.links.push(index);
+            } else if let Some(place) = body.links.iter().rposition(|&other| other == index) {
+                body.links.remove(place);
             }
             for id in end.port_ids() {
                 if let Some(tip) = body.tip(id) {
@@ -153,7 +187,9 @@ impl Scene {
 
     /// Changes a link's lines.
     pub fn redraw<T>(&mut self, link: usize, change: impl FnOnce(&mut Vec<Line>) -> T) -> T {
+        self.routed -= usize::from(self.links[link].is_routed());
         let result = change(&mut self.links[link].lines);
+        self.routed += usize::from(self.links[link].is_routed());
         self.refile(link);
         result
     }
@@ -170,6 +206,13 @@ impl Scene {
         self.redraw(link, |old| std::mem::replace(old, lines))
     }
 
+    /// The links that end on those of some bodies whose outlines lie within their rectangles.
+    pub fn links_to_outlines(&self, bodies: &[usize]) -> Vec<usize> {
+        let rounded =
+            bodies.iter().map(|&body| &self.bodies[body]).filter(|it| it.shape.outline != Outline::Rectangle);
+        rounded.flat_map(|body| &body.links).copied().collect()
+    }
+
     /// The links with a leg that meets an area.
     pub fn links_through(&self, area: &Rect) -> Vec<usize> {
         let mut links = self.link_atlas.find(area);
@@ -177,11 +220,4 @@ impl Scene {
         links.retain(|&link| self.links[link].lines.iter().any(passes));
         links
     }
-}
-
-/// Each id with its place in the list, in the order of the ids.
-fn by_id<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<(&'a str, usize)> {
-    let mut ids: Vec<(&str, usize)> = ids.zip(0..).collect();
-    sort_by(&mut ids, |a, b| a.0.cmp(b.0));
-    ids
 }

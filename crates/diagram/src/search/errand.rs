@@ -240,3 +240,33 @@ pub fn drawn_tip(scene: &Scene, body: usize, dock: &Dock, point: Point, heading:
     let is_on_side = point[normal(heading)] == body.rect.edge(heading);
     if is_on_side && dock.span[0] < dock.span[1] { body.on_outline(point, heading) } else { point }
 }
+
+pub fn locked_lines(scene: &Scene, link: usize) -> Vec<Line> {
+    let line = |(path, end): (&Vec<Point>, usize)| Line {
+        end,
+        points: path.clone(),
+        docks: locked_docks(scene, link, end, path),
+    };
+    scene.links[link].connection.locked.iter().zip(1..).map(line).collect()
+}
+
+/// How a locked path to one end of a link is attached: to the port that it starts on, if any.
+fn locked_docks(scene: &Scene, link: usize, end: usize, path: &[Point]) -> [Dock; 2] {
+    let (gates, noise) = (scene.gates(link, end), scene.gauge.noise);
+    [0, 1].map(|side| {
+        let seen = from_end(path, side);
+        let way = seen.iter().find(|&&point| point != seen[0]).and_then(|&next| heading(seen[0], next));
+        let along = way.map_or(0.0, |way| seen[0][1 - normal(way)]);
+        let offset = |gate: &Gate| {
+            let point = gate.point(clamped(along, gate.dock.span));
+            let body = scene.links[link].bodies[side * end];
+            let drawn = body.map_or(point, |body| drawn_tip(scene, body, &gate.dock, point, gate.heading));
+            let offset = distance(point, seen[0]).min(distance(drawn, seen[0]));
+            let is_straightened = gate.is_point() && distance(gate.point(along), seen[0]) <= noise;
+            let tolerance = if is_straightened { scene.rules.straighten } else { 0.0 };
+            (Some(gate.heading) == way && offset <= noise + tolerance).then_some((offset, gate.dock.joint))
+        };
+        let nearest = gates[side].iter().filter_map(offset).min_by(|a, b| a.0.total_cmp(&b.0));
+        Dock { joint: nearest.and_then(|it| it.1), span: [along; 2], ideal: None }
+    })
+}

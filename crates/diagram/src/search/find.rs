@@ -24,9 +24,9 @@ const INFLATION: f32 = 1.3;
 /// Why there is no line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Miss {
-    /// There is none; and the end, 0 or 1, that is shut in, with an area around its pocket.
-    Impossible(Option<(usize, Rect)>),
-    /// There is none below the ceiling, or the search was cut short.
+    /// One end is shut in, within this area.
+    Pocket(Rect),
+    /// There is none in the window and below the ceiling, or the search was cut short.
     NotFound,
 }
 
@@ -52,14 +52,14 @@ pub struct Terms<'a> {
 
 impl Finder {
     /// The price of a line that is not in the scene.
-    pub fn appraise(&mut self, scene: &Scene, errand: &Errand, line: &Line) -> Price {
+    pub fn appraise(&mut self, scene: &Scene, errand: &Errand, line: &Line, leeway: Leeway) -> Price {
         self.work += 100 + 10 * scene.link_atlas.find(&Rect::around(&line.points)).len() as u64;
-        appraise(scene, errand, line)
+        appraise(scene, errand, line, leeway)
     }
 
     pub fn find(&mut self, scene: &Scene, errand: &Errand, terms: Terms) -> Result<(Line, Price), Miss> {
         if let Some(line) = errand.given_line(scene) {
-            let price = self.appraise(scene, errand, &line);
+            let price = self.appraise(scene, errand, &line, Leeway::Neighbours);
             if price.total < terms.ceiling {
                 return Ok((line, price));
             }
@@ -90,7 +90,7 @@ impl Finder {
                 Err(miss) => miss,
             };
             let is_everything = window.holds(&scene.extent.grown(2.0 * gauge.influence()));
-            let is_final = matches!(miss, Miss::Impossible(Some(_))) || is_everything;
+            let is_final = matches!(miss, Miss::Pocket(_)) || is_everything;
             if terms.ceiling.is_finite() || (terms.must_stop)() {
                 return Err(Miss::NotFound);
             } else if !is_final {
@@ -111,31 +111,54 @@ impl Finder {
         window: &Rect,
         terms: Terms,
     ) -> Result<(Line, Price), Miss> {
-        let lanes = Lanes::new(scene, errand, survey, window);
-        let mut maze = Maze::new(&scene.gauge, &lanes.places, &survey.tolls);
+        // Where tracks were left out and an end seems shut in, its surroundings get all of theirs.
+        let mut focus = Vec::new();
+        loop {
+            if (terms.must_stop)() {
+                return Err(Miss::NotFound);
+            }
+            let lanes = Lanes::new(scene, errand, survey, window, &focus);
+            match self.search_lanes(scene, errand, survey, &lanes, terms) {
+                Err(Miss::Pocket(pocket))
+                    if !lanes.is_complete && !focus.iter().any(|it: &Rect| it.holds(&pocket)) =>
+                {
+                    focus.push(pocket.grown(pocket.longer_side() / 4.0 + NEAR * scene.gauge.influence()));
+                }
+                result => return result,
+            }
+        }
+    }
+
+    fn search_lanes(
+        &mut self,
+        scene: &Scene,
+        errand: &Errand,
+        survey: &Survey,
+        lanes: &Lanes,
+        terms: Terms,
+    ) -> Result<(Line, Price), Miss> {
+        let mut maze = Maze::new(&scene.gauge, &lanes.places, &survey.tolls, terms.must_stop);
         maze.waypoints = errand.waypoints(scene).iter().filter_map(|&point| maze.crossing(point)).collect();
         let exits = [0, 1].map(|side| Exits::new(scene, errand, side, &maze));
         self.work += 200 + 2 * (survey.tolls[0].len() + survey.tolls[1].len()) as u64;
 
         let nodes = match self.explore(&maze, &exits[0], &exits[1], terms) {
             Outcome::Found(path) => path.nodes,
-            Outcome::Unreachable if lanes.is_complete && terms.ceiling.is_infinite() => {
-                let shut_in = maze.pocket().map(|pocket| (0, pocket)).or_else(|| {
-                    let mut back = Maze::new(&scene.gauge, &lanes.places, &survey.tolls);
+            Outcome::Unreachable if terms.ceiling.is_infinite() => {
+                let pocket = maze.pocket().or_else(|| {
+                    let mut back = Maze::new(&scene.gauge, &lanes.places, &survey.tolls, terms.must_stop);
                     back.waypoints = maze.waypoints.iter().rev().copied().collect();
                     let outcome = self.explore(&back, &exits[1], &exits[0], terms);
-                    back.pocket()
-                        .filter(|_| matches!(outcome, Outcome::Unreachable))
-                        .map(|pocket| (1, pocket))
+                    back.pocket().filter(|_| matches!(outcome, Outcome::Unreachable))
                 });
-                return Err(Miss::Impossible(shut_in));
+                return Err(pocket.map_or(Miss::NotFound, Miss::Pocket));
             }
             _ => return Err(Miss::NotFound),
         };
         let line = trace(&maze, &exits, &nodes, errand.end).ok_or(Miss::NotFound)?;
         // How far wires can yield depends on the area surveyed, so rivals are priced in the same way.
         let price = if terms.ceiling.is_finite() {
-            self.appraise(scene, errand, &line)
+            self.appraise(scene, errand, &line, Leeway::Neighbours)
         } else {
             price(scene, errand, survey, &line)
         };

@@ -27,7 +27,8 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    pub fn new(scene: &Scene, errand: &Errand, survey: &Survey, window: &Rect) -> Self {
+    /// Where there are too many, those that pass through the `focus` are the last to be left out.
+    pub fn new(scene: &Scene, errand: &Errand, survey: &Survey, window: &Rect, focus: &[Rect]) -> Self {
         let most = (MOST_STATES / 4.0 / (errand.waypoints(scene).len() + 1) as f64).sqrt() as usize;
         let mut is_complete = true;
         let places = [0, 1].map(|axis| {
@@ -43,7 +44,11 @@ impl Lanes {
             });
             let granted = grant(&wishes);
             is_complete &= granted.len() <= most;
-            places.extend(granted.iter().step_by(granted.len().div_ceil(most).max(1)));
+            let (near, far): (Vec<f64>, Vec<f64>) =
+                granted.iter().partition(|&&place| focus.iter().any(|area| within(place, area.span(axis))));
+            for (part, most) in [(near, 2 * most), (far, most)] {
+                places.extend(part.iter().step_by(part.len().div_ceil(most).max(1)));
+            }
             ascending(&places)
         });
         Self { places, is_complete }

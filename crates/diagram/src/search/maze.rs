@@ -67,13 +67,19 @@ pub struct Maze<'a> {
     unit: f64,
     squeeze: f64,
     tolls: &'a [Vec<Toll>; 2],
+    must_stop: &'a dyn Fn() -> bool,
     /// By axis, then by group or lane.
     stamps: [Vec<OnceCell<Vec<Stamp>>>; 2],
     steps: [Vec<OnceCell<Vec<u32>>>; 2],
 }
 
 impl<'a> Maze<'a> {
-    pub fn new(gauge: &Gauge, places: &'a [Vec<f64>; 2], tolls: &'a [Vec<Toll>; 2]) -> Self {
+    pub fn new(
+        gauge: &Gauge,
+        places: &'a [Vec<f64>; 2],
+        tolls: &'a [Vec<Toll>; 2],
+        must_stop: &'a dyn Fn() -> bool,
+    ) -> Self {
         let size: f64 = places.iter().map(|places| places[places.len() - 1] - places[0]).sum();
         let unit = (gauge.spacing / UNITS).max(size / MOST_UNITS);
         let mark = |places: &Vec<f64>| {
@@ -89,6 +95,7 @@ impl<'a> Maze<'a> {
             unit,
             squeeze: gauge.squeeze,
             tolls,
+            must_stop,
             stamps: [1, 0].map(|across| vec![OnceCell::new(); places[across].len().div_ceil(GROUP)]),
             steps: [1, 0].map(|across| vec![OnceCell::new(); places[across].len()]),
         }
@@ -117,15 +124,13 @@ impl<'a> Maze<'a> {
         [self.marks[0][at[0] as usize], self.marks[1][at[1] as usize]]
     }
 
-    /// Around all that searches have reached, unless they have come to the outermost lanes.
+    /// Around all that searches have reached and up to the next lanes, unless they have come to the outermost lanes.
     pub fn pocket(&self) -> Option<Rect> {
         let [[left, right], [top, bottom]] = [0, 1].map(|axis| {
-            let priced = self.steps[1 - axis]
-                .iter()
-                .zip(&self.places[axis])
-                .filter(|(steps, _)| steps.get().is_some());
-            priced
-                .fold([f64::INFINITY, f64::NEG_INFINITY], |[least, _], (_, &place)| [least.min(place), place])
+            let (steps, places) = (&self.steps[1 - axis], &self.places[axis]);
+            let first = steps.iter().position(|steps| steps.get().is_some()).unwrap_or(0);
+            let last = steps.iter().rposition(|steps| steps.get().is_some()).unwrap_or(places.len());
+            [places[first.saturating_sub(1)], places[(last + 1).min(places.len() - 1)]]
         });
         (!self.met_border.get()).then_some(Rect { lo: [left, top], hi: [right, bottom] })
     }
@@ -157,6 +162,10 @@ impl<'a> Maze<'a> {
     #[inline(never)]
     fn price_lane(&self, axis: usize, lane: usize) -> Vec<u32> {
         let (places, across) = (&self.places[axis], self.places[1 - axis][lane]);
+        // Among very many tolls, pricing takes far longer than the expansions between two looks at the clock.
+        if self.stamps[axis][lane / GROUP].get().is_none() && (self.must_stop)() {
+            return vec![BARRED; places.len() - 1];
+        }
         let mut prices = vec![0.0; places.len() - 1];
         for &[toll, first, end] in
             self.stamps[axis][lane / GROUP].get_or_init(|| self.stamp_group(axis, lane / GROUP))

@@ -29,8 +29,8 @@ impl std::ops::AddAssign for Price {
 }
 
 /// The price of a line among all that is in the scene, which must not hold the line itself.
-pub fn appraise(scene: &Scene, errand: &Errand, line: &Line) -> Price {
-    price(scene, errand, &Survey::new(scene, errand, Rect::around(&line.points), Leeway::Neighbours), line)
+pub fn appraise(scene: &Scene, errand: &Errand, line: &Line, leeway: Leeway) -> Price {
+    price(scene, errand, &Survey::new(scene, errand, Rect::around(&line.points), leeway), line)
 }
 
 /// The same from a survey that covers the line.
@@ -66,7 +66,9 @@ pub fn price(scene: &Scene, errand: &Errand, survey: &Survey, line: &Line) -> Pr
         for toll in survey.tolls[axis].iter().filter(|toll| within(across, toll.across)) {
             let amount = toll.price([lesser(from, to), greater(from, to)], toll.rate(across, gauge.squeeze));
             match toll.charge {
-                Charge::Taken if scene.rules.sharing == Sharing::Signal => continue,
+                Charge::Taken if scene.rules.sharing == Sharing::Signal || survey.leeway == Leeway::Wires => {
+                    continue;
+                }
                 Charge::Crowd { .. } => price.crowding += amount,
                 _ => {}
             }

@@ -38,8 +38,8 @@ pub struct Survey {
     /// How far each bar yields to a line below it and to one above it, and keeps its gaps.
     pub gives: [Vec<[f32; 2]>; 2],
     pub tolls: [Vec<Toll>; 2],
+    pub leeway: Leeway,
     gauge: Gauge,
-    leeway: Leeway,
 }
 
 impl Survey {

@@ -11,7 +11,7 @@ use crate::model::connection::{Connection, Point};
 use crate::model::diagram::Diagram;
 use crate::model::drawing::Drawing;
 use crate::model::error::Error;
-use crate::model::shape::{Access, Shape};
+use crate::model::shape::Access;
 use crate::model::validate::{self, MAX_COORDINATE};
 
 /// Checks anyone's drawing of a diagram, and counts its figures.
@@ -102,15 +102,16 @@ fn check_shapes(diagram: &Diagram, ends: &Ends, strokes: &[Stroke], pieces: &[Pi
         };
         index.near(boxes[outer], slack).iter().any(is_within)
     };
-    let is_open = |(index, shape): (usize, &Shape)| match shape.access {
+    let is_open = |index: usize| match diagram.shapes[index].access {
         Some(access) => access == Access::Open,
         None => diagram.rules.containers == Access::Open && is_container(index),
     };
-    let open: Vec<bool> = diagram.shapes.iter().enumerate().map(is_open).collect();
-    for piece in pieces {
+    let mut open = vec![None; boxes.len()];
+    for piece in pieces.iter().filter(|piece| strokes[piece.stroke].connection.locked.is_empty()) {
         let connection = strokes[piece.stroke].connection;
-        for shape in index.near(piece.bounds, 0.0).into_iter().filter(|&shape| !open[shape]) {
-            let enters = connection.locked.is_empty() && meet(boxes[shape], piece.bounds, -slack);
+        for shape in index.near(piece.bounds, 0.0) {
+            let enters = meet(boxes[shape], piece.bounds, -slack)
+                && !*open[shape].get_or_insert_with(|| is_open(shape));
             if enters && !ends.may_enter(connection, shape, piece.is_outermost) {
                 let [x, y, ..] = common(boxes[shape], piece.bounds);
                 report.add(Rule::Shape, &connection.id, Some(&diagram.shapes[shape].id), Some([x, y]));

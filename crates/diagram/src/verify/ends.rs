@@ -13,6 +13,8 @@ pub type PortKey = [i64; 3];
 pub struct Ends<'a> {
     diagram: &'a Diagram,
     shapes: HashMap<&'a str, usize>,
+    /// By shape and id.
+    ports: HashMap<(usize, &'a str), usize>,
     /// Distances below this are rounding errors.
     pub slack: f64,
 }
@@ -20,7 +22,11 @@ pub struct Ends<'a> {
 impl<'a> Ends<'a> {
     pub fn new(diagram: &'a Diagram) -> Self {
         let shapes = diagram.shapes.iter().map(|shape| shape.id.as_str()).zip(0..).collect();
-        Self { diagram, shapes, slack: diagram.rules.spacing * 5e-5 }
+        let mut ports = HashMap::default();
+        for (index, shape) in diagram.shapes.iter().enumerate() {
+            ports.extend(shape.ports.iter().map(|port| (index, port.id.as_str())).zip(0..));
+        }
+        Self { diagram, shapes, ports, slack: diagram.rules.spacing * 5e-5 }
     }
 
     fn shape(&self, end: &End) -> Option<(usize, &'a Shape)> {
@@ -30,7 +36,8 @@ impl<'a> Ends<'a> {
 
     fn ports(&self, end: &End) -> Vec<(PortKey, &'a Port)> {
         let Some((index, shape)) = self.shape(end) else { return Vec::new() };
-        let named = shape.ports.iter().zip(0..).filter(|(port, _)| end.port_ids().any(|id| *id == port.id));
+        let numbers = end.port_ids().filter_map(|id| self.ports.get(&(index, id.as_str())).copied());
+        let named = numbers.map(|number| (&shape.ports[number], number as i64));
         let key = |port: &Port, number| {
             if port.is_floating { [1, index as i64, number] } else { key_at([port.x, port.y]) }
         };

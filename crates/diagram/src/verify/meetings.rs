@@ -2,7 +2,7 @@
 
 use blockroute_core::{Crossings, HashMap};
 
-use super::boxes::{Bounds, Index, apart, common, holds, key_at, meet, spanning};
+use super::boxes::{Bounds, Index, apart, common, has, holds, key_at, spanning};
 use super::report::{Report, Rule};
 use super::strokes::{Piece, Stroke};
 use crate::model::connection::Point;
@@ -20,16 +20,16 @@ pub fn check(rules: &Rules, strokes: &[Stroke], pieces: &[Piece], slack: f64, re
             let place = common(piece.bounds, pieces[other].bounds);
             let (point, is_stretch) = ([place[0], place[1]], place[axis + 2] - place[axis] > slack);
             covered.extend(is_stretch.then_some(place));
+            if std::ptr::eq(ours.connection, theirs.connection) {
+                continue;
+            }
             let is_at = |points: &[Point]| points.iter().any(|&it| apart(it, point) <= slack);
             let is_tip = |stroke: &Stroke| is_at(&[stroke.points[0], stroke.points[stroke.points.len() - 1]]);
             let fault = if is_stretch {
                 (!may_share(rules.sharing, ours, theirs, place, slack)).then_some(Rule::Overlap)
             } else if ours.signal == theirs.signal || is_tip(ours) || is_tip(theirs) {
                 None
-            } else if [ours, theirs]
-                .iter()
-                .any(|it| it.points.iter().any(|&it| apart(it, point) <= slack / 50.0))
-            {
+            } else if [ours, theirs].iter().any(|it| turns_at(it.points, point, slack / 50.0)) {
                 Some(Rule::Touch)
             } else {
                 crossings.insert(key_at(point), 0);
@@ -44,6 +44,12 @@ pub fn check(rules: &Rules, strokes: &[Stroke], pieces: &[Piece], slack: f64, re
         report.length += uncovered(piece.bounds, axis, &covered);
     }
     report.crossings = crossings.len() as u64;
+}
+
+/// Whether a level and an upright leg of a path meet at a point.
+fn turns_at(path: &[Point], point: Point, slack: f64) -> bool {
+    let legs = path.windows(2).filter(|leg| leg.iter().any(|&end| apart(end, point) <= slack));
+    (0..2).all(|k| legs.clone().any(|leg| leg[0][k] == leg[1][k] && leg[0][1 - k] != leg[1][1 - k]))
 }
 
 fn uncovered(piece: Bounds, axis: usize, covered: &[Bounds]) -> f64 {
@@ -62,12 +68,11 @@ fn may_share(sharing: Sharing, a: &Stroke, b: &Stroke, stretch: Bounds, slack: f
         a.keys[ours].iter().any(|key| b.keys[theirs].contains(key))
             && is_on_common_way([a, b], [ours, theirs], stretch, slack)
     };
-    std::ptr::eq(a.connection, b.connection)
-        || match sharing {
-            Sharing::Port => [[0, 0], [0, 1], [1, 0], [1, 1]].into_iter().any(from_common_port),
-            Sharing::Signal => a.signal == b.signal,
-            Sharing::None => false,
-        }
+    match sharing {
+        Sharing::Port => [[0, 0], [0, 1], [1, 0], [1, 1]].into_iter().any(from_common_port),
+        Sharing::Signal => a.signal == b.signal,
+        Sharing::None => false,
+    }
 }
 
 /// Whether a stretch is passed before two strokes, each followed from one of its ends, part.
@@ -76,14 +81,20 @@ fn is_on_common_way(strokes: [&Stroke; 2], ends: [usize; 2], stretch: Bounds, sl
         let points = strokes[which].points;
         points[if ends[which] == 0 { step } else { points.len() - 1 - step }]
     };
-    for step in 1..strokes[0].points.len().min(strokes[1].points.len()) {
-        if apart(point(0, step - 1), point(1, step - 1)) > slack {
-            break;
-        }
-        let [a, b] = [0, 1].map(|which| spanning(point(which, step - 1), point(which, step)));
-        if meet(a, b, slack) && holds(common(a, b), stretch, slack) {
+    let (mut at, mut steps) = (point(0, 0), [1, 1]);
+    if apart(at, point(1, 0)) > slack {
+        return false;
+    }
+    // Either may have points at which it does not turn.
+    while (0..2).all(|which| steps[which] < strokes[which].points.len()) {
+        let next = [0, 1].map(|which| point(which, steps[which]));
+        let nearer = usize::from(apart(at, next[1]) < apart(at, next[0]));
+        if !has(spanning(at, next[1 - nearer]), next[nearer], slack) {
+            return false;
+        } else if holds(spanning(at, next[nearer]), stretch, slack) {
             return true;
         }
+        (at, steps[nearer]) = (next[nearer], steps[nearer] + 1);
     }
     false
 }

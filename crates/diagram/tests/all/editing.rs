@@ -1,11 +1,10 @@
 //! The editor of diagrams.
 
 use blockroute_diagram::{
-    Cause, Connection, Crossings, Diagram, DiagramEditor, Edit, End, LabelSize, Options, Shape, Sharing,
-    Side, route, verify,
+    Cause, Connection, Crossings, Diagram, DiagramEditor, Edit, End, LabelSize, Options, Outline, Port,
+    Shape, Side, route, verify,
 };
 
-use crate::jumble::{Jumble, seeds};
 use crate::sketch::{boxed, flow, joined, pair};
 
 fn editor(diagram: Diagram) -> DiagramEditor {
@@ -16,64 +15,6 @@ fn cost(editor: &DiagramEditor) -> f64 {
     let report = verify(&editor.diagram(), &editor.drawing()).unwrap();
     assert_eq!(report.violations, []);
     report.cost
-}
-
-fn random_edit(jumble: &mut Jumble, diagram: &Diagram) -> Edit {
-    let shape = jumble.rng.choice(&diagram.shapes).unwrap().id.clone();
-    let id = jumble.rng.choice(&diagram.connections).map_or("none".into(), |it| it.id.clone());
-    let ([x, y], children) = (jumble.point(), jumble.rng.bool());
-    match jumble.rng.u8(..13) {
-        0 => Edit::AddShape { shape: jumble.shape() },
-        1 if diagram.shapes.len() > 8 => Edit::RemoveShape { id: shape, children: false },
-        2 => Edit::ResizeShape { id: shape, width: jumble.length(90.0), height: jumble.length(90.0) },
-        3 | 4 => {
-            Edit::MoveShapes { ids: vec![shape], dx: jumble.length(40.0), dy: -jumble.length(40.0), children }
-        }
-        5 | 6 => Edit::AddConnection { connection: jumble.connection(&diagram.shapes) },
-        7 => Edit::RemoveConnection { id },
-        8 => Edit::SetWaypoints { id, waypoints: vec![[x, y]] },
-        9 => Edit::SetLocked { id, locked: children },
-        10 if children => {
-            let mut rules = diagram.rules.clone();
-            rules.sharing = [Sharing::Port, Sharing::Signal, Sharing::None][jumble.rng.usize(..3)];
-            Edit::SetRules { rules }
-        }
-        _ => Edit::MoveShape { id: shape, x, y },
-    }
-}
-
-#[test]
-fn after_any_edit_the_drawing_is_legal_and_the_changes_are_told() {
-    for seed in seeds(12) {
-        let mut jumble = Jumble::new(seed);
-        let mut editor = editor(jumble.diagram());
-        let first = editor.diagram();
-        for step in 0..20 {
-            let (diagram, drawing) = (editor.diagram(), editor.drawing());
-            let edit = random_edit(&mut jumble, &diagram);
-            if editor.apply(edit.clone()).is_err() {
-                assert!(
-                    editor.diagram() == diagram && editor.reroute().lost.is_empty(),
-                    "seed {seed}: {edit:?}"
-                );
-                continue;
-            }
-            let changes = if step % 7 == 6 { editor.tidy() } else { editor.reroute() };
-            let report = verify(&editor.diagram(), &editor.drawing()).unwrap();
-            assert_eq!(report.violations, [], "seed {seed}, step {step}: {edit:?}");
-            for wire in editor.drawing().wires {
-                let list = if drawing.paths(&wire.connection).is_some() {
-                    &changes.changed
-                } else {
-                    &changes.gained
-                };
-                assert_eq!(list.contains(&wire.connection), !drawing.wires.contains(&wire), "seed {seed}");
-            }
-        }
-        while editor.undo().is_some() {}
-        assert_eq!(editor.diagram(), first, "seed {seed}");
-        cost(&editor);
-    }
 }
 
 #[test]
@@ -230,4 +171,57 @@ fn failures_are_proved_on_request_and_mend_when_the_way_opens() {
     assert!(unrouted.len() == 1 && !unrouted[0].blockers.is_empty(), "{unrouted:?}");
     let proof = editor.explain(&unrouted[0].connection).unwrap();
     assert_eq!((proof.cause, proof.connections.len()), (Cause::MustCross, 9));
+}
+
+/// Two wires share the floating port `f` of a diamond, and meet its outline off the middle.
+fn shared_on_a_diamond() -> Diagram {
+    let mut diamond = Shape::new("d", 240.0, 90.0, 100.0, 60.0);
+    diamond.outline = Outline::Diamond;
+    diamond.ports.extend(["p", "q"].map(|id| Port::floating(id, Side::North)));
+    let mut diagram = joined([boxed("a", 0, 0), boxed("b", 120, -70), diamond], ["aD", "bD"]);
+    diagram.connections.push(Connection::new("other", [End::shape("b"), End::port("d", "q")]));
+    diagram
+}
+
+#[test]
+fn locking_a_wire_as_it_is_drawn_changes_nothing_and_its_port_stays_open() {
+    let mut editor = editor(shared_on_a_diamond());
+    let before = editor.drawing();
+    assert!(before.wires[0].paths[0].last().unwrap()[1] > 90.0);
+    editor.set_locked("aD", true).unwrap();
+    assert!(editor.reroute().is_empty() && editor.drawing() == before);
+    editor.move_shape("b", 100.0, -150.0).unwrap();
+    assert_eq!((editor.reroute().lost, editor.stats().dropped), (vec![], 0));
+    assert_eq!(editor.paths("bD").unwrap()[0].last(), before.wires[0].paths[0].last());
+    assert!(route(&editor.diagram(), &Options::default()).unwrap().is_complete());
+}
+
+#[test]
+fn a_wire_that_follows_a_locked_one_keeps_off_its_other_branches() {
+    let shapes =
+        [boxed("a", 0, 0), boxed("b", 400, 200).with_port("p", Side::West, 20.0), boxed("c", 0, -200)];
+    let mut diagram = joined(shapes, ["aBc", "aB"]);
+    let trunk = [[40.0, 20.0], [100.0, 20.0]];
+    diagram.connections[0].locked = [[[100.0, 220.0], [400.0, 220.0]], [[100.0, -180.0], [40.0, -180.0]]]
+        .map(|branch| [trunk, branch].concat())
+        .into();
+    let editor = editor(diagram);
+    assert!(cost(&editor) > 0.0 && editor.drawing().is_complete() && editor.stats().dropped == 0);
+}
+
+#[test]
+fn a_stored_wire_that_breaks_a_rule_is_not_kept() {
+    let diagram = joined([boxed("a", 0, 0), boxed("b", 400, 0)], ["ab1", "ab2"]);
+    let mut stored = route(&diagram, &Options::default()).unwrap();
+    stored.wires[1].paths = stored.wires[0].paths.clone();
+    let editor = DiagramEditor::with_drawing(diagram, &stored, Options::default()).unwrap();
+    assert!(cost(&editor) > 0.0 && editor.drawing().is_complete());
+}
+
+#[test]
+fn a_drag_takes_the_children_though_the_last_move_did_not() {
+    let mut editor = editor(joined([Shape::new("g", -50.0, -50.0, 200.0, 200.0), boxed("a", 0, 0)], []));
+    editor.move_shapes(&["g"], 5.0, 0.0, false).unwrap();
+    editor.move_shapes(&["g"], 5.0, 0.0, true).unwrap();
+    assert_eq!(editor.shape("a").unwrap().x, 5.0);
 }

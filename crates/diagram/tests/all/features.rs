@@ -185,3 +185,22 @@ fn path_data_rounds_corners_and_joins_close_hops() {
     let data = pen.path_data(&[vec![[100.0, 0.0], [0.0, 0.0], [0.0, 4.0]]]);
     assert_eq!(data, "M100 0H57A5 3 0 0 0 47 0H2Q0 0 0 2V4");
 }
+
+#[test]
+fn a_narrow_door_is_found_among_more_edges_than_a_search_has_tracks() {
+    let walls = [
+        (-100, -100, 240, 20),
+        (-100, 120, 240, 20),
+        (-100, -80, 20, 200),
+        (120, -80, 20, 61),
+        (120, -13, 20, 133),
+    ];
+    let walls = walls.map(|(x, y, width, height)| {
+        Shape::new(format!("{x},{y}"), x.into(), y.into(), width.into(), height.into())
+    });
+    let specks = (0..1500).map(|k| {
+        Shape::new(format!("s{k}"), 300.0 + 50.0 * f64::from(k), 200.0 + 50.0 * f64::from(k), 9.0, 9.0)
+    });
+    let ends = [boxed("a", 0, 0), boxed("b", 76_000, 76_000)];
+    drawn(&joined(walls.into_iter().chain(specks).chain(ends), ["ab"]));
+}

@@ -4,6 +4,10 @@ mod digests;
 mod editing;
 mod features;
 mod jumble;
+mod oracle;
 mod properties;
+mod random_edits;
+
 mod sketch;
+mod stopping;
 mod verify;

@@ -1,0 +1,24 @@
+//! What the caller has been told of a link, with all that it takes to return to that.
+
+use crate::engine::router::Setback;
+use crate::model::connection::Point;
+use crate::model::drawing::{Failure, Wire};
+use crate::scene::link::Line;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shown {
+    pub outcome: Result<Wire, Failure>,
+    pub lines: Vec<Line>,
+    pub setback: Option<Setback>,
+}
+
+impl Shown {
+    pub fn id(&self) -> &str {
+        self.outcome.as_ref().map_or_else(|failure| &failure.connection, |wire| &wire.connection)
+    }
+
+    /// None for a link without a wire.
+    pub fn paths(&self) -> &[Vec<Point>] {
+        self.outcome.as_ref().map_or(&[], |wire| &wire.paths)
+    }
+}
