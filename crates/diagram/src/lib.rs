@@ -19,11 +19,14 @@
 mod channel;
 mod editor;
 mod engine;
+mod explain;
 mod geometry;
 mod model;
 mod pen;
-mod scene;
+mod route;
 mod search;
+mod tuning;
+mod validated;
 mod verify;
 
 pub use blockroute_core::{
@@ -32,7 +35,6 @@ pub use blockroute_core::{
 pub use editor::edit::Edit;
 pub use editor::explain::Proof;
 pub use editor::handle::DiagramEditor;
-pub use engine::run::route;
 pub use model::connection::{Connection, End, LabelSize, Point};
 pub use model::diagram::{Diagram, Rules, Sharing};
 pub use model::drawing::{Drawing, Failure, Wire};
@@ -40,5 +42,6 @@ pub use model::error::Error;
 pub use model::shape::{Access, Label, Outline, Port, Shape};
 pub use model::validate::{MAX_COORDINATE, MAX_WAYPOINTS};
 pub use pen::{PathStyle, Pen, path_data};
+pub use route::route;
 pub use verify::check::verify;
 pub use verify::report::{Report, Rule, Violation};

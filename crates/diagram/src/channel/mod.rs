@@ -1,6 +1,6 @@
 //! Parallel legs and the edges between which they run: their order, their slack and their places.
 
-pub mod bars;
 pub mod nudge;
+pub mod segments;
 pub mod sight;
 mod wishes;

@@ -149,10 +149,10 @@ impl DiagramEditor {
         for id in ids {
             let index = self.body(id)?;
             let is_child = |other: &usize| {
-                children && scene.bodies[index].contains(&scene.bodies[*other].rect, scene.gauge.noise)
+                children && scene.bodies[index].contains(&scene.bodies[*other].rect, scene.metrics.noise)
             };
             bodies.push(index);
-            bodies.extend(scene.body_atlas.find(&scene.bodies[index].rect).into_iter().filter(is_child));
+            bodies.extend(scene.body_index.find(&scene.bodies[index].rect).into_iter().filter(is_child));
         }
         Ok(distinct(&bodies))
     }
@@ -256,9 +256,9 @@ impl DiagramEditor {
                 // The last to have come is the quickest to remove.
                 let connections: Vec<_> = ids.iter().rev().map(|id| scene.set_connection(id, None)).collect();
                 let before = scene.bodies.get(body).map_or(Rect::NOWHERE, |body| body.rect);
-                pending.areas.push(scene.body_atlas.rect(body));
+                pending.areas.push(scene.body_index.rect(body));
                 let old = scene.set_shape(&id, shape);
-                pending.areas.push(scene.body_atlas.rect(body));
+                pending.areas.push(scene.body_index.rect(body));
                 pending.areas.extend(scene.classify_around(body, before));
                 for (id, connection) in ids.iter().zip(connections.into_iter().rev()) {
                     scene.set_connection(id, connection);
@@ -268,7 +268,7 @@ impl DiagramEditor {
             }
             Assignment::Connection(id, connection) => {
                 let link = scene.links.reserve(&id);
-                let wire = scene.link_atlas.rect(link);
+                let wire = scene.link_index.rect(link);
                 if scene
                     .links
                     .get(link)
@@ -288,13 +288,13 @@ impl DiagramEditor {
                 // Its wire may have joined others, and its ports may have or need another use.
                 pending.doubts.push(wire);
                 let bodies = scene.links.get(link).into_iter().flat_map(|link| link.bodies.iter().flatten());
-                pending.doubts.extend(bodies.map(|&body| scene.body_atlas.rect(body)));
+                pending.doubts.extend(bodies.map(|&body| scene.body_index.rect(body)));
                 pending.links.push(link);
                 Assignment::Connection(id, old)
             }
             Assignment::Rules(rules) => {
                 pending.doubts.push(Rect::EVERYWHERE);
-                pending.links.extend(self.setbacks.keys());
+                pending.links.extend(self.diagnoses.keys());
                 self.untidy = scene.links.indexes();
                 Assignment::Rules(scene.set_rules(rules))
             }

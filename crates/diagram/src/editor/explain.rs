@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::handle::DiagramEditor;
 use crate::engine::clock::Clock;
-use crate::engine::planarity::must_cross;
-use crate::engine::walls::{Ring, ring};
+use crate::explain::planarity::must_cross;
+use crate::explain::walls::{Ring, ring};
 
 /// Shows that no legal drawing has all of some connections, wherever the wires run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -6,7 +6,7 @@ use super::history::{History, Paths};
 use super::shown::Shown;
 use crate::engine::clock::Clock;
 use crate::engine::labels::Labels;
-use crate::engine::router::Setbacks;
+use crate::engine::router::Diagnoses;
 use crate::geometry::order::{distinct, sorted};
 use crate::geometry::rect::Rect;
 use crate::model::connection::{Connection, Point};
@@ -16,8 +16,8 @@ use crate::model::error::Error;
 use crate::model::shape::Shape;
 use crate::model::validate;
 use crate::pen::{PathStyle, Pen};
-use crate::scene::state::Scene;
-use crate::search::find::Finder;
+use crate::search::worker::Worker;
+use crate::validated::scene::Scene;
 
 /// A long-lived handle that follows edits to a diagram, and moves only the wires that must move.
 ///
@@ -43,9 +43,9 @@ use crate::search::find::Finder;
 pub struct DiagramEditor {
     pub(super) scene: Scene,
     pub(super) options: Options,
-    pub(super) finder: Finder,
+    pub(super) worker: Worker,
     pub(super) labels: Labels,
-    pub(super) setbacks: Setbacks,
+    pub(super) diagnoses: Diagnoses,
     /// By link, what the caller was last told.
     pub(super) shown: Vec<Option<Shown>>,
     /// The places in the first diagram's lists of its bodies, and of its links.
@@ -116,8 +116,8 @@ impl DiagramEditor {
             labels: Labels::new(&scene),
             scene,
             options: options.clone(),
-            finder: Finder::default(),
-            setbacks: Setbacks::default(),
+            worker: Worker::default(),
+            diagnoses: Diagnoses::default(),
             shown: Vec::new(),
             largest,
             pending: Pending { links, ..Pending::default() },
@@ -194,7 +194,7 @@ impl DiagramEditor {
     pub fn path_data(&self, id: &str, style: PathStyle) -> Option<String> {
         let link = self.scene.links.find(id)?;
         let paths = self.outcome(link)?.as_ref().map_or_else(|failure| &failure.fallback, |wire| &wire.paths);
-        let near = self.scene.link_atlas.find(&self.scene.link_atlas.rect(link));
+        let near = self.scene.link_index.find(&self.scene.link_index.rect(link));
         let others = near.into_iter().flat_map(|other| self.shown_paths(other)).map(Vec::as_slice);
         Some(Pen::new(style, others).path_data(paths))
     }

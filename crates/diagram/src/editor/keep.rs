@@ -8,10 +8,10 @@ use crate::geometry::order::distinct;
 use crate::geometry::polyline::legs;
 use crate::geometry::rect::Rect;
 use crate::model::connection::Point;
-use crate::scene::link::Joint;
-use crate::scene::state::Scene;
-use crate::search::errand::locked_lines;
-use crate::search::survey::Leeway;
+use crate::search::cost_map::Leeway;
+use crate::search::request::locked_branches;
+use crate::validated::link::Joint;
+use crate::validated::scene::Scene;
 
 /// A link whose wire an edit has put in doubt.
 pub struct Candidate {
@@ -24,7 +24,7 @@ pub struct Candidate {
 /// Lifts the candidates' wires, and lays again those that may stay. Gives the paths laid for each.
 pub fn keep<'a>(router: &mut Router, candidates: &'a [Candidate]) -> Vec<Option<&'a Paths>> {
     for Candidate { link, .. } in candidates {
-        router.scene.set_lines(*link, Vec::new());
+        router.scene.set_branches(*link, Vec::new());
     }
     let mut kept = vec![None; candidates.len()];
     for (candidate, kept) in candidates.iter().zip(&mut kept) {
@@ -46,50 +46,52 @@ pub fn keep<'a>(router: &mut Router, candidates: &'a [Candidate]) -> Vec<Option<
         }
     }
     for link in illegal(router.scene, &distinct(&doubtful), &|link| paths(router.scene, link)) {
-        router.scene.set_lines(link, Vec::new());
+        router.scene.set_branches(link, Vec::new());
     }
     let is_routed = |candidate: &Candidate| router.scene.links[candidate.link].is_routed();
     candidates.iter().zip(kept).map(|(candidate, kept)| kept.filter(|_| is_routed(candidate))).collect()
 }
 
-/// Lays a link that has been locked as it is drawn. The lines that share its ports go on to the
+/// Lays a link that has been locked as it is drawn. The branches that share its ports go on to the
 /// outline as it does, which in the drawing they did already.
 pub fn lock_in_place(scene: &mut Scene, link: usize) {
-    let lines = locked_lines(scene, link);
-    for (line, side) in lines.iter().flat_map(|line| [(line, 0), (line, 1)]) {
-        let (dock, body) = (line.docks[side], scene.links[link].bodies[side * line.end]);
-        let Some(body) = body.filter(|_| matches!(dock.joint, Some(Joint::Floating(..)))) else { continue };
+    let branches = locked_branches(scene, link);
+    for (branch, side) in branches.iter().flat_map(|branch| [(branch, 0), (branch, 1)]) {
+        let (attachment, body) = (branch.attachments[side], scene.links[link].bodies[side * branch.end]);
+        let Some(body) = body.filter(|_| matches!(attachment.joint, Some(Joint::Floating(..)))) else {
+            continue;
+        };
         for other in distinct(&scene.links_to_outlines(&[body])) {
             let is_locked = scene.links[other].is_locked();
-            scene.redraw(other, |lines| {
-                for theirs in lines.iter_mut().filter(|_| !is_locked) {
+            scene.redraw(other, |branches| {
+                for theirs in branches.iter_mut().filter(|_| !is_locked) {
                     for (end, place) in [0, theirs.points.len() - 1].into_iter().enumerate() {
-                        if theirs.docks[end].joint == dock.joint
-                            && (0..2).any(|axis| theirs.points[place][axis] == line.tip(side)[axis])
+                        if theirs.attachments[end].joint == attachment.joint
+                            && (0..2).any(|axis| theirs.points[place][axis] == branch.tip(side)[axis])
                         {
-                            (theirs.points[place], theirs.docks[end]) = (line.tip(side), dock);
+                            (theirs.points[place], theirs.attachments[end]) = (branch.tip(side), attachment);
                         }
                     }
                 }
             });
         }
     }
-    scene.set_lines(link, lines);
+    scene.set_branches(link, branches);
 }
 
 /// Lays a candidate's home if that is legal and about as good as its wire so far, or else that wire.
 fn restore<'a>(router: &mut Router, Candidate { link, paths, home }: &'a Candidate) -> Option<&'a Paths> {
     let price = router.adopt(*link, paths, Leeway::Neighbours);
     if let Some(home) = home {
-        let lines = router.scene.set_lines(*link, Vec::new());
+        let branches = router.scene.set_branches(*link, Vec::new());
         // The wires that are still lifted may cross either.
         let ceiling = price.map_or(f64::INFINITY, |price| {
-            price.total + router.scene.gauge.crossing + router.scene.gauge.bend
+            price.total + router.scene.metrics.crossing + router.scene.metrics.bend
         });
         if router.adopt(*link, home, Leeway::Neighbours).is_some_and(|price| price.total <= ceiling) {
             return Some(home);
         }
-        router.scene.set_lines(*link, lines);
+        router.scene.set_branches(*link, branches);
     }
     price.map(|_| paths)
 }
@@ -97,17 +99,17 @@ fn restore<'a>(router: &mut Router, Candidate { link, paths, home }: &'a Candida
 /// Whether, within an area, paths run through a label or within the margin of a shape's edge, where
 /// that is not to end on the shape or to cross its border.
 pub fn is_pressed(scene: &Scene, link: usize, paths: &[Vec<Point>], area: &Rect) -> bool {
-    let (gauge, own) = (&scene.gauge, &scene.links[link].bodies);
-    let margin = gauge.margin - gauge.noise;
+    let (metrics, own) = (&scene.metrics, &scene.links[link].bodies);
+    let margin = metrics.margin - metrics.noise;
     let all = paths.iter().flat_map(|path| {
         legs(path).enumerate().map(|(index, leg)| (leg, index == 0 || index + 2 == path.len()))
     });
     all.filter(|(leg, _)| leg.meets(area)).any(|(leg, is_outermost)| {
         scene
-            .body_atlas
+            .body_index
             .find(&leg.grown(margin))
             .into_iter()
-            .filter(|&body| scene.body_atlas.rect(body).meets(area))
+            .filter(|&body| scene.body_index.rect(body).meets(area))
             .any(|index| {
                 let (body, across) = (&scene.bodies[index], usize::from(leg.size(0) > 0.0));
                 let is_along_border =

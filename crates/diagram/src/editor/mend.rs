@@ -10,20 +10,17 @@ use crate::channel::nudge::arrange;
 use crate::engine::clock::Clock;
 use crate::engine::improve::{Scope, improve};
 use crate::engine::router::Router;
-use crate::engine::run::{Zeal, complete};
-use crate::geometry::atlas::Atlas;
+use crate::engine::stages::complete;
+use crate::geometry::index::RectIndex;
 use crate::geometry::order::distinct;
 use crate::geometry::polyline::legs;
 use crate::geometry::rect::Rect;
+use crate::tuning::Budget;
+use crate::tuning::{LOOSE_REACH, WAKING_REACH};
 
 use crate::model::drawing::Drawing;
 use crate::model::shape::Label;
-use crate::scene::body::label_rect;
-
-/// How far past an edit wires may be pushed aside, and how far from it a connection without a wire
-/// gets another try; in spacings or margins.
-const LOOSE_REACH: f64 = 2.0;
-const WAKING_REACH: f64 = 30.0;
+use crate::validated::body::label_rect;
 
 impl DiagramEditor {
     /// Brings the wires up to date with the edits since the last call, and tells which changed.
@@ -64,12 +61,12 @@ impl DiagramEditor {
     fn polish(&mut self, clock: &Clock) {
         let mut links = distinct(&[&self.untidy[..], &self.scene.redrawn].concat());
         links.retain(|&link| self.scene.links.get(link).is_some());
-        let zeal = Zeal::new(&self.options);
-        let mut left_over = distinct(&self.setbacks.keys().copied().collect::<Vec<_>>());
+        let budget = Budget::new(&self.options);
+        let mut left_over = distinct(&self.diagnoses.keys().copied().collect::<Vec<_>>());
         left_over.retain(|&link| self.scene.links.get(link).is_some_and(|it| !it.is_routed()));
         self.with_router(clock, |router| {
-            complete(router, &left_over, zeal, Scope::Spreading);
-            improve(router, &links, zeal.budget_for(links.len()), Scope::Spreading);
+            complete(router, &left_over, budget, Scope::Spreading);
+            improve(router, &links, budget.work_for(links.len()), Scope::Spreading);
             links = distinct(&[&links[..], &router.scene.redrawn].concat());
             links.retain(|&link| router.scene.links.get(link).is_some());
             arrange(router.scene, &links, &|| clock.is_overdue());
@@ -106,9 +103,9 @@ impl DiagramEditor {
     }
 
     pub(super) fn with_router(&mut self, clock: &Clock, work: impl FnOnce(&mut Router)) {
-        let Self { scene, finder, options, setbacks, stats, .. } = self;
-        finder.expansions = stats.expansions;
-        let mut router = Router { scene, finder, options, clock, setbacks, evictions: stats.evictions };
+        let Self { scene, worker, options, diagnoses, stats, .. } = self;
+        worker.expansions = stats.expansions;
+        let mut router = Router { scene, worker, options, clock, diagnoses, evictions: stats.evictions };
         router.report();
         work(&mut router);
         *stats = router.stats();
@@ -122,15 +119,16 @@ impl DiagramEditor {
         for &link in pending.locks.iter().filter(|link| edited.binary_search(link).is_err()) {
             lock_in_place(&mut self.scene, link);
         }
-        let (zone, influence) = (self.zone(&pending), self.scene.gauge.influence());
-        let mut areas = self.scene.empty_atlas();
+        let (zone, influence) = (self.zone(&pending), self.scene.metrics.influence());
+        let mut areas = self.scene.empty_index();
         pending.areas.iter().enumerate().for_each(|(index, area)| areas.set(index, area.grown(influence)));
         self.label_areas.extend(&pending.areas);
         let candidates = self.candidates(pending, &areas, &zone, clock);
         if clock.is_overdue() {
             self.suspects = self.scene.links.indexes();
         }
-        let zeal = if is_first { Zeal::new(&self.options) } else { Zeal::new(&self.options).of_frame() };
+        let budget =
+            if is_first { Budget::new(&self.options) } else { Budget::new(&self.options).of_frame() };
         self.scene.loose_area = if is_first { Rect::EVERYWHERE } else { zone };
         let mut untried = Vec::new();
         self.with_router(clock, |router| {
@@ -139,7 +137,7 @@ impl DiagramEditor {
             for (Candidate { link, paths, .. }, kept) in candidates.iter().zip(kept) {
                 let scene = &*router.scene;
                 let presses = |paths: &Paths| {
-                    let near = areas.find(&scene.link_atlas.rect(*link));
+                    let near = areas.find(&scene.link_index.rect(*link));
                     near.iter().any(|&area| is_pressed(scene, *link, paths, &areas.rect(area)))
                 };
                 match kept {
@@ -148,11 +146,11 @@ impl DiagramEditor {
                     Some(paths) => pressed.extend((!clock.must_stop() && presses(paths)).then_some(*link)),
                 }
             }
-            untried.iter().for_each(|(link, _)| drop(router.setbacks.remove(link)));
+            untried.iter().for_each(|(link, _)| drop(router.diagnoses.remove(link)));
             router.report();
-            improve(router, &pressed, zeal.budget_for(pressed.len()), Scope::Confined);
+            improve(router, &pressed, budget.work_for(pressed.len()), Scope::Confined);
             let is_all = waiting.len() == router.scene.links.capacity();
-            complete(router, &waiting, zeal, if is_all { Scope::Spreading } else { Scope::Confined });
+            complete(router, &waiting, budget, if is_all { Scope::Spreading } else { Scope::Confined });
             if !pressed.is_empty() {
                 router.make_room(&pressed);
             }
@@ -170,12 +168,18 @@ impl DiagramEditor {
                 zone = zone.joined(&self.scene.ends_hull(link));
             }
         }
-        zone.grown(LOOSE_REACH * self.scene.gauge.influence())
+        zone.grown(LOOSE_REACH * self.scene.metrics.influence())
     }
 
     /// The links to lift and lay again: first those that were not edited themselves.
-    fn candidates(&self, mut pending: Pending, areas: &Atlas, zone: &Rect, clock: &Clock) -> Vec<Candidate> {
-        let (scene, influence) = (&self.scene, self.scene.gauge.influence());
+    fn candidates(
+        &self,
+        mut pending: Pending,
+        areas: &RectIndex,
+        zone: &Rect,
+        clock: &Clock,
+    ) -> Vec<Candidate> {
+        let (scene, influence) = (&self.scene, self.scene.metrics.influence());
         let (mut others, edited) = (Vec::new(), distinct(&pending.links));
         // Once there is no time, the check alone finds the wires that must go.
         for area in pending.areas.iter().chain(&pending.doubts).take_while(|_| !clock.is_overdue()) {
@@ -198,12 +202,12 @@ impl DiagramEditor {
         }
         for (&link, home) in self.homes.iter() {
             let is_freed = |leg: Rect| !areas.find(&leg.grown(influence)).is_empty();
-            let may_return = scene.link_atlas.rect(link).meets(zone)
+            let may_return = scene.link_index.rect(link).meets(zone)
                 || home.iter().flat_map(|path| legs(path)).any(is_freed);
             others.extend(may_return.then_some(link));
         }
         for (&link, (reason, blockers)) in
-            self.setbacks.iter().filter(|(link, _)| scene.links.get(**link).is_some())
+            self.diagnoses.iter().filter(|(link, _)| scene.links.get(**link).is_some())
         {
             let is_near = scene.ends_hull(link).grown(WAKING_REACH * influence).meets(zone);
             let is_freed = blockers.iter().any(|other| edited.binary_search(other).is_ok());

@@ -10,11 +10,12 @@ use crate::engine::clock::Clock;
 use crate::engine::export::{failure, paths, wire};
 use crate::engine::improve::Scope;
 use crate::engine::junctions::Junctions;
-use crate::engine::run::{Zeal, complete};
+use crate::engine::stages::complete;
 use crate::geometry::order::distinct;
 use crate::geometry::polyline::distinct_legs;
 use crate::geometry::rect::Rect;
-use crate::scene::body::label_rect;
+use crate::tuning::Budget;
+use crate::validated::body::label_rect;
 
 impl DiagramEditor {
     /// Brings what is shown up to date with the scene, and remembers how it was, to go back to and to undo.
@@ -31,12 +32,12 @@ impl DiagramEditor {
                 break;
             }
             for &link in &links {
-                self.scene.set_lines(link, Vec::new());
-                self.setbacks.insert(link, (Reason::Congested, Vec::new()));
+                self.scene.set_branches(link, Vec::new());
+                self.diagnoses.insert(link, (Reason::Congested, Vec::new()));
             }
             if std::mem::take(&mut may_retry) {
-                let zeal = Zeal::new(&self.options).of_frame();
-                self.with_router(clock, |router| complete(router, &links, zeal, Scope::Confined));
+                let budget = Budget::new(&self.options).of_frame();
+                self.with_router(clock, |router| complete(router, &links, budget, Scope::Confined));
             } else {
                 self.stats.dropped += links.len() as u64;
             }
@@ -65,17 +66,17 @@ impl DiagramEditor {
         changes
     }
 
-    /// Gives a link the wire, labels and setback that are shown for it.
+    /// Gives a link the wire, labels and diagnosis that are shown for it.
     pub(super) fn revert(&mut self, link: usize) {
         let shown = self.shown.get(link).and_then(Option::as_ref);
         let wire = shown.and_then(|shown| shown.outcome.as_ref().ok());
         self.labels.set(link, wire.map_or(Vec::new(), |wire| wire.labels.iter().map(label_rect).collect()));
-        match shown.and_then(|shown| shown.setback.clone()) {
-            Some(setback) => self.setbacks.insert(link, setback),
-            None => self.setbacks.remove(&link),
+        match shown.and_then(|shown| shown.diagnosis.clone()) {
+            Some(diagnosis) => self.diagnoses.insert(link, diagnosis),
+            None => self.diagnoses.remove(&link),
         };
         if let Some(shown) = shown {
-            self.scene.set_lines(link, shown.lines.clone());
+            self.scene.set_branches(link, shown.branches.clone());
         }
     }
 
@@ -97,16 +98,16 @@ impl DiagramEditor {
         for link in distinct(&[&redrawn[..], &neighbours, &relabelled].concat()) {
             let now = self.scene.links.get(link).map(|this| {
                 let stopped = (Reason::Stopped, Vec::new());
-                let setback =
-                    (!this.is_routed()).then(|| self.setbacks.entry(link).or_insert(stopped).clone());
-                let outcome = match &setback {
+                let diagnosis =
+                    (!this.is_routed()).then(|| self.diagnoses.entry(link).or_insert(stopped).clone());
+                let outcome = match &diagnosis {
                     None => Ok(wire(&self.scene, &self.labels, &mut junctions, link)),
-                    setback => Err(failure(&self.scene, link, setback.as_ref())),
+                    diagnosis => Err(failure(&self.scene, link, diagnosis.as_ref())),
                 };
-                Shown { outcome, lines: this.lines.clone(), setback }
+                Shown { outcome, branches: this.branches.clone(), diagnosis }
             });
-            if now.as_ref().is_none_or(|now| now.setback.is_none()) {
-                self.setbacks.remove(&link);
+            if now.as_ref().is_none_or(|now| now.diagnosis.is_none()) {
+                self.diagnoses.remove(&link);
             }
             if now != self.shown[link] {
                 redrawn
@@ -143,9 +144,9 @@ impl DiagramEditor {
             if clock.is_overdue() {
                 return scene.links.indexes();
             } else if index >= shape_count {
-                links.extend(scene.links_through(&part.grown(scene.gauge.influence())));
+                links.extend(scene.links_through(&part.grown(scene.metrics.influence())));
             }
-            bodies.extend(scene.body_atlas.find(part));
+            bodies.extend(scene.body_index.find(part));
         }
         // Whether a wire reaches a rounded outline depends on what else lies within its rectangle.
         links.extend(scene.links_to_outlines(&distinct(&bodies)));
@@ -157,7 +158,7 @@ impl DiagramEditor {
         let (scene, labels) = (&self.scene, &self.labels);
         let near = areas.iter().take_while(|_| !clock.is_overdue());
         let near: Vec<usize> =
-            near.flat_map(|it| labels.atlas.find(&it.grown(scene.gauge.label_margin))).collect();
+            near.flat_map(|it| labels.index.find(&it.grown(scene.metrics.label_margin))).collect();
         let mut links = distinct(&near);
         links.retain(|&link| !clock.is_overdue() && !labels.are_clear(scene, link));
         links.extend(redrawn.iter().filter(|&&link| !labels.are_current(scene, link)).chain(moved));

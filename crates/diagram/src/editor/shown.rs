@@ -1,15 +1,15 @@
 //! What the caller has been told of a link, with all that it takes to return to that.
 
-use crate::engine::router::Setback;
+use crate::engine::router::Diagnosis;
 use crate::model::connection::Point;
 use crate::model::drawing::{Failure, Wire};
-use crate::scene::link::Line;
+use crate::validated::link::Branch;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shown {
     pub outcome: Result<Wire, Failure>,
-    pub lines: Vec<Line>,
-    pub setback: Option<Setback>,
+    pub branches: Vec<Branch>,
+    pub diagnosis: Option<Diagnosis>,
 }
 
 impl Shown {

@@ -6,7 +6,7 @@ use crate::model::connection::Point;
 use crate::model::diagram::Diagram;
 use crate::model::drawing::{Drawing, Wire};
 use crate::model::shape::{Access, Shape};
-use crate::scene::state::Scene;
+use crate::validated::scene::Scene;
 use crate::verify::check::check;
 use crate::verify::report::Rule;
 
@@ -38,7 +38,8 @@ pub fn illegal(scene: &Scene, suspects: &[usize], drawn: Drawn) -> Vec<usize> {
         }
         distinct(&offenders)
     };
-    // Wires may meet because of a chain of ports that leaves the excerpt. That is rare, and a chain can be long.
+    // Wires may meet because of a chain of ports that leaves the excerpt. That is rare, and a chain can
+    // be long.
     if offenders(&wired).is_empty() { Vec::new() } else { offenders(&distinct(&scene.signals_of(&wired))) }
 }
 
@@ -50,9 +51,9 @@ fn surroundings(scene: &Scene, suspects: &[usize], drawn: Drawn) -> (Vec<usize>,
     let (mut links, mut bodies) = (suspects.to_vec(), Vec::new());
     for &link in suspects {
         for leg in distinct_legs(&drawn(link)) {
-            let area = leg.grown(10.0 * scene.gauge.noise);
+            let area = leg.grown(10.0 * scene.metrics.noise);
             links.extend(scene.links_through(&area));
-            bodies.extend(scene.body_atlas.find(&area));
+            bodies.extend(scene.body_index.find(&area));
         }
     }
     bodies = distinct(&bodies);

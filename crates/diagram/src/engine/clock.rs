@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use blockroute_core::{Monitor, Options};
 
-/// How long after a stop wires are still spaced out, labelled and kept.
-const GRACE: Duration = Duration::from_millis(200);
+use crate::tuning::GRACE;
 
 pub struct Clock<'a> {
     pub monitor: Monitor<'a>,

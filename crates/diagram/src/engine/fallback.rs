@@ -3,8 +3,8 @@
 use crate::geometry::polyline::distance;
 use crate::geometry::rect::{middle, normal, oriented, outward};
 use crate::model::connection::Point;
-use crate::scene::gate::Gate;
-use crate::scene::state::Scene;
+use crate::validated::access::AccessPoint;
+use crate::validated::scene::Scene;
 
 /// Plain orthogonal paths from a link's first end to each other, with no regard for what is between.
 pub fn fallback(scene: &Scene, link: usize) -> Vec<Vec<Point>> {
@@ -13,11 +13,14 @@ pub fn fallback(scene: &Scene, link: usize) -> Vec<Vec<Point>> {
 
 fn path(scene: &Scene, link: usize, end: usize) -> Vec<Point> {
     let waypoints = &scene.links[link].connection.waypoints;
-    let tip = |gate: &Gate| gate.point(middle(gate.dock.span));
-    let stub = |gate: &Gate| Gate { depth: gate.depth + outward(gate.heading) * scene.gauge.margin, ..*gate };
-    let [starts, stops] = scene.gates(link, end);
-    let length = |[a, b]: &[&Gate; 2]| {
-        let [from, to] = [a, b].map(|gate| tip(&stub(gate)));
+    let tip = |access: &AccessPoint| access.point(middle(access.attachment.span));
+    let stub = |access: &AccessPoint| AccessPoint {
+        depth: access.depth + outward(access.heading) * scene.metrics.margin,
+        ..*access
+    };
+    let [starts, stops] = scene.accesses(link, end);
+    let length = |[a, b]: &[&AccessPoint; 2]| {
+        let [from, to] = [a, b].map(|access| tip(&stub(access)));
         distance(from, *waypoints.first().unwrap_or(&to))
             + waypoints.last().map_or(0.0, |&last| distance(last, to))
     };
@@ -34,7 +37,7 @@ fn path(scene: &Scene, link: usize, end: usize) -> Vec<Point> {
         for point in [oriented(axis, turn, from[1 - axis]), oriented(axis, turn, to[1 - axis]), to] {
             // Unlike a wire, it may turn back on itself, and those corners stay.
             if matches!(path[..], [.., a, b] if (a[0] == point[0] || a[1] == point[1])
-                && distance(a, b) + distance(b, point) <= distance(a, point) + scene.gauge.noise)
+                && distance(a, b) + distance(b, point) <= distance(a, point) + scene.metrics.noise)
             {
                 path.pop();
             }

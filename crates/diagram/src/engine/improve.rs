@@ -6,13 +6,8 @@ use super::router::{Router, Trial};
 use crate::geometry::order::distinct;
 use crate::geometry::polyline::legs;
 use crate::geometry::rect::Rect;
-use crate::scene::state::Scene;
-
-/// A wire that meets more than this many others is tried with none of them.
-const MOST_PARTNERS: usize = 6;
-
-/// Prices are estimates, so two wires could take turns to gain for ever.
-const MOST_GAINS: u32 = 3;
+use crate::tuning::{MOST_GAINS, MOST_PARTNERS, PARTNER_REACH};
+use crate::validated::scene::Scene;
 
 /// Which wires may change besides those asked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,8 +24,8 @@ pub fn improve(router: &mut Router, links: &[usize], budget: u64, scope: Scope) 
     let may_change = |scene: &Scene, link: usize| {
         is_free(scene, link) && (scope == Scope::Spreading || asked.binary_search(&link).is_ok())
     };
-    let limit = router.finder.work.saturating_add(budget);
-    let is_over = |router: &Router| router.finder.work >= limit || router.clock.must_stop();
+    let limit = router.worker.work.saturating_add(budget);
+    let is_over = |router: &Router| router.worker.work >= limit || router.clock.must_stop();
     let (mut singles, mut groups) = (links.to_vec(), Vec::new());
     let mut gains = HashMap::<usize, u32>::default();
     // Groups cost more to try, so they wait until no wire gains alone.
@@ -51,7 +46,7 @@ pub fn improve(router: &mut Router, links: &[usize], budget: u64, scope: Scope) 
                 if trial == Trial::Gained {
                     *gains.entry(link).or_default() += 1;
                     let nearby =
-                        |leg: &Rect| router.scene.links_through(&leg.grown(router.scene.gauge.influence()));
+                        |leg: &Rect| router.scene.links_through(&leg.grown(router.scene.metrics.influence()));
                     disturbed
                         .extend(before.iter().flat_map(nearby).filter(|&other| !is_alone || other != link));
                     break;
@@ -69,7 +64,7 @@ fn is_free(scene: &Scene, link: usize) -> bool {
 }
 
 fn legs_of(scene: &Scene, link: usize) -> Vec<Rect> {
-    scene.links[link].lines.iter().flat_map(|line| legs(&line.points)).collect()
+    scene.links[link].branches.iter().flat_map(|branch| legs(&branch.points)).collect()
 }
 
 /// The link before each wire that it crosses, shares with or runs beside, and before them all.
@@ -80,7 +75,7 @@ fn groups_of(
 ) -> Vec<Vec<usize>> {
     let scene = &*router.scene;
     let legs = legs_of(scene, link);
-    let beside = |leg: &Rect| scene.links_through(&leg.grown(1.01 * scene.gauge.spacing));
+    let beside = |leg: &Rect| scene.links_through(&leg.grown(PARTNER_REACH * scene.metrics.spacing));
     let mut partners = distinct(&legs.iter().flat_map(beside).collect::<Vec<_>>());
     partners.retain(|&other| other != link && may_change(scene, other));
     if !(1..=MOST_PARTNERS).contains(&partners.len())

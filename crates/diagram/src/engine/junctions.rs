@@ -5,7 +5,7 @@ use blockroute_core::{HashMap, HashSet};
 use crate::geometry::polyline::{key_of, legs};
 use crate::geometry::rect::Rect;
 use crate::model::connection::Point;
-use crate::scene::state::Scene;
+use crate::validated::scene::Scene;
 
 /// Whether each corner that has been asked about is a junction. It holds while no wire changes.
 #[derive(Default)]
@@ -14,9 +14,11 @@ pub struct Junctions(HashMap<[i64; 3], bool>);
 impl Junctions {
     /// A link's corners from which wire leads three or four ways.
     pub fn of(&mut self, scene: &Scene, link: usize) -> Vec<Point> {
-        let lines =
-            scene.links[link].lines.iter().filter(|line| line.docks.iter().any(|it| it.joint.is_some()));
-        let corners = lines.flat_map(|line| &line.points[1..line.points.len() - 1]).copied();
+        let branches = scene.links[link]
+            .branches
+            .iter()
+            .filter(|branch| branch.attachments.iter().any(|it| it.joint.is_some()));
+        let corners = branches.flat_map(|branch| &branch.points[1..branch.points.len() - 1]).copied();
         let mut seen = HashSet::default();
         let is_new_junction = |&corner: &Point| {
             let key = key_of(corner);
@@ -28,9 +30,9 @@ impl Junctions {
 
 fn is_junction(scene: &Scene, corner: Point) -> bool {
     let mut ways = [false; 4];
-    let links = scene.link_atlas.find(&Rect::at(corner));
-    let lines = links.iter().flat_map(|&link| &scene.links[link].lines);
-    lines.flat_map(|line| legs(&line.points)).filter(|leg| leg.has(corner)).any(|leg| {
+    let links = scene.link_index.find(&Rect::at(corner));
+    let branches = links.iter().flat_map(|&link| &scene.links[link].branches);
+    branches.flat_map(|branch| legs(&branch.points)).filter(|leg| leg.has(corner)).any(|leg| {
         let leads =
             [leg.lo[0] < corner[0], leg.hi[0] > corner[0], leg.lo[1] < corner[1], leg.hi[1] > corner[1]];
         ways = std::array::from_fn(|way| ways[way] || leads[way]);

@@ -3,30 +3,24 @@
 use blockroute_core::HashMap;
 
 use super::clock::Clock;
-use crate::geometry::atlas::Atlas;
+use crate::geometry::index::RectIndex;
 use crate::geometry::polyline::{axis_of, distance, legs, length};
 use crate::geometry::rect::{Rect, greater, middle, oriented};
 use crate::model::connection::{LabelSize, Point};
-use crate::scene::state::Scene;
-
-/// The places tried along each leg, as shares of the room on it.
-const STATIONS: [f64; 9] = [0.5, 0.375, 0.625, 0.25, 0.75, 0.125, 0.875, 0.0, 1.0];
-/// Where no place beside the wire is clear, those up to this many spacings away are tried.
-const MOST_STEPS_AWAY: u32 = 6;
-/// What covering something costs, against distance from a label's place along the wire.
-const COVERING: f64 = 1e4;
+use crate::tuning::{COVERING, LABEL_AWAY, LABEL_OVERHANG, LABEL_SHARER, MOST_STEPS_AWAY, STATIONS};
+use crate::validated::scene::Scene;
 
 /// The placed labels of all links.
 #[derive(Clone, Debug)]
 pub struct Labels {
     placed: HashMap<usize, Vec<Rect>>,
     /// The links by the bounds of their labels.
-    pub atlas: Atlas,
+    pub index: RectIndex,
 }
 
 impl Labels {
     pub fn new(scene: &Scene) -> Self {
-        Self { placed: HashMap::default(), atlas: scene.empty_atlas() }
+        Self { placed: HashMap::default(), index: scene.empty_index() }
     }
 
     pub fn of(&self, link: usize) -> &[Rect] {
@@ -34,7 +28,7 @@ impl Labels {
     }
 
     pub fn set(&mut self, link: usize, rects: Vec<Rect>) {
-        self.atlas.set(link, rects.iter().fold(Rect::NOWHERE, |hull, rect| hull.joined(rect)));
+        self.index.set(link, rects.iter().fold(Rect::NOWHERE, |hull, rect| hull.joined(rect)));
         match rects.is_empty() {
             true => self.placed.remove(&link),
             false => self.placed.insert(link, rects),
@@ -48,7 +42,7 @@ impl Labels {
             let Some(this) = scene.links.get(link).filter(|link| link.is_routed()) else { continue };
             for size in &this.connection.labels {
                 let rect = self.best_place(scene, link, size, clock);
-                self.atlas.set(link, self.atlas.rect(link).joined(&rect));
+                self.index.set(link, self.index.rect(link).joined(&rect));
                 self.placed.entry(link).or_default().push(rect);
             }
         }
@@ -68,34 +62,36 @@ impl Labels {
 
     /// Without time to look, a label stands beside the middle of its wire's middle leg.
     fn best_place(&self, scene: &Scene, link: usize, label: &LabelSize, clock: &Clock) -> Rect {
-        let (gauge, size) = (&scene.gauge, [label.width, label.height]);
-        let lines = &scene.links[link].lines;
-        let leg = &lines[0].points[(lines[0].points.len() - 1) / 2..];
-        let beside = [0, 1].map(|axis| middle([leg[0][axis], leg[1][axis]]) + gauge.label_margin);
+        let (metrics, size) = (&scene.metrics, [label.width, label.height]);
+        let branches = &scene.links[link].branches;
+        let leg = &branches[0].points[(branches[0].points.len() - 1) / 2..];
+        let beside = [0, 1].map(|axis| middle([leg[0][axis], leg[1][axis]]) + metrics.label_margin);
         let mut best = (f64::INFINITY, placed(beside, size));
-        for away in (0..=MOST_STEPS_AWAY).map(|steps| f64::from(steps) * gauge.spacing / 2.0) {
-            for line in lines {
-                let mut from_home = -length(&line.points) * label.along.unwrap_or(0.5);
-                for leg in line.points.windows(2) {
+        for away in (0..=MOST_STEPS_AWAY).map(|steps| f64::from(steps) * metrics.spacing / 2.0) {
+            for branch in branches {
+                let mut from_home = -length(&branch.points) * label.along.unwrap_or(0.5);
+                for leg in branch.points.windows(2) {
                     if clock.is_overdue() {
                         return best.1;
                     }
                     let axis = axis_of(leg[0], leg[1]).unwrap_or(0);
-                    let (run, gap) = (Rect::between(leg[0], leg[1]), gauge.label_margin + away);
-                    // A label beside a shared stretch could be any of its wires'.
+                    let (run, gap) = (Rect::between(leg[0], leg[1]), metrics.label_margin + away);
+
                     let sharers =
                         |at: Point| scene.links_through(&Rect::at(at)).len().saturating_sub(1) as f64;
                     for station in STATIONS {
-                        let room = (run.size(axis) - size[axis] - 2.0 * gauge.label_margin).abs();
+                        let room = (run.size(axis) - size[axis] - 2.0 * metrics.label_margin).abs();
                         let centre = run.lo[axis] + run.size(axis) / 2.0 + (station - 0.5) * room;
                         let foot = oriented(axis, centre, leg[0][1 - axis]);
                         let overhang = greater(size[axis] - run.size(axis), 0.0);
-                        let cost = (from_home + distance(leg[0], foot)).abs() + 20.0 * away + 2.0 * overhang;
+                        let cost = (from_home + distance(leg[0], foot)).abs()
+                            + LABEL_AWAY * away
+                            + LABEL_OVERHANG * overhang;
                         for side in [foot[1 - axis] - gap - size[1 - axis], foot[1 - axis] + gap] {
                             if cost < best.0 {
                                 let rect = placed(oriented(axis, centre - size[axis] / 2.0, side), size);
                                 let cost = cost
-                                    + 20.0 * gauge.spacing * sharers(foot)
+                                    + LABEL_SHARER * metrics.spacing * sharers(foot)
                                     + COVERING * self.covered(scene, &rect);
                                 best = if cost < best.0 { (cost, rect) } else { best };
                             }
@@ -110,12 +106,12 @@ impl Labels {
 
     /// How much of shapes, borders, wires and other labels a rectangle covers, as a length.
     fn covered(&self, scene: &Scene, label: &Rect) -> f64 {
-        let rect = label.grown(scene.gauge.label_margin / 2.0);
+        let rect = label.grown(scene.metrics.label_margin / 2.0);
         let overlap = |other: &Rect| {
             if rect.meets(other) { rect.overlap(other, 0) + rect.overlap(other, 1) } else { 0.0 }
         };
         let mut sum = 0.0;
-        for body in scene.body_atlas.find(&rect).into_iter().map(|body| &scene.bodies[body]) {
+        for body in scene.body_index.find(&rect).into_iter().map(|body| &scene.bodies[body]) {
             let is_within = (body.is_open || body.is_container) && body.rect.holds(&rect);
             sum += if is_within { 0.0 } else { overlap(&body.rect) };
             sum += body
@@ -124,15 +120,15 @@ impl Labels {
                 .map(|it| overlap(&it))
                 .sum::<f64>();
         }
-        for link in scene.link_atlas.find(&rect) {
+        for link in scene.link_index.find(&rect) {
             sum += scene.links[link]
-                .lines
+                .branches
                 .iter()
-                .flat_map(|line| legs(&line.points))
+                .flat_map(|branch| legs(&branch.points))
                 .map(|it| overlap(&it))
                 .sum::<f64>();
         }
-        let others = self.atlas.find(&rect).into_iter().flat_map(|link| self.of(link));
+        let others = self.index.find(&rect).into_iter().flat_map(|link| self.of(link));
         sum + others.filter(|&other| !std::ptr::eq(other, label)).map(overlap).sum::<f64>()
     }
 }

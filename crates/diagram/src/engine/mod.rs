@@ -1,4 +1,4 @@
-//! The stages of a run: lay each wire, rescue those left over, improve, space out, and label.
+//! The stages of a run: lay each wire, repair those left over, improve, space out, and label.
 
 pub mod audit;
 pub mod clock;
@@ -7,8 +7,7 @@ mod fallback;
 pub mod improve;
 pub mod junctions;
 pub mod labels;
-pub mod planarity;
-pub mod rescue;
+
+pub mod repair;
 pub mod router;
-pub mod run;
-pub mod walls;
+pub mod stages;

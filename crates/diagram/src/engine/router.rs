@@ -6,29 +6,24 @@ use super::clock::Clock;
 use crate::channel::nudge::make_room;
 use crate::geometry::order::sorted;
 use crate::model::connection::Point;
-use crate::scene::link::Line;
-use crate::scene::state::Scene;
-use crate::search::errand::{Errand, locked_lines};
-use crate::search::find::{Finder, Miss, Terms};
+use crate::search::cost_map::Leeway;
 use crate::search::price::Price;
-use crate::search::survey::Leeway;
-
-/// A new wire must be cheaper than the old one by this many spacings.
-const LEAST_GAIN: f64 = 0.3;
-
-/// A wire within this many spacings of its plain price is left alone.
-const GOOD_ENOUGH: f64 = 1.0;
+use crate::search::request::{Request, locked_branches};
+use crate::search::worker::{Miss, Terms, Worker};
+use crate::tuning::{GOOD_ENOUGH, LEAST_GAIN};
+use crate::validated::link::Branch;
+use crate::validated::scene::Scene;
 
 /// Why a link has no wire, and the links that are in its way.
-pub type Setback = (Reason, Vec<usize>);
+pub type Diagnosis = (Reason, Vec<usize>);
 
-pub type Setbacks = HashMap<usize, Setback>;
+pub type Diagnoses = HashMap<usize, Diagnosis>;
 
 /// A wire that has been taken out, and its price; the least that any could cost, and what one would
 /// with nothing in its way.
 #[derive(Default)]
 struct Lifted {
-    lines: Vec<Line>,
+    branches: Vec<Branch>,
     price: f64,
     least: f64,
     plain: f64,
@@ -45,18 +40,18 @@ pub enum Trial {
 
 pub struct Router<'a> {
     pub scene: &'a mut Scene,
-    pub finder: &'a mut Finder,
+    pub worker: &'a mut Worker,
     pub options: &'a Options,
     pub clock: &'a Clock<'a>,
     /// Of the links that were tried in vain.
-    pub setbacks: &'a mut Setbacks,
+    pub diagnoses: &'a mut Diagnoses,
     pub evictions: u64,
 }
 
 impl Router<'_> {
     pub fn stats(&self) -> Stats {
         let mut stats = Stats::default();
-        (stats.expansions, stats.serial_expansions) = (self.finder.expansions, self.finder.expansions);
+        (stats.expansions, stats.serial_expansions) = (self.worker.expansions, self.worker.expansions);
         stats.evictions = self.evictions;
         self.clock.monitor.stamp(stats)
     }
@@ -81,22 +76,22 @@ impl Router<'_> {
         true
     }
 
-    /// Finds and lays all lines of a link that has none, if together they cost less than `ceiling`.
+    /// Finds and lays all branches of a link that has none, if together they cost less than `ceiling`.
     pub fn lay(&mut self, link: usize, ceiling: f64, leeway: Leeway) -> Result<Price, Miss> {
         let (mut sum, clock) = (Price::default(), self.clock);
         for end in self.order_of_ends(link) {
             let terms = Terms { ceiling: ceiling - sum.total, leeway, must_stop: &|| clock.must_stop() };
             let found = match clock.must_stop() {
                 true => Err(Miss::NotFound),
-                false => self.finder.find(self.scene, &Errand::new(self.scene, link, end), terms),
+                false => self.worker.find(self.scene, &Request::new(self.scene, link, end), terms),
             };
             match found {
-                Ok((line, price)) => {
-                    self.scene.redraw(link, |lines| lines.push(line));
+                Ok((branch, price)) => {
+                    self.scene.redraw(link, |branches| branches.push(branch));
                     sum += price;
                 }
                 Err(miss) => {
-                    self.scene.set_lines(link, Vec::new());
+                    self.scene.set_branches(link, Vec::new());
                     return Err(miss);
                 }
             }
@@ -114,32 +109,35 @@ impl Router<'_> {
     /// Takes a link's wire out. After a stop, when nothing can replace it, its price is not worked out.
     fn lift(&mut self, link: usize) -> Lifted {
         let mut lifted = Lifted::default();
-        while let Some(line) = self.scene.redraw(link, |lines| lines.pop_if(|_| !self.clock.must_stop())) {
-            let errand = Errand::new(self.scene, link, line.end);
-            lifted.price += self.finder.appraise(self.scene, &errand, &line, Leeway::Neighbours).total;
-            lifted.least += errand.least_price();
-            lifted.plain += errand.plain_price(self.scene);
-            lifted.lines.insert(0, line);
+        while let Some(branch) =
+            self.scene.redraw(link, |branches| branches.pop_if(|_| !self.clock.must_stop()))
+        {
+            let request = Request::new(self.scene, link, branch.end);
+            lifted.price += self.worker.appraise(self.scene, &request, &branch, Leeway::Neighbours).total;
+            lifted.least += request.least_price();
+            lifted.plain += request.plain_price(self.scene);
+            lifted.branches.insert(0, branch);
         }
-        lifted.lines.splice(..0, self.scene.set_lines(link, Vec::new()));
+        lifted.branches.splice(..0, self.scene.set_branches(link, Vec::new()));
         lifted
     }
 
-    /// Lays paths from elsewhere as the wire of a link that has none, if they pass only what they have leeway to.
+    /// Lays paths from elsewhere as the wire of a link that has none, if they pass only what they have
+    /// leeway to.
     pub fn adopt(&mut self, link: usize, paths: &[Vec<Point>], leeway: Leeway) -> Option<Price> {
         let mut sum = Price::default();
         for end in self.order_of_ends(link) {
             let laid = paths.get(end - 1).filter(|_| !self.clock.is_overdue()).and_then(|path| {
-                let errand = Errand::new(self.scene, link, end);
-                let line = errand.adopt(self.scene, path)?;
-                let price = self.finder.appraise(self.scene, &errand, &line, leeway);
-                price.total.is_finite().then_some((line, price))
+                let request = Request::new(self.scene, link, end);
+                let branch = request.adopt(self.scene, path)?;
+                let price = self.worker.appraise(self.scene, &request, &branch, leeway);
+                price.total.is_finite().then_some((branch, price))
             });
-            let Some((line, price)) = laid else {
-                self.scene.set_lines(link, Vec::new());
+            let Some((branch, price)) = laid else {
+                self.scene.set_branches(link, Vec::new());
                 return None;
             };
-            self.scene.redraw(link, |lines| lines.push(line));
+            self.scene.redraw(link, |branches| branches.push(branch));
             sum += price;
         }
         Some(sum)
@@ -147,13 +145,13 @@ impl Router<'_> {
 
     /// Lays the paths of a locked link as they are. Others may share those that start on a port.
     pub fn lay_locked(&mut self, link: usize) {
-        let lines = locked_lines(self.scene, link);
-        self.scene.set_lines(link, lines);
+        let branches = locked_branches(self.scene, link);
+        self.scene.set_branches(link, branches);
     }
 
     /// Lifts the wires of a group and lays them again in its order. Keeps the new ones if they cost less.
     pub fn retry(&mut self, group: &[usize]) -> Trial {
-        let (redrawn, spacing) = (self.scene.redrawn.len(), self.scene.gauge.spacing);
+        let (redrawn, spacing) = (self.scene.redrawn.len(), self.scene.metrics.spacing);
         let lifted: Vec<_> = group.iter().map(|&link| self.lift(link)).collect();
         let is_needless = group.len() == 1 && lifted[0].price <= lifted[0].plain + GOOD_ENOUGH * spacing;
         // What the new wires may cost above the least.
@@ -165,7 +163,7 @@ impl Router<'_> {
             let Some(Ok(price)) = (spare > 0.0).then(|| self.lay(link, ceiling, Leeway::Strict)) else {
                 break;
             };
-            if laid == 0 && self.scene.links[link].lines == old.lines {
+            if laid == 0 && self.scene.links[link].branches == old.branches {
                 break;
             }
             (laid, crowding, spare) =
@@ -173,7 +171,7 @@ impl Router<'_> {
         }
         if laid < group.len() {
             for (&link, old) in group.iter().zip(lifted) {
-                self.scene.set_lines(link, old.lines);
+                self.scene.set_branches(link, old.branches);
             }
             self.scene.redrawn.truncate(redrawn);
             return if is_needless { Trial::Needless } else { Trial::Failed };
@@ -187,13 +185,14 @@ impl Router<'_> {
     /// Whether a link would take another way if some others had no wires.
     pub fn is_hindered(&mut self, link: usize, others: &[usize]) -> bool {
         let redrawn = self.scene.redrawn.len();
-        let set_aside: Vec<Vec<Line>> =
-            others.iter().map(|&other| self.scene.set_lines(other, Vec::new())).collect();
+        let set_aside: Vec<Vec<Branch>> =
+            others.iter().map(|&other| self.scene.set_branches(other, Vec::new())).collect();
         let old = self.lift(link);
-        let ceiling = old.price - GOOD_ENOUGH * self.scene.gauge.spacing;
+        let ceiling = old.price - GOOD_ENOUGH * self.scene.metrics.spacing;
         let is_hindered = ceiling > old.plain && self.lay(link, ceiling, Leeway::Strict).is_ok();
-        for (&link, lines) in [link].iter().chain(others).zip([old.lines].into_iter().chain(set_aside)) {
-            self.scene.set_lines(link, lines);
+        for (&link, branches) in [link].iter().chain(others).zip([old.branches].into_iter().chain(set_aside))
+        {
+            self.scene.set_branches(link, branches);
         }
         self.scene.redrawn.truncate(redrawn);
         is_hindered

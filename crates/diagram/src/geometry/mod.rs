@@ -1,6 +1,6 @@
 //! Rectangles, polylines and ways to find them. Axis 0 is x, and axis 1 is y.
 
-pub mod atlas;
+pub mod index;
 pub mod order;
 pub mod polyline;
 pub mod rect;

@@ -1,26 +1,24 @@
-//! Where in a maze a line may leave one of its ends or their trunks, and so where a search starts or stops.
+//! Where in a maze a branch may leave one of its ends or their trunks, and so where a search starts or stops.
 
 use blockroute_core::HashMap;
 use blockroute_search::{Cost, Goal, Space};
 
-use super::errand::{Errand, SHARED, dock_price};
 use super::maze::{Maze, Node, Way};
-use super::price::BEND_AT_CORNER;
+use super::request::{Request, attachment_price};
+
 use crate::geometry::polyline::{axis_of, distance, heading};
 use crate::geometry::rect::{normal, oriented};
 use crate::model::connection::Point;
-use crate::scene::link::Dock;
-use crate::scene::state::Scene;
-
-/// Past this many boxes, the estimate takes the one around them all.
-const MOST_BOXES: usize = 8;
+use crate::tuning::{BEND_AT_CORNER, MOST_BOXES, SHARED};
+use crate::validated::link::Attachment;
+use crate::validated::scene::Scene;
 
 #[derive(Clone, Copy)]
 pub struct Exit<'a> {
     /// Its `way` leads away from the end, and its waypoints count from there.
     pub node: Node,
     pub cost: Cost,
-    pub dock: Dock,
+    pub attachment: Attachment,
     /// The corners between the end and the node.
     pub lead: &'a [Point],
 }
@@ -34,45 +32,45 @@ pub struct Exits<'a> {
 }
 
 impl<'a> Exits<'a> {
-    pub fn new(scene: &Scene, errand: &'a Errand, side: usize, maze: &Maze) -> Self {
+    pub fn new(scene: &Scene, request: &'a Request, side: usize, maze: &Maze) -> Self {
         let mut exits = Self { all: Vec::new(), cheapest: HashMap::default(), boxes: Vec::new() };
-        let mut waypoints = errand.waypoints(scene).to_vec();
+        let mut waypoints = request.waypoints(scene).to_vec();
         if side == 1 {
             waypoints.reverse();
         }
         let passing = |point: Point, passed: u8| {
             passed + waypoints[usize::from(passed)..].iter().take_while(|&&next| next == point).count() as u8
         };
-        for gate in &errand.gates[side] {
-            let (axis, dock) = (normal(gate.heading), gate.dock);
-            let depth = maze.lane(axis, gate.depth);
-            for lane in maze.lane(1 - axis, dock.span[0])..=maze.lane(1 - axis, dock.span[1]) {
-                let at = oriented(axis, depth, lane);
-                let node = Node { at, way: Way::of(gate.heading), passed: passing(maze.point(at), 0) };
-                let cost = maze.cost(dock_price(&dock, maze.point(at)[1 - axis]));
-                exits.add(maze, Exit { node, cost, dock, lead: &[] });
+        for access in &request.accesses[side] {
+            let (axis, attachment) = (normal(access.heading), access.attachment);
+            let depth = maze.track(axis, access.depth);
+            for track in maze.track(1 - axis, attachment.span[0])..=maze.track(1 - axis, attachment.span[1]) {
+                let at = oriented(axis, depth, track);
+                let node = Node { at, way: Way::of(access.heading), passed: passing(maze.point(at), 0) };
+                let cost = maze.cost(attachment_price(&attachment, maze.point(at)[1 - axis]));
+                exits.add(maze, Exit { node, cost, attachment, lead: &[] });
             }
         }
         exits.close_box(maze, 0);
-        for trunk in &errand.trunks[side] {
+        for trunk in &request.trunks[side] {
             let (mut done, mut passed) = (0.0, 0);
             for (index, leg) in trunk.points.windows(2).enumerate() {
                 let (Some(axis), Some(heading)) = (axis_of(leg[0], leg[1]), heading(leg[0], leg[1])) else {
                     break;
                 };
                 let (way, first) = (Way::of(heading), exits.all.len());
-                let lanes = [leg[0][axis], leg[1][axis]].map(|place| maze.lane(axis, place));
-                for count in 0..=lanes[0].abs_diff(lanes[1]) {
-                    let lane = if way.is_up() { lanes[0] + count } else { lanes[0] - count };
-                    let Some(&place) = maze.places[axis].get(lane as usize) else { continue };
+                let tracks = [leg[0][axis], leg[1][axis]].map(|place| maze.track(axis, place));
+                for count in 0..=tracks[0].abs_diff(tracks[1]) {
+                    let track = if way.is_up() { tracks[0] + count } else { tracks[0] - count };
+                    let Some(&place) = maze.places[axis].get(track as usize) else { continue };
                     let point = oriented(axis, place, leg[0][1 - axis]);
                     let (from_start, to_end) = (distance(leg[0], point), distance(point, leg[1]));
                     let is_on_leg =
                         from_start > 0.0 && (place - leg[0][axis]) * (leg[1][axis] - place) >= 0.0;
-                    let is_usable = is_on_leg && done + from_start < trunk.usable - 2.0 * scene.gauge.noise;
+                    let is_usable = is_on_leg && done + from_start < trunk.usable - 2.0 * scene.metrics.noise;
                     let Some(at) = maze.crossing(point).filter(|_| is_usable) else { continue };
                     passed = passing(point, passed);
-                    let cost = maze.cost(SHARED * (done + from_start) + errand.sharing_fees[side]);
+                    let cost = maze.cost(SHARED * (done + from_start) + request.sharing_tolls[side]);
                     let bend =
                         if to_end == 0.0 { (maze.bend as f64 * BEND_AT_CORNER) as Cost } else { maze.bend };
                     let ways = way
@@ -80,9 +78,9 @@ impl<'a> Exits<'a> {
                         .map(|way| (way, bend))
                         .into_iter()
                         .chain((to_end == 0.0).then_some((way, 0)));
-                    for (way, fee) in ways {
+                    for (way, toll) in ways {
                         let (node, lead) = (Node { at, way, passed }, &trunk.points[..=index]);
-                        exits.add(maze, Exit { node, cost: cost + fee, dock: trunk.dock, lead });
+                        exits.add(maze, Exit { node, cost: cost + toll, attachment: trunk.attachment, lead });
                     }
                 }
                 exits.close_box(maze, first);

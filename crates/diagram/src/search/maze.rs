@@ -1,4 +1,4 @@
-//! The crossings of the lanes as a space for A*. A lane's steps are priced when a search first needs one.
+//! The crossings of the tracks as a space for A*. A track's steps are priced when a search first needs one.
 
 use std::cell::{Cell, OnceCell};
 
@@ -8,16 +8,12 @@ use blockroute_search::{Cost, Space};
 use super::tolls::{Charge, Toll};
 use crate::geometry::rect::{Rect, normal, outward, within};
 use crate::model::connection::Point;
-use crate::scene::gauge::Gauge;
+use crate::tuning::{MOST_UNITS, TRACK_GROUP, UNITS};
+use crate::validated::metrics::Metrics;
 
 const BARRED: u32 = u32::MAX;
-/// Lanes look for their tolls in groups of this many.
-const GROUP: usize = 16;
-/// The units of cost in a spacing, and the most across a maze, which keeps the queue small.
-const UNITS: f64 = 32.0;
-const MOST_UNITS: f64 = 40_000.0;
 
-/// A crossing of two lanes, the way in which the line came to it, and the waypoints that it has passed.
+/// A crossing of two tracks, the way in which the branch came to it, and the waypoints that it has passed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Node {
     pub at: [u32; 2],
@@ -25,7 +21,7 @@ pub struct Node {
     pub passed: u8,
 }
 
-/// The axis in the low bit, and above it whether the line runs up that axis.
+/// The axis in the low bit, and above it whether the branch runs up that axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Way(pub u8);
 
@@ -60,7 +56,7 @@ pub struct Maze<'a> {
     pub marks: [Vec<u32>; 2],
     pub bend: Cost,
     pub waypoints: Vec<[u32; 2]>,
-    /// Whether a search has come to the outermost lanes.
+    /// Whether a search has come to the outermost tracks.
     met_border: Cell<bool>,
     /// The steps priced so far.
     pub work: Cell<u64>,
@@ -68,35 +64,35 @@ pub struct Maze<'a> {
     squeeze: f64,
     tolls: &'a [Vec<Toll>; 2],
     must_stop: &'a dyn Fn() -> bool,
-    /// By axis, then by group or lane.
+    /// By axis, then by group or track.
     stamps: [Vec<OnceCell<Vec<Stamp>>>; 2],
     steps: [Vec<OnceCell<Vec<u32>>>; 2],
 }
 
 impl<'a> Maze<'a> {
     pub fn new(
-        gauge: &Gauge,
+        metrics: &Metrics,
         places: &'a [Vec<f64>; 2],
         tolls: &'a [Vec<Toll>; 2],
         must_stop: &'a dyn Fn() -> bool,
     ) -> Self {
         let size: f64 = places.iter().map(|places| places[places.len() - 1] - places[0]).sum();
-        let unit = (gauge.spacing / UNITS).max(size / MOST_UNITS);
+        let unit = (metrics.spacing / UNITS).max(size / MOST_UNITS);
         let mark = |places: &Vec<f64>| {
             places.iter().map(|place| ((place - places[0]) / unit + 0.5) as u32).collect()
         };
         Self {
             places,
             marks: places.each_ref().map(mark),
-            bend: ((gauge.bend / unit) as Cost).max(4),
+            bend: ((metrics.bend / unit) as Cost).max(4),
             waypoints: Vec::new(),
             met_border: Cell::new(false),
             work: Cell::new(0),
             unit,
-            squeeze: gauge.squeeze,
+            squeeze: metrics.squeeze,
             tolls,
             must_stop,
-            stamps: [1, 0].map(|across| vec![OnceCell::new(); places[across].len().div_ceil(GROUP)]),
+            stamps: [1, 0].map(|across| vec![OnceCell::new(); places[across].len().div_ceil(TRACK_GROUP)]),
             steps: [1, 0].map(|across| vec![OnceCell::new(); places[across].len()]),
         }
     }
@@ -105,14 +101,14 @@ impl<'a> Maze<'a> {
         (price / self.unit + 0.5) as Cost
     }
 
-    /// The first lane at or above a coordinate.
-    pub fn lane(&self, axis: usize, place: f64) -> u32 {
+    /// The first track at or above a coordinate.
+    pub fn track(&self, axis: usize, place: f64) -> u32 {
         self.places[axis].partition_point(|&other| other < place) as u32
     }
 
     /// The crossing at a point, if there is one.
     pub fn crossing(&self, point: Point) -> Option<[u32; 2]> {
-        let at = [0, 1].map(|axis| self.lane(axis, point[axis]));
+        let at = [0, 1].map(|axis| self.track(axis, point[axis]));
         (0..2).all(|axis| self.places[axis].get(at[axis] as usize) == Some(&point[axis])).then_some(at)
     }
 
@@ -124,7 +120,7 @@ impl<'a> Maze<'a> {
         [self.marks[0][at[0] as usize], self.marks[1][at[1] as usize]]
     }
 
-    /// Around all that searches have reached and up to the next lanes, unless they have come to the outermost lanes.
+    /// Around all that searches have reached, out to the next tracks; none if they met the outermost.
     pub fn pocket(&self) -> Option<Rect> {
         let [[left, right], [top, bottom]] = [0, 1].map(|axis| {
             let (steps, places) = (&self.steps[1 - axis], &self.places[axis]);
@@ -139,8 +135,8 @@ impl<'a> Maze<'a> {
     #[inline(always)]
     pub fn step(&self, node: Node, way: Way) -> Option<(Node, Cost)> {
         let (axis, mut at) = (way.axis(), node.at);
-        let lane = at[1 - axis] as usize;
-        let steps = self.steps[axis][lane].get_or_init(|| self.price_lane(axis, lane));
+        let track = at[1 - axis] as usize;
+        let steps = self.steps[axis][track].get_or_init(|| self.price_track(axis, track));
         let step = if way.is_up() { at[axis] } else { at[axis].wrapping_sub(1) };
         let Some(&cost) = steps.get(step as usize) else {
             self.met_border.set(true);
@@ -160,15 +156,15 @@ impl<'a> Maze<'a> {
     }
 
     #[inline(never)]
-    fn price_lane(&self, axis: usize, lane: usize) -> Vec<u32> {
-        let (places, across) = (&self.places[axis], self.places[1 - axis][lane]);
+    fn price_track(&self, axis: usize, track: usize) -> Vec<u32> {
+        let (places, across) = (&self.places[axis], self.places[1 - axis][track]);
         // Among very many tolls, pricing takes far longer than the expansions between two looks at the clock.
-        if self.stamps[axis][lane / GROUP].get().is_none() && (self.must_stop)() {
+        if self.stamps[axis][track / TRACK_GROUP].get().is_none() && (self.must_stop)() {
             return vec![BARRED; places.len() - 1];
         }
         let mut prices = vec![0.0; places.len() - 1];
         for &[toll, first, end] in
-            self.stamps[axis][lane / GROUP].get_or_init(|| self.stamp_group(axis, lane / GROUP))
+            self.stamps[axis][track / TRACK_GROUP].get_or_init(|| self.stamp_group(axis, track / TRACK_GROUP))
         {
             let toll = &self.tolls[axis][toll as usize];
             if within(across, toll.across) {
@@ -187,14 +183,15 @@ impl<'a> Maze<'a> {
     }
 
     fn stamp_group(&self, axis: usize, group: usize) -> Vec<Stamp> {
-        let (places, lanes) = (&self.places[axis], &self.places[1 - axis]);
-        let [first, last] = [lanes[group * GROUP], lanes[(group * GROUP + GROUP).min(lanes.len()) - 1]];
+        let (places, tracks) = (&self.places[axis], &self.places[1 - axis]);
+        let [first, last] =
+            [tracks[group * TRACK_GROUP], tracks[(group * TRACK_GROUP + TRACK_GROUP).min(tracks.len()) - 1]];
         let mut stamps = Vec::new();
         for (index, toll) in self.tolls[axis].iter().enumerate() {
             if toll.across[0] <= last && first <= toll.across[1] {
                 let from = places.partition_point(|&place| place < toll.along[0]);
                 let to = match toll.charge {
-                    Charge::Fee(_) => from + 1,
+                    Charge::Passing(_) => from + 1,
                     _ => places.partition_point(|&place| place < toll.along[1]),
                 };
                 stamps.push(
@@ -222,9 +219,9 @@ impl Space for Maze<'_> {
     #[inline(always)]
     fn successors(&self, node: Node, mut visit: impl FnMut(Node, Cost)) {
         let [left, right] = node.way.turns();
-        for (way, fee) in [(left, self.bend), (right, self.bend), (node.way, 0)] {
+        for (way, toll) in [(left, self.bend), (right, self.bend), (node.way, 0)] {
             if let Some((next, cost)) = self.step(node, way) {
-                visit(next, cost + fee);
+                visit(next, cost + toll);
             }
         }
     }

@@ -1,12 +1,12 @@
-//! Finds the cheapest line between two ends, among the shapes and the wires that are there.
+//! Finds the cheapest branch between two ends, among the shapes and the wires that are there.
 
-pub mod errand;
+pub mod cost_map;
 mod exits;
-pub mod find;
-mod lanes;
 mod maze;
 pub mod price;
+pub mod request;
 pub mod role;
-pub mod survey;
 mod tolls;
+mod tracks;
 mod trunk;
+pub mod worker;

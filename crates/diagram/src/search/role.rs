@@ -1,39 +1,42 @@
-//! What a shape is to one line.
+//! What a shape is to one branch.
 
 use crate::geometry::rect::Rect;
 use crate::model::connection::Point;
-use crate::scene::gate::Gate;
-use crate::scene::state::Scene;
+use crate::tuning::NEEDLESS_BORDER;
+use crate::validated::access::AccessPoint;
+use crate::validated::scene::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Solid,
     /// It touches an end's shape, and is crossed only where there is no other way out.
     Neighbour,
-    /// It lies over a port or a waypoint, so the line cannot stay out of it.
+    /// It lies over a port or a waypoint, so the branch cannot stay out of it.
     Cover,
-    /// The line may cross its borders, each at this price.
+    /// The branch may cross its borders, each at this price.
     Frame(f64),
 }
 
 /// What bears on the roles of shapes.
-pub struct Stakes {
+pub struct Roles {
     pub link: usize,
-    /// The bodies of the line's two ends.
+    /// The bodies of the branch's two ends.
     bodies: [Option<usize>; 2],
     rects: [Rect; 2],
     is_inward: [bool; 2],
-    /// The points that the line must or may pass, each with the body that it is a port of.
+    /// The points that the branch must or may pass, each with the body that it is a port of.
     pub points: Vec<(Point, Option<usize>)>,
 }
 
-impl Stakes {
-    pub fn new(scene: &Scene, link: usize, end: usize, gates: &[Vec<Gate>; 2]) -> Self {
+impl Roles {
+    pub fn new(scene: &Scene, link: usize, end: usize, accesses: &[Vec<AccessPoint>; 2]) -> Self {
         let this = &scene.links[link];
         let bodies = [this.bodies[0], this.bodies[end]];
         let mut points: Vec<_> = this.connection.waypoints.iter().map(|&point| (point, None)).collect();
-        for (gates, body) in gates.iter().zip(bodies) {
-            points.extend(gates.iter().filter(|gate| gate.is_point()).map(|gate| (gate.rect().lo, body)));
+        for (accesses, body) in accesses.iter().zip(bodies) {
+            points.extend(
+                accesses.iter().filter(|access| access.is_point()).map(|access| (access.rect().lo, body)),
+            );
         }
         let rects = [scene.end_rect(link, 0), scene.end_rect(link, end)];
         let is_inward = [scene.leads_inward(link, 0, end), scene.leads_inward(link, end, 0)];
@@ -45,30 +48,30 @@ impl Stakes {
     }
 
     pub fn role(&self, scene: &Scene, index: usize) -> Role {
-        let (body, gauge) = (&scene.bodies[index], &scene.gauge);
+        let (body, metrics) = (&scene.bodies[index], &scene.metrics);
         let is_own = |end: usize| self.bodies[end] == Some(index);
         let covers = |&(point, owner): &(Point, Option<usize>)| match owner == Some(index) {
-            true => body.tips.iter().any(|tip| tip.point == point && tip.lead < -gauge.noise),
-            false => body.rect.grown(gauge.noise).has(point),
+            true => body.tips.iter().any(|tip| tip.point == point && tip.lead < -metrics.noise),
+            false => body.rect.grown(metrics.noise).has(point),
         };
         let is_entered = (0..2).any(|end| is_own(end) && self.is_inward[end]);
         if body.is_open || body.is_container || is_entered {
-            let holds = |rect: &Rect| body.contains(rect, gauge.noise);
+            let holds = |rect: &Rect| body.contains(rect, metrics.noise);
             let ends = scene.links[self.link].bodies.len();
             let is_needless = is_entered || self.is_own(index) || self.rects.iter().all(holds);
             let is_needed = (0..ends).any(|end| holds(&scene.end_rect(self.link, end)))
                 || self.points.iter().any(|point| point.1 != Some(index) && covers(point));
             if is_needless && (body.is_open || is_needed || is_entered) {
-                return Role::Frame(2.0 * (gauge.border + gauge.bend));
+                return Role::Frame(NEEDLESS_BORDER * (metrics.border + metrics.bend));
             } else if is_needed {
-                return Role::Frame(gauge.spacing);
+                return Role::Frame(metrics.spacing);
             } else if body.is_open {
-                return Role::Frame(gauge.border);
+                return Role::Frame(metrics.border);
             }
         }
         if self.points.iter().any(covers) {
             Role::Cover
-        } else if (0..2).any(|end| !is_own(end) && body.rect.grown(gauge.noise).meets(&self.rects[end])) {
+        } else if (0..2).any(|end| !is_own(end) && body.rect.grown(metrics.noise).meets(&self.rects[end])) {
             Role::Neighbour
         } else {
             Role::Solid

@@ -1,20 +1,14 @@
-//! What a line pays for running through a place. The search and the pricing of a path both read these.
+//! What a branch pays for running through a place. The search and the pricing of a path both read these.
 
 use crate::geometry::rect::{Span, greater, lesser};
+use crate::tuning::{CRAMMING, DEAREST, NARROWING, PUSHING};
 
-/// The price of each unit of length beside a wire or an edge, as the gap to it shrinks: by pushing
-/// the wire aside, down to the least gap, and below that.
-const PUSHING: f64 = 0.02;
-const NARROWING: f64 = 0.3;
-const CRAMMING: f64 = 8.0;
-const DEAREST: f64 = 40.0;
-
-/// A charge on the lines that run along one axis through a rectangle.
+/// A charge on the branches that run along one axis through a rectangle.
 #[derive(Clone, Copy, Debug)]
 pub struct Toll {
     /// Closed.
     pub across: Span,
-    /// Open. A fee stands at its lower end.
+    /// Open. A toll for passing stands at its lower end.
     pub along: Span,
     pub charge: Charge,
 }
@@ -22,13 +16,13 @@ pub struct Toll {
 #[derive(Clone, Copy, Debug)]
 pub enum Charge {
     Barred,
-    /// A wire of the line's own kin lies here.
+    /// A wire of the branch's own kin lies here.
     Taken,
     /// For each unit of length.
     Rate(f64),
     /// For passing; half of it for starting or stopping there.
-    Fee(f64),
-    /// For running too close to a bar, which can give way by some distance at the full gap, and by
+    Passing(f64),
+    /// For running too close to a segment, which can give way by some distance at the full gap, and by
     /// more at the least.
     Crowd {
         at: f64,
@@ -38,12 +32,12 @@ pub enum Charge {
 }
 
 impl Toll {
-    /// The price of each unit of length on the line `across`.
+    /// The price of each unit of length on the track `across`.
     pub fn rate(&self, across: f64, squeeze: f64) -> f64 {
         match self.charge {
             Charge::Barred | Charge::Taken => f64::INFINITY,
             Charge::Rate(rate) => rate,
-            Charge::Fee(_) => 0.0,
+            Charge::Passing(_) => 0.0,
             Charge::Crowd { at, gap, give } => {
                 let distance = (across - at).abs();
                 let [full, least] = give.map(|give| (distance + f64::from(give)) / gap);
@@ -57,12 +51,12 @@ impl Toll {
         }
     }
 
-    /// What a stretch pays, given the rate of its line.
+    /// What a stretch pays, given the rate of its track.
     pub fn price(&self, [from, to]: Span, rate: f64) -> f64 {
         match self.charge {
-            Charge::Fee(fee) if from < self.along[0] && self.along[0] < to => fee,
-            Charge::Fee(fee) if from == self.along[0] || self.along[0] == to => fee / 2.0,
-            Charge::Fee(_) => 0.0,
+            Charge::Passing(toll) if from < self.along[0] && self.along[0] < to => toll,
+            Charge::Passing(toll) if from == self.along[0] || self.along[0] == to => toll / 2.0,
+            Charge::Passing(_) => 0.0,
             _ if from >= self.along[1] || to <= self.along[0] => 0.0,
             Charge::Barred | Charge::Taken => f64::INFINITY,
             _ => rate * greater(lesser(to, self.along[1]) - greater(from, self.along[0]), 0.0),

@@ -6,7 +6,7 @@ use crate::geometry::order::distinct;
 use crate::geometry::rect::{Rect, greater, lesser, middle};
 use crate::model::connection::Point;
 use crate::model::diagram::Sharing;
-use crate::scene::state::Scene;
+use crate::validated::scene::Scene;
 
 /// Closed bodies that no wire of a link can pass between.
 pub struct Ring {
@@ -22,12 +22,12 @@ pub fn ring(scene: &Scene, link: usize, must_stop: &dyn Fn() -> bool) -> Option<
     let ends = (0..this.bodies.len()).map(|end| (Some(end), places(scene, link, end)));
     let stations: Vec<_> = ends.chain(this.connection.waypoints.iter().map(|&it| (None, vec![it]))).collect();
     // A wire may enter a shape that touches one of its ends or waypoints.
-    let stakes = stations.iter().flat_map(|(_, places)| places).map(|&place| Rect::at(place));
+    let spots = stations.iter().flat_map(|(_, places)| places).map(|&place| Rect::at(place));
     let mut passable = Vec::new();
-    for stake in stakes.chain((0..this.bodies.len()).map(|end| scene.end_rect(link, end))) {
-        let stake = stake.grown(10.0 * scene.gauge.noise);
+    for spot in spots.chain((0..this.bodies.len()).map(|end| scene.end_rect(link, end))) {
+        let spot = spot.grown(10.0 * scene.metrics.noise);
         passable.extend(
-            scene.body_atlas.find(&stake).into_iter().filter(|&it| scene.bodies[it].rect.meets(&stake)),
+            scene.body_index.find(&spot).into_iter().filter(|&it| scene.bodies[it].rect.meets(&spot)),
         );
     }
     let walls = Walls { scene, passable: distinct(&passable), must_stop };
@@ -66,8 +66,8 @@ struct Walls<'a> {
 
 impl Walls<'_> {
     fn touching(&self, area: &Rect) -> Vec<usize> {
-        let area = area.grown(self.scene.gauge.noise);
-        let mut bodies = self.scene.body_atlas.find(&area);
+        let area = area.grown(self.scene.metrics.noise);
+        let mut bodies = self.scene.body_index.find(&area);
         bodies.retain(|index| {
             let body = &self.scene.bodies[*index];
             !body.is_open && body.rect.meets(&area) && self.passable.binary_search(index).is_err()

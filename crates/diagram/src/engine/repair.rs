@@ -5,19 +5,19 @@ use std::collections::VecDeque;
 use blockroute_core::{Crossings, HashMap, Reason, Shortfall, shuffle};
 
 use super::clock::Clock;
-use super::router::{Router, Setback};
-use super::walls::ring;
+use super::router::{Diagnosis, Router};
+use crate::explain::walls::ring;
 use crate::geometry::order::{distinct, sorted};
 use crate::geometry::polyline::legs;
 use crate::geometry::rect::Rect;
-use crate::scene::link::Line;
-use crate::scene::state::Scene;
+use crate::validated::link::Branch;
+use crate::validated::scene::Scene;
 
-use crate::search::survey::Leeway;
+use crate::search::cost_map::Leeway;
 
 /// Gives each link that has no wire, and each that loses its own, up to `tries` turns. Those that
-/// are still left over get a setback.
-pub fn rescue(router: &mut Router, links: &[usize], tries: u32) {
+/// are still left over get a diagnosis.
+pub fn repair(router: &mut Router, links: &[usize], tries: u32) {
     let mut random = fastrand::Rng::with_seed(router.options.seed);
     let (mut waiting, mut turns) =
         (links.iter().copied().collect::<VecDeque<_>>(), HashMap::<usize, u32>::default());
@@ -38,17 +38,17 @@ pub fn rescue(router: &mut Router, links: &[usize], tries: u32) {
     }
     for link in distinct(&[links, &tried, waiting.make_contiguous()].concat()) {
         if !router.scene.links[link].is_routed() && (router.clock.must_stop() || !router.route(link)) {
-            let setback =
+            let diagnosis =
                 if router.clock.must_stop() { (Reason::Stopped, Vec::new()) } else { diagnose(router, link) };
-            router.setbacks.insert(link, setback);
+            router.diagnoses.insert(link, diagnosis);
         }
     }
 }
 
 /// Lays a link before its blockers, unless the priorities lost are worse than its own. Gives the losers.
 fn displace(router: &mut Router, link: usize, blockers: &[usize]) -> Vec<usize> {
-    let old: Vec<Vec<Line>> =
-        blockers.iter().map(|&other| router.scene.set_lines(other, Vec::new())).collect();
+    let old: Vec<Vec<Branch>> =
+        blockers.iter().map(|&other| router.scene.set_branches(other, Vec::new())).collect();
     let priority = |scene: &Scene, link: usize| scene.links[link].connection.priority;
     let order = sorted(blockers, |&other| [-f64::from(priority(router.scene, other)), 0.0]);
     // Nothing is pushed aside until it is settled that the new wires stay.
@@ -65,23 +65,23 @@ fn displace(router: &mut Router, link: usize, blockers: &[usize]) -> Vec<usize> 
         router.make_room(&[&[link], blockers].concat());
         return losers;
     }
-    router.scene.set_lines(link, Vec::new());
-    for (&other, lines) in blockers.iter().zip(old) {
-        router.scene.set_lines(other, lines);
+    router.scene.set_branches(link, Vec::new());
+    for (&other, branches) in blockers.iter().zip(old) {
+        router.scene.set_branches(other, branches);
     }
     vec![link]
 }
 
 /// Why a link has no wire.
-pub fn diagnose(router: &mut Router, link: usize) -> Setback {
+pub fn diagnose(router: &mut Router, link: usize) -> Diagnosis {
     let clock = router.clock;
     if !clock.must_stop() && ring(router.scene, link, &|| clock.must_stop()).is_some() {
         return (Reason::Unreachable, Vec::new());
     }
     let is_laid = router.lay(link, f64::INFINITY, Leeway::Wires).is_ok();
-    let lines = router.scene.set_lines(link, Vec::new());
+    let branches = router.scene.set_branches(link, Vec::new());
     if is_laid {
-        (Reason::Congested, blockers(router.scene, &lines, clock))
+        (Reason::Congested, blockers(router.scene, &branches, clock))
     } else if clock.must_stop() {
         (Reason::Stopped, Vec::new())
     } else {
@@ -89,27 +89,28 @@ pub fn diagnose(router: &mut Router, link: usize) -> Setback {
         let mut kin = distinct(&router.scene.signals_of(&[link]));
         let ends = (0..router.scene.links[link].bodies.len()).map(|end| router.scene.end_rect(link, end));
         let near: Vec<usize> = ends
-            .flat_map(|end| router.scene.links_through(&end.grown(router.scene.gauge.influence())))
+            .flat_map(|end| router.scene.links_through(&end.grown(router.scene.metrics.influence())))
             .collect();
         kin.retain(|other| near.contains(other));
         (Reason::Congested, kin)
     }
 }
 
-/// The links whose wires these lines meet in a way that they may not.
-fn blockers(scene: &Scene, lines: &[Line], clock: &Clock) -> Vec<usize> {
-    let (noise, may_cross) = (scene.gauge.noise, scene.rules.crossings != Crossings::None);
+/// The links whose wires these branches meet in a way that they may not.
+fn blockers(scene: &Scene, branches: &[Branch], clock: &Clock) -> Vec<usize> {
+    let (noise, may_cross) = (scene.metrics.noise, scene.rules.crossings != Crossings::None);
     let mut blockers = Vec::new();
-    for line in lines.iter().take_while(|_| !clock.is_overdue()) {
-        let is_stranger =
-            |other: &&Line| !line.docks.iter().filter_map(|dock| dock.joint).any(|it| other.has_joint(it));
-        for leg in legs(&line.points) {
+    for branch in branches.iter().take_while(|_| !clock.is_overdue()) {
+        let is_stranger = |other: &&Branch| {
+            !branch.attachments.iter().filter_map(|attachment| attachment.joint).any(|it| other.has_joint(it))
+        };
+        for leg in legs(&branch.points) {
             let is_parallel = |other: &Rect| (other.size(0) == 0.0) == (leg.size(0) == 0.0);
             let blocks = |other: Rect| other.grown(noise).meets(&leg) && (is_parallel(&other) || !may_cross);
-            let others = scene.link_atlas.find(&leg.grown(noise)).into_iter();
+            let others = scene.link_index.find(&leg.grown(noise)).into_iter();
             blockers.extend(others.filter(|&other| {
                 scene.links[other]
-                    .lines
+                    .branches
                     .iter()
                     .filter(is_stranger)
                     .any(|other| legs(&other.points).any(blocks))

@@ -1,37 +1,35 @@
 //! The scene itself, and the changes that keep its indexes true.
 
 use super::body::Body;
-use super::gauge::Gauge;
-use super::link::{Line, Link};
+use super::link::{Branch, Link};
+use super::metrics::Metrics;
 use super::signals::Users;
 use super::slots::Slots;
-use crate::geometry::atlas::Atlas;
+use crate::geometry::index::RectIndex;
 use crate::geometry::order::by_id;
 use crate::geometry::polyline::legs;
 use crate::geometry::rect::Rect;
 use crate::model::connection::Connection;
 use crate::model::diagram::{Diagram, Rules};
+use crate::tuning::TILE;
 
 use crate::model::shape::{Access, Outline, Shape};
-
-/// The width of the smallest tiles of an atlas, in spacings.
-const TILE: f64 = 32.0;
 
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub rules: Rules,
-    pub gauge: Gauge,
+    pub metrics: Metrics,
     pub bodies: Slots<Body>,
     pub links: Slots<Link>,
     /// The bodies by their hulls.
-    pub body_atlas: Atlas,
+    pub body_index: RectIndex,
     /// The links by the bounds of their wires.
-    pub link_atlas: Atlas,
+    pub link_index: RectIndex,
     /// Around all that has ever been in the scene.
     pub extent: Rect,
     /// Only wires that meet this area are pushed aside for others.
     pub loose_area: Rect,
-    /// The links whose lines have been set since this was last emptied.
+    /// The links whose branches have been set since this was last emptied.
     pub redrawn: Vec<usize>,
     /// How many links have a wire.
     pub routed: usize,
@@ -65,14 +63,14 @@ impl Scene {
     }
 
     fn empty(rules: Rules) -> Self {
-        let atlas = Atlas::new(TILE * rules.spacing);
+        let index = RectIndex::new(TILE * rules.spacing);
         Self {
-            gauge: Gauge::new(&rules),
+            metrics: Metrics::new(&rules),
             rules,
             bodies: Slots::default(),
             links: Slots::default(),
-            body_atlas: atlas.clone(),
-            link_atlas: atlas,
+            body_index: index.clone(),
+            link_index: index,
             extent: Rect::NOWHERE,
             loose_area: Rect::EVERYWHERE,
             redrawn: Vec::new(),
@@ -82,9 +80,9 @@ impl Scene {
         }
     }
 
-    /// An atlas of the right scale.
-    pub fn empty_atlas(&self) -> Atlas {
-        Atlas::new(TILE * self.rules.spacing)
+    /// An index of the right scale.
+    pub fn empty_index(&self) -> RectIndex {
+        RectIndex::new(TILE * self.rules.spacing)
     }
 
     pub fn shape(&self, id: &str) -> Option<&Shape> {
@@ -96,14 +94,14 @@ impl Scene {
     pub fn set_shape(&mut self, id: &str, shape: Option<Shape>) -> Option<Shape> {
         let (index, body) = (self.bodies.reserve(id), shape.map(Body::new));
         let hull = body.as_ref().map_or(Rect::NOWHERE, Body::hull);
-        self.body_atlas.set(index, hull);
+        self.body_index.set(index, hull);
         self.extent = self.extent.joined(&hull);
         self.bodies.replace(index, body).map(|old| old.shape)
     }
 
     /// Replaces the rules with valid ones, and gives the old ones.
     pub fn set_rules(&mut self, rules: Rules) -> Rules {
-        self.gauge = Gauge::new(&rules);
+        self.metrics = Metrics::new(&rules);
         let old = std::mem::replace(&mut self.rules, rules);
         for body in self.bodies.indexes() {
             self.classify(body);
@@ -114,8 +112,9 @@ impl Scene {
     /// Classifies a body that has come, changed or gone from `before`, and those that hold or held it.
     /// Gives the rectangles of those that have changed.
     pub fn classify_around(&mut self, index: usize, before: Rect) -> Vec<Rect> {
-        let (now, noise) = (self.bodies.get(index).map_or(Rect::NOWHERE, |body| body.rect), self.gauge.noise);
-        let mut bodies = [before, now].map(|rect| self.body_atlas.find(&rect.grown(noise))).concat();
+        let (now, noise) =
+            (self.bodies.get(index).map_or(Rect::NOWHERE, |body| body.rect), self.metrics.noise);
+        let mut bodies = [before, now].map(|rect| self.body_index.find(&rect.grown(noise))).concat();
         bodies.retain(|&other| {
             let holds = |rect: &Rect| !rect.is_empty() && self.bodies[other].contains(rect, noise);
             other == index || holds(&before) != holds(&now)
@@ -127,8 +126,8 @@ impl Scene {
     /// Finds out whether a body is a container, and open. Tells whether that has changed.
     fn classify(&mut self, index: usize) -> bool {
         let body = &self.bodies[index];
-        let mut holds = |other: usize| body.contains(&self.bodies[other].rect, self.gauge.noise);
-        let is_container = self.body_atlas.any(&body.rect, &mut holds);
+        let mut holds = |other: usize| body.contains(&self.bodies[other].rect, self.metrics.noise);
+        let is_container = self.body_index.any(&body.rect, &mut holds);
         let usual = if is_container { self.rules.containers } else { Access::Closed };
         let is_open = body.shape.access.unwrap_or(usual) == Access::Open;
         let body = &mut self.bodies[index];
@@ -145,7 +144,7 @@ impl Scene {
                 .ends
                 .iter()
                 .map(|end| self.bodies.find(&end.shape).filter(|_| end.point.is_none()));
-            Link { bodies: bodies.collect(), connection, lines: Vec::new() }
+            Link { bodies: bodies.collect(), connection, branches: Vec::new() }
         });
         let old = self.links.replace(index, None);
         if let Some(old) = &old {
@@ -161,7 +160,7 @@ impl Scene {
                 self.extent = self.extent.joined(&Rect::at(point));
             }
         }
-        self.link_atlas.set(index, Rect::NOWHERE);
+        self.link_index.set(index, Rect::NOWHERE);
         self.redrawn.push(index);
         self.links.replace(index, link);
         old.map(|old| old.connection)
@@ -185,25 +184,25 @@ impl Scene {
         }
     }
 
-    /// Changes a link's lines.
-    pub fn redraw<T>(&mut self, link: usize, change: impl FnOnce(&mut Vec<Line>) -> T) -> T {
+    /// Changes a link's branches.
+    pub fn redraw<T>(&mut self, link: usize, change: impl FnOnce(&mut Vec<Branch>) -> T) -> T {
         self.routed -= usize::from(self.links[link].is_routed());
-        let result = change(&mut self.links[link].lines);
+        let result = change(&mut self.links[link].branches);
         self.routed += usize::from(self.links[link].is_routed());
         self.refile(link);
         result
     }
 
-    /// Brings the indexes up to date with a link's lines.
+    /// Brings the indexes up to date with a link's branches.
     pub fn refile(&mut self, link: usize) {
         let bounds = self.links[link].bounds();
-        self.link_atlas.set(link, bounds);
+        self.link_index.set(link, bounds);
         self.extent = self.extent.joined(&bounds);
         self.redrawn.push(link);
     }
 
-    pub fn set_lines(&mut self, link: usize, lines: Vec<Line>) -> Vec<Line> {
-        self.redraw(link, |old| std::mem::replace(old, lines))
+    pub fn set_branches(&mut self, link: usize, branches: Vec<Branch>) -> Vec<Branch> {
+        self.redraw(link, |old| std::mem::replace(old, branches))
     }
 
     /// The links that end on those of some bodies whose outlines lie within their rectangles.
@@ -215,9 +214,9 @@ impl Scene {
 
     /// The links with a leg that meets an area.
     pub fn links_through(&self, area: &Rect) -> Vec<usize> {
-        let mut links = self.link_atlas.find(area);
-        let passes = |line: &Line| legs(&line.points).any(|leg| leg.meets(area));
-        links.retain(|&link| self.links[link].lines.iter().any(passes));
+        let mut links = self.link_index.find(area);
+        let passes = |branch: &Branch| legs(&branch.points).any(|leg| leg.meets(area));
+        links.retain(|&link| self.links[link].branches.iter().any(passes));
         links
     }
 }

@@ -1,31 +1,33 @@
-//! The places at which a line may start or end.
+//! The places at which a branch may start or end.
 
 use blockroute_core::Side;
 
 use super::body::{Body, Tip};
-use super::link::{Dock, Joint};
-use super::state::Scene;
+use super::link::{Attachment, Joint};
+use super::scene::Scene;
 use crate::geometry::rect::{Rect, Span, clamped, middle, normal, opposite, oriented, outward, widened};
 use crate::model::connection::Point;
 use crate::model::diagram::Sharing;
 use crate::model::shape::Outline;
-
-/// The middle of a side longer than this many spacings does not draw wires to it.
-const LONG_SIDE: f64 = 24.0;
+use crate::tuning::{CORNER_INSET, CORNER_SHARE, LONG_SIDE};
 
 /// A point, or a stretch of a side, that a wire leaves in one direction.
 #[derive(Clone, Copy, Debug)]
-pub struct Gate {
+pub struct AccessPoint {
     pub heading: Side,
     /// Its coordinate on the axis of the heading.
     pub depth: f64,
-    pub dock: Dock,
+    pub attachment: Attachment,
 }
 
-impl Gate {
+impl AccessPoint {
     fn at(point: Point, heading: Side, joint: Option<Joint>) -> Self {
         let axis = normal(heading);
-        Self { heading, depth: point[axis], dock: Dock { joint, span: [point[1 - axis]; 2], ideal: None } }
+        Self {
+            heading,
+            depth: point[axis],
+            attachment: Attachment { joint, span: [point[1 - axis]; 2], ideal: None },
+        }
     }
 
     pub fn point(&self, along: f64) -> Point {
@@ -33,11 +35,11 @@ impl Gate {
     }
 
     pub fn rect(&self) -> Rect {
-        Rect { lo: self.point(self.dock.span[0]), hi: self.point(self.dock.span[1]) }
+        Rect { lo: self.point(self.attachment.span[0]), hi: self.point(self.attachment.span[1]) }
     }
 
     pub fn is_point(&self) -> bool {
-        self.dock.span[0] == self.dock.span[1]
+        self.attachment.span[0] == self.attachment.span[1]
     }
 
     /// How far `other` lies ahead, if it faces this one.
@@ -46,8 +48,8 @@ impl Gate {
     }
 }
 
-pub fn hull(gates: &[Gate]) -> Rect {
-    gates.iter().fold(Rect::NOWHERE, |hull, gate| hull.joined(&gate.rect()))
+pub fn hull(accesses: &[AccessPoint]) -> Rect {
+    accesses.iter().fold(Rect::NOWHERE, |hull, access| hull.joined(&access.rect()))
 }
 
 impl Scene {
@@ -66,76 +68,82 @@ impl Scene {
         (0..self.links[link].bodies.len()).fold(waypoints, |hull, end| hull.joined(&self.end_rect(link, end)))
     }
 
-    /// The gates at both ends of the line from a link's first end to `end`.
-    pub fn gates(&self, link: usize, end: usize) -> [Vec<Gate>; 2] {
-        let mut gates = [self.gates_of(link, 0, end), self.gates_of(link, end, 0)];
+    /// The access points at both ends of the branch from a link's first end to `end`.
+    pub fn accesses(&self, link: usize, end: usize) -> [Vec<AccessPoint>; 2] {
+        let mut accesses = [self.accesses_of(link, 0, end), self.accesses_of(link, end, 0)];
         let bodies = &self.links[link].bodies;
         if bodies[0].is_some() && bodies[0] == bodies[end] {
-            self.part_ends_of_loop(&mut gates);
+            self.part_ends_of_loop(&mut accesses);
         }
         if bodies.len() > 2 {
-            for gate in &mut gates[0] {
-                gate.dock.joint.get_or_insert(Joint::Hub(link));
+            for access in &mut accesses[0] {
+                access.attachment.joint.get_or_insert(Joint::Hub(link));
             }
         }
-        gates
+        accesses
     }
 
-    /// Whether the line from `end` to `other` starts into its shape.
+    /// Whether the branch from `end` to `other` starts into its shape.
     pub fn leads_inward(&self, link: usize, end: usize, other: usize) -> bool {
         let this = &self.links[link];
         this.bodies[end].is_some_and(|body| match this.bodies[other] == Some(body) {
             true => this.connection.inside && this.bodies.iter().all(|&it| it == Some(body)),
             false if this.bodies[other].is_none() && !self.bodies[body].is_container => false,
-            false => self.bodies[body].contains(&self.end_rect(link, other), self.gauge.noise),
+            false => self.bodies[body].contains(&self.end_rect(link, other), self.metrics.noise),
         })
     }
 
-    fn gates_of(&self, link: usize, end: usize, other: usize) -> Vec<Gate> {
+    fn accesses_of(&self, link: usize, end: usize, other: usize) -> Vec<AccessPoint> {
         let words = &self.links[link].connection.ends[end];
         let sides = Side::ALL.into_iter().filter(|&side| words.side.is_none_or(|only| only == side));
         let Some(index) = self.links[link].bodies[end] else {
             let point = words.point.unwrap_or_default();
             let joint = (self.rules.sharing != Sharing::None).then_some(Joint::Place(point, words.side));
-            return sides.map(|side| Gate::at(point, side, joint)).collect();
+            return sides.map(|side| AccessPoint::at(point, side, joint)).collect();
         };
         let (body, is_inward) = (&self.bodies[index], self.leads_inward(link, end, other));
         let heading = |side: Side| if is_inward { opposite(side) } else { side };
         if words.port_ids().next().is_none() {
-            return sides.map(|side| self.side_gate(body, side, heading(side))).collect();
+            return sides.map(|side| self.side_access(body, side, heading(side))).collect();
         }
         let tips = words.port_ids().filter_map(|id| body.tip(id));
-        tips.map(|tip| self.port_gate(index, tip, heading(body.tips[tip].side))).collect()
+        tips.map(|tip| self.port_access(index, tip, heading(body.tips[tip].side))).collect()
     }
 
-    fn side_gate(&self, body: &Body, side: Side, heading: Side) -> Gate {
+    fn side_access(&self, body: &Body, side: Side, heading: Side) -> AccessPoint {
         let whole = body.rect.span(1 - normal(side));
         let (length, centre) = (whole[1] - whole[0], middle(whole));
         let is_rectangle = body.shape.outline == Outline::Rectangle;
-        // Wires that end on the middle halves of a diamond's sides cannot cross on their way in.
-        let inset = if is_rectangle { (0.6 * self.gauge.spacing).min(length / 4.0) } else { length / 4.0 };
-        let ideal = (length <= LONG_SIDE * self.gauge.spacing || !is_rectangle).then_some(centre);
-        Gate {
+
+        let inset = if is_rectangle {
+            (CORNER_INSET * self.metrics.spacing).min(CORNER_SHARE * length)
+        } else {
+            CORNER_SHARE * length
+        };
+        let ideal = (length <= LONG_SIDE * self.metrics.spacing || !is_rectangle).then_some(centre);
+        AccessPoint {
             heading,
             depth: body.rect.edge(side),
-            dock: Dock { joint: None, span: widened(whole, -inset), ideal },
+            attachment: Attachment { joint: None, span: widened(whole, -inset), ideal },
         }
     }
 
-    fn port_gate(&self, index: usize, tip_index: usize, heading: Side) -> Gate {
+    fn port_access(&self, index: usize, tip_index: usize, heading: Side) -> AccessPoint {
         let body = &self.bodies[index];
         let (tip, shares) = (&body.tips[tip_index], self.rules.sharing != Sharing::None);
-        let mut gate = self.side_gate(body, tip.side, heading);
+        let mut access = self.side_access(body, tip.side, heading);
         if tip.is_floating {
-            gate.dock.joint = shares.then_some(Joint::Floating(index, tip_index, heading));
+            access.attachment.joint = shares.then_some(Joint::Floating(index, tip_index, heading));
         } else if self.is_fanned(tip) {
             let (along, whole) = (tip.point[1 - normal(heading)], body.rect.span(1 - normal(heading)));
-            let span = widened([along; 2], self.gauge.spacing * (tip.uses - 1) as f64);
-            gate.dock = Dock { joint: None, span: span.map(|end| clamped(end, whole)), ideal: Some(along) };
+            let span = widened([along; 2], self.metrics.spacing * (tip.uses - 1) as f64);
+            access.attachment =
+                Attachment { joint: None, span: span.map(|end| clamped(end, whole)), ideal: Some(along) };
         } else {
-            gate = Gate::at(tip.point, heading, shares.then_some(Joint::Place(tip.point, Some(heading))));
+            access =
+                AccessPoint::at(tip.point, heading, shares.then_some(Joint::Place(tip.point, Some(heading))));
         }
-        gate
+        access
     }
 
     /// Whether a port's wires end side by side around it, because they may not share it.
@@ -144,25 +152,25 @@ impl Scene {
     }
 
     /// Gives the two ends of a loop different stretches of any side that both may use.
-    fn part_ends_of_loop(&self, [first, second]: &mut [Vec<Gate>; 2]) {
+    fn part_ends_of_loop(&self, [first, second]: &mut [Vec<AccessPoint>; 2]) {
         for a in first {
             for b in
                 second.iter_mut().filter(|b| b.heading == a.heading && b.depth == a.depth).collect::<Vec<_>>()
             {
-                let is_one_port = a.dock.joint.is_some() && a.dock.joint == b.dock.joint;
+                let is_one_port = a.attachment.joint.is_some() && a.attachment.joint == b.attachment.joint;
                 match (a.is_point(), b.is_point()) {
                     (true, true) => {}
                     _ if is_one_port => {
-                        let centre = [middle(a.dock.span); 2];
-                        (a.dock.span, b.dock.span) = (centre, centre);
+                        let centre = [middle(a.attachment.span); 2];
+                        (a.attachment.span, b.attachment.span) = (centre, centre);
                     }
-                    (true, false) => b.dock.span = self.beside(b.dock.span, a.dock.span[0]),
-                    (false, true) => a.dock.span = self.beside(a.dock.span, b.dock.span[0]),
+                    (true, false) => b.attachment.span = self.beside(b.attachment.span, a.attachment.span[0]),
+                    (false, true) => a.attachment.span = self.beside(a.attachment.span, b.attachment.span[0]),
                     (false, false) => {
-                        let [from, to] = a.dock.span;
-                        let gap = self.gauge.spacing.min((to - from) / 4.0);
-                        a.dock.span[1] = middle([from, to]) - gap;
-                        b.dock.span[0] = clamped(middle([from, to]) + gap, b.dock.span);
+                        let [from, to] = a.attachment.span;
+                        let gap = self.metrics.spacing.min((to - from) / 4.0);
+                        a.attachment.span[1] = middle([from, to]) - gap;
+                        b.attachment.span[0] = clamped(middle([from, to]) + gap, b.attachment.span);
                     }
                 }
             }
@@ -171,7 +179,7 @@ impl Scene {
 
     /// The longer part of a span that keeps clear of a point.
     fn beside(&self, [from, to]: Span, point: f64) -> Span {
-        let clear = |room: f64| self.gauge.spacing.min(room / 2.0);
+        let clear = |room: f64| self.metrics.spacing.min(room / 2.0);
         match point < middle([from, to]) {
             true => [from.max(point + clear(to - point)), to],
             false => [from, to.min(point - clear(point - from))],

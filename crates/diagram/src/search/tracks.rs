@@ -1,43 +1,39 @@
-//! The lines on which a search may run: few, but one in every gap between two bars.
+//! The lines on which a search may run: few, but one in every gap between two segments.
 
-use super::errand::Errand;
-use super::survey::Survey;
+use super::cost_map::CostMap;
+use super::request::Request;
 use crate::channel::sight::Pair;
 use crate::geometry::order::sorted;
 use crate::geometry::rect::{Rect, Span, clamped, greater, lesser, middle, normal, widened, within};
-use crate::scene::state::Scene;
+use crate::tuning::{FOCUSED_TRACKS, MOST_STATES, TRACK_INSET, TRACK_PLAY, TRACK_TOLERANCE};
+use crate::validated::scene::Scene;
 
-/// How far, in spacings, a lane may lie from where a bar wants one, so that one serves several.
-const TOLERANCE: f64 = 0.7;
-/// The most states of one search. Past that, lanes are left out.
-const MOST_STATES: f64 = (1 << 23) as f64;
-
-/// A stretch that needs a lane, and the best place in it.
+/// A stretch that needs a track, and the best place in it.
 #[derive(Clone, Copy)]
 struct Wish {
     span: Span,
     best: f64,
 }
 
-pub struct Lanes {
+pub struct Tracks {
     /// The x of each column and the y of each row, ascending.
     pub places: [Vec<f64>; 2],
     /// Whether no gap is without one.
     pub is_complete: bool,
 }
 
-impl Lanes {
+impl Tracks {
     /// Where there are too many, those that pass through the `focus` are the last to be left out.
-    pub fn new(scene: &Scene, errand: &Errand, survey: &Survey, window: &Rect, focus: &[Rect]) -> Self {
-        let most = (MOST_STATES / 4.0 / (errand.waypoints(scene).len() + 1) as f64).sqrt() as usize;
+    pub fn new(scene: &Scene, request: &Request, costs: &CostMap, window: &Rect, focus: &[Rect]) -> Self {
+        let most = (MOST_STATES / 4.0 / (request.waypoints(scene).len() + 1) as f64).sqrt() as usize;
         let mut is_complete = true;
         let places = [0, 1].map(|axis| {
             let bounds = window.span(axis);
-            let mut places = needed(scene, errand, axis);
+            let mut places = needed(scene, request, axis);
             places.extend(bounds);
             places.retain(|&place| within(place, bounds));
             places = ascending(&places);
-            let mut wishes = wishes(scene, survey, 1 - axis);
+            let mut wishes = wishes(scene, costs, 1 - axis);
             wishes.retain(|wish| {
                 let next = places.get(places.partition_point(|&place| place < wish.span[0]));
                 within(wish.best, bounds) && next.is_none_or(|&next| next > wish.span[1])
@@ -46,7 +42,7 @@ impl Lanes {
             is_complete &= granted.len() <= most;
             let (near, far): (Vec<f64>, Vec<f64>) =
                 granted.iter().partition(|&&place| focus.iter().any(|area| within(place, area.span(axis))));
-            for (part, most) in [(near, 2 * most), (far, most)] {
+            for (part, most) in [(near, FOCUSED_TRACKS * most), (far, most)] {
                 places.extend(part.iter().step_by(part.len().div_ceil(most).max(1)));
             }
             ascending(&places)
@@ -61,40 +57,46 @@ fn ascending(places: &[f64]) -> Vec<f64> {
     places
 }
 
-/// The coordinates of the line's own gates, trunks and waypoints.
-fn needed(scene: &Scene, errand: &Errand, axis: usize) -> Vec<f64> {
-    let mut places: Vec<f64> = errand.waypoints(scene).iter().map(|point| point[axis]).collect();
-    for trunk in errand.trunks.iter().flatten() {
+/// The coordinates of the branch's own access points, trunks and waypoints.
+fn needed(scene: &Scene, request: &Request, axis: usize) -> Vec<f64> {
+    let mut places: Vec<f64> = request.waypoints(scene).iter().map(|point| point[axis]).collect();
+    for trunk in request.trunks.iter().flatten() {
         places.extend(trunk.points.iter().map(|point| point[axis]));
     }
-    for gate in errand.gates.iter().flatten() {
-        if normal(gate.heading) == axis {
-            places.push(gate.depth);
+    for access in request.accesses.iter().flatten() {
+        if normal(access.heading) == axis {
+            places.push(access.depth);
         } else {
-            places.extend(gate.dock.span);
-            places.extend(gate.dock.ideal.filter(|&ideal| within(ideal, gate.dock.span)));
+            places.extend(access.attachment.span);
+            places.extend(access.attachment.ideal.filter(|&ideal| within(ideal, access.attachment.span)));
         }
     }
-    // Ends that nearly face each other need a lane between them, and free points room to turn.
-    let [a, b] = errand.hulls.map(|hull| hull.span(axis));
+    // Ends that nearly face each other need a track between them, and free points room to turn.
+    let [a, b] = request.hulls.map(|hull| hull.span(axis));
     places.extend((a[1] < b[0] || b[1] < a[0]).then(|| middle([lesser(a[1], b[1]), greater(a[0], b[0])])));
-    for (point, _) in errand.stakes.points.iter().filter(|(_, body)| body.is_none()) {
-        places.extend(widened([point[axis]; 2], scene.gauge.margin));
+    for (point, _) in request.roles.points.iter().filter(|(_, body)| body.is_none()) {
+        places.extend(widened([point[axis]; 2], scene.metrics.margin));
     }
     places
 }
 
-/// A lane beside each bar where there is room, and one between two bars where there is less.
-fn wishes(scene: &Scene, survey: &Survey, axis: usize) -> Vec<Wish> {
-    let (gauge, bars) = (&scene.gauge, &survey.bars[axis]);
-    let tolerance = TOLERANCE * gauge.spacing;
-    let mut wishes = Vec::with_capacity(2 * bars.len());
-    // How far from each bar its lane above and its lane below may lie.
-    let mut leeways = vec![[f64::INFINITY; 2]; bars.len()];
-    for &Pair { below, above, .. } in &survey.pairs[axis] {
-        let [low, high] = [bars.get(below), bars.get(above)];
-        let clearances = [low.map_or(0.0, |bar| bar.clearance[1]), high.map_or(0.0, |bar| bar.clearance[0])];
-        let gap = [low.map_or(f64::NEG_INFINITY, |bar| bar.at), high.map_or(f64::INFINITY, |bar| bar.at)];
+/// A track beside each segment where there is room, and one between two segments where there is less.
+fn wishes(scene: &Scene, costs: &CostMap, axis: usize) -> Vec<Wish> {
+    let (metrics, segments) = (&scene.metrics, &costs.segments[axis]);
+    let tolerance = TRACK_TOLERANCE * metrics.spacing;
+    let mut wishes = Vec::with_capacity(2 * segments.len());
+    // How far from each segment its track above and its track below may lie.
+    let mut leeways = vec![[f64::INFINITY; 2]; segments.len()];
+    for &Pair { below, above, .. } in &costs.pairs[axis] {
+        let [low, high] = [segments.get(below), segments.get(above)];
+        let clearances = [
+            low.map_or(0.0, |segment| segment.clearance[1]),
+            high.map_or(0.0, |segment| segment.clearance[0]),
+        ];
+        let gap = [
+            low.map_or(f64::NEG_INFINITY, |segment| segment.at),
+            high.map_or(f64::INFINITY, |segment| segment.at),
+        ];
         let spare = gap[1] - gap[0] - clearances[0] - clearances[1];
         if spare >= 0.0 {
             for (side, index) in
@@ -102,27 +104,34 @@ fn wishes(scene: &Scene, survey: &Survey, axis: usize) -> Vec<Wish> {
             {
                 leeways[index][side] = lesser(leeways[index][side], lesser(spare, tolerance));
             }
-        } else if gap[1] - gap[0] > 8.0 * gauge.noise {
-            let gives = &survey.gives[axis];
+        } else if gap[1] - gap[0] > 8.0 * metrics.noise {
+            let gives = &costs.gives[axis];
             wishes.push(between(gap, clearances, [gives[below][1], gives[above][0]].map(f64::from)));
         }
     }
-    for (bar, [above, below]) in bars.iter().zip(leeways) {
-        let [lower, upper] = [bar.at - bar.clearance[0], bar.at + bar.clearance[1]];
+    for (segment, [above, below]) in segments.iter().zip(leeways) {
+        let [lower, upper] = [segment.at - segment.clearance[0], segment.at + segment.clearance[1]];
         wishes.extend(above.is_finite().then_some(Wish { span: [upper, upper + above], best: upper }));
         wishes.extend(below.is_finite().then_some(Wish { span: [lower - below, lower], best: lower }));
     }
     wishes
 }
 
-/// The lane in a narrow gap, nearer to the bar that yields more.
+/// The track in a narrow gap, nearer to the segment that yields more.
 fn between(gap: Span, clearances: [f64; 2], gives: [f64; 2]) -> Wish {
     let width = gap[1] - gap[0];
     let [low, high] = [gap[0] - gives[0], gap[1] + gives[1]];
     let fair = low + (high - low) * clearances[0] / (clearances[0] + clearances[1]);
-    let best = clamped(fair, widened(gap, -0.15 * width));
+    let best = clamped(fair, widened(gap, -TRACK_INSET * width));
     let is_easy = gives[0] > 0.0 && gives[1] > 0.0;
-    Wish { span: if is_easy { widened(gap, -0.15 * width) } else { widened([best; 2], 0.1 * width) }, best }
+    Wish {
+        span: if is_easy {
+            widened(gap, -TRACK_INSET * width)
+        } else {
+            widened([best; 2], TRACK_PLAY * width)
+        },
+        best,
+    }
 }
 
 /// As few places as give each wish one.

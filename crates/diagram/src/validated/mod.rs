@@ -1,10 +1,10 @@
 //! A checked diagram with its wires, indexed by id and by place. The polylines are the truth: all
 //! else is made from them for one area, and thrown away.
 
+pub mod access;
 pub mod body;
-pub mod gate;
-pub mod gauge;
 pub mod link;
+pub mod metrics;
+pub mod scene;
 mod signals;
 pub mod slots;
-pub mod state;

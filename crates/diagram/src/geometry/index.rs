@@ -3,14 +3,12 @@
 use blockroute_core::HashMap;
 
 use super::rect::Rect;
-
-/// The tiles of each level are this many times as wide as those of the one below.
-const GROWTH: f64 = 4.0;
+use crate::tuning::{TESTS_PER_TILE, TILE_GROWTH};
 
 /// Numbered rectangles, each filed under the tile of its top left corner, on the lowest level whose
 /// tiles are as large as it is.
 #[derive(Clone, Debug)]
-pub struct Atlas {
+pub struct RectIndex {
     finest: f64,
     rects: Vec<Rect>,
     /// How many rectangles each level holds.
@@ -18,8 +16,8 @@ pub struct Atlas {
     tiles: HashMap<[i64; 3], Vec<usize>>,
 }
 
-impl Atlas {
-    /// An atlas whose smallest tiles are `finest` wide.
+impl RectIndex {
+    /// An index whose smallest tiles are `finest` wide.
     pub fn new(finest: f64) -> Self {
         Self { finest, rects: Vec::new(), levels: Vec::new(), tiles: HashMap::default() }
     }
@@ -67,10 +65,10 @@ impl Atlas {
         let (mut tiles, mut size) = (0.0, self.finest);
         for &count in &self.levels {
             tiles += if count > 0 { (area.size(0) / size + 2.0) * (area.size(1) / size + 2.0) } else { 0.0 };
-            size *= GROWTH;
+            size *= TILE_GROWTH;
         }
-        // Looking a tile up takes as long as testing several rectangles.
-        if area.is_empty() || 8.0 * tiles > self.rects.len() as f64 {
+
+        if area.is_empty() || TESTS_PER_TILE * tiles > self.rects.len() as f64 {
             return (0..self.rects.len()).any(passes);
         }
         size = self.finest;
@@ -82,7 +80,7 @@ impl Atlas {
                     return true;
                 }
             }
-            size *= GROWTH;
+            size *= TILE_GROWTH;
         }
         false
     }
@@ -90,7 +88,7 @@ impl Atlas {
     fn tile(&self, rect: &Rect) -> Option<[i64; 3]> {
         let (mut level, mut size) = (0, self.finest);
         while size < rect.longer_side() {
-            (level, size) = (level + 1, size * GROWTH);
+            (level, size) = (level + 1, size * TILE_GROWTH);
         }
         (!rect.is_empty()).then(|| [level, place(rect.lo[0], size), place(rect.lo[1], size)])
     }

@@ -2,10 +2,8 @@
 
 use blockroute_core::{Crossings, is_planar};
 
-use crate::scene::state::Scene;
-
-/// Past this many links, no smaller set that must cross is sought.
-const MOST_TO_PRUNE: usize = 500;
+use crate::tuning::MOST_TO_PRUNE;
+use crate::validated::scene::Scene;
 
 /// A least set of links, this one first, that cannot be drawn without a crossing however much room there is.
 ///
@@ -13,7 +11,7 @@ const MOST_TO_PRUNE: usize = 500;
 /// A link that shares a port is left out, since it may cross its kin.
 pub fn must_cross(scene: &Scene, link: usize, must_stop: &dyn Fn() -> bool) -> Option<Vec<usize>> {
     let is_vertex = |body: usize| {
-        let (this, near) = (&scene.bodies[body], scene.body_atlas.find(&scene.body_atlas.rect(body)));
+        let (this, near) = (&scene.bodies[body], scene.body_index.find(&scene.body_index.rect(body)));
         let is_apart = |&other: &usize| other == body || scene.bodies[other].contains(&this.rect, 0.0);
         !this.is_open && near.iter().all(is_apart) && this.tips.iter().all(|tip| tip.lead >= 0.0)
     };

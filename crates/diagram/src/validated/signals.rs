@@ -4,8 +4,8 @@ use blockroute_core::{HashMap, HashSet};
 
 use super::body::Body;
 use super::link::Link;
+use super::scene::Scene;
 use super::slots::Slots;
-use super::state::Scene;
 use crate::geometry::polyline::key_of;
 
 /// A port or a free point: by its place, or if it floats by its body and tip.

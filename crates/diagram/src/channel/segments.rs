@@ -5,13 +5,14 @@ use std::ops::Range;
 use crate::geometry::order::sorted;
 use crate::geometry::polyline::axis_of;
 use crate::geometry::rect::{Rect, Span, greater, lesser, normal, outward, widened, within};
-use crate::scene::body::{Body, Tip};
-use crate::scene::link::Link;
-use crate::scene::state::Scene;
+use crate::tuning::CORNER_REACH;
+use crate::validated::body::{Body, Tip};
+use crate::validated::link::Link;
+use crate::validated::scene::Scene;
 
 /// An edge that stays where it is, or legs of wires that lie on each other and move as one.
 #[derive(Clone, Copy, Debug)]
-pub struct Bar {
+pub struct Segment {
     /// Its coordinate across the axis.
     pub at: f64,
     /// The stretch of the axis along which it bears on others.
@@ -21,7 +22,7 @@ pub struct Bar {
     /// How far wires keep from it, below and above. The inner side of an edge has 0.
     pub clearance: [f64; 2],
     pub kind: Kind,
-    /// Its legs, as a range of [`Bars::legs`].
+    /// Its legs, as a range of [`Segments::legs`].
     legs: [usize; 2],
 }
 
@@ -33,21 +34,21 @@ pub enum Kind {
     Edge,
 }
 
-/// A straight piece of a line.
+/// A straight piece of a branch.
 #[derive(Clone, Copy, Debug)]
 pub struct Leg {
     pub link: usize,
-    pub line: usize,
+    pub branch: usize,
     /// The index of its first point.
     pub start: usize,
     pub span: Span,
-    /// Whether the line ends at the lower and the upper end of the span.
+    /// Whether the branch ends at the lower and the upper end of the span.
     pub is_tip: [bool; 2],
 }
 
-pub struct Bars {
+pub struct Segments {
     /// Ascending by `at`.
-    pub bars: Vec<Bar>,
+    pub segments: Vec<Segment>,
     pub legs: Vec<Leg>,
 }
 
@@ -60,11 +61,11 @@ pub struct Excerpt {
 
 impl Excerpt {
     pub fn new(scene: &Scene, area: Rect) -> Self {
-        Self { area, bodies: scene.body_atlas.find(&area), links: scene.link_atlas.find(&area) }
+        Self { area, bodies: scene.body_index.find(&area), links: scene.link_index.find(&area) }
     }
 }
 
-impl Bar {
+impl Segment {
     fn fixed(at: f64, span: Span, clearance: [f64; 2], kind: Kind) -> Self {
         Self { at, span, range: [at; 2], clearance, kind, legs: [0; 2] }
     }
@@ -82,10 +83,10 @@ impl Bar {
     }
 }
 
-impl Bars {
+impl Segments {
     /// `is_through` tells the bodies whose borders face both ways.
     pub fn new(scene: &Scene, excerpt: &Excerpt, axis: usize, is_through: &dyn Fn(usize) -> bool) -> Self {
-        let mut gather = Gather { scene, area: excerpt.area, axis, bars: Vec::new(), legs: Vec::new() };
+        let mut gather = Gather { scene, area: excerpt.area, axis, segments: Vec::new(), legs: Vec::new() };
         for &body in &excerpt.bodies {
             gather.body(&scene.bodies[body], is_through(body));
         }
@@ -98,7 +99,7 @@ impl Bars {
 
 /// Whether a port takes up room: it stands out, or a wire must reach it.
 pub fn has_stem(scene: &Scene, tip: &Tip) -> bool {
-    !tip.is_floating && (tip.lead > scene.gauge.noise || tip.uses > 0 && !scene.is_fanned(tip))
+    !tip.is_floating && (tip.lead > scene.metrics.noise || tip.uses > 0 && !scene.is_fanned(tip))
 }
 
 /// The labels of a body that a wire could come near.
@@ -110,7 +111,7 @@ struct Gather<'a> {
     scene: &'a Scene,
     area: Rect,
     axis: usize,
-    bars: Vec<Bar>,
+    segments: Vec<Segment>,
     legs: Vec<Leg>,
 }
 
@@ -123,7 +124,7 @@ impl Gather<'_> {
 
     fn fixed(&mut self, at: f64, span: Span, clearance: [f64; 2], kind: Kind) {
         if self.is_near(at, span) {
-            self.bars.push(Bar::fixed(at, widened(span, self.scene.gauge.noise), clearance, kind));
+            self.segments.push(Segment::fixed(at, widened(span, self.scene.metrics.noise), clearance, kind));
         }
     }
 
@@ -134,41 +135,41 @@ impl Gather<'_> {
     }
 
     fn body(&mut self, body: &Body, is_through: bool) {
-        let (gauge, axis) = (self.scene.gauge, self.axis);
-        self.edges(&body.rect, gauge.margin, if is_through { gauge.margin } else { 0.0 });
+        let (metrics, axis) = (self.scene.metrics, self.axis);
+        self.edges(&body.rect, metrics.margin, if is_through { metrics.margin } else { 0.0 });
         for label in exposed_labels(body) {
-            self.edges(&label, gauge.label_margin, 0.0);
+            self.edges(&label, metrics.label_margin, 0.0);
         }
         for tip in body.tips.iter().filter(|tip| has_stem(self.scene, tip)) {
             let at = tip.point[1 - axis];
             if normal(tip.side) == axis {
-                self.fixed(at, body.stem(tip).span(axis), [gauge.spacing; 2], Kind::Stem);
-            } else if tip.lead.abs() > gauge.noise {
-                let inner = if is_through && tip.lead < 0.0 { gauge.margin } else { 0.0 };
+                self.fixed(at, body.stem(tip).span(axis), [metrics.spacing; 2], Kind::Stem);
+            } else if tip.lead.abs() > metrics.noise {
+                let inner = if is_through && tip.lead < 0.0 { metrics.margin } else { 0.0 };
                 let clearance =
-                    if outward(tip.side) > 0.0 { [inner, gauge.margin] } else { [gauge.margin, inner] };
+                    if outward(tip.side) > 0.0 { [inner, metrics.margin] } else { [metrics.margin, inner] };
                 self.fixed(at, [tip.point[axis]; 2], clearance, Kind::Edge);
             }
         }
     }
 
     fn link(&mut self, index: usize, link: &Link) {
-        let (gauge, axis) = (self.scene.gauge, self.axis);
+        let (metrics, axis) = (self.scene.metrics, self.axis);
         let waypoints = &link.connection.waypoints;
-        let is_held = link.is_locked() || !self.scene.link_atlas.rect(index).meets(&self.scene.loose_area);
+        let is_held = link.is_locked() || !self.scene.link_index.rect(index).meets(&self.scene.loose_area);
         for point in waypoints {
             self.fixed(point[1 - axis], [point[axis]; 2], [0.0; 2], Kind::Edge);
         }
-        for (number, line) in link.lines.iter().enumerate() {
-            let last = line.points.len() - 2;
-            // A leg of a locked line can stop anywhere, with no corner to keep others off.
-            for (place, point) in line.points.iter().enumerate().filter(|_| link.is_locked()) {
-                let legs = line.points[place.saturating_sub(1)..=(place + 1).min(last + 1)].windows(2);
+        for (number, branch) in link.branches.iter().enumerate() {
+            let last = branch.points.len() - 2;
+            // A leg of a locked branch can stop anywhere, with no corner to keep others off.
+            for (place, point) in branch.points.iter().enumerate().filter(|_| link.is_locked()) {
+                let legs = branch.points[place.saturating_sub(1)..=(place + 1).min(last + 1)].windows(2);
                 if !legs.clone().any(|leg| axis_of(leg[0], leg[1]) == Some(axis)) {
-                    self.fixed(point[1 - axis], [point[axis]; 2], [gauge.margin; 2], Kind::Edge);
+                    self.fixed(point[1 - axis], [point[axis]; 2], [metrics.margin; 2], Kind::Edge);
                 }
             }
-            for (start, pair) in line.points.windows(2).enumerate() {
+            for (start, pair) in branch.points.windows(2).enumerate() {
                 let (a, b) = (pair[0], pair[1]);
                 let (at, span) = (a[1 - axis], [lesser(a[axis], b[axis]), greater(a[axis], b[axis])]);
                 if axis_of(a, b) != Some(axis) || !self.is_near(at, span) {
@@ -177,7 +178,7 @@ impl Gather<'_> {
                 let mut is_tip = [start == 0, start == last];
                 let mut range = [f64::NEG_INFINITY, f64::INFINITY];
                 for end in (0..2).filter(|&end| is_tip[end]) {
-                    range = common(range, line.docks[end].span);
+                    range = common(range, branch.attachments[end].span);
                 }
                 if is_held || waypoints.iter().any(|point| point[1 - axis] == at && within(point[axis], span))
                 {
@@ -187,58 +188,66 @@ impl Gather<'_> {
                     is_tip.reverse();
                 }
                 let legs = [self.legs.len(), self.legs.len() + 1];
-                self.legs.push(Leg { link: index, line: number, start, span, is_tip });
-                self.bars.push(Bar {
+                self.legs.push(Leg { link: index, branch: number, start, span, is_tip });
+                self.segments.push(Segment {
                     at,
                     span,
                     range,
-                    clearance: [gauge.spacing; 2],
+                    clearance: [metrics.spacing; 2],
                     kind: Kind::Wire,
                     legs,
                 });
             }
-            for end in (0..2).filter(|&end| !link.is_locked() && link.bodies[end * line.end].is_none()) {
-                let (tip, next) = (line.tip(end), line.points[if end == 0 { 1 } else { last }]);
+            for end in (0..2).filter(|&end| !link.is_locked() && link.bodies[end * branch.end].is_none()) {
+                let (tip, next) = (branch.tip(end), branch.points[if end == 0 { 1 } else { last }]);
                 if axis_of(tip, next) == Some(1 - axis) {
-                    self.fixed(tip[1 - axis], [tip[axis]; 2], [gauge.margin; 2], Kind::Edge);
+                    self.fixed(tip[1 - axis], [tip[axis]; 2], [metrics.margin; 2], Kind::Edge);
                 }
             }
         }
     }
 
-    /// Sorts the bars, and makes one of legs that lie on each other.
-    fn merged(self) -> Bars {
-        let gauge = self.scene.gauge;
-        let mut merged =
-            Bars { bars: Vec::with_capacity(self.bars.len()), legs: Vec::with_capacity(self.legs.len()) };
+    /// Sorts the segments, and makes one of legs that lie on each other.
+    fn merged(self) -> Segments {
+        let metrics = self.scene.metrics;
+        let mut merged = Segments {
+            segments: Vec::with_capacity(self.segments.len()),
+            legs: Vec::with_capacity(self.legs.len()),
+        };
         // The last wire, and where its legs end.
         let mut open: Option<(usize, f64)> = None;
-        for mut bar in sorted(&self.bars, |bar| [bar.at, bar.span[0]]) {
-            if bar.kind != Kind::Wire {
-                merged.bars.push(bar);
+        for mut segment in sorted(&self.segments, |segment| [segment.at, segment.span[0]]) {
+            if segment.kind != Kind::Wire {
+                merged.segments.push(segment);
                 continue;
             }
-            let leg = self.legs[bar.legs[0]];
+            let leg = self.legs[segment.legs[0]];
             // Corners keep apart too, but what lies beyond a wire's end is not its concern.
-            let reach = leg.is_tip.map(|is_tip| if is_tip { gauge.noise } else { 0.499 * gauge.spacing });
-            bar.span = [leg.span[0] - reach[0], leg.span[1] + reach[1]];
-            bar.legs = [merged.legs.len(), merged.legs.len() + 1];
+            let reach =
+                leg.is_tip.map(|is_tip| if is_tip { metrics.noise } else { CORNER_REACH * metrics.spacing });
+            segment.span = [leg.span[0] - reach[0], leg.span[1] + reach[1]];
+            segment.legs = [merged.legs.len(), merged.legs.len() + 1];
             merged.legs.push(leg);
             match open {
-                Some((index, end)) if merged.bars[index].at == bar.at && leg.span[0] <= end => {
-                    let known = &mut merged.bars[index];
-                    known.span = [lesser(known.span[0], bar.span[0]), greater(known.span[1], bar.span[1])];
-                    known.range = common(known.range, bar.range);
-                    known.legs[1] = bar.legs[1];
+                Some((index, end)) if merged.segments[index].at == segment.at && leg.span[0] <= end => {
+                    let known = &mut merged.segments[index];
+                    known.span =
+                        [lesser(known.span[0], segment.span[0]), greater(known.span[1], segment.span[1])];
+                    known.range = common(known.range, segment.range);
+                    known.legs[1] = segment.legs[1];
                     open = Some((index, greater(end, leg.span[1])));
                 }
                 _ => {
-                    open = Some((merged.bars.len(), leg.span[1]));
-                    merged.bars.push(bar);
+                    open = Some((merged.segments.len(), leg.span[1]));
+                    merged.segments.push(segment);
                 }
             }
         }
-        merged.bars.iter_mut().filter(|bar| bar.is_fixed() || !within(bar.at, bar.range)).for_each(Bar::fix);
+        merged
+            .segments
+            .iter_mut()
+            .filter(|segment| segment.is_fixed() || !within(segment.at, segment.range))
+            .for_each(Segment::fix);
         merged
     }
 }

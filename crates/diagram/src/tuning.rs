@@ -1,0 +1,214 @@
+//! Every figure by which the router is tuned, with its reason.
+//!
+//! A price is a length of wire, and a rate a price for each unit of length. Work is in expansions.
+//! The *influence* is the larger of the spacing and the margin. Tolerances for rounding errors are
+//! multiples of `Metrics::noise`, and stand where they are used.
+
+use std::time::Duration;
+
+use blockroute_core::Options;
+
+/// How hard a run tries.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    /// How often a link that is left over may rip up its blockers.
+    pub rip_ups: u32,
+    /// The work of improving: this much, and so much for each link.
+    work: u64,
+    work_per_link: u64,
+    /// Whether a branch that is crammed in looks for a long way round.
+    pub looks_far: bool,
+}
+
+impl Budget {
+    pub fn new(options: &Options) -> Self {
+        let polishes = u64::from(options.polish.unwrap_or(options.effort.choose([false, true, true])));
+        Self {
+            // Two links that rip up each other gain nothing from more turns.
+            rip_ups: options.rip_up.map_or(options.effort.choose([1, 4, 16]), |most| most.min(64)),
+            // The normal effort keeps improving in proportion to the first pass; the best runs until
+            // nothing gains.
+            work: polishes * options.effort.choose([10_000, 30_000, 50_000_000]),
+            work_per_link: polishes * options.effort.choose([1_000, 3_000, 100_000]),
+            looks_far: true,
+        }
+    }
+
+    /// Someone waits for each frame of a drag.
+    pub fn of_frame(self) -> Self {
+        Self { rip_ups: self.rip_ups.min(1), work: 1_000, work_per_link: 500, looks_far: false }
+    }
+
+    /// The work that improving this many links may take.
+    pub fn work_for(&self, links: usize) -> u64 {
+        self.work + self.work_per_link * links as u64
+    }
+}
+
+/// How long after a stop wires are still spaced out, labelled and kept. The check needs the rest of the
+/// second.
+pub const GRACE: Duration = Duration::from_millis(200);
+
+// Distances that follow from the rules.
+
+/// The least gap in spacings, even at a margin of 0: a wire that touched a shape would read as attached
+/// to it.
+pub const LEAST_GAP: f64 = 1.0 / 16.0;
+/// The default of `min_spacing` in spacings, at which wires still read as two.
+pub const SQUEEZE: f64 = 0.4;
+/// The least that it can be, since wires with no gap would lie on each other.
+pub const LEAST_SQUEEZE: f64 = 1.0 / 64.0;
+/// From a wire to a label, in spacings: near enough to show whose it is.
+pub const LABEL_MARGIN: f64 = 0.3;
+/// Things within this many spacings touch. It is well above the rounding errors of any valid diagram.
+pub const NOISE: f64 = 1e-5;
+/// From the corner of a shape to the nearest end, in spacings, so that an end reads as its side's.
+pub const CORNER_INSET: f64 = 0.6;
+/// The most of a side that this takes. Wires that end on the middle halves of a diamond's sides cannot
+/// cross on their way in.
+pub const CORNER_SHARE: f64 = 0.25;
+/// The middle of a side longer than this many spacings does not draw wires to it: nobody sees it.
+pub const LONG_SIDE: f64 = 24.0;
+/// Pins that reach past each other by up to this many influences count as touching: a way round would be
+/// a loop.
+pub const PIN_OVERLAP: f64 = 2.0;
+
+// Prices.
+
+/// In spacings. Even a free bend is not worth making for nothing.
+pub const LEAST_BEND: f64 = 0.1;
+/// What a shared stretch costs, as a share of its length. At 0 a wire would follow any detour.
+pub const SHARED: f64 = 0.15;
+/// A bend where a trunk has one already, as a share of a bend: it adds no corner to the picture.
+pub const BEND_AT_CORNER: f64 = 0.5;
+/// Crossing a branch of the same signal, as a share of a crossing: it misleads less, but looks like a
+/// junction.
+pub const KIN_CROSSING: f64 = 0.3;
+/// Taking a port that has a wire where another could be picked, in crossings: more than most detours.
+pub const TAKEN_PORT: f64 = 4.0;
+/// Ending off the ideal place, as a share of the distance: less than the wire, so that no bend is made
+/// for it.
+pub const OFF_IDEAL: f64 = 0.25;
+/// Leaving a container that holds both ends costs this many borders and bends, for the way out and back.
+pub const NEEDLESS_BORDER: f64 = 2.0;
+/// The rate inside a shape that cannot be avoided, so that a wire leaves by the shortest way.
+pub const IN_SHAPE: f64 = 8.0;
+/// The rate inside a label, and the toll in spacings at each of its edges: as bad as crossing wires.
+pub const IN_LABEL: f64 = 1.0;
+/// See [`IN_LABEL`].
+pub const LABEL_EDGE: f64 = 10.0;
+/// The rate on, and in spacings the toll for passing, what a branch has no right to: a last resort.
+pub const TRESPASS: f64 = 100.0;
+/// The rate for pushing a wire aside, which only breaks ties.
+pub const PUSHING: f64 = 0.02;
+/// The rate for narrowing a channel down to `min_spacing`, which is worth a modest detour.
+pub const NARROWING: f64 = 0.3;
+/// The rate below that, which is worth a way round many times as long.
+pub const CRAMMING: f64 = 8.0;
+/// The dearest rate for crowding, which stays well below trespassing.
+pub const DEAREST: f64 = 40.0;
+/// How far past its ends an edge crowds a wire, in spacings, so that no wire grazes a corner.
+pub const EDGE_OVERHANG: f64 = 0.25;
+
+// The search.
+
+/// How far the first window reaches past the ends, in influences: room to get round their neighbours.
+pub const NEAR: f64 = 4.0;
+/// The farthest that one reaches for a cheaper branch. Few detours beyond it pay.
+pub const FAR: f64 = 20.0;
+/// The same two as shares of a long branch's extent, since its detours grow with it.
+pub const NEAR_SHARE: f64 = 1.0 / 16.0;
+/// See [`NEAR_SHARE`].
+pub const FAR_SHARE: f64 = 0.25;
+/// A window in which nothing is found grows by this factor, so that all earlier ones cost little beside
+/// the last.
+pub const WINDOW_GROWTH: f64 = 4.0;
+/// Past this many states, a search trades a little of its branch's worth for speed.
+pub const LARGE_MAZE: usize = 40_000;
+/// The A* weight of such a search.
+pub const A_STAR_WEIGHT: f32 = 1.3;
+/// The most states of one search, which bounds its memory. Past that, tracks are left out.
+pub const MOST_STATES: f64 = (1 << 23) as f64;
+/// Around an end that seems shut in, this many times as many tracks are added.
+pub const FOCUSED_TRACKS: usize = 2;
+/// How far, in spacings, a track may lie from where a segment wants one, so that one serves several.
+pub const TRACK_TOLERANCE: f64 = 0.7;
+/// A track keeps this share of a narrow gap from both sides, so that its place in the order is plain.
+pub const TRACK_INSET: f64 = 0.15;
+/// Where neither side yields, it stays within this share of the gap from its best place.
+pub const TRACK_PLAY: f64 = 0.1;
+/// Tracks look for their tolls in groups of this many, since neighbours have mostly the same.
+pub const TRACK_GROUP: usize = 16;
+/// The units of cost in a spacing, fine enough to tell the rates apart.
+pub const UNITS: f64 = 32.0;
+/// The most units across a maze, which keeps the queue small.
+pub const MOST_UNITS: f64 = 40_000.0;
+/// Past this many boxes of exits, the estimate takes the one around them all: each costs time at every node.
+pub const MOST_BOXES: usize = 8;
+/// The work of pricing a branch, and more for each wire near it: what takes as long as so many expansions.
+pub const APPRAISAL_WORK: [u64; 2] = [100, 10];
+/// The same for preparing a search, and for each toll.
+pub const SEARCH_WORK: [u64; 2] = [200, 2];
+/// The steps that are priced in the time of one expansion.
+pub const STEPS_PER_EXPANSION: u64 = 8;
+
+// Improving.
+
+/// A new wire must be cheaper than the old one by this many spacings, or wires would move for nothing
+/// visible.
+pub const LEAST_GAIN: f64 = 0.3;
+/// A wire within this many spacings of its plain price is left alone: a search could gain no more.
+pub const GOOD_ENOUGH: f64 = 1.0;
+/// Wires within this many spacings are partners: just over one, to take in the next track.
+pub const PARTNER_REACH: f64 = 1.01;
+/// A wire with more partners than this is tried with none of them, since so large a group seldom gains.
+pub const MOST_PARTNERS: usize = 6;
+/// Prices are estimates, so two wires could take turns to gain for ever.
+pub const MOST_GAINS: u32 = 3;
+
+// Nudging.
+
+/// The shares of their gaps that the segments of a narrow channel try, in 80ths: steps too small to see.
+pub const GAP_SHARES: [u8; 20] =
+    [76, 72, 68, 64, 60, 56, 52, 48, 44, 40, 36, 32, 28, 24, 20, 16, 12, 8, 4, 1];
+/// The distance, in influences, within which wires are pushed aside for a new one. Farther ones hold still.
+pub const PUSH_REACH: f64 = 4.0;
+/// How far past its corner a segment bears on others, in spacings: just under half, so that two corners a
+/// spacing apart are free of each other.
+pub const CORNER_REACH: f64 = 0.499;
+/// An arm with another wire within this many spacings of it is best kept short.
+pub const CRAMPED: f64 = 0.75;
+
+// Labels. Their costs are distances from a label's place along its wire.
+
+/// The places tried along each leg, as shares of the room on it, the middle first.
+pub const STATIONS: [f64; 9] = [0.5, 0.375, 0.625, 0.25, 0.75, 0.125, 0.875, 0.0, 1.0];
+/// Where no place beside the wire is clear, this many half spacings away are tried. Farther off, it has
+/// no owner.
+pub const MOST_STEPS_AWAY: u32 = 6;
+/// For each unit of distance from the wire, which blurs whose label it is far more than a shift along it.
+pub const LABEL_AWAY: f64 = 20.0;
+/// For each unit by which a label is longer than its leg.
+pub const LABEL_OVERHANG: f64 = 2.0;
+/// In spacings, for each other wire on a shared stretch: the label could be any of theirs.
+pub const LABEL_SHARER: f64 = 20.0;
+/// For each unit that it covers of something, which outweighs all else.
+pub const COVERING: f64 = 1e4;
+
+// The editor and the proofs.
+
+/// How far past an edit wires may be pushed aside, in influences. The rest of the drawing holds still.
+pub const LOOSE_REACH: f64 = 2.0;
+/// How far from an edit a link without a wire gets another try, in influences. A tidy tries them all.
+pub const WAKING_REACH: f64 = 30.0;
+/// Past this many links, no smaller set that must cross is sought: each takes a planarity test.
+pub const MOST_TO_PRUNE: usize = 500;
+
+// The index of rectangles.
+
+/// The width of its smallest tiles, in spacings: about that of a few shapes.
+pub const TILE: f64 = 32.0;
+/// The tiles of each level are this many times as wide as those of the one below, so that levels are few.
+pub const TILE_GROWTH: f64 = 4.0;
+/// Looking a tile up takes as long as testing this many rectangles.
+pub const TESTS_PER_TILE: f64 = 8.0;
