@@ -13,6 +13,8 @@ use blockroute_core::Options;
 pub struct Budget {
     /// How often a link that is left over may rip up its blockers.
     pub rip_ups: u32,
+    /// The most candidates for one that is still left over, of which ripping up is the first.
+    pub candidates: u32,
     /// The work of improving: this much, and so much for each link.
     work: u64,
     work_per_link: u64,
@@ -26,6 +28,12 @@ impl Budget {
         Self {
             // Two links that rip up each other gain nothing from more turns.
             rip_ups: options.rip_up.map_or(options.effort.choose([1, 4, 16]), |most| most.min(64)),
+            // One race at the normal effort, and sixteen at the best.
+            candidates: options.candidates.unwrap_or(options.effort.choose([
+                1,
+                1 + SIDE_BY_SIDE,
+                1 + 16 * SIDE_BY_SIDE,
+            ])),
             // The normal effort keeps improving in proportion to the first pass; the best runs until
             // nothing gains.
             work: polishes * options.effort.choose([10_000, 30_000, 50_000_000]),
@@ -36,7 +44,19 @@ impl Budget {
 
     /// Someone waits for each frame of a drag.
     pub fn of_frame(self) -> Self {
-        Self { rip_ups: self.rip_ups.min(1), work: 1_000, work_per_link: 500, looks_far: false }
+        Self {
+            rip_ups: self.rip_ups.min(1),
+            candidates: 1,
+            work: 1_000,
+            work_per_link: 500,
+            looks_far: false,
+        }
+    }
+
+    /// The work that candidates may take: for each race as much as the run has so far, so that a
+    /// diagram that cannot be finished takes only a few times as long, and enough for any small one.
+    pub fn work_for_candidates(&self, so_far: u64) -> u64 {
+        so_far.max(300_000).saturating_mul(self.candidates.saturating_sub(1).div_ceil(SIDE_BY_SIDE).into())
     }
 
     /// The work that improving this many links may take.
@@ -151,6 +171,15 @@ pub const APPRAISAL_WORK: [u64; 2] = [100, 10];
 pub const SEARCH_WORK: [u64; 2] = [200, 2];
 /// The steps that are priced in the time of one expansion.
 pub const STEPS_PER_EXPANSION: u64 = 8;
+
+// Candidates.
+
+/// The candidates of one race. It is fixed, so that the threads change no wire.
+pub const SIDE_BY_SIDE: u32 = 4;
+/// How often a candidate lays its wires before it gives up. A fresh order is then the better bet.
+pub const CANDIDATE_PASSES: u32 = 4;
+/// The most wires that it lifts besides the blockers: the more there are, the likelier one is lost.
+pub const MOST_BYSTANDERS: usize = 16;
 
 // Improving.
 

@@ -1,6 +1,7 @@
 //! The stages of a run: lay each wire, repair those left over, improve, space out, and label.
 
 pub mod audit;
+mod candidates;
 pub mod clock;
 pub mod export;
 mod fallback;

@@ -16,8 +16,8 @@ use crate::validated::scene::Scene;
 use crate::search::cost_map::Leeway;
 
 /// Gives each link that has no wire, and each that loses its own, up to `tries` turns. Those that
-/// are still left over get a diagnosis.
-pub fn repair(router: &mut Router, links: &[usize], tries: u32) {
+/// are still left over get a diagnosis, and are given back.
+pub fn repair(router: &mut Router, links: &[usize], tries: u32) -> Vec<usize> {
     let mut random = fastrand::Rng::with_seed(router.options.seed);
     let (mut waiting, mut turns) =
         (links.iter().copied().collect::<VecDeque<_>>(), HashMap::<usize, u32>::default());
@@ -36,13 +36,16 @@ pub fn repair(router: &mut Router, links: &[usize], tries: u32) {
             waiting.extend(displace(router, link, &blockers));
         }
     }
+    let mut left_over = Vec::new();
     for link in distinct(&[links, &tried, waiting.make_contiguous()].concat()) {
         if !router.scene.links[link].is_routed() && (router.clock.must_stop() || !router.route(link)) {
             let diagnosis =
                 if router.clock.must_stop() { (Reason::Stopped, Vec::new()) } else { diagnose(router, link) };
             router.diagnoses.insert(link, diagnosis);
+            left_over.push(link);
         }
     }
+    left_over
 }
 
 /// Lays a link before its blockers, unless the priorities lost are worse than its own. Gives the losers.

@@ -2,6 +2,7 @@
 
 use blockroute_core::{Options, Order, Stage, shuffle};
 
+use super::candidates::race_candidates;
 use super::improve::{Scope, improve};
 use super::repair::repair;
 use super::router::Router;
@@ -30,7 +31,11 @@ pub fn complete(router: &mut Router, links: &[usize], budget: Budget, scope: Sco
     }
     if !left_over.is_empty() {
         router.clock.monitor.enter(Stage::Repair);
-        repair(router, &left_over, budget.rip_ups);
+        left_over = repair(router, &left_over, budget.rip_ups);
+        if race_candidates(router, &left_over, budget) {
+            // The rest may fit now, or have other blockers.
+            repair(router, &left_over, 0);
+        }
     }
     router.clock.monitor.enter(Stage::Polish);
     improve(router, &order, budget.work_for(links.len()), scope);
