@@ -26,6 +26,8 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: apt-get update && apt-get install -y python3-venv
       - run: .ci/run
+      - run: npm run test:apps
+        working-directory: crates/wasm
 
   systems:
     strategy:

@@ -1,4 +1,5 @@
-// Builds the package into dist/. `node build.js diagram` builds that module alone, and keeps the others.
+// Builds the package into dist/. `node build.js diagram` builds that module alone, and keeps the others;
+// `node build.js js` keeps all three.
 
 import { execSync } from "node:child_process";
 import {
@@ -51,10 +52,19 @@ export const init = native.init(() => import("./${name}/packed.js").then(unpack)
   console.log(`${module}: ${Math.round(packed.length / 1000)} KB gzipped`);
 }
 
+/** The worker starts from text, so that no bundler has to find its files. */
+async function packWorker() {
+  const esbuild = await import("esbuild");
+  const options = { bundle: true, minify: true, target: "es2022", write: false };
+  const { outputFiles } = await esbuild.build({ entryPoints: ["dist/worker/thread.js"], ...options });
+  writeFileSync("dist/worker/source.js", `export const source = ${JSON.stringify(outputFiles[0].text)};\n`);
+}
+
 const chosen = process.argv.slice(2);
 if (!existsSync("node_modules")) run("npm ci --include=dev");
 if (chosen.length === 0) rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist/blockroute", { recursive: true });
-for (const name of chosen.length === 0 ? MODULES : chosen) build(name);
+for (const name of chosen.length === 0 ? MODULES : chosen) if (name !== "js") build(name);
 run("npm exec --no -- tsc");
+await packWorker();
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../../${licence}`, `dist/${licence}`);

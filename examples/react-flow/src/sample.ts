@@ -37,3 +37,10 @@ export const initialEdges: Edge[] = [
   edge("Cache", "Notify"),
   edge("Notify", "Fetch", "retry"),
 ];
+
+/** New nodes fill rows below the first ones. */
+export function nextNode(nodes: Node[]): Node {
+  let count = 0;
+  while (nodes.some(({ id }) => id === `Step ${count + 1}`)) count++;
+  return node(`Step ${count + 1}`, 230 * (count % 4), 420 + 80 * Math.floor(count / 4));
+}
