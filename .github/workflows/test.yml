@@ -17,7 +17,7 @@ jobs:
   everything:
     runs-on: ubuntu-latest
     container: rust:1.95-bookworm
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -26,7 +26,7 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: apt-get update && apt-get install -y python3-venv
       - run: .ci/run
-      - run: npm run test:apps
+      - run: npm run test:apps && TEST_BROWSER=firefox npm test
         working-directory: crates/wasm
 
   systems:

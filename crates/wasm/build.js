@@ -1,4 +1,5 @@
-// Builds the package into dist/. `node build.js diagram` builds that module alone, and keeps the others;
+// Builds the package into dist/, and the manual that the playground links to.
+// `node build.js diagram` builds that module alone, and keeps the others;
 // `node build.js js` keeps all three.
 
 import { execSync } from "node:child_process";
@@ -68,3 +69,6 @@ for (const name of chosen.length === 0 ? MODULES : chosen) if (name !== "js") bu
 run("npm exec --no -- tsc");
 await packWorker();
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../../${licence}`, `dist/${licence}`);
+// It needs the packages that were installed above.
+const { renderManual } = await import("./site/manual.js");
+renderManual("../../examples/playground/manual", "../../../");

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
-import { launchChromium, serve } from "./support/browser.js";
+import { launch, serve } from "./support/browser.js";
 import { design } from "./support/design.js";
 import { examples, project } from "./support/packed.js";
 import { root } from "./support/repository.js";
@@ -15,7 +15,7 @@ import { root } from "./support/repository.js";
 const cwd = project();
 const write = (name, text) => writeFileSync(join(cwd, name), text);
 const node = (...words) => execFileSync("node", words, { cwd, encoding: "utf8" });
-const browser = await launchChromium();
+const browser = await launch();
 after(() => browser.close());
 
 write("main.js", examples("README.md")[0]);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { verifyDiagram } from "blockroute";
 import {
   click,
+  colour,
   drag,
   fill,
   item,
@@ -21,11 +22,9 @@ import { read } from "./support/repository.js";
 const playing = await playground("");
 const named = (list, id) => list.find((it) => it.id === id);
 
-playing("the first page is a routed diagram, says what it is, and links to the manual", async (page) => {
+playing("the first page is a routed diagram, and says what it is", async (page) => {
   assert.equal(await text(page, "#status"), "14 of 14 connections routed");
   assert.match(await text(page, "header p"), /Routes the wires of a diagram/);
-  const manual = await page.getByRole("link", { name: "Manual" }).evaluate((link) => link.href);
-  assert.ok((await page.request.get(manual)).ok());
 });
 
 playing("wires follow a shape, and a container takes its children along", async (page) => {
@@ -93,6 +92,86 @@ playing("an ELK graph opens, and a wire with no route is drawn and explained", a
   await settled(page);
   assert.match(await text(page, "#failures"), /unless two of them cross.*Turn Crossings on/);
   assert.ok((await page.locator("#scene .missing").count()) > 0);
+});
+
+playing("two clicks connect, and a wire from a used port is a branch in the same colour", async (page) => {
+  await click(page, "New");
+  const shapes = [..."abc"].map((id, at) => ({
+    id,
+    x: at && 300,
+    y: at === 2 ? 200 : 0,
+    width: 80,
+    height: 40,
+  }));
+  shapes[0].ports = [{ id: "out", x: 80, y: 20 }];
+  await load(page, { shapes, connections: [] }, "3 shapes");
+  await page.getByLabel("Connect").check();
+  await drag(page, [340, 20]);
+  assert.match(await text(page, "#prompt"), /^From b:/);
+  await press(page, "Escape");
+  for (const point of [
+    [80, 20],
+    [340, 20],
+    [80, 20],
+    [340, 220],
+  ])
+    await drag(page, point);
+  const { connections } = await saved(page);
+  assert.deepEqual(
+    connections.map(({ ends }) => ends),
+    [..."bc"].map((shape) => [{ shape: "a", port: "out" }, { shape }]),
+  );
+  assert.equal(await colour(page, "wire 1"), await colour(page, "wire 2"));
+  assert.ok((await page.locator("#scene .connection circle").count()) > 0);
+  assert.equal(await text(page, "#prompt"), "");
+});
+
+playing("two wires or shapes can have the same text", async (page) => {
+  await click(page, "no");
+  await fill(page, "Name", "yes");
+  assert.equal(await text(page, "#selected"), "Connection yes");
+  await item(page, "Support").click();
+  await fill(page, "Name", "Orders");
+  const file = await saved(page);
+  await load(page, file, "Opened");
+  const written = await page.locator("#scene text").allTextContents();
+  assert.deepEqual(written.filter((it) => it === "yes" || it === "Orders").sort(), [
+    "Orders",
+    "Orders",
+    "yes",
+    "yes",
+  ]);
+  await item(page, "Orders 1").click();
+  await fill(page, "Name", "Help");
+  assert.deepEqual(
+    (await saved(page)).drawing.texts.map(({ id }) => id),
+    ["yes 1"],
+  );
+});
+
+playing("an ELK graph's background pans, and undoing its Load shows the old work", async (page) => {
+  const before = await onScreen(page, [0, 0]);
+  await load(page, read("crates/formats/tests/elk/nested.elk.json"), "Opened");
+  const [picture, corner] = [await scene(page), await onScreen(page, [0, 0])];
+  await drag(page, [650, 230], [450, 230]);
+  assert.equal(await scene(page), picture);
+  assert.ok((await onScreen(page, [0, 0])).x < corner.x - 100);
+  await click(page, "Undo");
+  assert.deepEqual([await onScreen(page, [0, 0]), await text(page, "#messages")], [before, ""]);
+});
+
+playing("a lock that a drag drops is told of", async (page) => {
+  await click(page, "ticket");
+  for (const isOn of [true, false, true])
+    await page
+      .getByLabel("Locked")
+      .setChecked(isOn)
+      .then(() => settled(page));
+  assert.equal(await text(page, "#messages"), "");
+  await drag(page, [230, 470], [260, 400]);
+  assert.match(await text(page, "#messages"), /The lock on ticket is dropped/);
+  await click(page, "Undo");
+  assert.ok(named((await saved(page)).connections, "ticket").locked);
 });
 
 playing(

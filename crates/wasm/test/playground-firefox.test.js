@@ -1,36 +1,24 @@
+// A short visit to each page. `TEST_BROWSER=firefox npm test` runs all the tests there.
+
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { launchFirefox, serve } from "./support/browser.js";
-import { DESKTOP, drag, scene, settled, text } from "./support/playground.js";
-import { root } from "./support/repository.js";
+import { click, drag, playground, scene, settled, text } from "./support/playground.js";
 
-test("in Firefox each page routes, and a drag is followed and undone", async (t) => {
-  const browser = await launchFirefox();
-  if (!browser) return t.skip("Firefox is not installed");
-  const [server, page, errors] = [await serve(root), await browser.newPage(), []];
-  t.after(() => Promise.all([browser.close(), server.close()]));
-  page.on("pageerror", (error) => errors.push(error));
-  await page.setViewport(DESKTOP.viewport);
-  const open = (file) => page.goto(`${server.url}examples/playground/${file}`).then(() => settled(page));
+const playing = await playground("", "firefox");
 
-  for (const [file, from, to] of [
-    ["", [230, 470], [260, 400]],
-    ["grid.html", [8, 22], [10, 26]],
+playing("in Firefox each page routes, and a drag is followed and undone", async (page) => {
+  for (const [next, from, to] of [
+    ["grid.html", [230, 470], [260, 400]],
+    ["pcb.html", [8, 22], [10, 26]],
   ]) {
-    await open(file);
     assert.match(await text(page, "#status"), /^(1\d) of \1 /);
     const before = await scene(page);
     await drag(page, from, to);
     assert.notEqual(await scene(page), before);
-    if (process.env.SCREENSHOTS)
-      await page.screenshot({ path: `${process.env.SCREENSHOTS}/firefox ${file}.png` });
-    await page.click("#undo");
-    await settled(page);
+    await click(page, "Undo");
     assert.equal(await scene(page), before);
+    await page.goto(new URL(next, page.url()).href);
+    await settled(page);
   }
-  await open("pcb.html");
   await page.click("#sample");
-  await page.waitForSelector("[data-layer]");
-  assert.match(await text(page, "#status"), /^(\d+) of \1 connections/);
-  assert.deepEqual(errors, []);
+  await page.getByText(/^(\d+) of \1 connections/).waitFor();
 });

@@ -6,6 +6,8 @@ import {
   drag,
   fill,
   finished,
+  focused,
+  holdNextRequest,
   item,
   load,
   onScreen,
@@ -108,20 +110,33 @@ playing("a board of one's own gets a size, names and ports", async (page) => {
 });
 
 playing("without crossings it shows the proved cause, and a second layer helps", async (page) => {
+  const places = () =>
+    page.$$eval("#toolbar button, #run, #afresh", (all) =>
+      all.map((it) => it.getBoundingClientRect().toJSON()),
+    );
+  const before = await places();
   await page.getByLabel("Crossings").uncheck();
   await settled(page);
+  assert.deepEqual(await places(), before);
   assert.match(
     await page.locator("#failures button").first().textContent(),
     /unless two of them cross.*add a layer/,
   );
   assert.ok((await page.locator("#marks .rival").count()) > 0);
+
+  // An edit is answered before the missing wires are tried again at length.
+  await holdNextRequest(page);
+  await item(page, "Reset").click();
+  await page.keyboard.press("ArrowDown");
+  assert.ok((await page.evaluate("release()")).seconds < 0.2);
+  await settled(page);
   await fill(page, "Layers", "2");
   await finished(page);
   assert.equal(await text(page, "#status"), "13 of 13 nets routed");
   assert.ok((await page.locator(".hole").count()) > 0);
 });
 
-playing("bad input gets a message that stays, and loses nothing", async (page) => {
+playing("bad input gets one message, until the next change, and loses nothing", async (page) => {
   const before = await scene(page);
   await load(page, "{", "mine.json: it is not JSON");
   await load(page, '{"board": {"width": "wide"}}', "mine.json: problem.board.width");
@@ -138,10 +153,35 @@ playing("bad input gets a message that stays, and loses nothing", async (page) =
   await fill(page, "Layers", "");
   assert.match(await text(page, "#messages"), /Layers: expected a whole number from 1 to 64/);
   assert.deepEqual([await scene(page), await page.getByLabel("Layers").inputValue()], [before, "1"]);
+  assert.equal(await page.getByRole("alert").count(), 1);
   await drag(page, [8, 22], [9, 22]);
-  assert.equal(await page.getByRole("alert").count(), 5);
-  await page.getByLabel("Close").first().click();
-  assert.equal(await page.getByRole("alert").count(), 4);
+  assert.equal(await page.getByRole("alert").count(), 0);
+  await load(page, "{", "mine.json: it is not JSON");
+  await load(page, computer, "Opened");
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
+
+playing("keys add what the tool adds, and connect ports; a used port gets a branch", async (page) => {
+  const blocks = [..."abc"].map((id, at) => ({
+    id,
+    x: at ? 30 : 2,
+    y: at === 2 ? 20 : 4,
+    width: 6,
+    height: 4,
+  }));
+  blocks[0].ports = [{ id: "out", side: "east", offset: 1 }];
+  await load(page, { board: { width: 60, height: 40 }, blocks, nets: [] }, "0 of 0");
+  await page.focus("#board");
+  await press(page, "n", "o", "c", "n", "c", "n", "o", "c", "n", "n", "c");
+  await page.getByLabel("Add obstacle").focus();
+  await press(page, "Space", "a");
+  const { nets, obstacles } = await saved(page);
+  const terminals = [{ block: "a", port: "out" }, { block: "b" }, { block: "c" }];
+  assert.deepEqual([nets, obstacles.length], [[{ id: "net 1", terminals }], 1]);
+  assert.equal(await page.locator("#scene .dot").count(), 1);
+  await page.focus("#remove");
+  await press(page, "Enter");
+  assert.equal(await focused(page), "remove");
 });
 
 playing("names stay text", async (page) => {
@@ -176,8 +216,23 @@ playing(
         this.postMessage({ ...request, seconds: 0 });
       };
     });
-    await load(page, cli("generate --size 500x500 --nets 1600"), "The time limit stopped the router");
-    assert.match(await text(page, "#failures"), /had no wire yet at the time limit/);
+    await load(page, cli("generate --size 500x500 --nets 1600"), "The router was stopped");
+    assert.match(await text(page, "#failures"), /has no wire yet/);
+
+    // Each of these is held back until the page has asked it to stop.
+    for (const interrupt of [() => page.keyboard.press("Enter"), () => page.keyboard.press("Control+z")]) {
+      await holdNextRequest(page);
+      await page.focus("#run");
+      await page.keyboard.press("Enter");
+      assert.equal(await text(page, "#run"), "Stop");
+      await interrupt();
+      await page.evaluate("release()");
+      await settled(page);
+      assert.equal(await focused(page), "run");
+    }
+    assert.equal(await text(page, "#status"), "13 of 13 nets routed");
+    await click(page, "Redo");
+    assert.equal(await text(page, "#run"), "Carry on");
     await finished(page);
     assert.equal(await text(page, "#status"), "1,600 of 1,600 nets routed");
 
@@ -224,6 +279,16 @@ playing(
     const { y, height } = await page.locator("#failures button").first().boundingBox();
     assert.ok(y + height < PHONE.viewport.height);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+
+    for (const viewport of [PHONE.viewport, { width: 667, height: 320 }]) {
+      await page.setViewportSize(viewport);
+      await page.locator("aside").evaluate((panel) => panel.scrollTo(0, 1e4));
+      for (const part of ["#run", "#status"]) {
+        const { y, height } = await page.locator(part).boundingBox();
+        assert.ok(y > 0 && y + height < viewport.height);
+      }
+      assert.ok((await page.locator("main").boundingBox()).height > 230);
+    }
   },
   PHONE,
 );

@@ -1,6 +1,20 @@
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { design, session } from "./support/design.js";
-import { click, download, load, PHONE, playground, settled, text } from "./support/playground.js";
+import {
+  click,
+  download,
+  focused,
+  holdNextRequest,
+  load,
+  PHONE,
+  playground,
+  press,
+  settled,
+  text,
+} from "./support/playground.js";
 
 const playing = await playground("pcb.html");
 
@@ -10,7 +24,7 @@ const stopNextRun = (page) =>
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (request) {
       Worker.prototype.postMessage = post;
-      document.getElementById("stop").click();
+      document.getElementById("run").click();
       this.postMessage(request);
     };
   });
@@ -42,8 +56,17 @@ playing(
     await stopNextRun(page);
     await load(page, design, "The router was stopped", "mine.dsn");
     assert.match(await page.locator("#failures button").first().textContent(), /stopped first/);
-    await page.locator("#failures button").first().click();
-    await click(page, "Route again");
+    const [made, all] = (await text(page, "#status")).match(/\d+/g);
+    assert.equal(await page.locator("#failures button").count(), all - made);
+    await page.locator("#failures button").last().click();
+    assert.equal(await page.locator("#failures li:last-child [aria-pressed=true]").count(), 1);
+    const [mark, board] = await Promise.all(
+      ["#marks path", "#board"].map((it) => page.locator(it).boundingBox()),
+    );
+    assert.ok(mark.x > board.x && mark.x + mark.width < board.x + board.width && mark.y > board.y);
+    await page.focus("#run");
+    await press(page, "Enter");
+    assert.deepEqual([await focused(page), await page.locator("#marks *").count()], ["run", 0]);
     assert.match(await text(page, "#status"), /^(\d+) of \1 /);
   },
   PHONE,
@@ -60,13 +83,7 @@ playing("a finished routing outlasts a second run that is stopped", async (page)
 
 playing("a wrong file is named, and the run goes on", async (page) => {
   // The first run's work is held back until the wrong file has been refused.
-  await page.evaluate(() => {
-    const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (request) {
-      Worker.prototype.postMessage = post;
-      window.release = () => this.postMessage(request);
-    };
-  });
+  await holdNextRequest(page);
   await page.click("#sample");
   await page.waitForFunction(() => window.release);
   await page.setInputFiles("#file", {
@@ -75,8 +92,31 @@ playing("a wrong file is named, and the run goes on", async (page) => {
     buffer: Buffer.from("milk"),
   });
   await page.getByText("notes.txt: ").waitFor();
-  assert.ok(await page.locator("#stop").isVisible());
+  assert.equal(await text(page, "#run"), "Stop");
   await page.evaluate(() => window.release());
   await settled(page);
   assert.equal(await download(page, "#save"), session());
 });
+
+playing(
+  "a board has its name, outlasts its file and a reload, and is painted afresh when zoomed",
+  async (page) => {
+    const folder = mkdtempSync(join(tmpdir(), "blockroute-"));
+    writeFileSync(join(folder, "lamp.dsn"), design);
+    await page.setInputFiles("#file", join(folder, "lamp.dsn"));
+    await page.getByText("32 of 32").waitFor();
+    rmSync(folder, { recursive: true });
+    await page.selectOption("#effort", "draft");
+    await click(page, "Route again");
+    await page.reload();
+    await settled(page);
+    assert.deepEqual([await text(page, "#name"), await page.inputValue("#effort")], ["lamp.dsn", "draft"]);
+    assert.equal(await download(page, "#save"), session("--effort", "draft"));
+
+    await page.focus("#board");
+    await press(page, ..."++++++++", "ArrowLeft");
+    await page.waitForFunction(
+      () => getComputedStyle(document.getElementById("sheet")).willChange === "auto",
+    );
+  },
+);

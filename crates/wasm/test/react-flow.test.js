@@ -6,13 +6,13 @@ import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import * as esbuild from "esbuild";
-import { launchChromium, serve } from "./support/browser.js";
+import { launch, serve } from "./support/browser.js";
 import { openFlow } from "./support/flow.js";
 import { project } from "./support/packed.js";
 import { root } from "./support/repository.js";
 
 const cwd = project();
-const [server, browser] = await Promise.all([serve(cwd), launchChromium()]);
+const [server, browser] = await Promise.all([serve(cwd), launch()]);
 after(() => Promise.all([server.close(), browser.close()]));
 copyFileSync(join(import.meta.dirname, "support/flow-page.jsx"), join(cwd, "page.jsx"));
 copyFileSync(join(cwd, "node_modules/blockroute/dist/blockroute/diagram.wasm"), join(cwd, "diagram.wasm"));
@@ -183,10 +183,11 @@ test("edges are plain, and one error says why, where routing cannot be done", as
   }
 });
 
-test("the worker answers every call, moves only what must move, and outlives a refusal", async (t) => {
+test("with no bundler, the worker answers every call, moves only what must move, and outlives a refusal", async (t) => {
   const { page } = await open(t, 13);
   const seen = await page.evaluate(async () => {
-    const worker = new window.DiagramWorker({ wasm: "diagram.wasm" });
+    const { DiagramWorker } = await import("/node_modules/blockroute/dist/worker.js");
+    const worker = new DiagramWorker();
     const shape = (id, x, y) => ({ id, x, y, width: 40, height: 40 });
     const connections = ["ab", "cd"].map((id) => ({ id, ends: [...id].map((shape) => ({ shape })) }));
     const at = (x) => ({

@@ -36,6 +36,17 @@ export const part = (id) => /** @type {HTMLInputElement} */ (document.getElement
 export const button = (text, onclick, properties = {}) =>
   html("button", { type: "button", onclick, ...properties }, text);
 
+/** Unlike a button that is `disabled`, this one keeps the focus. It does nothing while it is off. @param {HTMLElement} control @param {boolean} isOn */
+export function enable(control, isOn) {
+  control.ariaDisabled = String(!isOn);
+  control.addEventListener("click", ignoreWhileOff, { capture: true });
+}
+
+/** @param {Event} event */
+function ignoreWhileOff(event) {
+  if (/** @type {Element} */ (event.currentTarget).ariaDisabled === "true") event.stopImmediatePropagation();
+}
+
 /** A patch of colour before a name. @param {string} colour */
 export function swatch(colour) {
   const patch = html("i", { className: "swatch" });

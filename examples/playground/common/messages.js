@@ -1,4 +1,4 @@
-// Messages above the board. An error stays until it is closed.
+// Messages above the board: the last error and the last note. Both go when the work changes.
 
 import { button, html, part } from "./dom.js";
 
@@ -6,12 +6,17 @@ const NOTE_MILLISECONDS = 8000;
 
 /** @param {string} text @param {"alert" | "status"} role */
 function show(text, role) {
-  const list = part("messages");
-  for (const old of [...list.children]) if (old.firstChild?.textContent === text) old.remove();
-  const close = button("×", () => message.remove(), { ariaLabel: "Close" });
+  dismiss(part("messages").querySelector(`[role=${role}]`));
+  const close = button("×", () => dismiss(message), { ariaLabel: "Close" });
   const message = html("div", { role }, html("p", {}, text), close);
-  list.append(message);
+  part("messages").append(message);
   return message;
+}
+
+/** @param {Element | null} message */
+function dismiss(message) {
+  if (message?.contains(document.activeElement)) part("board").focus();
+  message?.remove();
 }
 
 /** @param {string} text */
@@ -22,5 +27,9 @@ export function warn(text) {
 /** @param {string} text */
 export function note(text) {
   const message = show(text, "status");
-  setTimeout(() => message.remove(), NOTE_MILLISECONDS);
+  setTimeout(() => dismiss(message), NOTE_MILLISECONDS);
+}
+
+export function clearMessages() {
+  for (const message of [...part("messages").children]) dismiss(message);
 }

@@ -7,10 +7,15 @@ import { button, html, svg } from "./dom.js";
 const MARGIN = 24;
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 60;
+/** A pan is over after so long without a move. */
+const REST_MILLISECONDS = 250;
 /** @type {Record<string, Point>} */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** Panning moves a layer of the browser's, so it repaints nothing, however much the picture holds. */
+/**
+ * Panning moves a layer of the browser's, so it repaints nothing, however much the picture holds. At rest there is
+ * no layer, since the browser paints a large one coarsely.
+ */
 export class View {
   /** What is put here is in the picture's own units. */
   world = svg("g");
@@ -21,6 +26,7 @@ export class View {
   #origin = [0, 0];
   #fittedScale = 1;
   #isFitted = true;
+  #rest = 0;
   #stage;
   #bounds;
   #moved;
@@ -102,6 +108,9 @@ export class View {
 
   /** @param {Point} origin @param {number} scale */
   #set(origin, scale) {
+    this.#sheet.style.willChange = scale === this.scale ? "transform" : "";
+    clearTimeout(this.#rest);
+    this.#rest = setTimeout(() => this.#sheet.style.removeProperty("will-change"), REST_MILLISECONDS);
     if (scale !== this.scale) this.world.setAttribute("transform", `scale(${scale})`);
     [this.#origin, this.scale, this.#isFitted] = [origin, scale, false];
     const { clientWidth, clientHeight } = this.#stage;

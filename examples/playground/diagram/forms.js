@@ -66,7 +66,7 @@ export function settings({ rules = {} }) {
 /** @param {Ref} selected @param {Draft} state @returns {Field[][]} */
 export function properties({ kind, id }, state) {
   if (kind !== "shape" && kind !== "connection") return [];
-  const own = kind === "shape" ? shapeProperties(id, state.model) : connectionProperties(id, state);
+  const own = kind === "shape" ? shapeProperties(id, state) : connectionProperties(id, state);
   return [...own, ...textProperties({ kind, id }, state)];
 }
 
@@ -82,6 +82,38 @@ function textProperties(item, state) {
   );
 }
 
+/**
+ * The field for an item's name. That is its id too, unless another has it: then the name is kept with the texts.
+ * @param {Ref} item @param {Draft} state @param {(draft: Draft, id: string, name: string) => void} setId @returns {Field}
+ */
+function nameField(item, state, setId) {
+  /** @param {AnyDiagram} model @param {string} name */
+  const idFor = ({ shapes, connections }, name) => {
+    const others = (item.kind === "shape" ? shapes : connections).filter(({ id }) => id !== item.id);
+    return others.some(({ id }) => id === name) ? freshId(name, others) : name;
+  };
+  let id = item.id;
+  return {
+    label: "Name",
+    value: textsOn(item, state)?.name ?? item.id,
+    renames: () => id,
+    set(draft, name) {
+      id = idFor(draft.model, name);
+      setId(draft, id, name);
+      const own = {
+        boxed: [],
+        loose: [],
+        ...textsOn(item, draft),
+        kind: item.kind,
+        id,
+        name: id === name ? undefined : name,
+      };
+      const isNeeded = own.name !== undefined || own.boxed.length + own.loose.length > 0 || own.ports?.length;
+      draft.texts = [...(draft.texts ?? []).filter((it) => !isSame(it, item)), ...(isNeeded ? [own] : [])];
+    },
+  };
+}
+
 /** @param {AnyDiagram} model @param {string} id @returns {End[]} */
 function endsOn(model, id) {
   return model.connections
@@ -89,17 +121,16 @@ function endsOn(model, id) {
     .flatMap((end) => ("shape" in end && end.shape === id ? end : []));
 }
 
-/** @param {string} id @param {AnyDiagram} model @returns {Field[][]} */
-function shapeProperties(id, model) {
+/** @param {string} id @param {Draft} state @returns {Field[][]} */
+function shapeProperties(id, state) {
+  const { model } = state;
   /** @param {AnyDiagram} diagram */
   const find = (diagram) => /** @type {AnyShape} */ (diagram.shapes.find((shape) => shape.id === id));
   const { x, y, width, height, outline = "rectangle", ports = [] } = find(model);
-  /** @type {Field["set"]} */
-  const rename = (draft, name) => {
-    for (const end of endsOn(draft.model, id)) end.shape = name;
-    find(draft.model).id = name;
-    Object.assign(textsOn({ kind: "shape", id }, draft) ?? {}, { id: name });
-  };
+  const name = nameField({ kind: "shape", id }, state, (draft, next) => {
+    for (const end of endsOn(draft.model, id)) end.shape = next;
+    find(draft.model).id = next;
+  });
   /** @type {Field["set"]} */
   const addPort = (draft) => {
     /** @param {Side} side */
@@ -113,7 +144,7 @@ function shapeProperties(id, model) {
   };
   return [
     [
-      { label: "Name", value: id, renames: true, set: rename },
+      name,
       {
         label: "Outline",
         value: outline,
@@ -192,12 +223,11 @@ function connectionProperties(id, state) {
   const wire = result.drawing.wires.find(({ connection }) => connection === id);
   /** @param {string} name */
   const labelFor = (name) => [{ width: 8 + 7.5 * name.length, height: 20 }];
-  /** @type {Field["set"]} */
-  const rename = (draft, name) => {
-    Object.assign(find(draft.model), { id: name, labels: texts ? labels : labels && labelFor(name) });
-    Object.assign(textsOn({ kind: "connection", id }, draft) ?? {}, { id: name });
-    for (const it of draft.result.drawing.wires) if (it.connection === id) it.connection = name;
-  };
+  const ownText = texts?.boxed[0] || texts?.loose[0];
+  const name = nameField({ kind: "connection", id }, state, (draft, next, name) => {
+    Object.assign(find(draft.model), { id: next, labels: ownText ? labels : labels && labelFor(name) });
+    for (const it of draft.result.drawing.wires) if (it.connection === id) it.connection = next;
+  });
   /** In the middle of the longest leg after the last waypoint. */
   const addWaypoint = () => {
     const [all, last] = [legs(wire?.paths[0] ?? []), waypoints.at(-1)];
@@ -222,7 +252,7 @@ function connectionProperties(id, state) {
         op: "set_connection",
         connection: {
           ...find(model),
-          labels: isOn ? labelFor(texts?.boxed[0] || texts?.loose[0] || id) : [],
+          labels: isOn ? labelFor(ownText || texts?.name || id) : [],
         },
       }),
     },
@@ -235,5 +265,5 @@ function connectionProperties(id, state) {
     });
   if (wire?.paths.length === 1 && wire.paths[0].length > 1 && !locked)
     controls.push({ label: "Add waypoint", edit: addWaypoint });
-  return [[{ label: "Name", value: id, renames: true, set: rename }], controls];
+  return [[name], controls];
 }

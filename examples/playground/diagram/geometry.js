@@ -1,6 +1,6 @@
 // Measures of shapes and wires.
 
-import { holds } from "../editor/geometry.js";
+import { holds } from "../common/geometry.js";
 
 /** @import { AnyDiagram, AnyShape, DiagramProof, Drawing, Point } from "../../../crates/wasm/dist/diagram.js" */
 

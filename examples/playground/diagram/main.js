@@ -1,8 +1,8 @@
 // The diagram's page.
 
 import { counted } from "../common/dom.js";
+import { boundsOf } from "../common/geometry.js";
 import { explain } from "../editor/causes.js";
-import { boundsOf } from "../editor/geometry.js";
 import { freshId } from "../editor/kind.js";
 import { start } from "../editor/start.js";
 import { properties, settings } from "./forms.js";
@@ -62,6 +62,7 @@ const diagram = {
     ];
     return { edit: { op: "add_connection", connection: { id, ends } }, made: { kind: "connection", id } };
   },
+  wires: ({ connections }) => connections,
   settings,
   properties,
   summary({ model, result: { drawing } }) {

@@ -1,8 +1,9 @@
 // The diagram's items, drawn in pixels.
 
 import { box, svg } from "../common/dom.js";
-import { fittedText, holds } from "../editor/geometry.js";
+import { fittedText, holds, meet } from "../common/geometry.js";
 import { containersOf, legs } from "./geometry.js";
+import { signalsOf } from "./signals.js";
 
 /** @import { AnyConnection, AnyDiagram, AnyShape, Point, Rect, Wire } from "../../../crates/wasm/dist/diagram.js" */
 /** @import { Item, State } from "../editor/kind.js" */
@@ -38,10 +39,14 @@ export function items({ model, result, texts = [] }) {
   const blamed = new Set(result.proofs.flatMap((proof) => proof?.shapes ?? []));
   const wires = new Map(result.drawing.wires.map((wire) => [wire.connection, wire]));
   const fallbacks = new Map(result.drawing.unrouted.map((failure) => [failure.connection, failure.fallback]));
+  const signals = signalsOf(model);
+  const [largest] = containers;
+  const backdrop = largest && model.shapes.every((shape) => meet(shape, largest)) ? largest : undefined;
   const connections = model.connections.map(({ id, locked }, at) => ({
     kind: "connection",
     id,
-    name: id,
+    name: written.get(`connection ${id}`)?.name ?? id,
+    signal: signals[at],
     isWire: true,
     isMissing: !wires.has(id),
     lines: wires.get(id)?.paths ?? fallbacks.get(id),
@@ -58,6 +63,7 @@ export function items({ model, result, texts = [] }) {
       blamed.has(shape.id),
       written.get(`shape ${shape.id}`),
     ),
+    isBackdrop: shape === backdrop,
     remove: () => removal(shape.id, model.connections),
   });
   return [
@@ -101,8 +107,9 @@ function shapeItem(shape, others, isBlamed, texts) {
   return {
     kind: "shape",
     id,
-    name: id,
+    name: texts?.name ?? id,
     isEnd: true,
+    ports: shape.ports?.map(({ id }) => id),
     isHollow: others !== undefined,
     rect: shape,
     look: [shape, others !== undefined, isBlamed, texts],
@@ -124,7 +131,8 @@ function drawShape(shape, isContainer, isBlamed, texts) {
       svg("path", { ...look, d: `M${x} ${cy}L${cx} ${y}L${x + width} ${cy}L${cx} ${y + height}z` }),
   };
   const inset = { rectangle: 0, ellipse: 0.07, diamond: 0.18 }[outline ?? "rectangle"] * width;
-  const caption = texts?.loose.join(" ") || (labels.some((_, at) => texts?.boxed[at]) ? "" : id);
+  const caption =
+    texts?.loose.join(" ") || (labels.some((_, at) => texts?.boxed[at]) ? "" : (texts?.name ?? id));
   const text = fittedText(caption, { x: x + inset, y, width: width - 2 * inset, height }, 14);
   const title = { class: "title", x: x + 10, y: y + 19, "font-size": Math.min(12, text["font-size"]) };
   const dots = ports.flatMap((port) =>
@@ -152,7 +160,7 @@ function drawWire(d, wire, isLocked, texts) {
   const casing = svg("path", { d, class: "casing" });
   if (!wire) return [casing, svg("path", { d, class: "missing" })];
   const labels = (wire.labels ?? []).map((label, at) => {
-    const words = texts?.boxed[at] || texts?.loose[0] || wire.connection;
+    const words = texts?.boxed[at] || texts?.loose[0] || texts?.name || wire.connection;
     return svg("text", fittedText(words, label, 12), words);
   });
   const dots = (wire.junctions ?? []).map(([cx, cy]) => svg("circle", { cx, cy, r: 3 }));

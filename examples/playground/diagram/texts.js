@@ -1,4 +1,5 @@
-// The texts of an ELK graph's labels. The router knows only their boxes, so the page carries them.
+// The texts of an ELK graph's labels, and names that several items share. The router knows only boxes and ids, so the
+// page carries them.
 
 /** @import { AnyDiagram } from "../../../crates/wasm/dist/diagram.js" */
 
@@ -6,6 +7,7 @@
  * @typedef {object} Texts
  * @property {string} kind
  * @property {string} id
+ * @property {string} [name] What the user calls the item, where another has that as its id.
  * @property {string[]} boxed One for each of the item's label boxes, in their order.
  * @property {string[]} loose Those of labels without a size.
  * @property {[port: string, text: string][]} [ports] Those of its ports' labels that have no box.
@@ -34,7 +36,7 @@ export function textsOf(graph, { shapes, connections }) {
   /** @param {any} node */
   const visit = (node) => {
     const id = String(node.id ?? "");
-    /** @type {Required<Texts>} */
+    /** @type {Texts & Required<Pick<Texts, "ports">>} */
     const own = { kind: "shape", id, ...sorted(node), ports: [] };
     for (const [at, port] of (node.ports ?? []).entries()) {
       const { boxed, loose } = sorted(port);

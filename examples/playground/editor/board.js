@@ -3,6 +3,7 @@
 import { box, part, svg } from "../common/dom.js";
 import { View } from "../common/view.js";
 import { isSame } from "./kind.js";
+import { Linker } from "./linker.js";
 import { Scene } from "./scene.js";
 
 /** @import { Point, Rect } from "../common/dom.js" */
@@ -11,6 +12,7 @@ import { Scene } from "./scene.js";
 
 export class Board {
   scene = new Scene();
+  linker = new Linker(this);
   /** What a gesture would make. */
   sketch = svg("g", { id: "sketch" });
   /** @type {Ref | undefined} */
@@ -35,6 +37,10 @@ export class Board {
 
   bounds() {
     return this.session.shown ? this.kind.bounds(this.session.shown) : { x: 0, y: 0, width: 1, height: 1 };
+  }
+
+  get tool() {
+    return part("board").dataset.tool ?? "";
   }
 
   get item() {
@@ -103,6 +109,7 @@ export class Board {
   /** Draws copies over the scene, which itself stays untouched. */
   #mark() {
     const { item, scene, kind } = this;
+    this.linker.refresh();
     this.#marks.replaceChildren();
     if (!item) return;
     /** @param {Ref} ref @param {string} look */

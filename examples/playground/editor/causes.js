@@ -6,7 +6,7 @@
 const MOST_NAMES = 5;
 
 /** @param {string[]} ids */
-function names(ids) {
+export function names(ids) {
   const hidden = ids.length - MOST_NAMES;
   return ids.slice(0, MOST_NAMES).join(", ") + (hidden > 0 ? ` and ${hidden} more` : "");
 }
@@ -37,7 +37,7 @@ const PROVED = {
 
 /**
  * @param {string} id @param {{ reason: string, blockers: string[], proof?: Proof | null }} failure
- * @param {boolean | undefined} stopped Whether the time limit cut the router off. @returns {Failure}
+ * @param {boolean | undefined} stopped Whether the router was cut off. @returns {Failure}
  */
 export function explain(id, { reason, blockers, proof }, stopped) {
   /** @returns {[cause: string, help: string]} */
@@ -45,7 +45,8 @@ export function explain(id, { reason, blockers, proof }, stopped) {
     if (proof) return PROVED[proof.cause](proof);
     if (reason === "unreachable")
       return ["has no path, even with no other wire there.", "Move what is in its way."];
-    if (stopped) return ["had no wire yet at the time limit.", "Carry on, to give it more time."];
+    if (stopped)
+      return ["has no wire yet, as the router has not finished.", "Carry on, to give it more time."];
     const rivals = blockers.length > 0 ? names(blockers) : "other wires";
     return [
       `is blocked by ${rivals}.`,

@@ -20,7 +20,7 @@ export class Colours {
       while (taken.has(next)) next++;
       return next++;
     };
-    this.#places = new Map(ids.map((id) => [id, old.get(id) ?? free()]));
+    this.#places = new Map([...new Set(ids)].map((id) => [id, old.get(id) ?? free()]));
   }
 
   /** @param {string} id */

@@ -18,15 +18,15 @@ export function exportSvg(board) {
   const scale = (WIDTH - 2 * MARGIN) / Math.max(width, height);
   const top = height * scale + 2 * MARGIN;
   const wires = scene.items.filter(({ isWire }) => isWire).slice(0, MOST_NAMES);
-  const legend = wires.flatMap(({ id }, at) => {
+  const legend = wires.flatMap(({ id, name = id, signal = id }, at) => {
     const [left, middle] = [
       MARGIN + ((at % COLUMNS) * (WIDTH - 2 * MARGIN)) / COLUMNS,
       top + LINE * Math.floor(at / COLUMNS),
     ];
-    const name = [...id].length > MOST_LETTERS ? `${[...id].slice(0, MOST_LETTERS).join("")}…` : id;
+    const text = [...name].length > MOST_LETTERS ? `${[...name].slice(0, MOST_LETTERS).join("")}…` : name;
     return [
-      box({ x: left, y: middle, width: 18, height: 4 }, { fill: scene.colours.of(id) }),
-      svg("text", { x: left + 24, y: middle + 6, "font-size": 13 }, name),
+      box({ x: left, y: middle, width: 18, height: 4 }, { fill: scene.colours.of(signal) }),
+      svg("text", { x: left + 24, y: middle + 6, "font-size": 13 }, text),
     ];
   });
   const page = {

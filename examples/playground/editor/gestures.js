@@ -10,8 +10,9 @@ import { box, part, svg } from "../common/dom.js";
 /** An item that is smaller on the screen is hit by chance, so a press on it pans. */
 const LEAST_PIXELS = 9;
 
-/** @param {Board} board @param {string} tool @param {PointerEvent} start @returns {Gesture | undefined} */
-export function begin(board, tool, start) {
+/** @param {Board} board @param {PointerEvent} start @returns {Gesture | undefined} */
+export function begin(board, start) {
+  const { tool } = board;
   if (board.kind.solids.includes(tool)) return outline(board, tool, start);
   if (tool === "connect") return connect(board, start);
   const selected = board.item;
@@ -23,7 +24,7 @@ export function begin(board, tool, start) {
   }
   const item = board.scene.itemOf(start.target);
   const pixels = item?.rect ? Math.max(item.rect.width, item.rect.height) * board.view.scale : 0;
-  if (!item?.move || pixels < LEAST_PIXELS) {
+  if (!item?.move || item.isBackdrop || pixels < LEAST_PIXELS) {
     return { end: (_, hasMoved) => hasMoved || board.select(item?.name === undefined ? undefined : item) };
   }
   board.select(item);
@@ -87,11 +88,16 @@ function outline(board, solid, start) {
 /** @param {Board} board @param {PointerEvent} start @returns {Gesture | undefined} */
 function connect(board, start) {
   const [first, from] = [endAt(board, start), board.view.point(start)];
-  if (!first) return undefined;
+  if (!first) return { end: (_, hasMoved) => hasMoved || board.linker.cancel() };
   return {
     move: (event) => board.sketch.replaceChildren(svg("path", { d: `M${from}L${board.view.point(event)}` })),
-    end: (event) => {
+    end: (event, hasMoved) => {
       board.sketch.replaceChildren();
+      if (!hasMoved) {
+        board.select({ kind: board.kind.solids[0], id: first.id });
+        return board.linker.choose(first);
+      }
+      board.linker.cancel();
       const second = endAt(board, event);
       if (second && (second.id !== first.id || second.port !== first.port)) board.connect(first, second);
     },
@@ -103,7 +109,8 @@ function connect(board, start) {
 function endAt({ scene }, { clientX, clientY }) {
   for (const element of document.elementsFromPoint(clientX, clientY)) {
     const item = scene.itemOf(element);
-    if (item?.isEnd) return { id: item.id, port: element.getAttribute("data-port") ?? undefined };
+    if (item?.isEnd && !item.isBackdrop)
+      return { id: item.id, port: element.getAttribute("data-port") ?? undefined };
   }
   return undefined;
 }

@@ -1,8 +1,8 @@
 // The keyboard. The view has the keys that zoom, and those that pan when nothing is selected.
 
 import { part } from "../common/dom.js";
+import { grown, holds, meet } from "../common/geometry.js";
 import { ARROWS } from "../common/view.js";
-import { grown, holds, meet } from "./geometry.js";
 import { isSame } from "./kind.js";
 
 /** @import { Point } from "../common/dom.js" */
@@ -14,26 +14,14 @@ const MOST_TRIES = 400;
 
 /** @param {Board} board @param {Pointers} pointers */
 export function listenToKeys(board, pointers) {
-  /** @type {string | undefined} The item at which a new wire starts. */
-  let origin;
-  /** @param {string | undefined} id */
-  const setOrigin = (id) => {
-    origin = id;
-    part("prompt").textContent =
-      id === undefined ? "" : `From ${id}: choose the other end with N or P, then press C.`;
-  };
-
+  const { linker, kind } = board;
   /** @type {Record<string, () => void>} */
   const letters = {
-    n: () => step(board, 1, origin !== undefined),
-    p: () => step(board, -1, origin !== undefined),
-    a: () => board.add(board.kind.solids[0], freeRect(board)),
-    c: () => {
-      const { item } = board;
-      if (!item?.isEnd) return;
-      if (origin !== undefined) board.connect({ id: origin }, { id: item.id });
-      setOrigin(origin === undefined ? item.id : undefined);
-    },
+    n: () => step(board, 1, linker.origin !== undefined),
+    p: () => step(board, -1, linker.origin !== undefined),
+    a: () => board.add(kind.solids.includes(board.tool) ? board.tool : kind.solids[0], freeRect(board)),
+    c: () => linker.chooseSelected(),
+    o: () => linker.nextPort(),
   };
 
   /** @param {KeyboardEvent} event @returns {(() => void) | undefined} */
@@ -45,16 +33,19 @@ export function listenToKeys(board, pointers) {
       return () =>
         pointers.abandon() || (letter === "y" || shiftKey ? board.session.redo() : board.session.undo());
     }
-    if (key === "Escape")
-      return () => pointers.abandon() || (origin ? setOrigin(undefined) : board.select(undefined));
+    if (key === "Escape") return () => pointers.abandon() || linker.cancel() || board.select(undefined);
     // In a form, or with the focus nowhere, these keys were meant for a text.
     const isOnItem =
       target instanceof Element && target.closest("#board, #legend, #failures, #toolbar, #zoom");
     if (isOnItem && (key === "Delete" || key === "Backspace"))
       return () => pointers.abandon() || board.remove();
-    if (target !== part("board")) return;
-    if (key in ARROWS && board.item?.move) return () => nudge(board, ARROWS[key], shiftKey);
-    return letters[letter];
+    if (target === part("board") && key in ARROWS && board.item?.move)
+      return () => nudge(board, ARROWS[key], shiftKey);
+    if (!isOnItem || !Object.hasOwn(letters, letter)) return;
+    return () => {
+      part("board").focus();
+      letters[letter]();
+    };
   };
 
   /** @param {KeyboardEvent} event */

@@ -21,8 +21,11 @@
  * @property {string} [name] Without one it cannot be selected.
  * @property {boolean} [isWire]
  * @property {boolean} [isMissing] Whether it is a wire with no legal route.
+ * @property {string} [signal] Wires of one signal have one colour. By default each is its own.
  * @property {Point[][]} [lines] Where a wire runs, roughly.
  * @property {boolean} [isEnd] Whether wires can attach to it.
+ * @property {string[]} [ports]
+ * @property {boolean} [isBackdrop] Whether it lies behind all others, so that the pointer takes it for the background.
  * @property {boolean} [isHollow] Whether other items may be put inside it.
  * @property {Rect} [rect]
  * @property {(rect: Rect) => object} [move] These three give an edit for the router's editor.
@@ -40,7 +43,7 @@
  * @property {[least: number, most: number, step: number | "any"]} [range]
  * @property {(value: any) => object} [edit] Gives an edit for the router's editor.
  * @property {(draft: S, value: any) => unknown} [set] Where it has no such edit, changes a copy of the state.
- * @property {boolean} [renames] Whether the value is the selected item's id.
+ * @property {(value: any) => string} [renames] Gives the selected item's new id.
  */
 
 /**
@@ -76,6 +79,7 @@
  * @property {(selected: Ref, state: State<Model, Result>) => Field<State<Model, Result>>[][]} properties
  * @property {(state: State<Model, Result>) => { routed: number, all: number, figures: string }} summary
  * @property {(state: State<Model, Result>) => Failure[]} failures
+ * @property {(model: Model) => { id: string, locked?: unknown }[]} wires
  */
 
 /** @param {Ref | undefined} a @param {Ref | undefined} b */

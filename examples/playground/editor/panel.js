@@ -1,6 +1,8 @@
 // The panel beside the board: how the routing stands, what is missing and why, the forms and the legend.
 
-import { button, counted, html, part, swatch } from "../common/dom.js";
+import { counted, enable, part } from "../common/dom.js";
+import { List } from "../common/list.js";
+import { Status } from "../common/status.js";
 import { Form } from "./form.js";
 import { isSame } from "./kind.js";
 
@@ -14,12 +16,22 @@ export class Panel {
   #board;
   #settings = new Form(part("settings"), (field, value) => this.#submit(field, value));
   #properties = new Form(part("properties"), (field, value) => this.#submit(field, value));
-  /** @type {Map<string, { content: string, element: HTMLElement }[]>} What each list last showed. */
-  #listed = new Map();
+  #status = new Status();
+  #failures = new List(part("failures"), (id) => this.#choose(id), MOST_LISTED);
+  #legend = new List(part("legend"), (id) => this.#choose(id), MOST_LISTED);
 
   /** @param {Board} board */
   constructor(board) {
     this.#board = board;
+  }
+
+  /** @param {boolean} isBusy */
+  showBusy(isBusy) {
+    const { session } = this.#board;
+    const isStopped = !isBusy && session.shown?.stopped === true;
+    part("stopped").hidden = !isStopped;
+    const stop = { label: "Stop", run: isBusy ? () => session.stop() : undefined };
+    this.#status.offer(isStopped ? { label: "Carry on", run: () => session.carryOn() } : stop, isBusy);
   }
 
   refresh() {
@@ -27,13 +39,12 @@ export class Panel {
     const state = session.shown;
     if (!state) return;
     const { routed, all, figures } = kind.summary(state);
-    part("status").textContent = `${routed.toLocaleString("en")} of ${counted(all, kind.wire)} routed`;
-    part("status").classList.toggle("incomplete", routed < all);
+    this.#status.say(`${routed.toLocaleString("en")} of ${counted(all, kind.wire)} routed`, routed < all);
+    this.#status.name(state.name + kind.ending);
     part("figures").textContent = figures;
-    part("stopped").hidden = !state.stopped;
-    part("remove").disabled = !item?.remove;
-    part("undo").disabled = session.past.length === 0;
-    part("redo").disabled = session.future.length === 0;
+    enable(part("remove"), item?.remove !== undefined);
+    enable(part("undo"), session.past.length > 0);
+    enable(part("redo"), session.future.length > 0);
 
     const name = item ? `${item.kind[0].toUpperCase()}${item.kind.slice(1)} ${item.name}` : "";
     if (part("selected").textContent !== name) part("selected").textContent = name;
@@ -42,52 +53,19 @@ export class Panel {
     this.#properties.show(item ? kind.properties(item, state) : []);
     this.#settings.show(kind.settings(state.model));
 
-    this.#list(
-      "failures",
-      failures.map(({ id, cause, help }) => ({ id, lines: [cause, help] })),
-    );
     const wires = scene.items.filter(({ isWire }) => isWire);
-    this.#list(
-      "legend",
-      wires.map(({ id }) => ({ id, colour: scene.colours.of(id) })),
+    this.#failures.show(failures.map(({ id, cause, help }) => ({ id, lines: [cause, help] })));
+    this.#legend.show(
+      wires.map(({ id, name, signal = id }) => ({ id, title: name, colour: scene.colours.of(signal) })),
     );
+    for (const list of [this.#failures, this.#legend]) list.mark(item?.isWire ? item.id : undefined);
   }
 
-  /** Buttons that select wires. @param {string} list @param {{ id: string, colour?: string, lines?: string[] }[]} entries */
-  #list(list, entries) {
-    const board = this.#board;
-    const shown = entries.slice(0, MOST_LISTED);
-    const refs = shown.map(({ id }) => ({ kind: board.kind.wire, id }));
-    // A row that has not changed stays on the page, as it may be under a press or have the focus.
-    const old = this.#listed.get(list) ?? [];
-    const rows = shown.map((entry, at) => {
-      const content = JSON.stringify(entry);
-      if (old[at]?.content === content) return old[at];
-      const { id, colour, lines = [] } = entry;
-      const choose = button("", () =>
-        isSame(refs[at], board.selection) ? board.select(undefined) : board.visit(refs[at]),
-      );
-      // The press may end a renaming, which moves the rows about before the release.
-      choose.onpointerdown = ({ pointerId }) => choose.setPointerCapture(pointerId);
-      choose.append(
-        colour ? swatch(colour) : "",
-        html("b", {}, id),
-        ...lines.map((line) => html("span", {}, ` ${line}`)),
-      );
-      return { content, element: html("li", {}, choose) };
-    });
-    const hidden = entries.length - shown.length;
-    if (hidden > 0)
-      rows.push({ content: "", element: html("li", {}, `and ${hidden.toLocaleString("en")} more`) });
-    rows.forEach(({ element }, at) => {
-      if (!old[at]) part(list).append(element);
-      else if (old[at].element !== element) old[at].element.replaceWith(element);
-    });
-    for (const { element } of old.slice(rows.length)) element.remove();
-    this.#listed.set(list, rows);
-    for (const [at, choose] of part(list).querySelectorAll("button").entries()) {
-      choose.ariaPressed = String(isSame(refs[at], board.selection));
-    }
+  /** @param {string} id */
+  #choose(id) {
+    const [board, wire] = [this.#board, { kind: this.#board.kind.wire, id }];
+    if (isSame(wire, board.selection)) board.select(undefined);
+    else board.visit(wire);
   }
 
   /** @param {Field} field @param {unknown} value */
@@ -105,7 +83,7 @@ export class Panel {
     const isStillChosen = () => isSame(selection, board.selection);
     const accepted = () => {
       if (field.renames && selection && isStillChosen())
-        board.selection = { ...selection, id: String(value) };
+        board.selection = { ...selection, id: field.renames(value) };
     };
     const done = () => {
       const isTyping = part("properties").contains(document.activeElement);

@@ -4,8 +4,8 @@
 // are on the page, and where those are still too many, an overview stands for them.
 
 import { svg } from "../common/dom.js";
+import { boundsOf, grown, holds, meet } from "../common/geometry.js";
 import { Colours } from "./colours.js";
-import { boundsOf, grown, holds, meet } from "./geometry.js";
 import { overview } from "./overview.js";
 
 /** @import { Rect } from "../common/dom.js" */
@@ -33,11 +33,14 @@ export class Scene {
   /** @param {Item[]} items */
   show(items) {
     this.items = items;
-    this.colours.assign(items.filter((item) => item.isWire).map(({ id }) => id));
+    this.colours.assign(items.filter((item) => item.isWire).map(({ id, signal = id }) => signal));
     const before = this.#entries;
     this.#entries = new Map();
     for (const item of items) {
-      const [old, look] = [before.get(keyOf(item)), JSON.stringify(item.look)];
+      const [old, look] = [
+        before.get(keyOf(item)),
+        JSON.stringify([item.look, item.signal, item.isBackdrop]),
+      ];
       const extent = () => item.rect ?? (item.lines && boundsOf(item.lines.flat()));
       this.#entries.set(
         keyOf(item),
@@ -67,9 +70,13 @@ export class Scene {
   }
 
   /** A new element for an item. @param {Item} item */
-  draw({ kind, id, isWire, draw }) {
-    const colour = isWire && { color: this.colours.of(id) };
-    return svg("g", { class: kind, "data-kind": kind, "data-id": id, ...colour }, ...draw());
+  draw({ kind, id, signal = id, isWire, isBackdrop, draw }) {
+    const colour = isWire && { color: this.colours.of(signal) };
+    return svg(
+      "g",
+      { class: isBackdrop ? `${kind} backdrop` : kind, "data-kind": kind, "data-id": id, ...colour },
+      ...draw(),
+    );
   }
 
   #place() {

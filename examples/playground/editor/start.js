@@ -5,6 +5,7 @@ import { download, onFile, parseObject } from "../common/files.js";
 import { note } from "../common/messages.js";
 import { Pointers } from "../common/pointers.js";
 import { Board } from "./board.js";
+import { names } from "./causes.js";
 import { exportSvg } from "./export.js";
 import { begin } from "./gestures.js";
 import { listenToKeys } from "./keys.js";
@@ -13,7 +14,7 @@ import { Panel } from "./panel.js";
 import { Session } from "./session.js";
 import { Store } from "./store.js";
 
-/** @import { Kind } from "./kind.js" */
+/** @import { Kind, State } from "./kind.js" */
 /** @import { Request } from "./serve.js" */
 
 /** @param {Kind} kind */
@@ -21,28 +22,31 @@ export function start(kind) {
   layOut(kind);
   const store = new Store(kind.name, () => listOthers());
   const kept = store.recall();
-  const session = new Session(kind, () => {
-    board.refresh();
-    panel.refresh();
-    // The untouched example is no work, and must not take the place of any.
-    const isWork = kept || session.past.length + session.future.length > 0;
-    if (session.settled && isWork) store.keep(session.settled);
+  const session = new Session(kind, {
+    changed() {
+      board.refresh();
+      panel.refresh();
+      // The untouched example is no work, and must not take the place of any.
+      const isWork = kept || session.past.length + session.future.length > 0;
+      if (session.settled && isWork) store.keep(session.settled);
+    },
+    edited: (before, after) => tellOfLocks(board, before, after),
+    replaced() {
+      board.linker.cancel();
+      board.select(undefined);
+      board.view.fit();
+    },
+    busy: (isBusy) => panel.showBusy(isBusy),
   });
   const board = new Board(kind, session, () => panel.refresh());
   const panel = new Panel(board);
-  const tool = () => part("board").dataset.tool ?? "";
-  const pointers = new Pointers(
-    part("board"),
-    board.view,
-    (event) => session.shown && begin(board, tool(), event),
-  );
+  const pointers = new Pointers(part("board"), board.view, (event) => session.shown && begin(board, event));
+  part("tools").onchange = () => board.linker.cancel();
   listenToKeys(board, pointers);
 
   /** @param {string} file @param {Request["open"]} content @param {() => void} [refused] */
   const open = (file, content, refused) => {
     const done = () => {
-      board.select(undefined);
-      board.view.fit();
       if (session.past.length > 0) note(`Opened ${file}. Undo brings back what was here.`);
     };
     session.change(() => ({ open: content }), {
@@ -76,7 +80,6 @@ export function start(kind) {
   part("undo").onclick = () => session.undo();
   part("redo").onclick = () => session.redo();
   part("remove").onclick = () => board.remove();
-  part("carry-on").onclick = () => session.finish();
   part("afresh").onclick = () => session.change(({ model, texts }) => ({ open: { model, texts } }));
   part("export").onclick = () => session.whenIdle(({ name }) => download(`${name}.svg`, exportSvg(board)));
   part("save").onclick = () =>
@@ -93,4 +96,14 @@ export function start(kind) {
   if (kept) open(`${kept.name}.json`, kept, startAnew);
   else startAnew();
   listOthers();
+}
+
+/** The router drops a wire's lock when only some of its ends move. @param {Board} board @param {State} before @param {State} after */
+function tellOfLocks({ kind, scene, item }, before, after) {
+  const locked = new Set(kind.wires(before.model).flatMap((wire) => (wire.locked ? wire.id : [])));
+  // A wire that is selected was unlocked by hand.
+  if (item?.isWire) locked.delete(item.id);
+  const dropped = kind.wires(after.model).filter((wire) => !wire.locked && locked.has(wire.id));
+  const listed = names(dropped.map(({ id }) => scene.find({ kind: kind.wire, id })?.item.name ?? id));
+  if (listed) note(`The lock on ${listed} is dropped, since an end moved. Undo brings it back.`);
 }

@@ -68,7 +68,7 @@ export function properties({ kind, id }, { model }) {
     find(draft.model).id = name;
   };
   return [
-    [{ label: "Name", value: id, renames: true, set: rename }],
+    [{ label: "Name", value: id, renames: String, set: rename }],
     place(model, find),
     ...(find(model).ports ?? []).map((_, at) => portProperties(model, find, at)),
     [{ label: "Add port", set: (draft) => addPort(find(draft.model)) }],
@@ -156,7 +156,7 @@ function netProperties(id, model) {
     find(model).locked = isOn ? result.routes.find(({ net }) => net === id)?.paths : undefined;
   };
   return [
-    [{ label: "Name", value: id, renames: true, set: rename }],
+    [{ label: "Name", value: id, renames: String, set: rename }],
     [
       ...numbers(model, find, [["Priority", "priority", -1000, 1000]]),
       { label: "Locked", value: "locked" in find(model), set: lock },

@@ -7,11 +7,14 @@ import { start } from "../editor/start.js";
 import { properties, settings } from "./forms.js";
 import { items, STYLE } from "./picture.js";
 
-/** @import { Problem, Routing, Summary } from "../../../crates/wasm/dist/grid.js" */
+/** @import { Problem, Routing, Summary, Terminal } from "../../../crates/wasm/dist/grid.js" */
 /** @import { End, Kind } from "../editor/kind.js" */
 
 /** @param {End} end */
 const terminal = ({ id, port }) => ({ block: id, port });
+/** @param {Terminal} a @param {Terminal} b */
+const isSamePort = (a, b) =>
+  "port" in a && "port" in b && a.port !== undefined && a.port === b.port && a.block === b.block;
 
 /** @type {Kind<Problem, Routing & { summary: Summary, cost: number }>} */
 const grid = {
@@ -41,12 +44,21 @@ const grid = {
     return { edit, made: { kind, id } };
   },
   connect(from, to, { nets }) {
-    const id = freshId("net", nets);
-    return {
-      edit: { op: "add_net", net: { id, terminals: [from, to].map(terminal) } },
-      made: { kind: "net", id },
-    };
+    const terminals = [from, to].map(terminal);
+    // A port has one wire, so a connection from a used one is a branch of its net. Two such nets become one.
+    const [net, ...others] = nets.filter(
+      (net) => !net.locked && net.terminals.some((end) => terminals.some((own) => isSamePort(end, own))),
+    );
+    const id = net?.id ?? freshId("net", nets);
+    const all = [...[net, ...others].flatMap((it) => it?.terminals ?? []), ...terminals];
+    const ends = all.filter((end, at) => !all.slice(0, at).some((earlier) => isSamePort(earlier, end)));
+    const edits = [
+      ...others.map(({ id }) => ({ op: "remove_net", id })),
+      { op: net ? "set_net" : "add_net", net: { ...net, id, terminals: ends } },
+    ];
+    return { edit: { op: "batch", edits }, made: { kind: "net", id } };
   },
+  wires: ({ nets }) => nets,
   settings,
   properties,
   summary({ result: { summary, cost } }) {

@@ -1,7 +1,7 @@
 // The grid's items, drawn in cells.
 
 import { box, svg } from "../common/dom.js";
-import { fittedText } from "../editor/geometry.js";
+import { fittedText } from "../common/geometry.js";
 import { airLines, airWire, middle, portPoint, wire } from "./wires.js";
 
 /** @import { Block, Problem, Rect, Routing } from "../../../crates/wasm/dist/grid.js" */
@@ -66,6 +66,7 @@ export function items({ model, result }) {
     ...[...blocks.values()].map((block) => ({
       ...solid("block", block.id, block),
       isEnd: true,
+      ports: block.ports?.map(({ id }) => id),
       draw: () => drawBlock(block),
     })),
     ...areas("evidence", [...new Map(evidence.map((area) => [JSON.stringify(area), area])).values()]),

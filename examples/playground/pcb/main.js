@@ -1,102 +1,120 @@
 // The circuit board's page.
 
-import { part } from "../common/dom.js";
+import { enable, part } from "../common/dom.js";
 import { download, onFile } from "../common/files.js";
-import { note, warn } from "../common/messages.js";
-import { Pointers } from "../common/pointers.js";
-import { View } from "../common/view.js";
-import { showPicture, showReport } from "./report.js";
+import { clearMessages, note, warn } from "../common/messages.js";
+import { Status } from "../common/status.js";
+import { Report } from "./report.js";
 import { Run } from "./run.js";
+import { keep, recall } from "./store.js";
 
 /** @import { DsnOptions, Progress, RoutedBoard } from "../../../crates/wasm/dist/pcb.js" */
 
+/**
+ * It has a copy of its file's bytes, since the browser will not read a file again once that has changed on disk.
+ * @typedef {{ name: string, design: ArrayBuffer, options: DsnOptions, routed: RoutedBoard }} Board
+ */
+
 const SAMPLE = new URL("../../blinker.dsn", import.meta.url);
+const NUMBERS = /** @type {const} */ (["time_limit", "min_width", "edge_clearance"]);
 /** @type {Record<Progress["stage"], string>} */
 const STAGES = { draft: "Routing", repair: "Making room", polish: "Tidying", explain: "Finding causes" };
 
-/** @type {{ file: File, text: string, routed: RoutedBoard } | undefined} */
+/** @type {Board | undefined} */
 let shown;
 /** @type {Run[]} The oldest first. There are several only until the newest has read its file. */
 let runs = [];
-let bounds = { x: 0, y: 0, width: 1, height: 1 };
-const view = new View(part("board"), () => bounds);
-new Pointers(part("board"), view);
+const status = new Status();
+const report = new Report();
 
 /** An empty box leaves its option to the router. @returns {DsnOptions} */
 function options() {
-  const numbers = ["time_limit", "min_width", "edge_clearance"].filter((key) => part(key).value !== "");
+  const numbers = NUMBERS.filter((key) => part(key).value !== "");
   return {
     ...Object.fromEntries(numbers.map((key) => [key, part(key).valueAsNumber])),
     effort: /** @type {DsnOptions["effort"]} */ (part("effort").value),
   };
 }
 
-/** @param {boolean} isBusy */
-function showBusy(isBusy) {
-  document.body.ariaBusy = String(isBusy);
-  part("running").hidden = !isBusy;
-  for (const id of ["save", "export", "again"]) part(id).disabled = isBusy || !shown;
+function refresh() {
+  const isBusy = runs.length > 0;
+  for (const id of ["save", "export"]) enable(part(id), !isBusy && shown !== undefined);
+  if (isBusy) return status.offer({ label: "Stop", run: stop }, true);
+  status.offer({ label: "Route again", run: shown && again }, false);
+  status.name(shown?.name ?? "");
+  status.say(shown ? Report.headline(shown.routed) : "No board yet", Boolean(shown?.routed.summary.open));
+}
+
+function stop() {
+  for (const run of runs) run.stop();
+}
+
+function again() {
+  const form = /** @type {HTMLFormElement} */ (part("effort").form);
+  if (shown && runs.length === 0 && form.reportValidity()) route(new File([shown.design], shown.name));
 }
 
 /** A file that is refused leaves the last board, and a run that is under way, as they were. @param {File} file */
 async function route(file) {
   const run = new Run();
   runs.push(run);
-  showBusy(true);
-  part("status").textContent = `Reading ${file.name}…`;
-  part("progress").removeAttribute("value");
+  clearMessages();
+  refresh();
+  status.say("Reading…");
   const takeOver = () => {
     for (const earlier of runs.splice(0, runs.indexOf(run))) earlier.abandon();
+    status.name(file.name);
   };
   /** @param {Progress} progress */
   const tell = ({ stage, routed, nets }) => {
     takeOver();
-    part("status").textContent = `${STAGES[stage]}…`;
-    Object.assign(part("progress"), { max: nets, value: routed });
+    status.say(`${STAGES[stage]}…`);
+    status.advance(routed, nets);
   };
   try {
-    const bytes = await file.arrayBuffer();
-    const routed = await run.route(bytes, options(), tell);
+    const asked = { name: file.name, design: await file.arrayBuffer(), options: options() };
+    const routed = await run.route(asked.design, asked.options, tell);
     takeOver();
-    // A copy, since the browser will not read a file again once it has changed on disk.
-    show({ file: new File([bytes], file.name), text: new TextDecoder().decode(bytes), routed });
+    await adopt({ ...asked, routed });
   } catch (error) {
     warn(`${file.name}: ${/** @type {Error} */ (error).message}`);
   }
   run.abandon();
   runs = runs.filter((other) => other !== run);
-  if (runs.length > 0) return;
-  if (shown) showReport(shown.routed, view);
-  else part("status").textContent = "No board yet";
-  showBusy(false);
+  refresh();
 }
 
-/** A run that was cut short replaces a routing of the same board only if it makes more connections. @param {NonNullable<typeof shown>} next */
-function show(next) {
-  const earlier = shown?.text === next.text ? shown.routed : undefined;
+/** A run that was cut short replaces a routing of the same board only if it makes more connections. @param {Board} next */
+async function adopt(next) {
+  const earlier = shown && indexedDB.cmp(shown.design, next.design) === 0 ? shown.routed : undefined;
   if (earlier && next.routed.stats.stopped && next.routed.summary.open >= earlier.summary.open) {
     return note(
       "The router was stopped before it did better, so the earlier routing stays, with its own settings.",
     );
   }
   shown = next;
-  bounds = showPicture(next.routed, view);
-  if (!earlier) view.fit();
+  report.show(next.routed, !earlier);
+  await keep(next).catch(() => note("The browser will not keep this board over a reload."));
 }
 
 /** @param {string} ending @param {"session" | "svg"} key */
-const save = (ending, key) =>
-  shown && download(shown.file.name.replace(/(\.dsn)?$/i, ending), shown.routed[key]);
+const save = (ending, key) => shown && download(shown.name.replace(/(\.dsn)?$/i, ending), shown.routed[key]);
 
 onFile(route);
 part("sample").onclick = async () => route(new File([await (await fetch(SAMPLE)).blob()], "blinker.dsn"));
-part("stop").onclick = () => {
-  for (const run of runs) run.stop();
-};
 part("save").onclick = () => save(".ses", "session");
 part("export").onclick = () => save(".svg", "svg");
 part("options").onsubmit = (event) => {
   event.preventDefault();
-  if (shown) route(shown.file);
+  again();
 };
-showBusy(false);
+
+/** @type {Board | undefined} */
+const kept = await recall().catch(() => undefined);
+if (kept && !shown) {
+  shown = kept;
+  for (const key of /** @type {const} */ (["effort", ...NUMBERS]))
+    part(key).value = String(kept.options[key] ?? "");
+  report.show(kept.routed, true);
+}
+refresh();

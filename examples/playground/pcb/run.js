@@ -1,13 +1,14 @@
 // One run of the router, in a worker of its own that gives its memory back at the end.
 
 import { NOT_BUILT } from "../common/failure.js";
+import { newToken, revoke } from "../common/stopper.js";
 
 /** @import { DsnOptions, Progress, RoutedBoard } from "../../../crates/wasm/dist/pcb.js" */
 /** @import { Reply } from "./worker.js" */
 
 export class Run {
   #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-  #token = URL.createObjectURL(new Blob());
+  #token = newToken();
 
   /** @param {ArrayBuffer} design @param {DsnOptions} options @param {(progress: Progress) => void} tell @returns {Promise<RoutedBoard>} */
   route(design, options, tell) {
@@ -26,7 +27,7 @@ export class Run {
 
   /** Asks for the best routing so far. */
   stop() {
-    URL.revokeObjectURL(this.#token);
+    revoke(this.#token);
   }
 
   /** Ends it with no result. */

@@ -1,5 +1,6 @@
 // The page's side of the worker.
 
+import { diagramAddress } from "../address.js";
 import { BlockrouteError } from "../common/error.js";
 import type { Given } from "../common/types.js";
 import type { AnyDiagram } from "../diagram/model.js";
@@ -32,8 +33,7 @@ export class DiagramWorker {
   #ending: Error | undefined;
 
   constructor({ wasm }: WorkerOptions = {}) {
-    const address = wasm ?? new URL("blockroute/diagram.wasm", import.meta.url).href;
-    this.#wasm = new URL(address, document.baseURI).href;
+    this.#wasm = new URL(wasm ?? diagramAddress().href, document.baseURI).href;
     script ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     this.#worker = new Worker(script, { name: "blockroute" });
     this.#worker.onmessage = ({ data }) => this.#receive(data);

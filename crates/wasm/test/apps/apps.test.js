@@ -8,12 +8,12 @@ import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { stripVTControlCharacters } from "node:util";
 import * as esbuild from "esbuild";
-import { launchChromium, serve } from "../support/browser.js";
+import { launch, serve } from "../support/browser.js";
 import { openFlow } from "../support/flow.js";
 import { project } from "../support/packed.js";
 import { read, root } from "../support/repository.js";
 
-const browser = await launchChromium();
+const browser = await launch();
 after(() => browser.close());
 const env = { ...process.env, NEXT_TELEMETRY_DISABLED: "1" };
 const page = (script) => `<link rel="icon" href="data:,"><div id="root"></div>${script}`;
@@ -115,8 +115,8 @@ test("the manual's recipe for JointJS", async (t) => {
     "joint.js": `import { dia, shapes } from "@joint/core";
       const graph = new dia.Graph({}, { cellNamespace: shapes });
       const paper = new dia.Paper({ el: document.getElementById("root"), model: graph, cellViewNamespace: shapes });
-      const box = (id, x) => new shapes.standard.Rectangle({ id, position: { x, y: 100 }, size: { width: 80, height: 40 } });
-      graph.addCells([box("a", 20), box("wall", 200), box("b", 400)]);
+      const box = (id, x, y = 100) => new shapes.standard.Rectangle({ id, position: { x, y }, size: { width: 80, height: 40 } });
+      graph.addCells([box("a", 20), box("wall", 200, 300), box("b", 400)]);
       graph.addCell(new shapes.standard.Link({ source: { id: "a" }, target: { id: "b" } }));
       ${recipe}`,
   });
@@ -125,10 +125,10 @@ test("the manual's recipe for JointJS", async (t) => {
   t.after(server.close);
   const { page: shown, errors } = await openFlow(browser, server.url);
   const height = 'document.querySelector("[joint-selector=line]").getBBox().height';
-  await shown.waitForFunction(`${height} > 5`);
+  await shown.waitForFunction(`${height} < 1`);
   await shown
     .locator("[model-id=wall]")
-    .dragTo(shown.locator("#root"), { targetPosition: { x: 240, y: 400 } });
-  await shown.waitForFunction(`${height} < 1`);
+    .dragTo(shown.locator("#root"), { targetPosition: { x: 240, y: 120 } });
+  await shown.waitForFunction(`${height} > 5`);
   assert.deepEqual(errors, []);
 });

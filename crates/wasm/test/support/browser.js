@@ -1,20 +1,19 @@
 // Real browsers, and a server for them. CHROMIUM and FIREFOX name others than those on PATH.
 
 import { createServer } from "node:http";
-import { chromium } from "playwright-core";
-import puppeteer from "puppeteer-core";
+import { chromium, firefox } from "playwright-core";
 import sirv from "sirv";
 import which from "which";
 
-export async function launchChromium() {
-  return chromium.launch({ executablePath: await which(process.env.CHROMIUM ?? "chromium") });
-}
+/** The browser of the tests that name none. */
+export const USUAL = process.env.TEST_BROWSER ?? "chromium";
 
-/** The system's own Firefox, if there is one. Playwright drives only its own build, so Puppeteer drives this. */
-export async function launchFirefox() {
-  const names = [process.env.FIREFOX ?? "firefox", "firefox-esr"];
-  const executablePath = names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
-  return executablePath && puppeteer.launch({ browser: "firefox", executablePath });
+export async function launch(name = USUAL) {
+  if (name === "chromium")
+    return chromium.launch({ executablePath: await which(process.env.CHROMIUM ?? name) });
+  // Playwright stays at 1.62, since 1.66 sends a command that Firefox ESR 153 lacks.
+  const executablePath = await which(process.env.FIREFOX ?? name).catch(() => which("firefox-esr"));
+  return firefox.launch({ channel: "moz-firefox", executablePath });
 }
 
 export async function serve(folder) {

@@ -3,7 +3,6 @@
 import { BaseEdge, Handle, ReactFlow, useNodesState, useUpdateNodeInternals } from "@xyflow/react";
 import "@xyflow/react/dist/style.css";
 import { RoutedEdge, useRoutedEdges, useRoutedPath } from "blockroute/react-flow";
-import { DiagramWorker } from "blockroute/worker";
 import { StrictMode, useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
 
@@ -43,7 +42,6 @@ function Flow() {
   return <ReactFlow nodes={nodes} edges={routed} onNodesChange={onNodesChange} {...types} {...props} />;
 }
 
-window.DiagramWorker = DiagramWorker;
 createRoot(document.getElementById("root")).render(
   <StrictMode>
     <Flow />

@@ -4,18 +4,19 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { launchChromium, serve } from "./browser.js";
+import { launch, serve, USUAL } from "./browser.js";
 import { root } from "./repository.js";
 
 export const DESKTOP = { viewport: { width: 1360, height: 760 } };
 export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
 
 /** A function that declares a test of the page `file`. */
-export async function playground(file) {
-  const [browser, server] = await Promise.all([launchChromium(), serve(root)]);
+export async function playground(file, browserName = USUAL) {
+  const [browser, server] = await Promise.all([launch(browserName), serve(root)]);
   after(() => Promise.all([browser.close(), server.close()]));
   return (name, play, device = DESKTOP) =>
     test(name, async (t) => {
+      if (device.isMobile && browserName !== "chromium") return t.skip("only Chromium acts as a phone");
       const context = await browser.newContext(device);
       t.after(() => context.close());
       const [page, errors] = [await context.newPage(), []];
@@ -36,6 +37,8 @@ export const settled = (page) => page.waitForSelector('body[aria-busy="false"]')
 export const text = (page, selector) => page.$eval(selector, (it) => it.textContent);
 export const item = (page, id) =>
   page.locator(`#scene > [data-id="${id}"][data-kind]:not(.sheet, .evidence)`);
+export const colour = (page, id) => item(page, id).getAttribute("color");
+export const focused = (page) => page.evaluate(() => document.activeElement.id);
 /** All that is drawn, to compare. */
 export const scene = (page) => page.$eval("#scene", (it) => it.innerHTML.replace(/ color="[^"]*"/g, ""));
 
@@ -111,3 +114,16 @@ export async function load(page, content, expected, name = "mine.json") {
 export async function finished(page) {
   while (await page.locator("#stopped").isVisible()) await click(page, "Carry on");
 }
+
+/** The page's next request reaches its worker only at `release()`, which gives it. */
+export const holdNextRequest = (page) =>
+  page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request) {
+      Worker.prototype.postMessage = post;
+      window.release = () => {
+        this.postMessage(request);
+        return request;
+      };
+    };
+  });

@@ -1,6 +1,6 @@
 // Rectangles.
 
-/** @import { Point, Rect } from "../common/dom.js" */
+/** @import { Point, Rect } from "./dom.js" */
 
 /** A name in the middle of a rectangle, in a size that fits. @param {string} name @param {Rect} rect @param {number} largest */
 export function fittedText(name, { x, y, width, height }, largest) {
