@@ -124,6 +124,8 @@ impl DiagramEditor {
         pending.areas.iter().enumerate().for_each(|(index, area)| areas.set(index, area.grown(influence)));
         self.label_areas.extend(&pending.areas);
         let candidates = self.candidates(pending, &areas, &zone, clock);
+        // One that stays may be going round a shape that has left.
+        self.untidy.extend(candidates.iter().map(|candidate| candidate.link));
         if clock.is_overdue() {
             self.suspects = self.scene.links.indexes();
         }

@@ -69,6 +69,16 @@ fn a_wire_makes_way_and_goes_back_even_after_a_tidy() {
 }
 
 #[test]
+fn a_tidy_drops_a_detour_round_a_shape_that_has_left() {
+    let with_c_at = |y| editor(joined([boxed("a", 0, 0), boxed("b", 400, 0), boxed("c", 200, y)], ["ab"]));
+    let mut editor = with_c_at(0);
+    editor.move_shape("c", 200.0, 300.0).unwrap();
+    editor.reroute();
+    editor.tidy();
+    assert_eq!(editor.paths("ab"), with_c_at(300).paths("ab"));
+}
+
+#[test]
 fn undo_and_redo_bring_back_the_wires_and_a_drag_is_one_step() {
     let mut editor = editor(flow(16));
     let mut states = vec![(editor.diagram(), editor.drawing())];
