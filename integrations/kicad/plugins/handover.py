@@ -132,7 +132,9 @@ def without_aloof_planes(design: str, board: Any) -> str:
     for zone in board.Zones():
         if zone.GetPadConnection() == pcbnew.ZONE_CONNECTION_NONE and zone.GetNetname():
             for layer in copper_layers(board, zone):
-                plane = rf"\(plane {name(zone.GetNetname())}(?=\s+\(polygon {name(board.GetLayerName(layer))}\s)"
+                plane = (
+                    rf"\(plane {name(zone.GetNetname())}(?=\s+\(polygon {name(board.GetLayerName(layer))}\s)"
+                )
                 design = re.sub(plane, '(plane ""', design)
     return design
 
