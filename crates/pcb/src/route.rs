@@ -86,18 +86,12 @@ impl Run<'_> {
         let (board, monitor) = (rules.board, self.deadline.monitor);
         let is_finished =
             |attempt: &Attempt<Blame>| attempt.open.iter().all(|blame| blame.open.cause == Cause::Unplaced);
-        let mut best = self.attempt(rules, &board.wiring, self.options, true);
         // A margin round the holes of vias is tried briefly, and never costs a connection.
-        if is_finished(&best)
-            && best.wiring.vias.len() > board.wiring.vias.len()
-            && !monitor.is_stopped()
-            && let Some(roomy) = rules.roomy()
-        {
-            let mut brief = self.options.clone();
-            (brief.candidates, brief.rip_up) = (Some(1), Some(ROOMY_ROUNDS));
-            best =
-                Some(self.attempt(&roomy, &board.wiring, &brief, false)).filter(is_finished).unwrap_or(best);
-        }
+        let mut brief = self.options.clone();
+        (brief.candidates, brief.rip_up) = (Some(1), Some(ROOMY_ROUNDS));
+        let roomy = rules.roomy().map(|roomy| self.attempt(&roomy, &board.wiring, &brief));
+        let roomy = roomy.filter(|roomy| is_finished(roomy) || monitor.is_stopped());
+        let mut best = roomy.unwrap_or_else(|| self.attempt(rules, &board.wiring, self.options));
 
         let blamed_nets = |attempt: &Attempt<Blame>| -> HashSet<u32> {
             attempt.open.iter().flat_map(|blame| blame.nets.iter().copied()).collect()
@@ -118,7 +112,7 @@ impl Run<'_> {
             kept.tracks.retain(|track| stays(track.net, track.hold));
             kept.vias.retain(|via| stays(via.net, via.hold));
             if kept.tracks.len() + kept.vias.len() < before {
-                let next = self.attempt(rules, kept, self.options, true);
+                let next = self.attempt(rules, kept, self.options);
                 blamed = blamed_nets(&next);
                 best = if next.open.len() < best.open.len() { next } else { best };
             }
@@ -127,13 +121,7 @@ impl Run<'_> {
     }
 
     /// Routes round some wiring that stays.
-    fn attempt(
-        &mut self,
-        rules: &Rules<'_>,
-        kept: &Wiring,
-        options: &Options,
-        explains: bool,
-    ) -> Attempt<Blame> {
+    fn attempt(&mut self, rules: &Rules<'_>, kept: &Wiring, options: &Options) -> Attempt<Blame> {
         let Some(design) = Design::new(rules, kept, self.deadline) else {
             return self.checked(kept.clone()).unexplained();
         };
@@ -158,7 +146,7 @@ impl Run<'_> {
         lead_to_centres(&design, &mut copper, &mut routes);
         leave_to_planes(&design, &mut routes);
         let attempt = self.checked(write_out(&design, &routes));
-        match grid.filter(|_| explains && !solution.is_stopped && !attempt.is_finished()) {
+        match grid.filter(|_| !rules.is_roomy && !solution.is_stopped && !attempt.is_finished()) {
             Some(grid) => {
                 self.deadline.monitor.enter(Stage::Explain);
                 attempt.blamed(|missing| explain(&grid, &copper, &solution, missing))

@@ -102,10 +102,8 @@ class Plugin(unittest.TestCase):
 
     def test_pads_keep_their_own_clearance(self):
         board = self.demo("ecc83-pp")
-        for pad in board.FindFootprintByReference("C1").Pads():
-            pad.SetLocalClearance(2_000_000)
-        for pad in board.FindFootprintByReference("R3").Pads():
-            pad.SetLocalClearance(2_000_000)
+        for pad in board.GetPads():
+            pad.SetLocalClearance(750_000)
         self.assert_finishes(board)
 
     def test_a_zone_that_joins_no_pads_is_not_relied_on(self):

@@ -60,8 +60,8 @@ pub(crate) struct Rules<'a> {
     /// No clearance is larger.
     pub reach: f64,
     hole_spacing: f64,
-    /// Whether the holes of vias have their margin, as a clearance.
-    is_roomy: bool,
+    /// Whether the holes of vias have their margin, as a clearance. Such rules are given up at the first difficulty.
+    pub is_roomy: bool,
 }
 
 fn through_via(board: &Board, class: &Class) -> Option<usize> {

@@ -149,6 +149,12 @@ impl<'a> Ladder<'a> {
         negotiate(&mut field, self.ordered(start.open_nets(), seed), prices, self.patience, seed, &|| {
             record.limit()
         });
+        if design.rules.is_roomy
+            && !self.monitor.is_stopped()
+            && field.nets().any(|net| !field.clashes(net).is_empty())
+        {
+            return None;
+        }
         let is_beaten = field.stats.expansions >= record.limit();
         let contests = if is_beaten { Vec::new() } else { settle(&mut field, prices) };
         let open = if is_beaten { usize::MAX } else { field.open() };
@@ -175,7 +181,7 @@ impl<'a> Ladder<'a> {
     }
 }
 
-/// The best routes, their copper, and the last grid unless the run was stopped before one was ready.
+/// The best routes, their copper, and the last grid unless the run was stopped before one was ready or gave up.
 pub(crate) fn solve<'a>(
     design: &'a Design<'a>,
     terrain: &'a Terrain,

@@ -96,6 +96,7 @@ pub(super) fn negotiate(
         }
         stalls += 1;
         if stalls > patience.stalls
+            || prices.takes_turns && field.grid.design.rules.is_roomy
             || field.stats.expansions - start > patience.work
             || field.stats.expansions >= most_work()
             || field.monitor.is_stopped()
