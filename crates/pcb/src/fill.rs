@@ -7,11 +7,8 @@ use crate::geometry::{
 };
 use crate::items::Item;
 use crate::model::{Board, Plane, Settings};
+use crate::tuning;
 
-/// KiCad's defaults, which are more than most designers ask for.
-const CLEARANCE: f64 = 0.508;
-const NECK: f64 = 0.254;
-const MOST_NODES: usize = 8_000_000;
 /// The low four bits of a node tell which of its steps are cut.
 const INSIDE: u8 = 1 << 4;
 const NEAR_OTHERS: u8 = 1 << 5;
@@ -31,8 +28,12 @@ pub(crate) struct Pour {
 impl Pour {
     /// A fill that can be relied on.
     pub fn cautious(settings: &Settings) -> Self {
-        let clearance = settings.plane_clearance.unwrap_or(CLEARANCE);
-        Self { clearance, neck: settings.plane_neck.unwrap_or(NECK), spokes: 2 }
+        let clearance = settings.plane_clearance.unwrap_or(tuning::PLANE_CLEARANCE);
+        Self {
+            clearance,
+            neck: settings.plane_neck.unwrap_or(tuning::PLANE_NECK),
+            spokes: tuning::PLANE_SPOKES,
+        }
     }
 
     /// The most that a fill can reach, where tracks may be as narrow as `least_width`.
@@ -62,7 +63,12 @@ impl<'a> Sheet<'a> {
             [own.low, own.high].map(|p| Point::new(p.x.clamp(low.x, high.x), p.y.clamp(low.y, high.y))),
         );
         let pitch = board.classes[0].width + board.classes[0].clearance;
-        let lattice = Lattice::new(bounds, (pitch / 2.0).min(pour.neck).max(0.05), 1, MOST_NODES);
+        let lattice = Lattice::new(
+            bounds,
+            (pitch / 2.0).min(pour.neck).max(tuning::FINEST_FILL_STEP),
+            1,
+            tuning::MOST_FILL_NODES,
+        );
         let mut flags = vec![0u8; lattice.area()];
         inside_rows(&lattice, &plane.shape, |run| flags[run].fill(INSIDE));
         let mut sheet = Self {
@@ -136,8 +142,9 @@ impl Fill {
 
     /// The island that covers a via or the corner of a track.
     pub fn island_at(&self, at: Point, radius: f64) -> Option<u32> {
-        let is_near =
-            |spot: &Spot| self.lattice.point(*spot).distance(at) < (radius + self.pour.neck / 2.0) * 0.8;
+        let is_near = |spot: &Spot| {
+            self.lattice.point(*spot).distance(at) < (radius + self.pour.neck / 2.0) * tuning::SURE_OVERLAP
+        };
         let island = self.lattice.around(at, 0).filter(is_near).find_map(|spot| self.island(spot));
         island.filter(|_| self.outline.encloses(at))
     }
@@ -173,7 +180,9 @@ impl Fill {
             let (rim, step) = (pad.shape.extent(centre, way), self.lattice.step);
             let line = Segment(
                 centre + way * rim,
-                centre + way * (rim + self.pour.clearance + self.pour.neck / 2.0 + 0.75 * step),
+                centre
+                    + way
+                        * (rim + self.pour.clearance + self.pour.neck / 2.0 + tuning::SPOKE_OVERSHOOT * step),
             );
             let count = (line.length() / step) as u32 + 1;
             let spots = (0..=count)

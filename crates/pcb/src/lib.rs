@@ -19,28 +19,29 @@
 //! Lengths are in millimetres, and y runs upward. The `blockroute-formats` crate reads a [`Board`] from a
 //! Specctra design, writes a session and draws SVG.
 
-mod check;
 mod deadline;
-mod design;
+mod engine;
 mod explain;
 mod fill;
 mod finish;
 mod geometry;
 mod grid;
 mod items;
-mod maze;
 mod model;
 mod route;
-mod stages;
+mod search;
+mod tuning;
+mod validated;
+mod verify;
 
-pub use blockroute_core::{Cancel, Effort, Options, Order, Progress, Stage};
-pub use check::{Report, Rule, Violation};
+pub use blockroute_core::{Cancel, Effort, Options, Order, Progress, Stage, Stats};
 pub use geometry::{Point, Shape};
 pub use model::{
     Board, Cause, Class, Direction, Error, Hold, Keepout, Kind, Layer, Net, Open, Pad, Padstack, Plane,
-    Routing, Settings, Stats, Summary, Track, Via, Wiring, limits,
+    Routing, Settings, Summary, Track, Via, Wiring, limits,
 };
 pub use route::route;
+pub use verify::{Report, Rule, Violation};
 
 /// Checks anyone's wiring from scratch. `wiring` takes the place of the board's own.
 ///
@@ -51,7 +52,7 @@ pub use route::route;
 /// # Errors
 /// If the board, the wiring or a setting is invalid.
 pub fn verify(board: &Board, wiring: &Wiring, settings: &Settings) -> Result<Report, Error> {
-    design::validate(board, settings)?;
-    design::validate_wiring(board, wiring)?;
-    Ok(check::Inspection::new(&check::Rulebook::new(board, settings), wiring, &|| false).report())
+    validated::validate(board, settings)?;
+    validated::validate_wiring(board, wiring)?;
+    Ok(verify::Inspection::new(&verify::Rulebook::new(board, settings), wiring, &|| false).report())
 }

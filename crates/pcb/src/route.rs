@@ -1,26 +1,19 @@
 //! One run, from a board to a routing that has passed the check.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use blockroute_core::{Effort, HashSet, Monitor, Options, Stage, Threads};
+use blockroute_core::{HashSet, Monitor, Options, Stage, Stats, Threads};
 
-use crate::check::{Inspection, Missing, Rulebook};
 use crate::deadline::Deadline;
-use crate::design::{Design, Rules, validate};
+use crate::engine::{add_work, solve};
 use crate::explain::{Blame, explain};
 use crate::finish::{lead_to_centres, leave_to_planes, redraw, write_out};
 use crate::items::Source;
-use crate::maze::{Route, Terrain};
-use crate::model::{Board, Cause, Error, Hold, Open, Routing, Settings, Stats, Summary, Wiring};
-use crate::stages::solve;
-
-/// How often unprotected wiring gives way before all of it is ripped up.
-const REROUTES: usize = 2;
-/// The rounds of negotiation in which a board has to be finished with a margin round the holes of vias.
-const ROOMY_ROUNDS: u32 = 30;
-/// How long after the deadline the check still looks for what is joined.
-const GRACE: Duration = Duration::from_millis(500);
+use crate::model::{Board, Cause, Error, Hold, Open, Routing, Settings, Summary, Wiring};
+use crate::search::{LayerUse, Route};
+use crate::tuning;
+use crate::validated::{Design, Rules, validate};
+use crate::verify::{Inspection, Missing, Rulebook};
 
 /// Wiring that has passed the check.
 struct Attempt<T> {
@@ -78,7 +71,7 @@ pub fn route(board: &Board, settings: &Settings, options: &Options) -> Result<Ro
         _ => open,
     };
     let open = open.into_iter().map(with_cause).collect();
-    Ok(Routing { wiring, open, summary, stats: Stats { stopped, elapsed: monitor.elapsed(), ..run.stats } })
+    Ok(Routing { wiring, open, summary, stats: monitor.stamp(run.stats) })
 }
 
 impl Run<'_> {
@@ -88,7 +81,7 @@ impl Run<'_> {
             |attempt: &Attempt<Blame>| attempt.open.iter().all(|blame| blame.open.cause == Cause::Unplaced);
         // A margin round the holes of vias is tried briefly, and never costs a connection.
         let mut brief = self.options.clone();
-        (brief.candidates, brief.rip_up) = (Some(1), Some(ROOMY_ROUNDS));
+        (brief.candidates, brief.rip_up) = (Some(1), Some(tuning::ROOMY_ROUNDS));
         let roomy = rules.roomy().map(|roomy| self.attempt(&roomy, &board.wiring, &brief));
         let roomy = roomy.filter(|roomy| is_finished(roomy) || monitor.is_stopped());
         let mut best = roomy.unwrap_or_else(|| self.attempt(rules, &board.wiring, self.options));
@@ -97,13 +90,13 @@ impl Run<'_> {
             attempt.open.iter().flat_map(|blame| blame.nets.iter().copied()).collect()
         };
         let (mut is_ripped, mut blamed, mut kept) = (vec![false; board.nets.len()], blamed_nets(&best), None);
-        for round in (0..=REROUTES).filter(|_| rules.settings.reroute) {
+        for round in (0..=tuning::REROUTES).filter(|_| rules.settings.reroute) {
             if is_finished(&best) || monitor.is_stopped() {
                 break;
             }
             for (net, is_ripped) in is_ripped.iter_mut().enumerate() {
-                *is_ripped |=
-                    rules.nets[net].is_wanted && (round == REROUTES || blamed.contains(&(net as u32)));
+                *is_ripped |= rules.nets[net].is_wanted
+                    && (round == tuning::REROUTES || blamed.contains(&(net as u32)));
             }
             let stays =
                 |net: Option<usize>, hold: Hold| hold != Hold::Free || !net.is_some_and(|net| is_ripped[net]);
@@ -131,16 +124,12 @@ impl Run<'_> {
                 return as_given.unexplained();
             }
         }
-        let terrain = Terrain::new(&design);
-        let (mut solution, mut copper, grid) = solve(&design, &terrain, options);
-        self.stats.add(&solution.stats);
+        let layer_use = LayerUse::new(&design);
+        let (mut solution, mut copper, grid) = solve(&design, &layer_use, options);
+        add_work(&mut self.stats, &solution.stats);
 
         let mut routes: Vec<Route> = solution.routes.drain(..).map(Arc::unwrap_or_clone).collect();
-        let passes = match (options.polish, options.effort) {
-            (Some(false), _) => 0,
-            (_, Effort::Best) => 3,
-            _ => 1,
-        };
+        let passes = tuning::Plan::new(options, design.terminals.len()).redrawings;
         self.deadline.monitor.allow(100);
         redraw(&design, &mut copper, &mut routes, passes);
         lead_to_centres(&design, &mut copper, &mut routes);
@@ -156,9 +145,10 @@ impl Run<'_> {
     }
 
     /// Passes wiring through the check. Should the router ever break a rule, the copper at fault is left out.
-    fn checked(&self, mut wiring: Wiring) -> Attempt<Missing> {
+    fn checked(&mut self, mut wiring: Wiring) -> Attempt<Missing> {
         loop {
-            let inspection = Inspection::new(self.rulebook, &wiring, &|| self.deadline.is_past(GRACE));
+            let inspection =
+                Inspection::new(self.rulebook, &wiring, &|| self.deadline.is_past(tuning::GRACE_TO_CHECK));
             debug_assert_eq!(inspection.culprits().next().map(|(_, violation)| violation.to_string()), None);
             let whole = |(culprit, _)| {
                 if let Source::Track(track, _) = culprit { Source::Track(track, 0) } else { culprit }
@@ -168,6 +158,7 @@ impl Run<'_> {
                 let Inspection { summary, missing, .. } = inspection;
                 return Attempt { wiring, summary, open: missing };
             }
+            self.stats.dropped += culprits.len() as u64;
             let (mut tracks, mut vias) = ((0..).map(|track| Source::Track(track, 0)), (0..).map(Source::Via));
             wiring.tracks.retain(|_| !tracks.next().is_some_and(|track| culprits.contains(&track)));
             wiring.vias.retain(|_| !vias.next().is_some_and(|via| culprits.contains(&via)));

@@ -52,7 +52,7 @@ pub fn route_and_write(
             "{}, {:.1}% of them serial; {}.",
             counted(stats.expansions, "expansion"),
             100.0 * stats.serial_expansions as f64 / stats.expansions.max(1) as f64,
-            counted(stats.rip_ups, "rip-up"),
+            counted(stats.evictions, "rip-up"),
         ));
     }
     Ok(routing)

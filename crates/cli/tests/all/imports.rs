@@ -148,3 +148,12 @@ fn no_import_in_the_router_points_upward() {
         assert!(!is_checker || to[0] != "board" && to != ["model", "joints"], "the check shares {to:?}");
     }
 }
+
+#[test]
+fn the_circuit_boards_check_knows_nothing_of_its_router() {
+    let shared = ["verify", "geometry", "model", "items", "fill"];
+    for (from, to) in imports_of(&crates().join("pcb")) {
+        let is_checker = from.first().is_some_and(|it| it == "verify");
+        assert!(!is_checker || shared.contains(&&*to[0]), "the check shares {to:?}");
+    }
+}

@@ -40,7 +40,7 @@ impl Design {
             layers: self.board.layers.iter().map(|layer| &*layer.name).collect(),
             stats: Work {
                 expansions: stats.expansions,
-                rip_ups: stats.rip_ups,
+                rip_ups: stats.evictions,
                 stopped: stats.stopped,
                 elapsed: stats.elapsed.as_secs_f64(),
             },

@@ -1,14 +1,10 @@
 //! Tries a narrower least width before it is advised.
 
 use super::reach::{Reach, Scout};
-use crate::design::{Design, Rules};
 use crate::grid::Grid;
 use crate::model::Settings;
-
-/// Widths that board makers offer below the usual one. None narrower is advised.
-const FINE_WIDTHS: [f64; 2] = [0.1, 0.075];
-/// The widths of gaps that are tried as well. Each needs a grid of its own.
-const MOST_GAPS: usize = 2;
+use crate::tuning;
+use crate::validated::{Design, Rules};
 
 /// Two terminals, and the widest track that the gaps in their walls suggest.
 pub(super) struct Hope {
@@ -18,7 +14,7 @@ pub(super) struct Hope {
 
 /// For each hope, a least width at which a way leads between its terminals on a grid of the step given.
 pub(super) fn fitting_widths(design: &Design<'_>, step: f64, hopes: &[Hope]) -> Vec<Option<f64>> {
-    let (mut fits, narrowest) = (vec![None; hopes.len()], FINE_WIDTHS[FINE_WIDTHS.len() - 1]);
+    let (mut fits, narrowest) = (vec![None; hopes.len()], tuning::FINE_WIDTHS[tuning::FINE_WIDTHS.len() - 1]);
     // A least width that a setting states is the maker's, and allows nothing narrower.
     if design.rules.settings.min_width.is_some_and(|width| width > 0.0) {
         return fits;
@@ -26,8 +22,8 @@ pub(super) fn fitting_widths(design: &Design<'_>, step: f64, hopes: &[Hope]) -> 
     let mut widths: Vec<f64> = hopes.iter().map(|hope| (hope.gap * 1000.0).floor() / 1000.0).collect();
     widths.sort_by(|a, b| b.total_cmp(a));
     widths.dedup();
-    widths.truncate(MOST_GAPS);
-    widths.extend(FINE_WIDTHS);
+    widths.truncate(tuning::MOST_GAPS_TRIED);
+    widths.extend(tuning::FINE_WIDTHS);
     widths.sort_by(|a, b| b.total_cmp(a));
     widths.dedup();
     for width in widths.into_iter().filter(|&width| width >= narrowest) {

@@ -3,21 +3,14 @@
 use super::advice::{Hope, fitting_widths};
 use super::reach::{Reach, Scout};
 use super::walls::{Walls, round_area, round_pad};
-use crate::check::Missing;
-use crate::design::Design;
+use crate::engine::{Contest, Solution};
 use crate::geometry::{Point, Segment, Spot};
 use crate::grid::{Copper, Grid, Piece};
 use crate::items::{Item, Source, all_layers};
 use crate::model::{Cause, Open};
-use crate::stages::{Contest, Solution};
-
-const MOST_NAMED: usize = 6;
-/// The track pitches that count as leaving a pad, and as getting away from it.
-const LEAVING: f64 = 1.0;
-const GETTING_AWAY: f64 = 4.0;
-/// The track pitches round a contested place within which nets are named, and earlier wiring is blamed.
-const RIVALS: f64 = 10.0;
-const BYSTANDERS: f64 = 4.0;
+use crate::tuning;
+use crate::validated::Design;
+use crate::verify::Missing;
 
 /// An open connection, with the nets whose wiring stands in its way.
 pub(crate) struct Blame {
@@ -38,12 +31,12 @@ struct Explainer<'a> {
 impl<'a> Explainer<'a> {
     fn cause(&mut self, net: u32, ends: [usize; 2], pads: [&Item; 2]) -> Found<'a> {
         let design = self.design;
-        if let Some(end) = (0..2).find(|&end| self.scout.exits(ends[end]).next().is_none()) {
+        if let Some(end) = (0..2).find(|&end| self.scout.access_points(ends[end]).next().is_none()) {
             let (cause, walls) = self.no_exit(pads[end]);
             return (cause, end, walls);
         }
-        let memory = &self.solution.memories[net as usize];
-        let island = |terminal: usize| memory.terminals[terminal - design.nets[net as usize].start].island;
+        let state = &self.solution.states[net as usize];
+        let island = |terminal: usize| state.terminals[terminal - design.nets[net as usize].start].island;
         let line = Segment(pads[0].bounds.centre(), pads[1].bounds.centre());
         let contests: Vec<Contest> =
             self.solution.contests.iter().filter(|contest| contest.net == net).copied().collect();
@@ -56,8 +49,8 @@ impl<'a> Explainer<'a> {
             Reach::Pocket(end, area) => {
                 let shares_no_layer = || {
                     self.scout
-                        .exits(ends[1 - end])
-                        .all(|exit| area.iter().all(|spot| spot.layer != exit.layer))
+                        .access_points(ends[1 - end])
+                        .all(|access| area.iter().all(|spot| spot.layer != access.layer))
                 };
                 if design.rules.nets[net as usize].padstack.is_none() && shares_no_layer()
                     || layers != all && matches!(self.scout.reach(all, ends), Reach::Way(_))
@@ -75,13 +68,13 @@ impl<'a> Explainer<'a> {
 
     fn least_width(&self, net: u32) -> f64 {
         let rules = self.design.rules;
-        2.0 * rules.least_radius.min(rules.profiles[rules.profile(net)].radius)
+        2.0 * rules.least_radius.min(rules.rule_sets[rules.rule_set(net)].radius)
     }
 
     fn names(&self, walls: &Walls<'_>) -> Vec<String> {
         let mut names = Vec::new();
         for name in walls.items.iter().map(|item| item.describe(self.design.rules.board)) {
-            names.extend((names.len() < MOST_NAMED && !names.contains(&name)).then_some(name));
+            names.extend((names.len() < tuning::MOST_NAMED && !names.contains(&name)).then_some(name));
         }
         names
     }
@@ -99,12 +92,14 @@ impl<'a> Explainer<'a> {
         if !design.is_on_board(pad.bounds.centre()) {
             return (Cause::OffBoard, Walls::default());
         }
-        if let Some(walls) = round_pad(design, pad, width, LEAVING) {
+        if let Some(walls) = round_pad(design, pad, width, tuning::PITCHES_TO_LEAVE) {
             return (Cause::NoExit { width, fits: None, items: self.names(&walls) }, walls);
         }
         // A neck may leave the pad, but has to reach a place where the class's width fits.
         let full = 2.0 * self.scout.grid.maps(pad.net).full.radius;
-        let walls = [width, full].into_iter().find_map(|width| round_pad(design, pad, width, GETTING_AWAY));
+        let walls = [width, full]
+            .into_iter()
+            .find_map(|width| round_pad(design, pad, width, tuning::PITCHES_TO_GET_AWAY));
         let walls = walls
             .map(|walls| Walls { gap: if walls.gap < width { walls.gap } else { 0.0 }, ..walls })
             .unwrap_or_default();
@@ -121,7 +116,7 @@ impl<'a> Explainer<'a> {
                 Some(vias) if step[0].layer != step[1].layer => Piece::via(net, segment.0, vias.radius),
                 _ => Piece::track(net, layer, segment, grid.maps(net).full.radius),
             };
-            self.copper.any_clash(&piece, |other| {
+            self.copper.any_conflict(&piece, |other| {
                 contests.extend((other.net != net).then_some(Contest {
                     net,
                     rival: other.net,
@@ -142,13 +137,17 @@ impl<'a> Explainer<'a> {
         else {
             return (Cause::Missing, 0, Walls::default());
         };
-        let near = contests.iter().filter(|other| other.at.distance(at) < RIVALS * design.pitch);
+        let near =
+            contests.iter().filter(|other| other.at.distance(at) < tuning::RIVAL_PITCHES * design.pitch);
         let mut rivals: Vec<u32> = near.map(|contest| contest.rival).collect();
         rivals.sort_unstable();
         rivals.dedup();
-        let nets =
-            rivals.iter().take(MOST_NAMED).map(|&rival| board.nets[rival as usize].name.clone()).collect();
-        let near = design.near(Segment(at, at), BYSTANDERS * design.pitch, u32::MAX);
+        let nets = rivals
+            .iter()
+            .take(tuning::MOST_NAMED)
+            .map(|&rival| board.nets[rival as usize].name.clone())
+            .collect();
+        let near = design.near(Segment(at, at), tuning::BYSTANDER_PITCHES * design.pitch, u32::MAX);
         let items = near.into_iter().map(|id| &design.items[id as usize]).collect();
         (Cause::Contested { nets, at, layer: board.layers[layer].name.clone() }, 0, Walls { items, gap: 0.0 })
     }

@@ -3,13 +3,9 @@
 use blockroute_search::{Algorithm, Cost, Event, Goal, Limits, Outcome, Query, Searcher, Space};
 
 use crate::geometry::{STEPS, Spot};
-use crate::grid::{EXIT_LEVELS, Grid, owner_of};
+use crate::grid::{ACCESS_LEVELS, Grid, owner_of};
 use crate::items::layers_in;
-
-/// The limits on the nodes of a walled-in area, which are tried in turn from both ends.
-const AREAS: [u64; 3] = [4_000, 40_000, 400_000];
-/// How often in a run a search may go beyond those.
-const WHOLE_FLOODS: u32 = 4;
+use crate::tuning;
 
 /// Every step that fixed things allow a net on some layers, and the nodes that it is to reach.
 struct Roaming<'a> {
@@ -42,12 +38,13 @@ impl Space for Roaming<'_> {
                 .for_each(|next| visit(next, 1));
         }
         let full = &maps.full;
-        let lanes = std::iter::successors(full.cells[lattice.index(spot)].lane().checked_sub(1), |&lane| {
-            full.lanes[lane as usize].next.checked_sub(1)
-        });
-        lanes
+        let passages =
+            std::iter::successors(full.cells[lattice.index(spot)].passage().checked_sub(1), |&passage| {
+                full.passages[passage as usize].next.checked_sub(1)
+            });
+        passages
             .filter(|_| self.layers >> spot.layer & 1 != 0)
-            .for_each(|lane| visit(full.lanes[lane as usize].to, 1));
+            .for_each(|passage| visit(full.passages[passage as usize].to, 1));
         if maps.vias.as_ref().is_some_and(|vias| vias.is_open(lattice, spot, owner)) {
             layers_in(u32::MAX >> (32 - lattice.layers))
                 .for_each(|layer| visit(Spot { layer: layer as u8, ..spot }, 1));
@@ -84,23 +81,25 @@ impl<'a> Scout<'a> {
         Self { grid, searcher: Searcher::new(), whole_floods: 0 }
     }
 
-    pub fn exits(&self, terminal: usize) -> impl Iterator<Item = Spot> + use<'a> {
+    pub fn access_points(&self, terminal: usize) -> impl Iterator<Item = Spot> + use<'a> {
         let grid = self.grid;
-        (0..EXIT_LEVELS).flat_map(move |level| grid.exits(terminal as u32, level)).map(|exit| exit.spot)
+        (0..ACCESS_LEVELS)
+            .flat_map(move |level| grid.access_points(terminal as u32, level))
+            .map(|access| access.spot)
     }
 
     fn search(&mut self, layers: u32, ends: [usize; 2], from: usize, most: u64) -> Reach {
         let (grid, mut area) = (self.grid, Vec::new());
         let mut targets: Vec<usize> =
-            self.exits(ends[1 - from]).map(|spot| grid.lattice.index(spot)).collect();
+            self.access_points(ends[1 - from]).map(|spot| grid.lattice.index(spot)).collect();
         targets.sort_unstable();
-        let aim = self.exits(ends[1 - from]).next().unwrap_or_default();
+        let aim = self.access_points(ends[1 - from]).next().unwrap_or_default();
         let space = Roaming { grid, net: grid.design.terminals[ends[0]].net, layers, targets, aim };
         let note = |event: Event, spot: &Spot| area.extend((event == Event::Expanded).then_some(*spot));
         let is_due = || grid.design.deadline.is_due();
         let query =
             Query::new(Algorithm::Greedy).limits(Limits::default().expansions(most).interrupt(&is_due));
-        let starts = self.exits(ends[from]).map(|spot| (spot, 0));
+        let starts = self.access_points(ends[from]).map(|spot| (spot, 0));
         match self.searcher.search(&space, starts, &space, query.observer(note)).outcome {
             Outcome::Found(path) => Reach::Way(path.nodes),
             Outcome::Unreachable => Reach::Pocket(from, area),
@@ -110,14 +109,18 @@ impl<'a> Scout<'a> {
 
     /// Whether tracks on some layers can join two terminals.
     pub fn reach(&mut self, layers: u32, ends: [usize; 2]) -> Reach {
-        for (most, from) in AREAS.into_iter().flat_map(|most| [(most, 0), (most, 1)]) {
+        for (most, from) in tuning::POCKET_NODES.into_iter().flat_map(|most| [(most, 0), (most, 1)]) {
             match self.search(layers, ends, from, most) {
                 Reach::Unknown => {}
                 known => return known,
             }
         }
         self.whole_floods += 1;
-        if self.whole_floods > WHOLE_FLOODS { Reach::Unknown } else { self.search(layers, ends, 0, u64::MAX) }
+        if self.whole_floods > tuning::WHOLE_FLOODS {
+            Reach::Unknown
+        } else {
+            self.search(layers, ends, 0, u64::MAX)
+        }
     }
 
     /// The pocket of the other end instead, if that lies within the box of this one: it is the end that is walled in.
@@ -135,8 +138,8 @@ impl<'a> Scout<'a> {
             (range(|spot| spot.x), range(|spot| spot.y))
         };
         let (across, up) = span(&area);
-        if self.exits(ends[1 - from]).all(|spot| across.contains(&spot.x) && up.contains(&spot.y))
-            && let Reach::Pocket(other, inner) = self.search(layers, ends, 1 - from, AREAS[2])
+        if self.access_points(ends[1 - from]).all(|spot| across.contains(&spot.x) && up.contains(&spot.y))
+            && let Reach::Pocket(other, inner) = self.search(layers, ends, 1 - from, tuning::POCKET_NODES[2])
             && let (inner_across, inner_up) = span(&inner)
             && inner_across.len() + inner_up.len() < across.len() + up.len()
         {

@@ -2,14 +2,12 @@
 
 use blockroute_core::HashMap;
 
-use crate::design::Design;
 use crate::geometry::{Point, Segment, Spot};
 use crate::grid::{Grid, ways_out};
 use crate::items::Item;
 use crate::model::Kind;
-
-/// Gaps are looked for between this many of the nearest walls.
-const MOST_WALLS: usize = 64;
+use crate::tuning;
+use crate::validated::Design;
 
 #[derive(Default)]
 pub(super) struct Walls<'a> {
@@ -23,7 +21,7 @@ fn nearest_first(mut items: Vec<&Item>, at: Point) -> Vec<&Item> {
     items.sort_by_key(|&item| std::ptr::from_ref(item));
     items.dedup_by_key(|item| std::ptr::from_ref(*item));
     items.sort_by_cached_key(|item| (1e4 * item.shape.distance(Segment(at, at))) as i64);
-    items.truncate(MOST_WALLS);
+    items.truncate(tuning::MOST_WALLS);
     items
 }
 
@@ -63,9 +61,9 @@ fn outer_nodes(area: &[Spot]) -> impl Iterator<Item = Spot> {
 /// What surrounds the nodes that a net can reach from a place.
 pub(super) fn round_area<'a>(grid: &Grid<'a>, net: u32, area: &[Spot], at: Point, width: f64) -> Walls<'a> {
     let (design, rules) = (grid.design, grid.design.rules);
-    let kept = |item: &Item| rules.distance_to(net, rules.profile(net), Kind::Track, item);
+    let kept = |item: &Item| rules.distance_to(net, rules.rule_set(net), Kind::Track, item);
     let (maps, mut items) = (grid.maps(net), Vec::new());
-    let beyond = maps.thin.as_ref().unwrap_or(&maps.full).radius + 1.5 * grid.lattice.step;
+    let beyond = maps.thin.as_ref().unwrap_or(&maps.full).radius + tuning::WALL_STEPS * grid.lattice.step;
     for spot in outer_nodes(area).take_while(|_| !design.deadline.is_due()) {
         let point = Segment(grid.lattice.point(spot), grid.lattice.point(spot));
         let near = design.near(point, beyond + rules.reach, 1 << spot.layer).into_iter();

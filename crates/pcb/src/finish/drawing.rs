@@ -5,26 +5,23 @@ use rayon::prelude::*;
 use super::entries::square_entries;
 use super::joints::move_joints;
 use super::lines::tighten;
-use super::sketch::{Critic, Sketch};
+use super::sketch::{Evaluator, Sketch};
 use super::widen::widen;
-use crate::design::Design;
 use crate::grid::{Copper, Piece};
-use crate::maze::Route;
+use crate::search::Route;
+use crate::tuning;
+use crate::validated::Design;
 
-/// The nets that are redrawn at once.
-const BATCH: usize = 16;
-const ROUNDS: usize = 3;
-
-fn drawn_tight(route: &Route, critic: &Critic<'_>) -> Vec<Piece> {
-    let mut sketch = Sketch::new(critic.net, &route.pieces, &route.roots);
-    for round in 0..ROUNDS {
+fn drawn_tight(route: &Route, evaluator: &Evaluator<'_>) -> Vec<Piece> {
+    let mut sketch = Sketch::new(evaluator.net, &route.pieces, &route.roots);
+    for round in 0..tuning::REDRAW_ROUNDS {
         let is_changed =
-            (0..sketch.lines.len()).fold(false, |is, index| tighten(&mut sketch, index, critic) | is);
-        if round > 0 && !is_changed || !move_joints(&mut sketch, &route.roots, critic) {
+            (0..sketch.lines.len()).fold(false, |is, index| tighten(&mut sketch, index, evaluator) | is);
+        if round > 0 && !is_changed || !move_joints(&mut sketch, &route.roots, evaluator) {
             break;
         }
     }
-    square_entries(&mut sketch, &route.roots, critic);
+    square_entries(&mut sketch, &route.roots, evaluator);
     sketch.pieces()
 }
 
@@ -38,10 +35,12 @@ fn replace(copper: &mut Copper<'_>, old: &mut Vec<Piece>, new: Vec<Piece>) {
 pub(crate) fn redraw(design: &Design<'_>, copper: &mut Copper<'_>, routes: &mut [Route], passes: u32) {
     let nets: Vec<u32> =
         (0..routes.len() as u32).filter(|&net| !routes[net as usize].pieces.is_empty()).collect();
-    for batch in (0..passes).flat_map(|_| nets.chunks(BATCH)).take_while(|_| !design.deadline.monitor.poll())
+    for batch in (0..passes)
+        .flat_map(|_| nets.chunks(tuning::MOST_AT_ONCE))
+        .take_while(|_| !design.deadline.monitor.poll())
     {
         let draw = |net: u32, copper: &Copper<'_>, routes: &[Route]| {
-            drawn_tight(&routes[net as usize], &Critic::new(design, copper, net))
+            drawn_tight(&routes[net as usize], &Evaluator::new(design, copper, net))
         };
         let drawings: Vec<Vec<Piece>> = batch.par_iter().map(|&net| draw(net, copper, routes)).collect();
         for (&net, mut pieces) in batch.iter().zip(drawings) {
@@ -55,9 +54,9 @@ pub(crate) fn redraw(design: &Design<'_>, copper: &mut Copper<'_>, routes: &mut 
         }
     }
     for net in nets {
-        let (critic, pieces) = (Critic::new(design, copper, net), &mut routes[net as usize].pieces);
-        if pieces.iter().any(|piece| piece.radius < critic.full_radius()) {
-            let widened = widen(pieces, &critic);
+        let (evaluator, pieces) = (Evaluator::new(design, copper, net), &mut routes[net as usize].pieces);
+        if pieces.iter().any(|piece| piece.radius < evaluator.full_radius()) {
+            let widened = widen(pieces, &evaluator);
             replace(copper, pieces, widened);
         }
     }

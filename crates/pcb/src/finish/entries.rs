@@ -1,15 +1,13 @@
 //! Leads tracks straight out of pads, where that costs next to nothing.
 
-use super::sketch::{Critic, End, Line, Sketch, tidy};
+use super::sketch::{End, Evaluator, Line, Sketch, tidy};
 
 use crate::geometry::{Point, Segment, Shape};
-use crate::maze::Root;
-
-/// What a clean entry is worth, in track pitches: two bends and a little length.
-const WORTH: f64 = 0.9;
+use crate::search::Root;
+use crate::tuning;
 
 /// A line, starting at a pad, that leaves square to one of the pad's sides and turns only outside it.
-fn squared(arm: &Line, pad: &Shape, price: impl Fn(&Line) -> f64, critic: &Critic<'_>) -> Option<Line> {
+fn squared(arm: &Line, pad: &Shape, price: impl Fn(&Line) -> f64, evaluator: &Evaluator<'_>) -> Option<Line> {
     let (start, first, axis) = (arm.points[0], arm.points[1] - arm.points[0], pad.axis().octant());
     let is_clean =
         (first.octant() + axis).is_multiple_of(2) && first.length() >= pad.extent(start, first.unit());
@@ -18,7 +16,7 @@ fn squared(arm: &Line, pad: &Shape, price: impl Fn(&Line) -> f64, critic: &Criti
         .iter()
         .position(|&point| pad.distance(Segment(point, point)) > arm.radius)
         .filter(|_| !is_clean)?;
-    let (mut least, mut best) = (price(arm) + WORTH * critic.design.pitch, None);
+    let (mut least, mut best) = (price(arm) + tuning::CLEAN_ENTRY * evaluator.design.pitch, None);
     for way in [0, 2, 4, 6].map(|turn| Point::heading(axis + turn)) {
         let is_ahead = |&kept: &usize| (arm.points[kept] - start).dot(way) > 0.0;
         for kept in (outside..arm.points.len()).take(2).filter(is_ahead) {
@@ -26,7 +24,8 @@ fn squared(arm: &Line, pad: &Shape, price: impl Fn(&Line) -> f64, critic: &Criti
             for corner in bend.doglegs(arm.points[kept]) {
                 let lead = [start, bend, corner, arm.points[kept]];
                 let line = Line { points: tidy(lead.iter().chain(&arm.points[kept..]).copied()), ..*arm };
-                if line.points.len() > 1 && price(&line) < least && critic.allows(arm, &lead, &line.points) {
+                if line.points.len() > 1 && price(&line) < least && evaluator.allows(arm, &lead, &line.points)
+                {
                     (least, best) = (price(&line), Some(line));
                 }
             }
@@ -35,8 +34,8 @@ fn squared(arm: &Line, pad: &Shape, price: impl Fn(&Line) -> f64, critic: &Criti
     best
 }
 
-pub(super) fn square_entries(sketch: &mut Sketch, roots: &[Root], critic: &Critic<'_>) {
-    let design = critic.design;
+pub(super) fn square_entries(sketch: &mut Sketch, roots: &[Root], evaluator: &Evaluator<'_>) {
+    let design = evaluator.design;
     for root in roots.iter().take_while(|_| !design.deadline.is_due()) {
         let pad = &design.items[root.item as usize];
         // A round pad has no sides.
@@ -51,16 +50,16 @@ pub(super) fn square_entries(sketch: &mut Sketch, roots: &[Root], critic: &Criti
             let price = |arm: &Line| {
                 let meetings =
                     near.iter().zip(std::iter::repeat(false)).chain(far.iter().zip(std::iter::repeat(true)));
-                let meetings =
-                    meetings.filter_map(|(&way, end)| Some(critic.price_of_meeting(way, arm.leaving(end)?)));
+                let meetings = meetings
+                    .filter_map(|(&way, end)| Some(evaluator.price_of_meeting(way, arm.leaving(end)?)));
                 let is_turned = arm.leaving(true) != line.leaving(!is_last) && line.points.len() < 4;
-                critic.price(arm, &arm.points)
+                evaluator.price(arm, &arm.points)
                     + meetings.sum::<f64>()
-                    + if is_turned { WORTH * design.pitch / 2.0 } else { 0.0 }
+                    + if is_turned { tuning::CLEAN_ENTRY * design.pitch / 2.0 } else { 0.0 }
             };
             let arm = Line { points: line.points_from(is_last), ..*line };
             if line.layer == root.layer
-                && let Some(arm) = squared(&arm, &pad.shape, price, critic)
+                && let Some(arm) = squared(&arm, &pad.shape, price, evaluator)
             {
                 sketch.lines[index].points = arm.points_from(is_last);
             }

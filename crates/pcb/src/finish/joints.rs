@@ -2,22 +2,22 @@
 
 use smallvec::SmallVec;
 
-use super::lines::LEAST_GAIN;
-use super::sketch::{Critic, End, Line, Points, Sketch, tidy};
+use super::sketch::{End, Evaluator, Line, Points, Sketch, tidy};
 use crate::geometry::{Point, Segment};
 use crate::grid::Piece;
-use crate::maze::Root;
+use crate::search::Root;
+use crate::tuning;
 
 /// The lines at a joint, each starting from it.
 type Arms = SmallVec<[Line; 4]>;
 
-fn price(arms: &[Line], critic: &Critic<'_>) -> f64 {
+fn price(arms: &[Line], evaluator: &Evaluator<'_>) -> f64 {
     let mut sum = 0.0;
     for (index, arm) in arms.iter().enumerate() {
         let others = arms[..index].iter().filter(|other| other.layer == arm.layer);
         let meetings = others.filter_map(|other| other.leaving(false).zip(arm.leaving(false)));
-        sum += critic.price(arm, &arm.points)
-            + meetings.map(|(a, b)| critic.price_of_meeting(a, b)).sum::<f64>();
+        sum += evaluator.price(arm, &arm.points)
+            + meetings.map(|(a, b)| evaluator.price_of_meeting(a, b)).sum::<f64>();
     }
     sum
 }
@@ -49,14 +49,14 @@ fn places(arms: &Arms) -> SmallVec<[Point; 16]> {
 fn led_from(
     arm: &Line,
     place: Point,
-    critic: &Critic<'_>,
+    evaluator: &Evaluator<'_>,
     fits: impl Fn(&[Point], &[Point]) -> bool,
 ) -> Option<Line> {
     let mut ways: SmallVec<[(f64, Points, [Point; 3]); 4]> = SmallVec::new();
     for kept in 1..arm.points.len().min(3) {
         for corner in place.doglegs(arm.points[kept]) {
             let points = tidy([place, corner].into_iter().chain(arm.points[kept..].iter().copied()));
-            ways.push((critic.price(arm, &points), points, [place, corner, arm.points[kept]]));
+            ways.push((evaluator.price(arm, &points), points, [place, corner, arm.points[kept]]));
         }
     }
     ways.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -64,33 +64,40 @@ fn led_from(
 }
 
 /// Tells whether the joint moved.
-fn move_joint(sketch: &mut Sketch, at: Point, ends: &[End], via: Option<usize>, critic: &Critic<'_>) -> bool {
+fn move_joint(
+    sketch: &mut Sketch,
+    at: Point,
+    ends: &[End],
+    via: Option<usize>,
+    evaluator: &Evaluator<'_>,
+) -> bool {
     let arm = |&(index, is_last): &End| Line {
         points: sketch.lines[index].points_from(is_last),
         ..sketch.lines[index]
     };
     let arms: Arms = ends.iter().map(arm).collect();
-    let (mut least, mut best) = (price(&arms, critic) - LEAST_GAIN, None);
+    let (mut least, mut best) = (price(&arms, evaluator) - tuning::LEAST_GAIN, None);
     for place in places(&arms).into_iter().filter(|place| place.key() != at.key()) {
-        let hoped: Option<Arms> = arms.iter().map(|arm| led_from(arm, place, critic, |_, _| true)).collect();
+        let hoped: Option<Arms> =
+            arms.iter().map(|arm| led_from(arm, place, evaluator, |_, _| true)).collect();
         let via_fits = |via: usize| {
             let moved = Piece { segment: Segment(place, place), ..sketch.vias[via] };
             let mut others = sketch.vias.iter().enumerate().filter(|(other, _)| *other != via);
-            critic.fits(&moved)
-                && moved.intrusion(critic.design) <= sketch.vias[via].intrusion(critic.design)
-                && others.all(|(_, other)| *other != moved && !moved.clashes(other, critic.design.rules))
+            evaluator.fits(&moved)
+                && moved.intrusion(evaluator.design) <= sketch.vias[via].intrusion(evaluator.design)
+                && others.all(|(_, other)| *other != moved && !moved.conflicts(other, evaluator.design.rules))
         };
-        if hoped.is_none_or(|hoped| price(&hoped, critic) >= least) || !via.is_none_or(via_fits) {
+        if hoped.is_none_or(|hoped| price(&hoped, evaluator) >= least) || !via.is_none_or(via_fits) {
             continue;
         }
         let led: Option<Arms> = arms
             .iter()
-            .map(|arm| led_from(arm, place, critic, |part, whole| critic.allows(arm, part, whole)))
+            .map(|arm| led_from(arm, place, evaluator, |part, whole| evaluator.allows(arm, part, whole)))
             .collect();
         if let Some(led) =
-            led.filter(|led| price(led, critic) < least && led.iter().all(|arm| arm.points.len() > 1))
+            led.filter(|led| price(led, evaluator) < least && led.iter().all(|arm| arm.points.len() > 1))
         {
-            (least, best) = (price(&led, critic), Some((place, led)));
+            (least, best) = (price(&led, evaluator), Some((place, led)));
         }
     }
     let Some((place, led)) = best else { return false };
@@ -104,10 +111,10 @@ fn move_joint(sketch: &mut Sketch, at: Point, ends: &[End], via: Option<usize>, 
 }
 
 /// Tells whether any joint moved.
-pub(super) fn move_joints(sketch: &mut Sketch, roots: &[Root], critic: &Critic<'_>) -> bool {
+pub(super) fn move_joints(sketch: &mut Sketch, roots: &[Root], evaluator: &Evaluator<'_>) -> bool {
     let mut is_changed = false;
     let all = (0..sketch.lines.len()).flat_map(|index| [(index, false), (index, true)]);
-    for own in all.take_while(|_| !critic.design.deadline.is_due()) {
+    for own in all.take_while(|_| !evaluator.design.deadline.is_due()) {
         let line = &sketch.lines[own.0];
         let at = line.points[if own.1 { line.points.len() - 1 } else { 0 }];
         let mut ends = sketch.ends.get(&at.key()).cloned().unwrap_or_default();
@@ -118,7 +125,7 @@ pub(super) fn move_joints(sketch: &mut Sketch, roots: &[Root], critic: &Critic<'
         ends.retain(|end| via.is_some() || sketch.lines[end.0].layer == line.layer);
         let is_loop = ends.iter().any(|end| ends.contains(&(end.0, !end.1)));
         if ends.len() > 1 && ends[0] == own && !is_loop {
-            is_changed |= move_joint(sketch, at, &ends, via, critic);
+            is_changed |= move_joint(sketch, at, &ends, via, evaluator);
         }
     }
     is_changed

@@ -7,25 +7,24 @@ use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
-use crate::design::Design;
 use crate::fill::{Fill, Pour, Sheet};
 use crate::geometry::{Point, Rect, Shape};
 use crate::items::{Source, all_layers, layers_in};
-use crate::maze::Route;
 use crate::model::{Kind, Plane};
-
-/// How long after the deadline planes are still filled. Without its fill, a net keeps all its tracks.
-const GRACE: std::time::Duration = std::time::Duration::from_millis(150);
+use crate::search::Route;
+use crate::tuning;
+use crate::validated::Design;
 
 /// What a plane can be relied on to fill, among the board's own copper and the routes.
 fn fill(design: &Design<'_>, plane: &Plane, routes: &[Route]) -> Option<Fill> {
-    let (rules, net, stop) = (design.rules, plane.net as u32, || design.deadline.is_past(GRACE));
-    let (limit, profile) = (design.outline.as_ref().map(|_| design.bounds), rules.profile(net));
+    let (rules, net, stop) =
+        (design.rules, plane.net as u32, || design.deadline.is_past(tuning::GRACE_TO_FILL));
+    let (limit, rule_set) = (design.outline.as_ref().map(|_| design.bounds), rules.rule_set(net));
     let mut sheet =
         (!stop()).then(|| Sheet::new(rules.board, plane, limit, Pour::cautious(rules.settings), &stop))?;
     let (near, layer) = (sheet.bounds.grown(rules.reach), 1 << plane.layer);
     for item in design.items.iter().filter(|item| item.layers & layer != 0 && item.bounds.meets(near)) {
-        match rules.distance_to(net, profile, Kind::Track, item) {
+        match rules.distance_to(net, rule_set, Kind::Track, item) {
             Some(distance) => sheet.keep_off(&item.shape, distance),
             None if item.is_pad() => sheet.relieve(&item.shape),
             None => {}
@@ -37,7 +36,7 @@ fn fill(design: &Design<'_>, plane: &Plane, routes: &[Route]) -> Option<Fill> {
         .filter(|piece| piece.net != net && piece.layers & layer != 0);
     for piece in pieces.filter(|piece| piece.segment.bounds().grown(piece.radius).meets(near)) {
         let shape = Shape::path([piece.segment.0, piece.segment.1], 2.0 * piece.radius);
-        sheet.keep_off(&shape, piece.distance_for(rules, profile, Kind::Track));
+        sheet.keep_off(&shape, piece.distance_for(rules, rule_set, Kind::Track));
     }
     sheet.filled()
 }
@@ -65,7 +64,7 @@ impl Circuit {
         let on = |layers: u32, bounds: Rect| {
             let reaches =
                 move |(_, fill): &&(u32, Fill)| layers >> fill.layer & 1 != 0 && fill.bounds.meets(bounds);
-            let fills = if design.deadline.is_past(GRACE) { &[] } else { &fills[..] };
+            let fills = if design.deadline.is_past(tuning::GRACE_TO_FILL) { &[] } else { &fills[..] };
             fills.iter().filter(reaches)
         };
 
@@ -147,7 +146,7 @@ impl Circuit {
 /// Takes out the pieces that planes make needless.
 pub(crate) fn leave_to_planes(design: &Design<'_>, routes: &mut [Route]) {
     for net in (0..routes.len()).filter(|&net| design.planes[net] != 0) {
-        if !routes[net].pieces.is_empty() && !design.deadline.is_past(GRACE) {
+        if !routes[net].pieces.is_empty() && !design.deadline.is_past(tuning::GRACE_TO_FILL) {
             let circuit = Circuit::new(design, routes, net);
             let mut is_needed = circuit.needed(design, net, routes[net].pieces.len()).into_iter();
             routes[net].pieces.retain(|_| is_needed.next() == Some(true));

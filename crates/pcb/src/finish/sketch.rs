@@ -3,24 +3,15 @@
 use blockroute_core::HashMap;
 use smallvec::SmallVec;
 
-use crate::design::{Design, MARGIN};
 use crate::geometry::{Point, Segment};
 use crate::grid::{Copper, Piece};
-use crate::maze::{Hop, Root, turn_between};
 use crate::model::Kind;
+use crate::search::{Hop, Root, turn_between};
+use crate::tuning;
+use crate::validated::Design;
 
 pub(super) type Points = SmallVec<[Point; 12]>;
 type Key = (i64, i64);
-
-/// What turning by each number of eighths costs, in track pitches.
-const TURNS: [f64; 5] = [0.0, 0.3, 1.5, 12.0, 24.0];
-/// How many times dearer a narrow track is.
-const NECK: f64 = 4.0;
-/// How much cheaper a track is that a plane will probably replace.
-const IN_PLANE: f64 = 0.3;
-
-/// How many times dearer a track is on a layer that is not its class's.
-const OFF_LAYER: f64 = 8.0;
 
 /// A track of one width from one joint, via or terminal to the next.
 #[derive(Clone)]
@@ -146,7 +137,7 @@ impl Sketch {
 }
 
 /// Judges changes to one net's drawing.
-pub(super) struct Critic<'a> {
+pub(super) struct Evaluator<'a> {
     pub design: &'a Design<'a>,
     pub copper: &'a Copper<'a>,
     pub net: u32,
@@ -154,17 +145,17 @@ pub(super) struct Critic<'a> {
     planes: u32,
 }
 
-impl<'a> Critic<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(design: &'a Design<'a>, copper: &'a Copper<'a>, net: u32) -> Self {
         Self { design, copper, net, planes: design.planes[net as usize] }
     }
 
     pub fn full_radius(&self) -> f64 {
-        self.design.rules.profiles[self.design.rules.profile(self.net)].radius
+        self.design.rules.rule_sets[self.design.rules.rule_set(self.net)].radius
     }
 
     pub fn fits(&self, piece: &Piece) -> bool {
-        let radius = piece.radius + MARGIN;
+        let radius = piece.radius + tuning::ROUNDING;
         self.design.has_room(self.net, piece.kind, piece.layers, piece.segment, radius)
             && self.copper.has_room(&Piece { radius, ..*piece })
             && (piece.kind == Kind::Via || self.design.allows_track(self.net, piece.layer(), piece.segment))
@@ -189,18 +180,20 @@ impl<'a> Critic<'a> {
         for ends in points.windows(2) {
             let way = (ends[1] - ends[0]).octant();
             length += ends[0].distance(ends[1]);
-            turns += last.replace(way).map_or(0.0, |last| TURNS[usize::from(turn_between(last, way))]);
+            turns += last
+                .replace(way)
+                .map_or(0.0, |last| tuning::DRAWN_TURNS[usize::from(turn_between(last, way))]);
         }
         if self.design.rules.nets[self.net as usize].layers >> line.layer & 1 == 0 {
-            length *= OFF_LAYER;
+            length *= tuning::DRAWN_OFF_LAYER_FACTOR;
         }
-        let price =
-            length * if line.radius < self.full_radius() { NECK } else { 1.0 } + turns * self.design.pitch;
-        if self.planes >> line.layer & 1 != 0 { price * IN_PLANE } else { price }
+        let price = length * if line.radius < self.full_radius() { tuning::DRAWN_NECK_FACTOR } else { 1.0 }
+            + turns * self.design.pitch;
+        if self.planes >> line.layer & 1 != 0 { price * tuning::DRAWN_IN_PLANE_FACTOR } else { price }
     }
 
     /// The price of two lines that leave one point. Only an acute angle is dear.
     pub fn price_of_meeting(&self, a: u8, b: u8) -> f64 {
-        self.design.pitch * [TURNS[4], TURNS[3], 0.1, 0.05, 0.0][usize::from(turn_between(a, b))]
+        self.design.pitch * tuning::DRAWN_MEETINGS[usize::from(turn_between(a, b))]
     }
 }

@@ -2,28 +2,37 @@
 
 use blockroute_core::{HashMap, HashSet};
 
-use super::sketch::{Critic, Sketch};
-use super::widen::{GRAIN, widest};
-use crate::design::Design;
+use super::sketch::{Evaluator, Sketch};
+use super::widen::widest;
 use crate::geometry::{Point, Segment};
 use crate::grid::{Copper, Piece};
 use crate::items::{Item, Source};
-use crate::maze::{Hop, Root, Route};
 use crate::model::{Kind, Track, Via, Wiring};
+use crate::search::{Hop, Root, Route};
+use crate::tuning;
+use crate::validated::Design;
 
 /// Copper from where a track of some radius starts in a pad to the pad's centre, as wide as it may be.
-fn lead_in(root: &Root, radius: f64, pad: &Item, centre: Point, critic: &Critic<'_>) -> Option<Vec<Piece>> {
+fn lead_in(
+    root: &Root,
+    radius: f64,
+    pad: &Item,
+    centre: Point,
+    evaluator: &Evaluator<'_>,
+) -> Option<Vec<Piece>> {
     // Where touching is joint enough, a neck is no longer than it must be.
-    let may_narrow = critic.design.rules.board.joins_at_vertices;
-    let least = if may_narrow { GRAIN } else { critic.full_radius() };
+    let may_narrow = evaluator.design.rules.board.joins_at_vertices;
+    let least = if may_narrow { tuning::WIDENING_GRAIN } else { evaluator.full_radius() };
     let room = |piece: &Piece| {
         // Copper within a pad is in nobody's way, however near the pad's neighbours are.
         let depth = pad.shape.depth(piece.segment);
-        if depth >= radius || critic.fits(piece) {
+        if depth >= radius || evaluator.fits(piece) {
             return radius;
         }
         if may_narrow {
-            widest(Piece { radius: 0.0, ..*piece }, critic).radius.max((depth / GRAIN).floor() * GRAIN)
+            widest(Piece { radius: 0.0, ..*piece }, evaluator)
+                .radius
+                .max((depth / tuning::WIDENING_GRAIN).floor() * tuning::WIDENING_GRAIN)
         } else {
             0.0
         }
@@ -31,7 +40,7 @@ fn lead_in(root: &Root, radius: f64, pad: &Item, centre: Point, critic: &Critic<
     let way = |corner: Point| {
         let points = [root.at, corner, centre];
         let pieces =
-            |radius: f64| Hop::tracks(critic.net, root.layer as u8, &points, radius).collect::<Vec<_>>();
+            |radius: f64| Hop::tracks(evaluator.net, root.layer as u8, &points, radius).collect::<Vec<_>>();
         pieces(pieces(radius).iter().map(room).fold(radius, f64::min))
     };
     root.at.doglegs(centre).into_iter().map(way).find(|way| way.iter().all(|piece| piece.radius >= least))
@@ -55,10 +64,10 @@ pub(crate) fn lead_to_centres(design: &Design<'_>, copper: &mut Copper<'_>, rout
             {
                 continue;
             }
-            let critic = Critic::new(design, copper, net);
-            let radius = radii.get(&place).copied().unwrap_or(critic.full_radius());
+            let evaluator = Evaluator::new(design, copper, net);
+            let radius = radii.get(&place).copied().unwrap_or(evaluator.full_radius());
             if led.insert((place, root.item))
-                && let Some(lead) = lead_in(root, radius, pad, centre, &critic)
+                && let Some(lead) = lead_in(root, radius, pad, centre, &evaluator)
             {
                 lead.iter().for_each(|piece| copper.insert(piece));
                 pieces.extend(lead);

@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::point::{Point, Rect, Segment};
 use super::shape::Shape;
-
-const MOST_BUCKETS: f64 = 65_536.0;
+use crate::tuning;
 
 /// Squares over the board, each listing what comes near it. A value may be met more than once.
 pub(crate) struct Buckets<T> {
@@ -53,7 +52,9 @@ impl<T: Copy + PartialEq> Buckets<T> {
     /// Values beyond `bounds` go to the squares at the rim.
     pub fn new(bounds: Rect, side: f64) -> Self {
         let size = bounds.size();
-        let side = side.max((bounds.area() / MOST_BUCKETS).sqrt()).max(size.x.max(size.y) / MOST_BUCKETS);
+        let side = side
+            .max((bounds.area() / tuning::MOST_BUCKETS).sqrt())
+            .max(size.x.max(size.y) / tuning::MOST_BUCKETS);
         let (columns, rows) = ((size.x / side) as usize + 1, (size.y / side) as usize + 1);
         let squares = Squares { origin: bounds.low, side, per_side: 1.0 / side, columns, rows };
         Self { squares, lists: vec![Vec::new(); columns * rows] }

@@ -7,12 +7,10 @@ use smallvec::SmallVec;
 use super::lattice::{Lattice, STEPS};
 use super::point::Point;
 use super::shape::Shape;
+use crate::tuning;
 
 /// Tells long work to end. What it leaves is then incomplete.
 pub(crate) type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
-
-/// A halo looks at every corner for each row, so a shape with more than this is taken edge by edge.
-const MOST_CORNERS: usize = 256;
 
 /// Part of a row, in steps; empty if the first number is the greater.
 type Span = (f64, f64);
@@ -151,7 +149,7 @@ fn halos(
     stop: Stop<'_>,
     mut visit: impl FnMut(Halo<'_>),
 ) -> bool {
-    let is_convex = shape.points.len() <= MOST_CORNERS && shape.is_convex();
+    let is_convex = shape.points.len() <= tuning::MOST_HALO_CORNERS && shape.is_convex();
     if is_convex {
         visit(Halo::new(lattice, &shape.points, shape.radius + reach));
     } else {

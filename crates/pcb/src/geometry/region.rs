@@ -3,9 +3,7 @@
 use super::boxes::Boxes;
 use super::point::{Point, Rect, Segment};
 use super::shape::Shape;
-
-/// A shape of up to this many corners is quicker to ask than an index.
-const FEW_CORNERS: usize = 64;
+use crate::tuning;
 
 pub(crate) struct Region {
     pub shape: Shape,
@@ -14,7 +12,7 @@ pub(crate) struct Region {
 
 impl Region {
     pub fn new(shape: Shape) -> Self {
-        let edges = (shape.is_filled && shape.edges().nth(FEW_CORNERS).is_some()).then(|| {
+        let edges = (shape.is_filled && shape.edges().nth(tuning::FEW_CORNERS).is_some()).then(|| {
             let edges: Vec<Segment> = shape.edges().collect();
             let index = Boxes::new(edges.iter().map(|edge| edge.bounds()));
             (edges, index)

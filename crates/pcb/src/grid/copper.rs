@@ -1,8 +1,9 @@
 //! The new tracks and vias, in exact geometry.
 
-use crate::design::{Design, Rules, SLACK};
 use crate::geometry::{Buckets, Point, Segment};
 use crate::model::Kind;
+use crate::tuning;
+use crate::validated::{Design, Rules};
 
 /// A straight part of a track, or a via.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,24 +35,24 @@ impl Piece {
 
     /// What a track or via of another net keeps from this piece.
     #[inline]
-    pub fn distance_for(&self, rules: &Rules<'_>, profile: usize, kind: Kind) -> f64 {
-        let own = rules.profile(self.net);
-        let spacing = if kind == Kind::Via { rules.via_spacing(profile, own, self.kind) } else { None };
-        rules.clearance(profile, kind, own, self.kind).max(spacing.unwrap_or(0.0))
+    pub fn distance_for(&self, rules: &Rules<'_>, rule_set: usize, kind: Kind) -> f64 {
+        let own = rules.rule_set(self.net);
+        let spacing = if kind == Kind::Via { rules.via_spacing(rule_set, own, self.kind) } else { None };
+        rules.clearance(rule_set, kind, own, self.kind).max(spacing.unwrap_or(0.0))
     }
 
     /// Whether the pieces are too near. Within a net, only vias can be.
     #[inline]
-    pub fn clashes(&self, other: &Self, rules: &Rules<'_>) -> bool {
-        let profile = rules.profile(self.net);
+    pub fn conflicts(&self, other: &Self, rules: &Rules<'_>) -> bool {
+        let rule_set = rules.rule_set(self.net);
         let distance = if self.net != other.net {
-            other.distance_for(rules, profile, self.kind)
+            other.distance_for(rules, rule_set, self.kind)
         } else if self.kind == Kind::Via && other.kind == Kind::Via && self != other {
-            rules.via_spacing(profile, profile, Kind::Via).unwrap_or(0.0)
+            rules.via_spacing(rule_set, rule_set, Kind::Via).unwrap_or(0.0)
         } else {
             return false;
         };
-        let least = self.radius + other.radius + (distance - SLACK).max(SLACK);
+        let least = self.radius + other.radius + (distance - tuning::SLACK).max(tuning::SLACK);
         self.segment.distance_squared(other.segment) < least * least
     }
 }
@@ -63,7 +64,10 @@ pub(crate) struct Copper<'a> {
 
 impl<'a> Copper<'a> {
     pub fn new(design: &Design<'a>) -> Self {
-        Self { rules: design.rules, index: Buckets::new(design.bounds, 4.0 * design.pitch) }
+        Self {
+            rules: design.rules,
+            index: Buckets::new(design.bounds, tuning::BUCKET_PITCHES * design.pitch),
+        }
     }
 
     pub fn insert(&mut self, piece: &Piece) {
@@ -76,19 +80,19 @@ impl<'a> Copper<'a> {
 
     /// Whether `test` holds for any piece that is too near to this one. One may be met twice.
     #[inline]
-    pub fn any_clash(&self, piece: &Piece, mut test: impl FnMut(&Piece) -> bool) -> bool {
+    pub fn any_conflict(&self, piece: &Piece, mut test: impl FnMut(&Piece) -> bool) -> bool {
         let reach = piece.radius + self.rules.reach;
         let bounds = piece.segment.bounds().grown(reach);
         self.index.any(piece.segment, reach, |other| {
             other.layers & piece.layers != 0
                 && other.segment.bounds().grown(other.radius).meets(bounds)
-                && piece.clashes(other, self.rules)
+                && piece.conflicts(other, self.rules)
                 && test(other)
         })
     }
 
     /// Whether no other net is too near.
     pub fn has_room(&self, piece: &Piece) -> bool {
-        !self.any_clash(piece, |other| other.net != piece.net)
+        !self.any_conflict(piece, |other| other.net != piece.net)
     }
 }

@@ -4,16 +4,17 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::copper::Piece;
-use crate::design::{Design, MARGIN, Rules};
 use crate::geometry::{Halo, Lattice, Point, Spot, block_nodes, block_steps};
 use crate::items::{NO_NET, layers_in};
 use crate::model::Kind;
+use crate::tuning;
+use crate::validated::{Design, Rules};
 
 /// The owner of what is closed to every net.
 pub(crate) const SHARED: u16 = u16::MAX;
 
 /// As many as a cell can number.
-pub(super) const MOST_LANES: usize = (1 << 28) - 1;
+pub(super) const MOST_PASSAGES: usize = (1 << 28) - 1;
 
 /// A net as an owner; 0 is none.
 pub(crate) fn owner_of(net: u32) -> u16 {
@@ -33,7 +34,7 @@ pub(crate) struct Cell {
     pub owners: [u16; 4],
     /// The new pieces that the step would be too near to.
     pub counts: [u8; 4],
-    /// A bit for each step that lies in a margin, and above those the lane.
+    /// A bit for each step that lies in a margin, and above those the passage.
     marks: u32,
 }
 
@@ -43,63 +44,79 @@ impl Cell {
         self.marks >> step & 1 != 0
     }
 
-    /// One more than the first lane that starts here.
+    /// One more than the first passage that starts here.
     #[inline]
-    pub fn lane(&self) -> u32 {
+    pub fn passage(&self) -> u32 {
         self.marks >> 4
     }
 
-    pub(super) fn set_lane(&mut self, lane: u32) {
-        self.marks = self.marks & 15 | lane << 4;
+    pub(super) fn set_passage(&mut self, passage: u32) {
+        self.marks = self.marks & 15 | passage << 4;
     }
 }
 
 /// A way through a gap that is too tight for the lattice.
 #[derive(Clone, Copy)]
-pub(crate) struct Lane {
+pub(crate) struct Passage {
     pub to: Spot,
     pub points: [Point; 4],
     /// How much of it lies in margins.
     pub intrusion: f32,
-    /// One more than the next lane from the same node.
+    /// One more than the next passage from the same node.
     pub next: u32,
 }
 
 pub(crate) struct TrackMap {
-    pub profile: usize,
+    pub rule_set: usize,
     pub radius: f64,
     pub cells: Vec<Cell>,
-    pub lanes: Vec<Lane>,
+    pub passages: Vec<Passage>,
 }
 
 impl TrackMap {
-    pub fn new(design: &Design<'_>, lattice: &Lattice, profile: usize, radius: f64) -> Self {
+    pub fn new(design: &Design<'_>, lattice: &Lattice, rule_set: usize, radius: f64) -> Self {
         let mut cells: Vec<Cell> = bytemuck::zeroed_vec(lattice.size());
         let stop = || design.deadline.monitor.poll();
         cells.par_chunks_mut(lattice.area()).enumerate().for_each(|(layer, cells)| {
             for item in
                 design.items.iter().filter(|item| item.layers >> layer & 1 != 0).take_while(|_| !stop())
             {
-                let Some(clearance) = design.rules.clearance_to(profile, Kind::Track, item) else { continue };
+                let Some(clearance) = design.rules.clearance_to(rule_set, Kind::Track, item) else {
+                    continue;
+                };
                 let owner = owner_of(item.net);
-                block_steps(lattice, &item.shape, radius + clearance + MARGIN, &stop, |way, run| {
-                    cells[run].iter_mut().for_each(|cell| claim(&mut cell.owners[way], owner));
-                });
+                block_steps(
+                    lattice,
+                    &item.shape,
+                    radius + clearance + tuning::ROUNDING,
+                    &stop,
+                    |way, run| {
+                        cells[run].iter_mut().for_each(|cell| claim(&mut cell.owners[way], owner));
+                    },
+                );
             }
             for margin in
                 design.margins.list.iter().filter(|it| it.layers >> layer & 1 != 0).take_while(|_| !stop())
             {
-                block_steps(lattice, &margin.shape, radius + margin.width + MARGIN, &stop, |way, run| {
-                    cells[run].iter_mut().for_each(|cell| cell.marks |= 1 << way);
-                });
+                block_steps(
+                    lattice,
+                    &margin.shape,
+                    radius + margin.width + tuning::ROUNDING,
+                    &stop,
+                    |way, run| {
+                        cells[run].iter_mut().for_each(|cell| cell.marks |= 1 << way);
+                    },
+                );
             }
         });
-        Self { profile, radius, cells, lanes: Vec::new() }
+        Self { rule_set, radius, cells, passages: Vec::new() }
     }
 
     pub fn halo<'a>(&self, rules: &Rules<'_>, lattice: &'a Lattice, piece: &Piece) -> Halo<'a> {
-        let reach =
-            self.radius + piece.radius + piece.distance_for(rules, self.profile, Kind::Track) + MARGIN;
+        let reach = self.radius
+            + piece.radius
+            + piece.distance_for(rules, self.rule_set, Kind::Track)
+            + tuning::ROUNDING;
         Halo::new(lattice, &[piece.segment.0, piece.segment.1][..2 - piece.kind as usize], reach)
     }
 
@@ -148,37 +165,40 @@ impl ViaCell {
 
 /// A via passes through all layers, so one layer of nodes is enough.
 pub(crate) struct ViaMap {
-    pub profile: usize,
+    pub rule_set: usize,
     pub radius: f64,
     pub cells: Vec<ViaCell>,
     pub is_in_margin: Vec<bool>,
 }
 
 impl ViaMap {
-    pub fn new(design: &Design<'_>, lattice: &Lattice, profile: usize, radius: f64) -> Self {
+    pub fn new(design: &Design<'_>, lattice: &Lattice, rule_set: usize, radius: f64) -> Self {
         let mut cells: Vec<ViaCell> = bytemuck::zeroed_vec(lattice.area());
         let (mut is_in_margin, stop) = (vec![false; lattice.area()], || design.deadline.monitor.poll());
         for item in design.items.iter().take_while(|_| !stop()) {
-            let foreign = design.rules.clearance_to(profile, Kind::Via, item);
+            let foreign = design.rules.clearance_to(rule_set, Kind::Via, item);
             for (distance, owner) in
-                [(foreign, owner_of(item.net)), (design.rules.via_spacing_to(profile, item), SHARED)]
+                [(foreign, owner_of(item.net)), (design.rules.via_spacing_to(rule_set, item), SHARED)]
             {
                 let Some(distance) = distance else { continue };
-                block_nodes(lattice, &item.shape, radius + distance + MARGIN, &stop, |run| {
+                block_nodes(lattice, &item.shape, radius + distance + tuning::ROUNDING, &stop, |run| {
                     cells[run].iter_mut().for_each(|cell| claim(&mut cell.owner, owner));
                 });
             }
         }
         for margin in design.margins.list.iter().take_while(|_| !stop()) {
-            block_nodes(lattice, &margin.shape, radius + margin.width + MARGIN, &stop, |run| {
+            block_nodes(lattice, &margin.shape, radius + margin.width + tuning::ROUNDING, &stop, |run| {
                 is_in_margin[run].fill(true)
             });
         }
-        Self { profile, radius, cells, is_in_margin }
+        Self { rule_set, radius, cells, is_in_margin }
     }
 
     pub fn halo<'a>(&self, rules: &Rules<'_>, lattice: &'a Lattice, piece: &Piece) -> Halo<'a> {
-        let reach = self.radius + piece.radius + piece.distance_for(rules, self.profile, Kind::Via) + MARGIN;
+        let reach = self.radius
+            + piece.radius
+            + piece.distance_for(rules, self.rule_set, Kind::Via)
+            + tuning::ROUNDING;
         Halo::new(lattice, &[piece.segment.0, piece.segment.1][..2 - piece.kind as usize], reach)
     }
 

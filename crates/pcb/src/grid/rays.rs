@@ -1,9 +1,10 @@
 //! Ways from a point off the lattice onto it: straight, then one jog at 45 degrees.
 
-use crate::design::{Design, MARGIN, SLACK};
 use crate::geometry::{Lattice, Point, STEPS, Segment, Spot};
 use crate::items::Item;
 use crate::model::Kind;
+use crate::tuning;
+use crate::validated::Design;
 
 /// A node beside a ray.
 #[derive(Clone, Copy)]
@@ -27,7 +28,7 @@ pub(super) fn landings(
 ) -> impl Iterator<Item = Landing> {
     let (unit, (across, up)) = (Point::heading(way), STEPS[usize::from(way)]);
     let start = lattice.in_steps(origin + unit * near);
-    let count = ((far - near) / lattice.step).min(64.0) as i32 + 3;
+    let count = ((far - near) / lattice.step).min(tuning::MOST_RAY_STEPS) as i32 + 3;
     let pair = move |index: i32| {
         if across == 0 {
             let (x, y) = (start.x as i32, start.y as i32 + index * up);
@@ -54,7 +55,7 @@ impl<'a> Surroundings<'a> {
     pub fn new(
         design: &'a Design<'_>,
         net: u32,
-        profile: usize,
+        rule_set: usize,
         layer: usize,
         at: Point,
         reach: f64,
@@ -63,7 +64,7 @@ impl<'a> Surroundings<'a> {
         let items = near.into_iter().map(|id| &design.items[id as usize]);
         Self(
             items
-                .filter_map(|item| Some((item, design.rules.distance_to(net, profile, Kind::Track, item)?)))
+                .filter_map(|item| Some((item, design.rules.distance_to(net, rule_set, Kind::Track, item)?)))
                 .collect(),
         )
     }
@@ -75,20 +76,20 @@ impl<'a> Surroundings<'a> {
             if !item.bounds.meets(bounds.grown(room + distance)) {
                 return room;
             }
-            room.min(item.shape.distance(segment) - (distance - SLACK).max(SLACK))
+            room.min(item.shape.distance(segment) - (distance - tuning::SLACK).max(tuning::SLACK))
         })
     }
 
     /// Each thing with the width of the widest track that it leaves room for along a line.
     pub fn widths(&self, segment: Segment) -> impl Iterator<Item = (&'a Item, f64)> {
-        self.0
-            .iter()
-            .map(move |&(item, distance)| (item, 2.0 * (item.shape.distance(segment) - distance - MARGIN)))
+        self.0.iter().map(move |&(item, distance)| {
+            (item, 2.0 * (item.shape.distance(segment) - distance - tuning::ROUNDING))
+        })
     }
 
     /// The [`room`](Self::room) along a line that the lattice chose, which has no reason to fit exactly.
     pub fn safe_room(&self, segment: Segment, most: f64) -> f64 {
-        const SPARE: f64 = MARGIN + SLACK;
+        const SPARE: f64 = tuning::ROUNDING + tuning::SLACK;
         let room = self.room(segment, most + SPARE);
         if room == most + SPARE { most } else { room - SPARE }
     }

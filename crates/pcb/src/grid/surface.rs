@@ -5,29 +5,27 @@ use std::sync::OnceLock;
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
+use super::access::{ACCESS_LEVELS, AccessFinder, AccessId, AccessPoint};
 use super::copper::Piece;
-use super::exits::{EXIT_LEVELS, Exit, ExitId, Survey};
 
-use super::lanes::add_lanes;
+use super::passages::add_passages;
 
 use super::maps::{TrackMap, ViaMap, owner_of};
-use crate::design::Design;
 use crate::geometry::{Lattice, inside_rows};
-
-/// The nodes of all track maps together. At 16 bytes each, this bounds the memory.
-const MOST_CELLS: usize = 20_000_000;
+use crate::tuning;
+use crate::validated::Design;
 
 /// What a node costs any net.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Ground {
-    /// Grows each time that nets clash here.
+pub(crate) struct Site {
+    /// Grows each time that nets conflict here.
     pub history: u16,
     /// The owner of the plane that lies here.
     pub plane: u16,
 }
 
-/// The maps of one profile.
+/// The maps of one rule set.
 pub(crate) struct Maps {
     pub full: TrackMap,
     /// For tracks of the least width.
@@ -40,11 +38,11 @@ pub(crate) struct Grid<'a> {
     /// Tells this grid from the others of the run.
     pub number: u32,
     pub lattice: Lattice,
-    pub ground: Vec<Ground>,
+    pub sites: Vec<Site>,
     pub via_history: Vec<u16>,
-    /// For each profile that has a net to route.
+    /// For each rule set that has a net to route.
     maps: Vec<Option<Maps>>,
-    exits: Vec<[OnceLock<Vec<Exit>>; EXIT_LEVELS as usize]>,
+    accesses: Vec<[OnceLock<Vec<AccessPoint>>; ACCESS_LEVELS as usize]>,
 }
 
 impl<'a> Grid<'a> {
@@ -54,63 +52,64 @@ impl<'a> Grid<'a> {
         let stop = || design.deadline.monitor.poll();
         let rules = design.rules;
         let (mut is_used, mut narrows) =
-            (vec![false; rules.profiles.len()], vec![false; rules.profiles.len()]);
+            (vec![false; rules.rule_sets.len()], vec![false; rules.rule_sets.len()]);
         for net in design.unjoined_nets() {
-            is_used[rules.profile(net as u32)] = true;
+            is_used[rules.rule_set(net as u32)] = true;
         }
-        for profile in narrowing.iter().map(|&net| rules.profile(net)) {
-            narrows[profile] = rules.profiles[profile].radius > rules.least_radius + 0.005;
+        for rule_set in narrowing.iter().map(|&net| rules.rule_set(net)) {
+            narrows[rule_set] =
+                rules.rule_sets[rule_set].radius > rules.least_radius + tuning::LEAST_NARROWING;
         }
         let count = is_used.iter().chain(&narrows).filter(|&&is| is).count().max(1);
-        let lattice = Lattice::new(design.bounds, step, rules.board.layers.len(), MOST_CELLS / count);
+        let lattice = Lattice::new(design.bounds, step, rules.board.layers.len(), tuning::MOST_NODES / count);
 
-        let track_map = |profile: usize, radius: f64| {
-            let mut map = TrackMap::new(design, &lattice, profile, radius);
-            add_lanes(design, &lattice, &mut map);
+        let track_map = |rule_set: usize, radius: f64| {
+            let mut map = TrackMap::new(design, &lattice, rule_set, radius);
+            add_passages(design, &lattice, &mut map);
             map
         };
-        let maps_of = |profile: usize| {
-            let own = &rules.profiles[profile];
+        let maps_of = |rule_set: usize| {
+            let own = &rules.rule_sets[rule_set];
             let (full, (thin, vias)) = rayon::join(
-                || track_map(profile, own.radius),
+                || track_map(rule_set, own.radius),
                 || {
-                    let thin = narrows[profile]
-                        .then(|| TrackMap::new(design, &lattice, profile, rules.least_radius));
-                    (thin, own.via.map(|radius| ViaMap::new(design, &lattice, profile, radius)))
+                    let thin = narrows[rule_set]
+                        .then(|| TrackMap::new(design, &lattice, rule_set, rules.least_radius));
+                    (thin, own.via.map(|radius| ViaMap::new(design, &lattice, rule_set, radius)))
                 },
             );
             Maps { full, thin, vias }
         };
         let maps = (0..is_used.len())
             .into_par_iter()
-            .map(|profile| is_used[profile].then(|| maps_of(profile)))
+            .map(|rule_set| is_used[rule_set].then(|| maps_of(rule_set)))
             .collect();
 
-        let mut ground: Vec<Ground> = bytemuck::zeroed_vec(lattice.size());
+        let mut sites: Vec<Site> = bytemuck::zeroed_vec(lattice.size());
         let mut planes: Vec<_> = rules.board.planes.iter().collect();
         // Where planes overlap, the smaller is the one that the designer wants to see.
         planes.sort_by_cached_key(|plane| std::cmp::Reverse(plane.shape.area().to_bits()));
         for plane in planes.into_iter().take_while(|_| !stop()) {
-            let layer = &mut ground[plane.layer * lattice.area()..];
+            let layer = &mut sites[plane.layer * lattice.area()..];
             inside_rows(&lattice, &plane.shape, |run| {
                 layer[run].iter_mut().for_each(|node| node.plane = owner_of(plane.net as u32));
             });
         }
-        let exits = design.terminals.iter().map(|_| Default::default()).collect();
+        let accesses = design.terminals.iter().map(|_| Default::default()).collect();
         (!stop()).then(|| Self {
             design,
             number,
             lattice,
-            ground,
+            sites,
             via_history: vec![0; lattice.area()],
             maps,
-            exits,
+            accesses,
         })
     }
 
     /// The maps of a net that is to be routed.
     pub fn maps(&self, net: u32) -> &Maps {
-        self.maps[self.design.rules.profile(net)].as_ref().expect("every net to route has maps")
+        self.maps[self.design.rules.rule_set(net)].as_ref().expect("every net to route has maps")
     }
 
     /// Counts a piece in, with a `change` of 1, or out, with -1.
@@ -122,11 +121,11 @@ impl<'a> Grid<'a> {
         }
     }
 
-    pub fn exits(&self, terminal: u32, level: u8) -> &[Exit] {
-        self.exits[terminal as usize][usize::from(level)].get_or_init(|| {
+    pub fn access_points(&self, terminal: u32, level: u8) -> &[AccessPoint] {
+        self.accesses[terminal as usize][usize::from(level)].get_or_init(|| {
             let (design, terminal) = (self.design, &self.design.terminals[terminal as usize]);
             let Maps { full, thin, vias } = self.maps(terminal.net);
-            Survey {
+            AccessFinder {
                 design,
                 lattice: &self.lattice,
                 map: full,
@@ -135,16 +134,20 @@ impl<'a> Grid<'a> {
                 terminal,
                 level,
             }
-            .exits()
+            .access_points()
         })
     }
 
-    /// How much of a terminal's best plain exit lies in margins.
+    /// How much of a terminal's best plain access point lies in margins.
     pub fn least_intrusion(&self, terminal: u32) -> f32 {
-        self.exits(terminal, 0).iter().map(|exit| exit.intrusion).reduce(f32::min).unwrap_or(f32::MAX)
+        self.access_points(terminal, 0)
+            .iter()
+            .map(|access| access.intrusion)
+            .reduce(f32::min)
+            .unwrap_or(f32::MAX)
     }
 
-    pub fn exit(&self, id: ExitId) -> &Exit {
-        &self.exits(id.terminal, id.level)[id.index as usize]
+    pub fn access_point(&self, id: AccessId) -> &AccessPoint {
+        &self.access_points(id.terminal, id.level)[id.index as usize]
     }
 }

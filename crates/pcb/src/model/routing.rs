@@ -1,8 +1,8 @@
 //! The result of routing a board.
 
 use std::fmt;
-use std::time::Duration;
 
+use blockroute_core::Stats;
 use serde::Serialize;
 
 use super::wiring::Wiring;
@@ -46,30 +46,6 @@ pub struct Summary {
     pub narrow_length: f64,
     /// The vias.
     pub vias: u64,
-}
-
-/// The work of one run.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Stats {
-    /// The nodes that searches expanded.
-    pub expansions: u64,
-    /// Those of them that no other search could run beside.
-    pub serial_expansions: u64,
-    /// How often a part of a net was ripped up.
-    pub rip_ups: u64,
-    /// Whether a time limit or a cancel cut the run short.
-    pub stopped: bool,
-    /// The time taken.
-    pub elapsed: Duration,
-}
-
-impl Stats {
-    pub(crate) fn add(&mut self, other: &Self) {
-        self.expansions += other.expansions;
-        self.serial_expansions += other.serial_expansions;
-        self.rip_ups += other.rip_ups;
-    }
 }
 
 /// A connection that is not made. Its text says why, and what would help.

@@ -36,7 +36,7 @@ impl Tree {
         let mut ends = Vec::with_capacity(hops.len());
         for hop in &hops {
             let from = match hop.by {
-                Move::Exit(id) => id.terminal - terminals.start as u32,
+                Move::Access(id) => id.terminal - terminals.start as u32,
                 _ => vertex(hop.from, &mut degrees),
             };
             let pair = [from, vertex(hop.to, &mut degrees)];
@@ -129,10 +129,10 @@ impl Tree {
                     route.spans.push(start as u32..index as u32 + 1);
                 }
             }
-            if let Move::Exit(id) = hop.by {
+            if let Move::Access(id) = hop.by {
                 route.roots.push(Root {
-                    item: grid.exit(id).item,
-                    at: grid.exit(id).points[0],
+                    item: grid.access_point(id).item,
+                    at: grid.access_point(id).points[0],
                     layer: hop.to.layer.into(),
                 });
             }

@@ -3,16 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use blockroute_core::{HashMap, Monitor};
+use blockroute_core::{HashMap, Monitor, Stats};
 use rayon::prelude::*;
 
-use super::clashes::{Clash, clashes_of};
+use super::conflicts::{Conflict, conflicts_of};
 use crate::grid::{Copper, Grid, Piece};
-use crate::maze::{Job, Memory, Prices, Route, Scratch, Terrain};
-use crate::model::Stats;
-
-/// The most nets that are routed at once. It is fixed, so that threads change nothing.
-const MOST_AT_ONCE: usize = 16;
+use crate::search::{LayerUse, NetState, Prices, Route, Scratch, Turn};
+use crate::tuning;
 
 /// The pieces that only the old route has, and those that only the new one has.
 fn difference<'p>(old: &'p [Piece], new: &'p [Piece]) -> (Vec<&'p Piece>, Vec<&'p Piece>) {
@@ -28,38 +25,39 @@ fn difference<'p>(old: &'p [Piece], new: &'p [Piece]) -> (Vec<&'p Piece>, Vec<&'
     (old.iter().zip(stays).filter(|(_, stays)| !stays).map(|(piece, _)| piece).collect(), added)
 }
 
-pub(crate) struct Field<'a> {
+pub(crate) struct Layout<'a> {
     pub grid: Grid<'a>,
     pub copper: Copper<'a>,
-    pub terrain: &'a Terrain,
+    pub layer_use: &'a LayerUse,
     pub monitor: &'a Monitor<'a>,
     pub routes: Vec<Arc<Route>>,
-    pub memories: Vec<Memory>,
+    pub states: Vec<NetState>,
     pub stats: Stats,
     /// For each net, unless its neighbours have changed since.
-    clashes: Vec<Option<Vec<Clash>>>,
+    conflicts: Vec<Option<Vec<Conflict>>>,
     scratches: Mutex<Vec<Scratch>>,
 }
 
-impl<'a> Field<'a> {
+impl<'a> Layout<'a> {
     /// Takes up routes from any other grid. They stay, but one that is ripped up here is ripped up whole.
     /// Gives nothing if the stage is stopped first.
     pub fn new(
         grid: Grid<'a>,
-        terrain: &'a Terrain,
+        layer_use: &'a LayerUse,
         monitor: &'a Monitor<'a>,
         routes: &[Arc<Route>],
-        memories: &[Memory],
+        states: &[NetState],
     ) -> Option<Self> {
-        let (copper, clashes) = (Copper::new(grid.design), vec![None; routes.len()]);
-        let (routes, memories) = (routes.to_vec(), memories.iter().map(Memory::for_new_grid).collect());
+        let (copper, conflicts) = (Copper::new(grid.design), vec![None; routes.len()]);
+        let (routes, states) = (routes.to_vec(), states.iter().map(NetState::for_new_grid).collect());
         let (stats, scratches) = Default::default();
-        let mut field = Self { grid, copper, terrain, monitor, routes, memories, stats, clashes, scratches };
-        for piece in field.routes.iter().flat_map(|route| &route.pieces).take_while(|_| !monitor.poll()) {
-            field.grid.count(piece, 1);
-            field.copper.insert(piece);
+        let mut layout =
+            Self { grid, copper, layer_use, monitor, routes, states, stats, conflicts, scratches };
+        for piece in layout.routes.iter().flat_map(|route| &route.pieces).take_while(|_| !monitor.poll()) {
+            layout.grid.count(piece, 1);
+            layout.copper.insert(piece);
         }
-        (!monitor.poll()).then_some(field)
+        (!monitor.poll()).then_some(layout)
     }
 
     pub fn nets(&self) -> impl Iterator<Item = u32> + use<'a> {
@@ -71,8 +69,9 @@ impl<'a> Field<'a> {
         self.routes.iter().map(|route| route.open).sum()
     }
 
-    pub(super) fn clashes(&mut self, net: u32) -> &[Clash] {
-        self.clashes[net as usize].get_or_insert_with(|| clashes_of(&self.copper, &self.routes[net as usize]))
+    pub(super) fn conflicts(&mut self, net: u32) -> &[Conflict] {
+        self.conflicts[net as usize]
+            .get_or_insert_with(|| conflicts_of(&self.copper, &self.routes[net as usize]))
     }
 
     pub fn commit(&mut self, net: u32, route: Arc<Route>) {
@@ -88,12 +87,12 @@ impl<'a> Field<'a> {
             } else {
                 self.copper.remove(piece)
             }
-            self.copper.any_clash(piece, |other| {
-                self.clashes[other.net as usize] = None;
+            self.copper.any_conflict(piece, |other| {
+                self.conflicts[other.net as usize] = None;
                 false
             });
         }
-        self.clashes[net as usize] = None;
+        self.conflicts[net as usize] = None;
     }
 
     pub fn restore(&mut self, routes: &[Arc<Route>]) {
@@ -104,36 +103,36 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// Gives each net a turn, several at once. Nets that clash with each other never share a batch.
-    /// Where the prices allow no clash, a route that meets another of its batch is tried again.
+    /// Gives each net a turn, several at once. Nets that conflict with each other never share a batch.
+    /// Where the prices allow no conflict, a route that meets another of its batch is tried again.
     pub(super) fn take_turns(
         &mut self,
         nets: impl IntoIterator<Item = u32>,
         prices: Prices,
-        turn: impl Fn(&mut Job<'_>, &Route, &[Clash]) -> Option<Route> + Sync,
+        work: impl Fn(&mut Turn<'_>, &Route, &[Conflict]) -> Option<Route> + Sync,
     ) {
         let mut queue: VecDeque<u32> = nets.into_iter().collect();
-        let size = (queue.len() / 6).clamp(2, MOST_AT_ONCE);
+        let size = tuning::batch_size(queue.len());
         while !queue.is_empty() && !self.monitor.poll() {
             let (mut batch, mut later) = (Vec::new(), Vec::new());
             while batch.len() < size
                 && later.len() < 2 * size
                 && let Some(net) = queue.pop_front()
             {
-                let is_rival = self.clashes(net).iter().any(|clash| batch.contains(&clash.other.net));
+                let is_rival = self.conflicts(net).iter().any(|conflict| batch.contains(&conflict.other.net));
                 if is_rival { later.push(net) } else { batch.push(net) }
             }
             let results: Vec<_> =
-                batch.par_iter().with_max_len(1).map(|&net| self.run(net, prices, &turn)).collect();
-            let work: Vec<u64> = results.iter().map(|result| result.2).collect();
-            self.stats.expansions += work.iter().sum::<u64>();
+                batch.par_iter().with_max_len(1).map(|&net| self.run(net, prices, &work)).collect();
+            let counts: Vec<u64> = results.iter().map(|result| result.2).collect();
+            self.stats.expansions += counts.iter().sum::<u64>();
             self.stats.serial_expansions +=
-                (2 * work.iter().max().unwrap_or(&0)).saturating_sub(work.iter().sum());
+                (2 * counts.iter().max().unwrap_or(&0)).saturating_sub(counts.iter().sum());
             let mut is_first = true;
-            for (net, (route, memory, _)) in batch.into_iter().zip(results) {
-                self.memories[net as usize] = memory;
+            for (net, (route, state, _)) in batch.into_iter().zip(results) {
+                self.states[net as usize] = state;
                 let Some(route) = route else { continue };
-                if prices.clash.is_some()
+                if prices.present_cost.is_some()
                     || is_first
                     || route.pieces.iter().all(|piece| self.copper.has_room(piece))
                 {
@@ -151,30 +150,30 @@ impl<'a> Field<'a> {
         &self,
         net: u32,
         prices: Prices,
-        turn: impl Fn(&mut Job<'_>, &Route, &[Clash]) -> Option<Route>,
-    ) -> (Option<Route>, Memory, u64) {
+        work: impl Fn(&mut Turn<'_>, &Route, &[Conflict]) -> Option<Route>,
+    ) -> (Option<Route>, NetState, u64) {
         let pool = || self.scratches.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let spare = pool().pop();
         let mut scratch = spare.unwrap_or_else(|| Scratch::new(&self.grid.lattice));
-        let (old, memory) = (&self.routes[net as usize], self.memories[net as usize].clone());
-        let Self { grid, copper, terrain, monitor, .. } = self;
+        let (old, state) = (&self.routes[net as usize], self.states[net as usize].clone());
+        let Self { grid, copper, layer_use, monitor, .. } = self;
         let counted = old.pieces.clone();
-        let mut job = Job {
+        let mut turn = Turn {
             grid,
             copper,
-            terrain,
+            layer_use,
             monitor,
             prices,
             net,
-            memory,
+            state,
             scratch: &mut scratch,
             counted,
             expansions: 0,
         };
-        let route = turn(&mut job, old, self.clashes[net as usize].as_deref().unwrap_or_default());
-        let route = route.filter(|route| prices.clash.is_some() || job.is_legal(route));
-        let (memory, work) = job.finish();
+        let route = work(&mut turn, old, self.conflicts[net as usize].as_deref().unwrap_or_default());
+        let route = route.filter(|route| prices.present_cost.is_some() || turn.is_legal(route));
+        let (state, expansions) = turn.finish();
         pool().push(scratch);
-        (route, memory, work)
+        (route, state, expansions)
     }
 }

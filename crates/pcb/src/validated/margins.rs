@@ -5,12 +5,7 @@ use smallvec::SmallVec;
 use super::rules::Rules;
 use crate::geometry::{Buckets, Rect, Segment, Shape, Stop};
 use crate::items::Item;
-
-/// A segment is measured in bits of this length, or in this many.
-const BIT: f64 = 0.1;
-const MOST_BITS: f64 = 64.0;
-/// How much more a bit counts at the far side of a margin than at its rim.
-const DEPTH_WEIGHT: f64 = 0.25;
+use crate::tuning;
 
 pub(crate) struct Margin {
     pub shape: Shape,
@@ -50,13 +45,13 @@ impl Margins {
         }
         entered.sort_unstable();
         entered.dedup();
-        let count = (segment.length() / BIT).clamp(1.0, MOST_BITS).ceil();
+        let count = (segment.length() / tuning::MARGIN_BIT).clamp(1.0, tuning::MOST_MARGIN_BITS).ceil();
         let weight = |bit: u32| {
             let part = Segment(segment.at(f64::from(bit) / count), segment.at(f64::from(bit + 1) / count));
             let deepest = entered.iter().map(|&id| depth(&self.list[id as usize], part)).fold(0.0, f64::max);
-            if deepest > 0.0 { 1.0 + DEPTH_WEIGHT * deepest } else { 0.0 }
+            if deepest > 0.0 { 1.0 + tuning::MARGIN_DEPTH_WEIGHT * deepest } else { 0.0 }
         };
-        let bit = if segment.0 == segment.1 { BIT } else { segment.length() / count };
+        let bit = if segment.0 == segment.1 { tuning::MARGIN_BIT } else { segment.length() / count };
         bit * (0..count as u32).map(weight).sum::<f64>()
     }
 }

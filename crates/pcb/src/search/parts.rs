@@ -4,23 +4,19 @@ use super::route::{Hop, Move};
 use super::scratch::Overlay;
 use super::tree::Tree;
 use crate::geometry::Spot;
-use crate::grid::{ExitId, Grid};
+use crate::grid::{AccessId, Grid};
 use crate::items::{all_layers, layers_in};
-
-/// Of a track's nodes, one in this many is looked at when the nearest part is sought.
-const SAMPLE_EVERY: usize = 4;
-/// With this many, seeking it takes long enough to watch the clock.
-const MANY_SAMPLES: usize = 1000;
+use crate::tuning;
 
 /// A node at which a path may start or end.
 #[derive(Clone, Copy)]
-pub(super) struct Access {
+pub(super) struct Endpoint {
     pub spot: Spot,
     /// The hop that joins the node to its part, if it is not on it already.
     pub hop: Option<Hop>,
     /// The part that it was first added to.
     part: u32,
-    /// One more than the next access at the same node.
+    /// One more than the next endpoint at the same node.
     next: u32,
 }
 
@@ -35,7 +31,7 @@ pub(super) struct Sample {
 pub(super) struct Part {
     /// Counted within the net.
     pub terminals: Vec<u32>,
-    pub accesses: Vec<u32>,
+    pub endpoints: Vec<u32>,
     pub samples: Vec<Sample>,
 }
 
@@ -46,7 +42,7 @@ pub(super) struct Parts<'a> {
     pub list: Vec<Part>,
     /// The part that each has become.
     heirs: Vec<u32>,
-    pub accesses: Vec<Access>,
+    pub endpoints: Vec<Endpoint>,
     pub hops: Vec<Hop>,
 }
 
@@ -55,7 +51,7 @@ impl<'a> Parts<'a> {
     pub fn new(grid: &'a Grid<'a>, net: u32, tree: &Tree, overlay: &mut Overlay) -> Self {
         let first_terminal = grid.design.nets[net as usize].start as u32;
         let (list, heirs) = (Vec::new(), Vec::new());
-        let mut parts = Self { grid, first_terminal, list, heirs, accesses: Vec::new(), hops: Vec::new() };
+        let mut parts = Self { grid, first_terminal, list, heirs, endpoints: Vec::new(), hops: Vec::new() };
         let labels = tree.components();
         let mut places = vec![u32::MAX; labels.len()];
         for terminal in 0..tree.terminals {
@@ -77,67 +73,73 @@ impl<'a> Parts<'a> {
         parts
     }
 
-    fn add_access(&mut self, part: u32, spot: Spot, hop: Option<Hop>, overlay: &mut Overlay) {
-        let first = &mut overlay.notes[self.grid.lattice.index(spot)].access;
-        self.list[part as usize].accesses.push(self.accesses.len() as u32);
-        self.accesses.push(Access { spot, hop, part, next: *first });
-        *first = self.accesses.len() as u32;
+    fn add_endpoint(&mut self, part: u32, spot: Spot, hop: Option<Hop>, overlay: &mut Overlay) {
+        let first = &mut overlay.notes[self.grid.lattice.index(spot)].endpoint;
+        self.list[part as usize].endpoints.push(self.endpoints.len() as u32);
+        self.endpoints.push(Endpoint { spot, hop, part, next: *first });
+        *first = self.endpoints.len() as u32;
     }
 
     pub fn add_hop(&mut self, part: u32, hop: Hop, is_sampled: bool, overlay: &mut Overlay) {
         let follows = self.hops.last().is_some_and(|last| last.to == hop.from);
         if !follows && hop.from != hop.to {
-            self.add_access(part, hop.from, None, overlay);
+            self.add_endpoint(part, hop.from, None, overlay);
         }
-        self.add_access(part, hop.to, None, overlay);
+        self.add_endpoint(part, hop.to, None, overlay);
         let mut layers = 1 << hop.to.layer;
         if hop.by == Move::Via {
             layers = all_layers(self.grid.design.rules.board);
             for layer in layers_in(layers & !(1 << hop.from.layer | 1 << hop.to.layer)) {
                 let to = Spot { layer: layer as u8, ..hop.to };
-                self.add_access(part, to, Some(Hop { to, ..hop }), overlay);
+                self.add_endpoint(part, to, Some(Hop { to, ..hop }), overlay);
             }
         }
-        if is_sampled || hop.by == Move::Via || self.hops.len().is_multiple_of(SAMPLE_EVERY) {
+        if is_sampled || hop.by == Move::Via || self.hops.len().is_multiple_of(tuning::SAMPLE_EVERY) {
             self.list[part as usize].samples.push(Sample { spot: hop.to, layers, terminal: None });
         }
         self.hops.push(hop);
     }
 
-    /// Adds one level of a terminal's exits, and tells whether there were any.
-    pub fn add_exits(&mut self, part: u32, terminal: u32, level: u8, overlay: &mut Overlay) -> bool {
-        let exits = self.grid.exits(self.first_terminal + terminal, level);
-        for (index, exit) in (0..).zip(exits) {
-            let by = Move::Exit(ExitId { terminal: self.first_terminal + terminal, level, index });
-            self.add_access(part, exit.spot, Some(Hop { from: exit.spot, to: exit.spot, by }), overlay);
-            let (spot, samples) = (exit.spot, &mut self.list[part as usize].samples);
-            let is_like =
-                |last: &&mut Sample| last.terminal == Some(terminal) && last.spot.distance(spot) < 50;
-            match samples.iter_mut().rev().take(3).find(is_like) {
+    /// Adds one level of a terminal's access points, and tells whether there were any.
+    pub fn add_access_points(&mut self, part: u32, terminal: u32, level: u8, overlay: &mut Overlay) -> bool {
+        let accesses = self.grid.access_points(self.first_terminal + terminal, level);
+        for (index, access) in (0..).zip(accesses) {
+            let by = Move::Access(AccessId { terminal: self.first_terminal + terminal, level, index });
+            self.add_endpoint(
+                part,
+                access.spot,
+                Some(Hop { from: access.spot, to: access.spot, by }),
+                overlay,
+            );
+            let (spot, samples) = (access.spot, &mut self.list[part as usize].samples);
+            let is_like = |last: &&mut Sample| {
+                last.terminal == Some(terminal) && last.spot.distance(spot) < tuning::SAMPLE_SPREAD
+            };
+            match samples.iter_mut().rev().take(tuning::SAMPLES_COMPARED).find(is_like) {
                 Some(last) => last.layers |= 1 << spot.layer,
                 None => samples.push(Sample { spot, layers: 1 << spot.layer, terminal: Some(terminal) }),
             }
         }
-        !exits.is_empty()
+        !accesses.is_empty()
     }
 
     #[inline]
-    pub fn part_of(&self, access: &Access) -> u32 {
-        self.heirs[access.part as usize]
+    pub fn part_of(&self, endpoint: &Endpoint) -> u32 {
+        self.heirs[endpoint.part as usize]
     }
 
-    /// The accesses that a note's `access` leads to.
+    /// The endpoints that a note's `endpoint` leads to.
     #[inline]
-    pub fn at(&self, first: u32) -> impl Iterator<Item = &Access> {
-        let get = |number: u32| self.accesses.get((number as usize).wrapping_sub(1));
-        std::iter::successors(get(first), move |access| get(access.next))
+    pub fn at(&self, first: u32) -> impl Iterator<Item = &Endpoint> {
+        let get = |number: u32| self.endpoints.get((number as usize).wrapping_sub(1));
+        std::iter::successors(get(first), move |endpoint| get(endpoint.next))
     }
 
     pub fn merge(&mut self, from: u32, into: u32) {
-        let Part { terminals, accesses, samples } = std::mem::take(&mut self.list[from as usize]);
+        let Part { terminals, endpoints, samples } = std::mem::take(&mut self.list[from as usize]);
         let part = &mut self.list[into as usize];
         part.terminals.extend(terminals);
-        part.accesses.extend(accesses);
+        part.endpoints.extend(endpoints);
         part.samples.extend(samples);
         self.heirs.iter_mut().filter(|heir| **heir == from).for_each(|heir| *heir = into);
     }
@@ -167,7 +169,7 @@ impl<'a> Parts<'a> {
                 if boxed.distance(theirs.spot) >= least {
                     continue;
                 }
-                if own.len() > MANY_SAMPLES && self.grid.design.deadline.is_due() {
+                if own.len() > tuning::MANY_SAMPLES && self.grid.design.deadline.is_due() {
                     return nearest;
                 }
                 for mine in own {
@@ -182,11 +184,11 @@ impl<'a> Parts<'a> {
         nearest
     }
 
-    /// Gives the hops, and takes the accesses off the overlay.
+    /// Gives the hops, and takes the endpoints off the overlay.
     pub fn finish(self, overlay: &mut Overlay) -> Vec<Hop> {
-        self.accesses
+        self.endpoints
             .iter()
-            .for_each(|access| overlay.notes[self.grid.lattice.index(access.spot)].access = 0);
+            .for_each(|endpoint| overlay.notes[self.grid.lattice.index(endpoint.spot)].endpoint = 0);
         self.hops
     }
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::geometry::{Point, Segment, Spot};
-use crate::grid::{ExitId, Grid, Piece};
+use crate::grid::{AccessId, Grid, Piece};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Move {
@@ -11,9 +11,9 @@ pub(crate) enum Move {
     /// A step at the least width.
     ThinStep,
     Via,
-    Lane(u32),
+    Passage(u32),
     /// From a terminal. The hop's two nodes are the same.
-    Exit(ExitId),
+    Access(AccessId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,24 +35,24 @@ impl Hop {
         let (points, radius): (&[Point], f64) = match self.by {
             Move::Step => (&ends, maps.full.radius),
             Move::ThinStep => (&ends, grid.design.rules.least_radius),
-            Move::Lane(lane) => (&maps.full.lanes[lane as usize].points, maps.full.radius),
-            Move::Exit(id) => (&grid.exit(id).points, grid.exit(id).radius),
+            Move::Passage(passage) => (&maps.full.passages[passage as usize].points, maps.full.radius),
+            Move::Access(id) => (&grid.access_point(id).points, grid.access_point(id).radius),
             Move::Via => return maps.vias.iter().map(|vias| Piece::via(net, ends[0], vias.radius)).collect(),
         };
         Self::tracks(net, self.from.layer, points, radius).collect()
     }
 
-    /// Whether it lies in the margin of an edge or a hole. An exit does if it lies there more than it must.
+    /// Whether it lies in the margin of an edge or a hole. An access point does if it lies there more than it must.
     pub fn is_in_margin(&self, grid: &Grid<'_>, net: u32) -> bool {
         let maps = grid.maps(net);
         match self.by {
             Move::Step | Move::ThinStep => maps.full.is_in_margin(&grid.lattice, self.from, self.to),
-            Move::Lane(lane) => maps.full.lanes[lane as usize].intrusion > 0.0,
+            Move::Passage(passage) => maps.full.passages[passage as usize].intrusion > 0.0,
             Move::Via => {
                 maps.vias.as_ref().is_some_and(|vias| vias.is_in_margin[grid.lattice.flat_index(self.to)])
             }
-            Move::Exit(id) => {
-                let own = grid.exit(id).intrusion;
+            Move::Access(id) => {
+                let own = grid.access_point(id).intrusion;
                 own > 0.0 && own > grid.least_intrusion(id.terminal)
             }
         }

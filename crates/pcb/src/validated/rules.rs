@@ -5,24 +5,14 @@ use blockroute_core::HashSet;
 use super::validate::within_limit;
 use crate::items::{Item, NO_NET, Source, all_layers};
 use crate::model::{Board, Class, Direction, Error, Kind, Settings, limits};
+use crate::tuning;
 
-/// Added to a clearance wherever there is a choice, since CAD tools round what they export.
-pub(crate) const MARGIN: f64 = 0.001;
-/// Taken off a clearance, so that a track passes a gap that was drawn to fit it exactly.
-pub(crate) const SLACK: f64 = 0.0004;
-const THINNEST: f64 = 0.15;
-const HOLE_SPACING: f64 = 0.25;
-/// What is kept from the board's edge and from holes wherever there is room, unless a setting says how much.
-const EDGE_MARGIN: f64 = 0.5;
-const HOLE_MARGIN: f64 = 0.25;
-/// Between a via and a pad of its own net, so that solder does not run down the hole.
-const SOLDER_DAM: f64 = 0.1;
 const KINDS: [Kind; 6] =
     [Kind::Track, Kind::Via, Kind::SurfacePad, Kind::ThroughPad, Kind::Edge, Kind::Keepout];
 
 /// What decides where a net's copper fits. Classes that agree in it share one.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Profile {
+pub(crate) struct RuleSet {
     /// Half the width of a track.
     pub radius: f64,
     /// The radius of a via, if there is one to use.
@@ -33,7 +23,7 @@ pub(crate) struct Profile {
     clearances: [[f64; 6]; 2],
 }
 
-impl Profile {
+impl RuleSet {
     pub fn pitch(&self) -> f64 {
         2.0 * self.radius + self.clearances[0][0]
     }
@@ -41,7 +31,7 @@ impl Profile {
 
 #[derive(Clone, Debug)]
 pub(crate) struct NetRules {
-    pub profile: usize,
+    pub rule_set: usize,
     pub padstack: Option<usize>,
     pub layers: u32,
     /// Whether it is to be routed.
@@ -51,7 +41,7 @@ pub(crate) struct NetRules {
 pub(crate) struct Rules<'a> {
     pub board: &'a Board,
     pub settings: &'a Settings,
-    pub profiles: Vec<Profile>,
+    pub rule_sets: Vec<RuleSet>,
     pub nets: Vec<NetRules>,
     /// For each layer, if the designer chose.
     pub directions: Vec<Option<Direction>>,
@@ -74,7 +64,7 @@ fn through_via(board: &Board, class: &Class) -> Option<usize> {
 fn room_for_hole(settings: &Settings, is_roomy: bool, ring: Option<f64>) -> f64 {
     match settings.hole_clearance {
         Some(clearance) => clearance - ring.unwrap_or(0.0),
-        None => ring.filter(|_| is_roomy).map_or(0.0, |ring| HOLE_MARGIN - ring),
+        None => ring.filter(|_| is_roomy).map_or(0.0, |ring| tuning::HOLE_MARGIN - ring),
     }
 }
 
@@ -83,7 +73,7 @@ fn ring_of(via: &Item) -> Option<f64> {
     via.drill.map(|drill| if via.shape.points.len() == 1 { via.shape.radius - drill / 2.0 } else { 0.0 })
 }
 
-fn profile_of(board: &Board, class: &Class, settings: &Settings, is_roomy: bool) -> Profile {
+fn rule_set_of(board: &Board, class: &Class, settings: &Settings, is_roomy: bool) -> RuleSet {
     let padstack = through_via(board, class).map(|via| &board.padstacks[via]);
     let ring = padstack.and_then(|via| Some(via.radius() - via.drill? / 2.0));
     let clearance = |a: Kind, b: Kind| {
@@ -97,7 +87,7 @@ fn profile_of(board: &Board, class: &Class, settings: &Settings, is_roomy: bool)
             _ => own,
         }
     };
-    Profile {
+    RuleSet {
         radius: class.width.max(settings.min_width.unwrap_or(0.0)) / 2.0,
         via: padstack.map(|via| via.radius()),
         ring: ring.unwrap_or(0.0),
@@ -123,13 +113,13 @@ impl<'a> Rules<'a> {
 
     /// The same rules with a margin round the holes of vias, if that asks for more than they do.
     pub fn roomy(&self) -> Option<Self> {
-        let is_tight = |profile: &Profile| {
-            let least = profile.clearances[1][..4].iter().copied().fold(f64::MAX, f64::min);
-            profile.ring > 0.0 && profile.ring + least < HOLE_MARGIN - MARGIN
+        let is_tight = |rule_set: &RuleSet| {
+            let least = rule_set.clearances[1][..4].iter().copied().fold(f64::MAX, f64::min);
+            rule_set.ring > 0.0 && rule_set.ring + least < tuning::HOLE_MARGIN - tuning::ROUNDING
         };
         let mut wanted = self.nets.iter().filter(|net| net.is_wanted);
-        let differs =
-            self.settings.hole_clearance.is_none() && wanted.any(|net| is_tight(&self.profiles[net.profile]));
+        let differs = self.settings.hole_clearance.is_none()
+            && wanted.any(|net| is_tight(&self.rule_sets[net.rule_set]));
         differs.then(|| Self::worked_out(self.board, self.settings, true).ok())?
     }
 
@@ -143,29 +133,31 @@ impl<'a> Rules<'a> {
             [&settings.nets, &settings.skip_nets].map(|names| names.iter().collect::<HashSet<_>>());
         let is_choosy = !(settings.nets.is_empty() && settings.classes.is_empty());
 
-        let mut profiles = vec![profile_of(board, &board.classes[0], settings, is_roomy)];
+        let mut rule_sets = vec![rule_set_of(board, &board.classes[0], settings, is_roomy)];
         let mut nets = Vec::with_capacity(board.nets.len());
         for net in &board.nets {
             let class = &board.classes[net.class];
-            let own = profile_of(board, class, settings, is_roomy);
-            let profile = profiles.iter().position(|other| *other == own).unwrap_or(profiles.len());
-            profiles.extend((profile == profiles.len()).then_some(own));
-            within_limit("different sets of rules", profiles.len(), limits::RULE_SETS)?;
+            let own = rule_set_of(board, class, settings, is_roomy);
+            let rule_set = rule_sets.iter().position(|other| *other == own).unwrap_or(rule_sets.len());
+            rule_sets.extend((rule_set == rule_sets.len()).then_some(own));
+            within_limit("different sets of rules", rule_sets.len(), limits::RULE_SETS)?;
             let is_in = |classes: &[String]| classes.iter().any(|name| class.is_named(name));
             let is_chosen = !is_choosy || chosen.contains(&net.name) || is_in(&settings.classes);
             nets.push(NetRules {
-                profile,
+                rule_set,
                 padstack: through_via(board, class),
                 layers: layers_of(board, class, settings),
                 is_wanted: is_chosen && !skipped.contains(&net.name) && !is_in(&settings.skip_classes),
             });
         }
 
-        let narrowest = profiles.iter().map(|profile| 2.0 * profile.radius).fold(THINNEST, f64::min);
+        let narrowest =
+            rule_sets.iter().map(|rule_set| 2.0 * rule_set.radius).fold(tuning::LEAST_WIDTH, f64::min);
         // A CAD tool's least width of 0 means that it has no such rule.
         let least_radius = settings.min_width.filter(|&width| width > 0.0).unwrap_or(narrowest) / 2.0;
         let knows_drills = board.padstacks.iter().any(|via| via.drill.is_some());
-        let hole_spacing = settings.hole_spacing.unwrap_or(if knows_drills { HOLE_SPACING } else { 0.0 });
+        let hole_spacing =
+            settings.hole_spacing.unwrap_or(if knows_drills { tuning::HOLE_SPACING } else { 0.0 });
         // A hole may be wider than a via's copper on some layer.
         let rims =
             board.padstacks.iter().flat_map(|via| via.copper.iter().map(move |(_, shape)| (via, shape)));
@@ -174,29 +166,29 @@ impl<'a> Rules<'a> {
             .filter_map(|(via, shape)| Some(via.drill? / 2.0 - shape.radius));
         let from_holes = hole_spacing.max(room_for_hole(settings, is_roomy, Some(0.0)))
             + 2.0 * overhangs.fold(0.0, f64::max);
-        let clearances = profiles.iter().flat_map(|profile| profile.clearances.as_flattened()).copied();
+        let clearances = rule_sets.iter().flat_map(|rule_set| rule_set.clearances.as_flattened()).copied();
         let clearances = clearances.chain(board.pads.iter().map(|pad| pad.clearance));
-        let reach = clearances.fold(from_holes.max(SOLDER_DAM), f64::max) + MARGIN;
-        Ok(Self { board, settings, profiles, nets, directions, least_radius, reach, hole_spacing, is_roomy })
+        let reach = clearances.fold(from_holes.max(tuning::SOLDER_DAM), f64::max) + tuning::ROUNDING;
+        Ok(Self { board, settings, rule_sets, nets, directions, least_radius, reach, hole_spacing, is_roomy })
     }
 
     #[inline]
-    pub fn profile(&self, net: u32) -> usize {
-        self.nets.get(net as usize).map_or(0, |net| net.profile)
+    pub fn rule_set(&self, net: u32) -> usize {
+        self.nets.get(net as usize).map_or(0, |net| net.rule_set)
     }
 
-    /// What a track or via of one profile keeps from copper of another net.
+    /// What a track or via of one rule set keeps from copper of another net.
     #[inline]
-    pub fn clearance(&self, profile: usize, kind: Kind, other_profile: usize, other: Kind) -> f64 {
-        let of = |profile: usize| self.profiles[profile].clearances[kind as usize][other as usize];
-        of(profile).max(of(other_profile))
+    pub fn clearance(&self, rule_set: usize, kind: Kind, other_rule_set: usize, other: Kind) -> f64 {
+        let of = |rule_set: usize| self.rule_sets[rule_set].clearances[kind as usize][other as usize];
+        of(rule_set).max(of(other_rule_set))
     }
 
     /// What a track or via keeps from an item that is not of its net, if that is in its way at all.
     #[inline]
-    pub fn clearance_to(&self, profile: usize, kind: Kind, item: &Item) -> Option<f64> {
-        let own = self.profiles[profile].clearances[kind as usize][item.kind as usize];
-        let by_class = || self.clearance(profile, kind, self.profile(item.net), item.kind);
+    pub fn clearance_to(&self, rule_set: usize, kind: Kind, item: &Item) -> Option<f64> {
+        let own = self.rule_sets[rule_set].clearances[kind as usize][item.kind as usize];
+        let by_class = || self.clearance(rule_set, kind, self.rule_set(item.net), item.kind);
         match item.source {
             Source::Edge => Some(own),
             Source::Keepout(keepout) => {
@@ -216,19 +208,19 @@ impl<'a> Rules<'a> {
     /// What copper keeps from an item wherever there is room, though no rule says so.
     pub fn margin_to(&self, item: &Item) -> Option<f64> {
         match item.source {
-            Source::Edge => self.settings.edge_clearance.is_none().then_some(EDGE_MARGIN),
+            Source::Edge => self.settings.edge_clearance.is_none().then_some(tuning::EDGE_MARGIN),
             _ => (item.is_mounting_hole(self.board) && self.settings.hole_clearance.is_none())
-                .then_some(HOLE_MARGIN),
+                .then_some(tuning::HOLE_MARGIN),
         }
     }
 
     /// What a new via keeps from copper of any net, its own too.
     #[inline]
-    pub fn via_spacing(&self, profile: usize, other_profile: usize, other: Kind) -> Option<f64> {
-        let from_hole = self.hole_spacing - self.profiles[profile].ring;
-        let dam = || SOLDER_DAM.min(self.clearance(profile, Kind::Via, profile, other));
+    pub fn via_spacing(&self, rule_set: usize, other_rule_set: usize, other: Kind) -> Option<f64> {
+        let from_hole = self.hole_spacing - self.rule_sets[rule_set].ring;
+        let dam = || tuning::SOLDER_DAM.min(self.clearance(rule_set, Kind::Via, rule_set, other));
         match other {
-            Kind::Via => Some((from_hole - self.profiles[other_profile].ring).max(0.0)),
+            Kind::Via => Some((from_hole - self.rule_sets[other_rule_set].ring).max(0.0)),
             Kind::ThroughPad => Some(from_hole.max(dam())),
             Kind::SurfacePad if !self.settings.vias_in_pads => Some(dam()),
             _ => None,
@@ -236,24 +228,24 @@ impl<'a> Rules<'a> {
     }
 
     /// What a new via keeps from an item of any net.
-    pub fn via_spacing_to(&self, profile: usize, item: &Item) -> Option<f64> {
+    pub fn via_spacing_to(&self, rule_set: usize, item: &Item) -> Option<f64> {
         match item.source {
             Source::Keepout(keepout) if self.board.keepouts[keepout].is_hole => {
-                self.settings.hole_spacing.map(|spacing| spacing - self.profiles[profile].ring)
+                self.settings.hole_spacing.map(|spacing| spacing - self.rule_sets[rule_set].ring)
             }
             Source::Via(_) => Some(
-                (self.hole_spacing - self.profiles[profile].ring - ring_of(item).unwrap_or(0.0)).max(0.0),
+                (self.hole_spacing - self.rule_sets[rule_set].ring - ring_of(item).unwrap_or(0.0)).max(0.0),
             ),
-            _ => self.via_spacing(profile, self.profile(item.net), item.kind),
+            _ => self.via_spacing(rule_set, self.rule_set(item.net), item.kind),
         }
     }
 
     /// Everything that a new track or via of `net` keeps from an item.
     #[inline]
-    pub fn distance_to(&self, net: u32, profile: usize, kind: Kind, item: &Item) -> Option<f64> {
+    pub fn distance_to(&self, net: u32, rule_set: usize, kind: Kind, item: &Item) -> Option<f64> {
         let foreign =
-            if item.net == net && net != NO_NET { None } else { self.clearance_to(profile, kind, item) };
-        let spacing = if kind == Kind::Via { self.via_spacing_to(profile, item) } else { None };
+            if item.net == net && net != NO_NET { None } else { self.clearance_to(rule_set, kind, item) };
+        let spacing = if kind == Kind::Via { self.via_spacing_to(rule_set, item) } else { None };
         foreign.into_iter().chain(spacing).reduce(f64::max)
     }
 }

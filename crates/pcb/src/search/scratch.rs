@@ -24,7 +24,7 @@ pub(super) enum By {
     Step,
     ThinStep,
     Via,
-    Lane,
+    Passage,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,8 +32,8 @@ pub(super) enum By {
 pub(super) struct Note {
     /// How much of each of the node's counts is the net's own copper.
     pub own: [u8; 4],
-    /// One more than the first access here.
-    pub access: u32,
+    /// One more than the first endpoint here.
+    pub endpoint: u32,
 }
 
 /// What one net lays over the grid while it is routed. It is blank between nets.

@@ -2,14 +2,15 @@
 
 use blockroute_search::Cost;
 
-use super::job::Job;
 use super::link::Ends;
 use super::parts::{Part, Parts};
 use super::route::Route;
 use super::tree::Tree;
-use crate::grid::EXIT_LEVELS;
+use super::turn::Turn;
+use crate::grid::ACCESS_LEVELS;
+use crate::tuning;
 
-impl Job<'_> {
+impl Turn<'_> {
     /// The route that keeps some hops and joins what they leave apart. With a `budget`, it gives up at the
     /// first connection that is too dear.
     pub fn rework(&mut self, kept: &Tree, mut budget: Option<Cost>) -> Route {
@@ -19,33 +20,35 @@ impl Job<'_> {
             for terminal in
                 parts.list[part as usize].terminals.clone().into_iter().take_while(|_| !monitor.poll())
             {
-                let mut has_exit = false;
-                for level in 0..=self.memory.terminals[terminal as usize].level {
-                    has_exit |= parts.add_exits(part, terminal, level, &mut self.scratch.overlay);
+                let mut has_access = false;
+                for level in 0..=self.state.terminals[terminal as usize].level {
+                    has_access |= parts.add_access_points(part, terminal, level, &mut self.scratch.overlay);
                 }
-                while !has_exit && self.memory.terminals[terminal as usize].level + 1 < EXIT_LEVELS {
-                    has_exit = self.add_level(&mut parts, part, terminal);
+                while !has_access && self.state.terminals[terminal as usize].level + 1 < ACCESS_LEVELS {
+                    has_access = self.add_level(&mut parts, part, terminal);
                 }
             }
         }
         let mut is_done: Vec<bool> = parts.list.iter().map(|part| part.samples.is_empty()).collect();
-        let mut tariff = self.tariff();
-        while let Some(source) = (0..is_done.len())
-            .filter(|&part| !is_done[part])
-            .min_by_key(|&part| parts.list[part].accesses.len().min(parts.list[part].samples.len() * 8))
-            && !self.monitor.poll()
+        let mut net_prices = self.net_prices();
+        while let Some(source) = (0..is_done.len()).filter(|&part| !is_done[part]).min_by_key(|&part| {
+            parts.list[part]
+                .endpoints
+                .len()
+                .min(parts.list[part].samples.len() * tuning::ENDPOINTS_PER_SAMPLE)
+        }) && !self.monitor.poll()
         {
-            let island = |part: &Part| self.memory.terminals[part.terminals[0] as usize].island;
+            let island = |part: &Part| self.state.terminals[part.terminals[0] as usize].island;
             let own = island(&parts.list[source]);
             let source = source as u32;
             let Some((start, aim, partner)) =
-                parts.nearest(source, tariff.via, |index, part| !is_done[index] && island(part) == own)
+                parts.nearest(source, net_prices.via, |index, part| !is_done[index] && island(part) == own)
             else {
                 is_done[source as usize] = true;
                 continue;
             };
             let ends = [(source, start), (partner, aim)];
-            match self.link(&parts, &tariff, ends, budget) {
+            match self.link(&parts, &net_prices, ends, budget) {
                 Ok(link) => {
                     budget = budget.map(|budget| budget.saturating_sub(link.cost));
                     parts.merge(link.from, link.to);
@@ -55,14 +58,14 @@ impl Job<'_> {
                     (is_done[link.from as usize], is_done[link.to as usize]) = (true, false);
                 }
                 Err(_) if budget.is_some() || self.monitor.is_stopped() => break,
-                Err(_) if self.loosen(&mut parts, ends) => tariff = self.tariff(),
+                Err(_) if self.loosen(&mut parts, ends) => net_prices = self.net_prices(),
                 Err(stuck) => {
                     is_done[stuck as usize] = true;
-                    if self.prices.clash.is_some() {
+                    if self.prices.present_cost.is_some() {
                         let terminals = &parts.list[stuck as usize].terminals;
                         terminals
                             .iter()
-                            .for_each(|&each| self.memory.terminals[each as usize].island = terminals[0] + 1);
+                            .for_each(|&each| self.state.terminals[each as usize].island = terminals[0] + 1);
                     }
                 }
             }
@@ -72,32 +75,34 @@ impl Job<'_> {
     }
 
     fn add_level(&mut self, parts: &mut Parts<'_>, part: u32, terminal: u32) -> bool {
-        let level = &mut self.memory.terminals[terminal as usize].level;
+        let level = &mut self.state.terminals[terminal as usize].level;
         *level += 1;
-        parts.add_exits(part, terminal, *level, &mut self.scratch.overlay)
+        parts.add_access_points(part, terminal, *level, &mut self.scratch.overlay)
     }
 
     /// Allows one more thing to a net that found no way, and tells whether there was one.
     fn loosen(&mut self, parts: &mut Parts<'_>, ends: Ends) -> bool {
-        for most in 1..EXIT_LEVELS {
+        for most in 1..ACCESS_LEVELS {
             let mut is_loosened = false;
             for (part, sample) in ends {
                 let own = &parts.list[part as usize].terminals;
-                for terminal in
-                    if own.len() <= 4 { own.clone() } else { sample.terminal.into_iter().collect() }
-                {
-                    if self.memory.terminals[terminal as usize].level < most {
+                for terminal in if own.len() <= tuning::FEW_TERMINALS {
+                    own.clone()
+                } else {
+                    sample.terminal.into_iter().collect()
+                } {
+                    if self.state.terminals[terminal as usize].level < most {
                         is_loosened |= self.add_level(parts, part, terminal);
                     }
                 }
             }
             if is_loosened
-                || self.terrain.has_whole_planes()
-                    && !std::mem::replace(&mut self.memory.may_cut_planes, true)
+                || self.layer_use.has_whole_planes()
+                    && !std::mem::replace(&mut self.state.may_cut_planes, true)
             {
                 return true;
             }
         }
-        self.grid.maps(self.net).thin.is_some() && !std::mem::replace(&mut self.memory.may_narrow, true)
+        self.grid.maps(self.net).thin.is_some() && !std::mem::replace(&mut self.state.may_narrow, true)
     }
 }

@@ -1,14 +1,12 @@
-//! Exact centre lines through gaps that hold a track but miss the lattice.
+//! Passages: exact centre lines through gaps that hold a track but miss the lattice.
 
-use super::maps::{Lane, MOST_LANES, SHARED, TrackMap};
+use super::maps::{MOST_PASSAGES, Passage, SHARED, TrackMap};
 use super::rays::{Landing, Surroundings, landings};
-use crate::design::{Design, SLACK};
 use crate::geometry::{Lattice, Point, Segment};
 use crate::items::{Item, NO_NET, layers_in};
 use crate::model::Kind;
-
-/// How far a lane may run on from the middle of its gap.
-const MOST_RUN: f64 = 3.0;
+use crate::tuning;
+use crate::validated::Design;
 
 /// The middle of the gap between two items and the direction through it, if the lattice has no line there.
 fn tight_gap(
@@ -18,13 +16,13 @@ fn tight_gap(
     a: &Item,
     b: &Item,
 ) -> Option<(Point, u8)> {
-    let needs = |item: &Item| Some(design.rules.clearance_to(map.profile, Kind::Track, item)? + map.radius);
+    let needs = |item: &Item| Some(design.rules.clearance_to(map.rule_set, Kind::Track, item)? + map.radius);
     let (from_a, from_b) = (needs(a)?, needs(b)?);
-    if !a.bounds.grown(from_a + from_b + 1.1 * lattice.step).meets(b.bounds) {
+    if !a.bounds.grown(from_a + from_b + tuning::TIGHT_GAP * lattice.step).meets(b.bounds) {
         return None;
     }
     let spare = a.shape.gap(&b.shape) - from_a - from_b;
-    if spare < -2.0 * SLACK || spare > 1.1 * lattice.step {
+    if spare < -2.0 * tuning::SLACK || spare > tuning::TIGHT_GAP * lattice.step {
         return None;
     }
     let bridge = a.shape.bridge(&b.shape);
@@ -38,11 +36,11 @@ fn tight_gap(
         _ => (if way == 1 { at.x - at.y } else { at.x + at.y }, std::f64::consts::FRAC_1_SQRT_2),
     };
     let missed_by = (line - line.round()).abs() * spacing * lattice.step;
-    (missed_by + 0.002 > spare / 2.0).then_some((middle, way))
+    (missed_by + 2.0 * tuning::ROUNDING > spare / 2.0).then_some((middle, way))
 }
 
-/// The lanes through a gap, each from one node to another.
-fn lanes_through(
+/// The passages through a gap, each from one node to another.
+fn passages_through(
     design: &Design<'_>,
     lattice: &Lattice,
     map: &TrackMap,
@@ -52,10 +50,10 @@ fn lanes_through(
     let near = Surroundings::new(
         design,
         NO_NET,
-        map.profile,
+        map.rule_set,
         layer,
         middle,
-        MOST_RUN + map.radius + 2.0 * lattice.step,
+        tuning::PASSAGE_RUN + map.radius + 2.0 * lattice.step,
     );
     if near.room(Segment(middle, middle), map.radius) < map.radius {
         return Vec::new();
@@ -65,7 +63,9 @@ fn lanes_through(
             (landing.heading + 7..landing.heading + 10)
                 .any(|on| map.is_open(lattice, landing.spot, on, SHARED - 1))
         };
-        let open = landings(lattice, layer, middle, way, (0.0, MOST_RUN)).filter(leads_on).take(6);
+        let open = landings(lattice, layer, middle, way, (0.0, tuning::PASSAGE_RUN))
+            .filter(leads_on)
+            .take(tuning::NEAR_LANDINGS);
         let fits = |landing: &Landing| {
             near.safe_room(Segment(landing.bend, landing.end), map.radius) >= map.radius
                 && near.room(Segment(middle, landing.bend), map.radius) >= map.radius
@@ -86,12 +86,12 @@ fn lanes_through(
     ahead.iter().flat_map(|&a| behind.iter().flat_map(move |&b| [(a, b), (b, a)])).collect()
 }
 
-pub(super) fn add_lanes(design: &Design<'_>, lattice: &Lattice, map: &mut TrackMap) {
+pub(super) fn add_passages(design: &Design<'_>, lattice: &Lattice, map: &mut TrackMap) {
     use rayon::prelude::*;
-    let reach = 2.0 * (map.radius + design.rules.reach) + 1.1 * lattice.step;
+    let reach = 2.0 * (map.radius + design.rules.reach) + tuning::TIGHT_GAP * lattice.step;
     let from_item = |(index, a): (usize, &Item)| {
         let centre = a.bounds.centre();
-        let mut lanes = Vec::new();
+        let mut passages = Vec::new();
         for other in design.near(
             Segment(centre, centre),
             a.bounds.size().x.max(a.bounds.size().y) / 2.0 + reach,
@@ -104,26 +104,26 @@ pub(super) fn add_lanes(design: &Design<'_>, lattice: &Lattice, map: &mut TrackM
             if let Some(gap) =
                 (other as usize > index).then(|| tight_gap(design, lattice, map, a, b)).flatten()
             {
-                lanes.extend(
+                passages.extend(
                     layers_in(a.layers & b.layers)
-                        .flat_map(|layer| lanes_through(design, lattice, map, layer, gap)),
+                        .flat_map(|layer| passages_through(design, lattice, map, layer, gap)),
                 );
             }
         }
-        lanes
+        passages
     };
     let pads = design.items.par_iter().enumerate().with_min_len(64).filter(|(_, item)| {
         !matches!(item.kind, Kind::Edge | Kind::Track) && !design.deadline.monitor.poll()
     });
     let found: Vec<(Landing, Landing)> = pads.flat_map_iter(from_item).collect();
-    for (from, to) in found.into_iter().take(MOST_LANES) {
+    for (from, to) in found.into_iter().take(MOST_PASSAGES) {
         let (cell, points) =
             (&mut map.cells[lattice.index(from.spot)], [from.end, from.bend, to.bend, to.end]);
         let intrusion = |ends: &[Point]| {
             design.margins.intrusion(1 << to.spot.layer, Segment(ends[0], ends[1]), map.radius)
         };
         let intrusion = points.windows(2).map(intrusion).sum::<f64>() as f32;
-        map.lanes.push(Lane { to: to.spot, points, intrusion, next: cell.lane() });
-        cell.set_lane(map.lanes.len() as u32);
+        map.passages.push(Passage { to: to.spot, points, intrusion, next: cell.passage() });
+        cell.set_passage(map.passages.len() as u32);
     }
 }

@@ -1,10 +1,10 @@
 //! A board that has been validated, and worked out into what the router looks up.
 
-mod layout;
+mod design;
 mod margins;
 mod rules;
 mod validate;
 
-pub(crate) use layout::{Design, Terminal};
-pub(crate) use rules::{MARGIN, Rules, SLACK};
+pub(crate) use design::{Design, Terminal};
+pub(crate) use rules::Rules;
 pub(crate) use validate::{validate, validate_wiring};

@@ -2,15 +2,13 @@
 
 use blockroute_search::{Cost, Space};
 
-use super::prices::{BEND, NECK, NO_TOLL, RIGHT_ANGLE, Tariff, VIA_STEPS};
+use super::prices::NetPrices;
 use super::route::Hop;
 use super::scratch::{By, Node, Overlay};
 use crate::geometry::{Point, STEPS, Spot};
 use crate::grid::{Cell, Copper, Grid, TrackMap, ViaMap};
 use crate::items::layers_in;
-
-/// A via is in the way of about this many steps.
-const VIA_CLASH: u32 = 2;
+use crate::tuning;
 
 /// The nodes that a search may expand.
 #[derive(Clone, Copy)]
@@ -30,13 +28,13 @@ pub(super) struct Maze<'a> {
     pub grid: &'a Grid<'a>,
     pub copper: &'a Copper<'a>,
     pub overlay: &'a Overlay,
-    pub tariff: &'a Tariff,
+    pub net_prices: &'a NetPrices,
     pub map: &'a TrackMap,
     pub thin: Option<&'a TrackMap>,
     pub vias: Option<&'a ViaMap>,
     pub net: u32,
     pub owner: u16,
-    pub clash: Option<u32>,
+    pub present_cost: Option<u32>,
     pub window: Window,
     /// The layers that a via may lead to.
     pub landings: u32,
@@ -46,22 +44,28 @@ pub(super) struct Maze<'a> {
 impl Maze<'_> {
     /// What it costs to be too near to `count` pieces at a place with some history.
     #[inline]
-    fn crowding(&self, count: u32, history: u32) -> Option<u32> {
-        if count == 0 { Some(0) } else { self.clash.map(|clash| count * (clash + ((clash * history) >> 6))) }
+    fn congestion(&self, count: u32, history: u32) -> Option<u32> {
+        if count == 0 {
+            Some(0)
+        } else {
+            self.present_cost
+                .map(|present| count * (present + (present * history / tuning::HISTORY_TO_DOUBLE)))
+        }
     }
 
-    /// The price of the clashes along a line that is off the lattice.
-    pub fn exact_crowding(&self, layer: u8, points: &[Point], radius: f64, history: u32) -> Option<u32> {
-        let clashing =
+    /// The price of the conflicts along a line that is off the lattice.
+    pub fn exact_congestion(&self, layer: u8, points: &[Point], radius: f64, history: u32) -> Option<u32> {
+        let conflicting =
             Hop::tracks(self.net, layer, points, radius).filter(|piece| !self.copper.has_room(piece));
-        let count =
-            clashing.map(|piece| 2 + (piece.segment.length() / self.grid.lattice.step).min(3.0) as u32).sum();
-        self.crowding(count, history.min(4096))
+        let count = conflicting
+            .map(|piece| tuning::conflicts_of_line(piece.segment.length() / self.grid.lattice.step))
+            .sum();
+        self.congestion(count, history.min(tuning::MOST_HISTORY.into()))
     }
 
     #[inline]
     pub fn history(&self, index: usize) -> u32 {
-        if self.clash.is_some() { self.grid.ground[index].history.into() } else { 0 }
+        if self.present_cost.is_some() { self.grid.sites[index].history.into() } else { 0 }
     }
 
     /// Visits a step if it may be taken, and tells whether it was free.
@@ -78,19 +82,19 @@ impl Maze<'_> {
         let holder = if way < 4 { node.index as usize } else { next };
         let is_open = |cell: &Cell| cell.owners[slot] == 0 || cell.owners[slot] == self.owner;
         let (mut cell, mut by) = (&self.map.cells[holder], By::Step);
-        let mut price = self.tariff.steps[usize::from(node.spot.layer)][slot] * toll / NO_TOLL;
+        let mut price = self.net_prices.steps[usize::from(node.spot.layer)][slot] * toll / tuning::NO_TOLL;
         if !is_open(cell) {
             match self.thin.map(|thin| &thin.cells[holder]).filter(|cell| is_open(cell)) {
-                Some(thin) => (cell, by, price) = (thin, By::ThinStep, price * NECK),
+                Some(thin) => (cell, by, price) = (thin, By::ThinStep, price * tuning::NECK_FACTOR),
                 None => return false,
             }
         }
-        price += u32::from(cell.is_in_margin(slot)) * self.tariff.margin;
+        price += u32::from(cell.is_in_margin(slot)) * self.net_prices.margin;
         let mut count = cell.counts[slot];
         if count != 0 {
             count = count.saturating_sub(self.overlay.notes[holder].own[slot]);
         }
-        let Some(crowding) = self.crowding(count.into(), history) else { return false };
+        let Some(congestion) = self.congestion(count.into(), history) else { return false };
         let (across, up) = STEPS[way];
         let spot = Spot {
             x: node.spot.x.wrapping_add(across as u16),
@@ -99,16 +103,18 @@ impl Maze<'_> {
         };
         visit(
             Node { index: next as u32, spot, heading: way as u8, by },
-            Cost::from(price + bend + history) + Cost::from(crowding),
+            Cost::from(price + bend + history) + Cost::from(congestion),
         );
         count == 0
     }
 
-    /// The cheapest lane between two nodes.
-    pub fn lane_between(&self, from: Node, to: Node) -> u32 {
-        let next = |lane: &u32| self.map.lanes[*lane as usize].next.checked_sub(1);
-        let lanes = std::iter::successors(self.map.cells[from.index as usize].lane().checked_sub(1), next);
-        let priced = lanes.filter_map(|lane| Some((self.lane_price(from, lane as usize)?, lane)));
+    /// The cheapest passage between two nodes.
+    pub fn passage_between(&self, from: Node, to: Node) -> u32 {
+        let next = |passage: &u32| self.map.passages[*passage as usize].next.checked_sub(1);
+        let passages =
+            std::iter::successors(self.map.cells[from.index as usize].passage().checked_sub(1), next);
+        let priced =
+            passages.filter_map(|passage| Some((self.passage_price(from, passage as usize)?, passage)));
         priced
             .filter(|((end, _), _)| end.index == to.index)
             .min_by_key(|((_, price), _)| *price)
@@ -116,28 +122,32 @@ impl Maze<'_> {
     }
 
     #[inline(never)]
-    fn lane_price(&self, node: Node, lane: usize) -> Option<(Node, Cost)> {
-        let lane = &self.map.lanes[lane];
-        let (start, end) = (lane.points[1] - lane.points[0], lane.points[3] - lane.points[2]);
+    fn passage_price(&self, node: Node, passage: usize) -> Option<(Node, Cost)> {
+        let passage = &self.map.passages[passage];
+        let (start, end) = (passage.points[1] - passage.points[0], passage.points[3] - passage.points[2]);
         let turn = if node.heading < 8 { turn_between(node.heading, start.octant()) } else { 0 };
-        let index = self.grid.lattice.index(lane.to);
+        let index = self.grid.lattice.index(passage.to);
         let history = 2 * (self.history(node.index as usize) + self.history(index));
-        let crowding = (turn <= 2)
-            .then(|| self.exact_crowding(lane.to.layer, &lane.points, self.map.radius, history / 4))??;
-        let plane = self.grid.ground[index].plane;
-        let length =
-            node.spot.distance(lane.to) * self.tariff.toll(lane.to.layer.into(), plane, self.owner) / NO_TOLL;
-        let intrusion = self.tariff.price_of_intrusion(self.grid, lane.intrusion.into());
-        let price = length + length / 4 + 3 * BEND + TURNS[usize::from(turn)] + history + intrusion;
+        let congestion = (turn <= 2).then(|| {
+            self.exact_congestion(
+                passage.to.layer,
+                &passage.points,
+                self.map.radius,
+                history / tuning::OFF_LATTICE_HISTORY_SHARE,
+            )
+        })??;
+        let plane = self.grid.sites[index].plane;
+        let length = node.spot.distance(passage.to)
+            * self.net_prices.toll(passage.to.layer.into(), plane, self.owner)
+            / tuning::NO_TOLL;
+        let intrusion = self.net_prices.price_of_intrusion(self.grid, passage.intrusion.into());
+        let price = tuning::passage_price(length) + tuning::TURNS[usize::from(turn)] + history + intrusion;
         Some((
-            Node { index: index as u32, spot: lane.to, heading: end.octant(), by: By::Lane },
-            Cost::from(price) + Cost::from(crowding),
+            Node { index: index as u32, spot: passage.to, heading: end.octant(), by: By::Passage },
+            Cost::from(price) + Cost::from(congestion),
         ))
     }
 }
-
-/// The price of turning by each number of eighths.
-pub(super) const TURNS: [u32; 5] = [0, BEND, RIGHT_ANGLE, 3 * RIGHT_ANGLE, 3 * RIGHT_ANGLE];
 
 #[inline]
 pub(crate) fn turn_between(a: u8, b: u8) -> u8 {
@@ -176,38 +186,50 @@ impl Space for Maze<'_> {
                 let count = if cell.count == 0 {
                     0
                 } else {
-                    cell.count.wrapping_sub(self.overlay.own_vias[flat]).min(4)
+                    cell.count.wrapping_sub(self.overlay.own_vias[flat]).min(tuning::MOST_VIA_CONFLICTS)
                 };
-                let history = if self.clash.is_some() { self.grid.via_history[flat].into() } else { 0 };
-                if let Some(crowding) = self.crowding(VIA_CLASH * u32::from(count), history) {
-                    let margin = u32::from(vias.is_in_margin[flat]) * VIA_STEPS * self.tariff.margin;
+                let history =
+                    if self.present_cost.is_some() { self.grid.via_history[flat].into() } else { 0 };
+                if let Some(congestion) =
+                    self.congestion(tuning::VIA_CONFLICT_STEPS * u32::from(count), history)
+                {
+                    let margin = u32::from(vias.is_in_margin[flat])
+                        * tuning::VIA_MARGIN_STEPS
+                        * self.net_prices.margin;
                     for other in layers_in(self.landings & !(1 << layer)) {
                         let (index, spot) = (
                             (other * lattice.area() + flat) as u32,
                             Spot { layer: other as u8, ..node.spot },
                         );
                         let price =
-                            Cost::from(self.tariff.via + margin + VIA_CLASH * history) + Cost::from(crowding);
+                            Cost::from(self.net_prices.via + margin + tuning::VIA_CONFLICT_STEPS * history)
+                                + Cost::from(congestion);
                         visit(Node { index, spot, heading: 8, by: By::Via }, price);
                     }
                 }
             }
         }
-        if self.tariff.layers >> layer & 1 == 0 {
+        if self.net_prices.layers >> layer & 1 == 0 {
             return;
         }
-        let mut lane = self.map.cells[here].lane() as usize;
-        while lane != 0 {
-            if let Some((next, price)) = self.lane_price(node, lane - 1) {
+        let mut passage = self.map.cells[here].passage() as usize;
+        while passage != 0 {
+            if let Some((next, price)) = self.passage_price(node, passage - 1) {
                 visit(next, price);
             }
-            lane = self.map.lanes[lane - 1].next as usize;
+            passage = self.map.passages[passage - 1].next as usize;
         }
 
         let (toll, history) =
-            (self.tariff.toll(layer, self.grid.ground[here].plane, self.owner), self.history(here));
+            (self.net_prices.toll(layer, self.grid.sites[here].plane, self.owner), self.history(here));
         // Ahead and half left or right; a right angle only where ahead is not free.
-        const TRIES: [(u8, u32); 5] = [(1, BEND), (7, BEND), (0, 0), (2, RIGHT_ANGLE), (6, RIGHT_ANGLE)];
+        const TRIES: [(u8, u32); 5] = [
+            (1, tuning::BEND),
+            (7, tuning::BEND),
+            (0, 0),
+            (2, tuning::RIGHT_ANGLE),
+            (6, tuning::RIGHT_ANGLE),
+        ];
         if node.heading == 8 {
             for way in 0..8 {
                 self.step(node, way, (toll, history, 0), &mut visit);

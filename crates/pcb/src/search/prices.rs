@@ -1,48 +1,39 @@
 //! What things cost, where a straight step costs 10.
 
-use crate::design::Design;
 use crate::grid::{Grid, Piece, owner_of};
 use crate::items::layers_in;
 use crate::model::{Direction, Kind};
-
-/// A toll that changes nothing.
-pub(super) const NO_TOLL: u32 = 8;
-pub(super) const BEND: u32 = 6;
-pub(super) const RIGHT_ANGLE: u32 = 30;
-/// How many times dearer a track is that is narrow, or on a layer that is not its class's.
-pub(super) const NECK: u32 = 12;
-
-/// A via in a margin pays as much as this many steps.
-pub(super) const VIA_STEPS: u32 = 4;
+use crate::tuning;
+use crate::validated::Design;
 
 /// The prices of one stage.
 #[derive(Clone, Copy)]
 pub(crate) struct Prices {
     pub via: u32,
-    /// For each piece of another net that a step comes too near to. If absent, no step may.
-    pub clash: Option<u32>,
+    /// Paid for each piece of another net that a step comes too near to. If absent, no step may.
+    pub present_cost: Option<u32>,
     /// For a step in the margin of the board's edge or of a hole.
     pub margin: u32,
-    /// Whether layers that the designer gave no direction take turns.
-    pub takes_turns: bool,
+    /// Whether layers that the designer gave no direction alternate in it.
+    pub alternates: bool,
     /// Multiplies the search's estimate.
-    pub haste: f32,
+    pub astar_weight: f32,
     /// The most that a net with slow searches may add to that.
-    pub hurry: f32,
+    pub extra_weight: f32,
 }
 
 /// What the layers are used for.
-pub(crate) struct Terrain {
+pub(crate) struct LayerUse {
     /// The share of each layer that planes cover.
     covered: Vec<f64>,
     /// The layers that are one whole plane.
     whole: u32,
-
+    /// The direction of each layer, where they alternate.
     turns: Vec<Direction>,
 }
 
 /// One net's prices on each layer.
-pub(super) struct Tariff {
+pub(super) struct NetPrices {
     pub layers: u32,
     pub via: u32,
     pub margin: u32,
@@ -51,7 +42,7 @@ pub(super) struct Tariff {
     pub steps: Vec<[u32; 4]>,
 }
 
-impl Terrain {
+impl LayerUse {
     pub fn new(design: &Design<'_>) -> Self {
         let board = design.rules.board;
         let count = board.layers.len();
@@ -64,7 +55,7 @@ impl Terrain {
         for plane in &board.planes {
             covered[plane.layer] = (covered[plane.layer] + plane.shape.area() / area).min(1.0);
         }
-        let is_whole = |layer: usize| layer > 0 && layer + 1 < count && covered[layer] > 0.6;
+        let is_whole = |layer: usize| layer > 0 && layer + 1 < count && covered[layer] > tuning::WHOLE_PLANE;
         let whole = (0..count).filter(|&layer| is_whole(layer)).fold(0, |mask, layer| mask | 1 << layer);
         let mut turns = vec![Direction::Any; count];
         let is_wide = design.bounds.size().x >= design.bounds.size().y;
@@ -79,46 +70,46 @@ impl Terrain {
         self.whole != 0
     }
 
-    pub(super) fn tariff(
+    pub(super) fn net_prices(
         &self,
         design: &Design<'_>,
         net: u32,
         prices: &Prices,
         may_cut_planes: bool,
-    ) -> Tariff {
+    ) -> NetPrices {
         let (rules, own) = (design.rules, design.planes[net as usize]);
         let allowed = rules.nets[net as usize].layers;
         let spared = allowed & (own | !self.whole);
         let least_covered = self.covered.iter().copied().fold(1.0, f64::min);
         // Then a pad's best way is a via straight down to its plane.
         let has_whole_plane =
-            own & allowed != allowed && layers_in(own).any(|layer| self.covered[layer] > 0.6);
+            own & allowed != allowed && layers_in(own).any(|layer| self.covered[layer] > tuning::WHOLE_PLANE);
         let tolls = |layer: usize| {
             let bare = if rules.board.layers[layer].is_power && self.covered[layer] == 0.0 {
-                NO_TOLL + 1
+                tuning::POWER_LAYER_TOLL
             } else {
-                NO_TOLL
+                tuning::NO_TOLL
             };
             let cutting = match self.whole >> layer & 1 {
-                0 if least_covered > 0.6 || self.whole != 0 => NO_TOLL,
-                0 => NO_TOLL + 2,
-                _ => 3 * NO_TOLL,
+                0 if least_covered > tuning::WHOLE_PLANE || self.whole != 0 => tuning::NO_TOLL,
+                0 => tuning::PLANE_TOLL,
+                _ => tuning::WHOLE_PLANE_TOLL,
             };
             let away = if has_whole_plane {
-                16
+                tuning::AWAY_FROM_WHOLE_PLANE
             } else if own != 0 {
-                3
+                tuning::AWAY_FROM_PLANE
             } else {
                 0
             };
-            [bare + away, NO_TOLL, cutting + away]
+            [bare + away, tuning::NO_TOLL, cutting + away]
         };
         let steps = |layer: usize| {
-            let takes_turns = prices.takes_turns && own >> layer & 1 == 0;
-            let (direction, slant, across) = match rules.directions[layer] {
-                Some(direction) => (direction, 20, 25),
-                None if takes_turns => (self.turns[layer], 17, 18),
-                None => (Direction::Any, 14, 10),
+            let alternates = prices.alternates && own >> layer & 1 == 0;
+            let (direction, [slant, across]) = match rules.directions[layer] {
+                Some(direction) => (direction, tuning::AGAINST_GIVEN_DIRECTION),
+                None if alternates => (self.turns[layer], tuning::AGAINST_OWN_DIRECTION),
+                None => (Direction::Any, [14, 10]),
             };
             match direction {
                 Direction::Horizontal => [10, slant, across, slant],
@@ -127,9 +118,9 @@ impl Terrain {
             }
         };
         let count = self.covered.len();
-        Tariff {
+        NetPrices {
             layers: if may_cut_planes || spared == 0 { allowed } else { spared },
-            via: if has_whole_plane { prices.via / 3 } else { prices.via },
+            via: if has_whole_plane { prices.via / tuning::PLANE_VIA_DIVISOR } else { prices.via },
             margin: prices.margin,
             tolls: (0..count).map(tolls).collect(),
             steps: (0..count).map(steps).collect(),
@@ -137,7 +128,7 @@ impl Terrain {
     }
 }
 
-impl Tariff {
+impl NetPrices {
     #[inline]
     pub fn toll(&self, layer: usize, plane: u16, owner: u16) -> u32 {
         self.tolls[layer][usize::from(plane != 0) + usize::from(plane != 0 && plane != owner)]
@@ -153,19 +144,25 @@ impl Tariff {
         let price = |piece: &Piece| {
             let intrusion = if self.margin == 0 { 0.0 } else { piece.intrusion(grid.design) };
             if piece.kind == Kind::Via {
-                return f64::from(self.via + u32::from(intrusion > 0.0) * VIA_STEPS * self.margin);
+                return f64::from(
+                    self.via + u32::from(intrusion > 0.0) * tuning::VIA_MARGIN_STEPS * self.margin,
+                );
             }
             let (way, layer) = (piece.segment.1 - piece.segment.0, piece.layer());
             let steps = way.x.abs().max(way.y.abs()) / grid.lattice.step;
             let plane =
-                grid.ground[grid.lattice.index(grid.lattice.nearest(piece.segment.at(0.5), layer))].plane;
+                grid.sites[grid.lattice.index(grid.lattice.nearest(piece.segment.at(0.5), layer))].plane;
             let is_off_layer = grid.design.rules.nets[piece.net as usize].layers >> layer & 1 == 0;
-            let neck = if is_off_layer || piece.radius < grid.maps(piece.net).full.radius { NECK } else { 1 };
+            let neck = if is_off_layer || piece.radius < grid.maps(piece.net).full.radius {
+                tuning::NECK_FACTOR
+            } else {
+                1
+            };
             let each = self.steps[layer][usize::from(way.octant() & 3)]
                 * self.toll(layer, plane, owner_of(piece.net))
                 * neck;
-            steps * f64::from(each) / f64::from(NO_TOLL)
-                + f64::from(BEND + self.price_of_intrusion(grid, intrusion))
+            steps * f64::from(each) / f64::from(tuning::NO_TOLL)
+                + f64::from(tuning::BEND + self.price_of_intrusion(grid, intrusion))
         };
         pieces.iter().map(price).sum::<f64>() as u64
     }

@@ -5,18 +5,15 @@ use std::ops::Range;
 use petgraph::unionfind::UnionFind;
 
 use super::margins::Margins;
-use super::rules::{MARGIN, Rules};
+use super::rules::Rules;
 use crate::deadline::Deadline;
 use crate::geometry::{Boxes, Buckets, Point, Rect, Region, Segment};
 use crate::items::{Item, NO_NET, Source, copper_of, fixtures_of, outline_of};
 use crate::model::{Board, Kind, Wiring};
+use crate::tuning;
 
-/// How far from its pad, in track pitches, a track may lie on a layer that is not its class's.
-const EXIT_PITCHES: f64 = 5.0;
 /// Vertices that are joined are no further apart than this, or the second where one is a pad's centre.
 const SAME_VERTEX: [f64; 2] = [1e-7, 1e-4];
-/// Room round the pads of a board that has no outline.
-const OPEN_MARGIN: f64 = 5.0;
 
 /// Pads of one net, with the wiring that already joins them.
 pub(crate) struct Terminal {
@@ -82,13 +79,14 @@ fn joined_groups(board: &Board, wiring: &Wiring, items: &[Item], deadline: &Dead
 }
 
 fn common_pitch(rules: &Rules<'_>, terminals: &[Terminal], nets: &[Range<usize>]) -> f64 {
-    let mut counts = vec![0; rules.profiles.len()];
+    let mut counts = vec![0; rules.rule_sets.len()];
     for terminal in terminals.iter().filter(|terminal| nets[terminal.net as usize].len() > 1) {
-        counts[rules.profile(terminal.net)] += 1;
+        counts[rules.rule_set(terminal.net)] += 1;
     }
     let most = counts.iter().copied().max().unwrap_or(0);
-    let common = rules.profiles.iter().zip(counts).filter(|(_, count)| count * 4 >= most);
-    common.map(|(profile, _)| profile.pitch()).fold(f64::MAX, f64::min) + 2.0 * MARGIN
+    let common =
+        rules.rule_sets.iter().zip(counts).filter(|(_, count)| count * tuning::COMMON_CLASS_DIVISOR >= most);
+    common.map(|(rule_set, _)| rule_set.pitch()).fold(f64::MAX, f64::min) + 2.0 * tuning::ROUNDING
 }
 
 impl<'a> Design<'a> {
@@ -125,16 +123,17 @@ impl<'a> Design<'a> {
         let outline = outline_of(board);
         let bounds = match &outline {
             Some(outline) => Rect::around(outline.edges().map(|edge| edge.0)),
-            None if items.is_empty() => Rect::around([Point::default()]).grown(OPEN_MARGIN),
+            None if items.is_empty() => Rect::around([Point::default()]).grown(tuning::ROOM_WITHOUT_OUTLINE),
             None => Rect::around(items.iter().flat_map(|item| [item.bounds.low, item.bounds.high]))
-                .grown(OPEN_MARGIN),
+                .grown(tuning::ROOM_WITHOUT_OUTLINE),
         };
         let pitch = common_pitch(rules, &terminals, &nets);
-        let mut index = Buckets::new(bounds, 4.0 * pitch);
+        let mut index = Buckets::new(bounds, tuning::BUCKET_PITCHES * pitch);
         for (id, item) in (0..).zip(&items).take_while(|_| !deadline.is_due()) {
             index.insert_shape(&item.shape, 0.0, id);
         }
-        let margins = Margins::new(rules, &items, bounds, 4.0 * pitch, &|| deadline.is_due());
+        let margins =
+            Margins::new(rules, &items, bounds, tuning::BUCKET_PITCHES * pitch, &|| deadline.is_due());
         let (outline, mut planes) = (outline.map(Region::new), vec![0; board.nets.len()]);
         board.planes.iter().for_each(|plane| planes[plane.net] |= 1 << plane.layer);
         let design = Self {
@@ -165,7 +164,7 @@ impl<'a> Design<'a> {
         if self.rules.nets[net as usize].layers >> layer & 1 != 0 {
             return true;
         }
-        let reach = EXIT_PITCHES * self.rules.profiles[self.rules.profile(net)].pitch();
+        let reach = tuning::EXIT_PITCHES * self.rules.rule_sets[self.rules.rule_set(net)].pitch();
         self.index.any(segment, reach, |&id| {
             let item = &self.items[id as usize];
             let is_near = |end: Point| item.shape.distance(Segment(end, end)) < reach;
@@ -193,13 +192,13 @@ impl<'a> Design<'a> {
 
     /// Whether a new track or via of `net` within `radius` of a segment keeps its distance from every item.
     pub fn has_room(&self, net: u32, kind: Kind, layers: u32, segment: Segment, radius: f64) -> bool {
-        let (profile, bounds) = (self.rules.profile(net), segment.bounds().grown(radius));
+        let (rule_set, bounds) = (self.rules.rule_set(net), segment.bounds().grown(radius));
         let wide = bounds.grown(self.rules.reach);
         !self.index.any(segment, radius + self.rules.reach, |&id| {
             let item = &self.items[id as usize];
             item.layers & layers != 0
                 && item.bounds.meets(wide)
-                && self.rules.distance_to(net, profile, kind, item).is_some_and(|distance| {
+                && self.rules.distance_to(net, rule_set, kind, item).is_some_and(|distance| {
                     item.bounds.meets(bounds.grown(distance))
                         && item.shape.distance(segment) < radius + distance
                 })

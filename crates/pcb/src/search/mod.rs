@@ -1,21 +1,21 @@
 //! Routes one net on a grid that it only reads, so that many nets can be routed at once.
 
 mod goal;
-mod job;
 mod link;
-mod memory;
+mod maze;
 mod parts;
 mod prices;
 mod rework;
 mod route;
 mod scratch;
-mod space;
+mod state;
 mod tree;
+mod turn;
 
-pub(crate) use job::Job;
-pub(crate) use memory::Memory;
-pub(crate) use prices::{Prices, Terrain};
+pub(crate) use maze::turn_between;
+pub(crate) use prices::{LayerUse, Prices};
 pub(crate) use route::{Hop, Move, Root, Route};
 pub(crate) use scratch::Scratch;
-pub(crate) use space::turn_between;
+pub(crate) use state::NetState;
 pub(crate) use tree::Tree;
+pub(crate) use turn::Turn;

@@ -1,29 +1,26 @@
-//! Exact ways from a terminal onto the lattice.
+//! Access points: exact ways from a terminal onto the lattice.
 //!
 //! They come in levels, and a terminal gets the next only when it has trouble: first along a pad's axis,
 //! then in every direction and further out, then narrower than they need be for the fixed things alone.
 
 use super::maps::{TrackMap, ViaMap, owner_of};
 use super::rays::{Surroundings, landings};
-use crate::design::{Design, Terminal};
 use crate::geometry::{Lattice, Point, Segment, Spot};
 use crate::items::{Item, layers_in};
+use crate::tuning;
+use crate::validated::{Design, Terminal};
 
-pub(crate) const EXIT_LEVELS: u8 = 3;
-/// Steps between the places at which a track may start on existing wiring.
-const ALONG_WIRING: f64 = 3.0;
-/// Necks have whole multiples of twice this.
-const NECK_GRAIN: f64 = 0.0025;
+pub(crate) const ACCESS_LEVELS: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ExitId {
+pub(crate) struct AccessId {
     pub terminal: u32,
     pub level: u8,
     pub index: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Exit {
+pub(crate) struct AccessPoint {
     pub spot: Spot,
     /// The start, the bend and the node.
     pub points: [Point; 3],
@@ -38,7 +35,7 @@ pub(crate) struct Exit {
     pub intrusion: f32,
 }
 
-impl Exit {
+impl AccessPoint {
     fn new(spot: Spot, points: [Point; 3], radius: f64, heading: u8) -> Self {
         Self { spot, points, radius, heading, is_inside: false, item: 0, intrusion: 0.0 }
     }
@@ -62,7 +59,7 @@ impl<'a> Outline<'a> {
         let shape = &item.shape;
         let given = item.anchors(design.rules.board, design.wiring)[0];
         let inward = |edge: Segment| {
-            [1.0, -1.0].map(|side| edge.at(0.5) + (edge.1 - edge.0).unit().left() * (0.1 * side))
+            [1.0, -1.0].map(|side| edge.at(0.5) + (edge.1 - edge.0).unit().left() * (tuning::INTO_PAD * side))
         };
         let mut places = [given, item.bounds.centre()].into_iter().chain(shape.edges().flat_map(inward));
         let centre = places.find(|&point| shape.covers(point)).unwrap_or(shape.points[0]);
@@ -75,7 +72,7 @@ impl<'a> Outline<'a> {
     /// The centre, and the two ends of a long pad.
     fn origins(&self) -> Vec<Point> {
         let out = self.axis * (self.half_length - self.half_width);
-        let is_long = self.half_length > 1.3 * self.half_width;
+        let is_long = self.half_length > tuning::LONG_PAD * self.half_width;
         let ends = [self.centre + out, self.centre - out]
             .into_iter()
             .filter(|&end| is_long && self.item.shape.covers(end));
@@ -84,11 +81,13 @@ impl<'a> Outline<'a> {
 
     /// The last point along a ray at which a track can start and still lie well in the pad.
     fn tip(&self, origin: Point, way: u8, radius: f64) -> f64 {
-        (self.item.shape.extent(origin, Point::heading(way)) - self.half_width.min(radius).min(0.1)).max(0.0)
+        (self.item.shape.extent(origin, Point::heading(way))
+            - self.half_width.min(radius).min(tuning::INTO_PAD))
+        .max(0.0)
     }
 }
 
-pub(super) struct Survey<'a> {
+pub(super) struct AccessFinder<'a> {
     pub design: &'a Design<'a>,
     pub lattice: &'a Lattice,
     pub map: &'a TrackMap,
@@ -98,28 +97,30 @@ pub(super) struct Survey<'a> {
     pub level: u8,
 }
 
-impl Survey<'_> {
-    pub fn exits(&self) -> Vec<Exit> {
-        let (design, mut exits) = (self.design, Vec::new());
+impl AccessFinder<'_> {
+    pub fn access_points(&self) -> Vec<AccessPoint> {
+        let (design, mut accesses) = (self.design, Vec::new());
         for &id in self.terminal.items.iter().take_while(|_| !design.deadline.is_due()) {
-            let (item, first) = (&design.items[id as usize], exits.len());
+            let (item, first) = (&design.items[id as usize], accesses.len());
             if item.is_pad() {
                 let pad = Outline::new(design, item);
-                layers_in(item.layers).for_each(|layer| self.leave_pad(&pad, layer, &mut exits));
+                layers_in(item.layers).for_each(|layer| self.leave_pad(&pad, layer, &mut accesses));
             } else if self.level == 0 {
-                layers_in(item.layers).for_each(|layer| self.leave_wiring(item, layer, &mut exits));
+                layers_in(item.layers).for_each(|layer| self.leave_wiring(item, layer, &mut accesses));
             }
-            for exit in &mut exits[first..] {
+            for access in &mut accesses[first..] {
                 let intrusion =
-                    |segment| design.margins.intrusion(1 << exit.spot.layer, segment, exit.radius);
-                let lines = exit.segments().filter(|segment| segment.0 != segment.1);
-                (exit.item, exit.intrusion) = (id, lines.map(intrusion).sum::<f64>() as f32);
+                    |segment| design.margins.intrusion(1 << access.spot.layer, segment, access.radius);
+                let lines = access.segments().filter(|segment| segment.0 != segment.1);
+                (access.item, access.intrusion) = (id, lines.map(intrusion).sum::<f64>() as f32);
             }
         }
-        exits.retain(|exit| {
-            exit.segments().all(|line| design.allows_track(self.terminal.net, exit.spot.layer.into(), line))
+        accesses.retain(|access| {
+            access
+                .segments()
+                .all(|line| design.allows_track(self.terminal.net, access.spot.layer.into(), line))
         });
-        exits
+        accesses
     }
 
     fn ways_on(&self, map: &TrackMap, spot: Spot, ways: impl Iterator<Item = u8>) -> usize {
@@ -133,7 +134,7 @@ impl Survey<'_> {
     }
 
     /// The short way from a point to a node beside it, if a track fits.
-    fn hop_on(&self, from: Point, spot: Spot, item: &Item) -> Option<Exit> {
+    fn hop_on(&self, from: Point, spot: Spot, item: &Item) -> Option<AccessPoint> {
         let (end, radius) = (self.lattice.point(spot), self.map.radius);
         let points = [from, from.doglegs(end)[0], end];
         let is_inside = item.shape.is_convex()
@@ -150,23 +151,25 @@ impl Survey<'_> {
             )
         };
         (self.design.is_on_board(from) && points.windows(2).all(fits))
-            .then_some(Exit { is_inside, ..Exit::new(spot, points, radius, 8) })
+            .then_some(AccessPoint { is_inside, ..AccessPoint::new(spot, points, radius, 8) })
     }
 
-    fn leave_wiring(&self, item: &Item, layer: usize, exits: &mut Vec<Exit>) {
+    fn leave_wiring(&self, item: &Item, layer: usize, accesses: &mut Vec<AccessPoint>) {
         let ends = item.anchors(self.design.rules.board, self.design.wiring);
         let line = Segment(ends[0], ends[ends.len() - 1]);
-        let count = (line.length() / (ALONG_WIRING * self.lattice.step)).min(4096.0).ceil();
+        let count = (line.length() / (tuning::STEPS_ALONG_WIRING * self.lattice.step))
+            .min(tuning::MOST_ALONG_WIRING)
+            .ceil();
         for point in (0..=count as u32).map(|index| line.at(f64::from(index) / count.max(1.0))) {
             let open =
                 self.lattice.around(point, layer).filter(|&spot| self.ways_on(self.map, spot, 0..8) > 0);
             let mut hops =
                 open.filter_map(|spot| self.hop_on(line.nearest(self.lattice.point(spot)), spot, item));
-            exits.extend(hops.next().into_iter().chain(hops.last()));
+            accesses.extend(hops.next().into_iter().chain(hops.last()));
         }
     }
 
-    fn leave_pad(&self, pad: &Outline<'_>, layer: usize, exits: &mut Vec<Exit>) {
+    fn leave_pad(&self, pad: &Outline<'_>, layer: usize, accesses: &mut Vec<AccessPoint>) {
         let (full, step) = (self.map.radius, self.lattice.step);
         let least = self.design.rules.least_radius.min(full);
         let is_roomy = self
@@ -176,25 +179,26 @@ impl Survey<'_> {
             .count()
             == 4;
         if self.level == 0 && is_roomy {
-            let exit = self.hop_on(pad.centre, self.lattice.nearest(pad.centre, layer), pad.item);
-            return exits.extend(exit);
+            let access = self.hop_on(pad.centre, self.lattice.nearest(pad.centre, layer), pad.item);
+            return accesses.extend(access);
         }
         let beyond = full
-            + self.design.rules.profiles[self.map.profile].pitch() * if self.level == 0 { 2.0 } else { 4.0 };
+            + self.design.rules.rule_sets[self.map.rule_set].pitch()
+                * tuning::ACCESS_PITCHES[usize::from(self.level > 0)];
         let reach = 1.5 * pad.item.bounds.size().length() / 2.0 + beyond + full + 2.0 * step;
         let near = Surroundings::new(
             self.design,
             self.terminal.net,
-            self.map.profile,
+            self.map.rule_set,
             layer,
             pad.centre,
             reach.max(pad.item.bounds.size().length() + beyond + full + 2.0 * step),
         );
         let axis = pad.axis.octant();
-        let is_long = pad.half_length > 1.3 * pad.half_width;
+        let is_long = pad.half_length > tuning::LONG_PAD * pad.half_width;
         let widths = [full, pad.half_width.clamp(least, full), least];
         let origins = if self.level == 0 { vec![pad.centre] } else { pad.origins() };
-        let first = exits.len();
+        let first = accesses.len();
         for (index, origin) in origins
             .into_iter()
             .enumerate()
@@ -204,22 +208,22 @@ impl Survey<'_> {
                 let is_outward = index == 0 || Point::heading(way).dot(origin - pad.centre) > -1e-6;
                 let is_plain = (way + 8 - axis).is_multiple_of(if is_long { 4 } else { 2 });
                 if is_outward && (is_plain || self.level > 0) {
-                    self.follow(pad, &near, layer, (origin, way), beyond, widths, exits);
+                    self.follow(pad, &near, layer, (origin, way), beyond, widths, accesses);
                 }
             }
         }
         if self.level == 0 {
             let beside =
                 self.lattice.around(pad.centre, layer).filter(|&spot| self.ways_on(self.map, spot, 0..8) > 0);
-            exits.extend(beside.filter_map(|spot| self.hop_on(pad.centre, spot, pad.item)));
-            if exits[first..].iter().any(|exit| exit.radius == full && exit.heading < 8) {
-                let found = exits.split_off(first);
-                exits.extend(found.into_iter().filter(|exit| exit.radius == full));
+            accesses.extend(beside.filter_map(|spot| self.hop_on(pad.centre, spot, pad.item)));
+            if accesses[first..].iter().any(|access| access.radius == full && access.heading < 8) {
+                let found = accesses.split_off(first);
+                accesses.extend(found.into_iter().filter(|access| access.radius == full));
             }
         }
     }
 
-    /// The exits along one ray.
+    /// The access points along one ray.
     #[expect(clippy::too_many_arguments)]
     fn follow(
         &self,
@@ -229,7 +233,7 @@ impl Survey<'_> {
         (origin, way): (Point, u8),
         beyond: f64,
         [full, neck, least]: [f64; 3],
-        exits: &mut Vec<Exit>,
+        accesses: &mut Vec<AccessPoint>,
     ) {
         let tip_run = pad.tip(origin, way, full);
         let tip = origin + Point::heading(way) * tip_run;
@@ -238,7 +242,7 @@ impl Survey<'_> {
         }
         let inner_room = near.room(Segment(origin, tip), full);
         let (mut reached, mut room) = (tip, near.room(Segment(tip, tip), full));
-        let mut taken = 0;
+        let mut taken: usize = 0;
         for landing in landings(self.lattice, layer, origin, way, (tip_run, tip_run + beyond)) {
             if room < least {
                 return;
@@ -253,7 +257,7 @@ impl Survey<'_> {
                 room = near.room(Segment(tip, reached), room);
             }
             let fits = near.safe_room(Segment(landing.bend, landing.end), run_room);
-            let rounded = (fits / NECK_GRAIN).floor() * NECK_GRAIN;
+            let rounded = (fits / tuning::NECK_GRAIN).floor() * tuning::NECK_GRAIN;
             let radius = match self.level {
                 2 if least < full => least,
                 2 => return,
@@ -261,10 +265,12 @@ impl Survey<'_> {
                 _ => rounded.min(neck).max(least),
             };
             taken += 1;
-            if fits >= radius && (taken <= 6 || taken % 3 == 0) {
+            if fits >= radius
+                && (taken <= tuning::NEAR_LANDINGS || taken.is_multiple_of(tuning::FAR_LANDING_EVERY))
+            {
                 let start = if radius == full && inner_room >= full { origin } else { tip };
                 let points = [start, landing.bend, landing.end];
-                exits.push(Exit::new(landing.spot, points, radius, landing.heading));
+                accesses.push(AccessPoint::new(landing.spot, points, radius, landing.heading));
             }
         }
     }
@@ -272,12 +278,12 @@ impl Survey<'_> {
 
 /// For each straight way out of a pad, some track pitches long, what narrows it and to which width.
 pub(crate) fn ways_out<'a>(design: &'a Design<'_>, item: &Item, pitches: f64) -> Vec<Vec<(&'a Item, f64)>> {
-    let (pad, profile) = (Outline::new(design, item), design.rules.profile(item.net));
-    let own = &design.rules.profiles[profile];
+    let (pad, rule_set) = (Outline::new(design, item), design.rules.rule_set(item.net));
+    let own = &design.rules.rule_sets[rule_set];
     let reach = item.bounds.size().length() + (pitches + 1.0) * own.pitch();
     let mut ways = Vec::new();
     for layer in layers_in(item.layers) {
-        let near = Surroundings::new(design, item.net, profile, layer, pad.centre, reach);
+        let near = Surroundings::new(design, item.net, rule_set, layer, pad.centre, reach);
         for (origin, way) in pad.origins().into_iter().flat_map(|origin| (0..8).map(move |way| (origin, way)))
         {
             let tip = origin + Point::heading(way) * pad.tip(origin, way, own.radius);

@@ -1,0 +1,12 @@
+//! Routes all nets together: negotiation, a legal result from it, margins and shorter routes.
+
+mod conflicts;
+mod layout;
+mod legalize;
+mod margins;
+mod negotiate;
+mod schedule;
+mod shorten;
+
+pub(crate) use legalize::Contest;
+pub(crate) use schedule::{Solution, add_work, solve};

@@ -1,0 +1,160 @@
+//! Lets nets overlap at a price that rises, until they no longer do.
+
+use blockroute_core::shuffle;
+use fastrand::Rng;
+
+use super::conflicts::{Conflict, conflicting_hops};
+use super::layout::Layout;
+use crate::geometry::Spot;
+use crate::grid::{ACCESS_LEVELS, Grid};
+use crate::search::{Hop, Move, Prices, Route, Tree, Turn};
+use crate::tuning::{self, Budget};
+
+/// Routes the nets of `first`, then rips up and reroutes where nets conflict. It leaves the best state found.
+pub(super) fn negotiate(
+    layout: &mut Layout<'_>,
+    first: Vec<u32>,
+    mut prices: Prices,
+    budget: Budget,
+    seed: u64,
+    most_work: &dyn Fn() -> u64,
+) {
+    let mut present_cost = prices.present_cost.map_or(0.0, f64::from);
+    let (mut nets, mut best, mut stalls) = (first, (usize::MAX, Vec::new()), 0);
+    let (mut mark, mut start, mut rng) = (usize::MAX, layout.stats.expansions, Rng::with_seed(seed));
+    for round in 0..=budget.rounds {
+        prices.present_cost = Some(present_cost as u32);
+
+        prices.extra_weight = if prices.alternates { tuning::extra_weight(nets.len()) } else { 0.0 };
+        let seed = rng.u64(..);
+        layout.take_turns(nets, prices, |turn, old, conflicts| {
+            (round == 0 || !conflicts.is_empty()).then(|| reroute(turn, old, conflicts, seed))
+        });
+        if layout.grid.design.deadline.is_due() {
+            // The state before this round, if there is one, is whole.
+            break;
+        }
+        let mut overuse = 0;
+        nets = Vec::new();
+        for net in layout.nets() {
+            let conflicts = layout.conflicts(net).to_vec();
+            if !conflicts.is_empty() {
+                let mut rivals: Vec<u32> = conflicts.iter().map(|conflict| conflict.other.net).collect();
+                rivals.sort_unstable();
+                rivals.dedup();
+                overuse += tuning::overuse(rivals.len(), conflicts.len());
+                remember(layout, net, &conflicts, tuning::history_rise(stalls));
+                nets.push(net);
+            }
+        }
+        let unfinished = layout.nets().filter(|&net| layout.routes[net as usize].open > 0).count();
+        layout.monitor.set_routed(layout.nets().count().saturating_sub(nets.len() + unfinished));
+        if nets.is_empty() {
+            return;
+        }
+
+        prices.alternates |= round == 0 && tuning::is_crowded(overuse, layout.grid.design.terminals.len());
+        if tuning::is_gain(overuse, mark) {
+            (mark, stalls, start) = (overuse, 0, layout.stats.expansions);
+        }
+        if overuse < best.0 {
+            best = (overuse, layout.routes.clone());
+        }
+        stalls += 1;
+        if stalls > budget.stalls
+            || prices.alternates && layout.grid.design.rules.is_roomy
+            || layout.stats.expansions - start > budget.work
+            || layout.stats.expansions >= most_work()
+            || layout.monitor.is_stopped()
+        {
+            break;
+        }
+        layout.stats.evictions += nets.len() as u64;
+        shuffle(&mut rng, &mut nets);
+        present_cost = (present_cost * tuning::PRESENT_COST_GROWTH).min(tuning::MOST_PRESENT_COST);
+    }
+    layout.restore(&best.1);
+}
+
+/// Makes the places where a net conflicts dearer for good.
+fn remember(layout: &mut Layout<'_>, net: u32, conflicts: &[Conflict], rise: u16) {
+    let (route, grid, state) =
+        (&layout.routes[net as usize], &mut layout.grid, &mut layout.states[net as usize]);
+    if route.grid != grid.number {
+        return;
+    }
+    let (hops, lattice) = (conflicting_hops(grid, route, conflicts), grid.lattice);
+    for hop in &hops {
+        if let Move::Access(id) = hop.by {
+            *state.access_history.entry(id).or_default() += tuning::ACCESS_HISTORY_FACTOR * u32::from(rise);
+        }
+        for (across, up) in [(0, 0), (0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)] {
+            let spot = Spot {
+                x: hop.to.x.wrapping_add_signed(across),
+                y: hop.to.y.wrapping_add_signed(up),
+                ..hop.to
+            };
+            if usize::from(spot.x) < lattice.width && usize::from(spot.y) < lattice.height {
+                let (history, rise) = match hop.by {
+                    Move::Via => {
+                        (&mut grid.via_history[lattice.flat_index(spot)], tuning::VIA_HISTORY_FACTOR * rise)
+                    }
+                    _ => (&mut grid.sites[lattice.index(spot)].history, rise / 2),
+                };
+                *history = (*history + rise).min(tuning::MOST_HISTORY);
+            }
+        }
+    }
+    let beside = (10.0 * tuning::BESIDE_TERMINAL * grid.design.pitch / lattice.step) as u32;
+    for access in &route.hops {
+        if let Move::Access(id) = access.by
+            && !grid.design.deadline.is_due()
+            && hops.iter().any(|hop| hop.to.distance(access.to) < beside)
+        {
+            let terminal = &mut state.terminals[id.terminal as usize - grid.design.nets[net as usize].start];
+            terminal.conflicts = terminal.conflicts.saturating_add(1);
+            let earned =
+                tuning::CONFLICTS_FOR_LEVEL.iter().filter(|&&needed| terminal.conflicts >= needed).count()
+                    as u8;
+            terminal.level = terminal.level.max(earned).min(ACCESS_LEVELS - 1);
+        }
+    }
+}
+
+/// The hops of a route that are further than `radius` from all that conflict.
+fn spared(turn: &Turn<'_>, old: &Route, conflicts: &[Conflict], radius: u32) -> Tree {
+    if old.grid != turn.grid.number {
+        return Tree::new(turn.grid, turn.net, Vec::new());
+    }
+    far_from(turn.grid, turn.net, old, &conflicting_hops(turn.grid, old, conflicts), radius)
+}
+
+/// The hops of a route on this grid that are further than `radius` from all of some.
+pub(super) fn far_from(grid: &Grid<'_>, net: u32, route: &Route, hops: &[Hop], radius: u32) -> Tree {
+    let mut centres: Vec<Spot> = Vec::new();
+    for hop in hops {
+        centres
+            .extend(centres.last().is_none_or(|last| 2 * last.distance(hop.to) > radius).then_some(hop.to));
+    }
+    let is_far = |hop: &&Hop| centres.iter().all(|centre| centre.distance(hop.to) > radius);
+    let is_due = || centres.len() > tuning::MANY_CONFLICTS && grid.design.deadline.is_due();
+    Tree::new(grid, net, route.hops.iter().filter(|hop| is_due() || is_far(hop)).copied().collect())
+}
+
+fn reroute(turn: &mut Turn<'_>, old: &Route, conflicts: &[Conflict], seed: u64) -> Route {
+    let mut rng = Rng::with_seed(seed ^ u64::from(turn.net).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    turn.state.rip_ups += 1;
+    turn.state.may_cut_planes |= turn.state.rip_ups > tuning::RIP_UPS_TO_CUT_PLANES;
+    turn.state.may_narrow |= turn.state.rip_ups > tuning::RIP_UPS_TO_NARROW;
+    let pitches = tuning::LEAST_RIP + rng.u32(..tuning::RIP_SPREAD);
+    let mut kept = spared(
+        turn,
+        old,
+        conflicts,
+        (f64::from(10 * pitches) * turn.grid.design.pitch / turn.grid.lattice.step) as u32,
+    );
+    if rng.u32(..tuning::PRUNE_ONE_IN) == 0 {
+        kept.prune();
+    }
+    turn.rework(&kept, None)
+}

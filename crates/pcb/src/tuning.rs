@@ -1,0 +1,449 @@
+//! Every figure by which the router is tuned, with its reason. The check has its own, and uses none of these
+//! but to fill planes.
+//!
+//! Lengths are in millimetres, and a *pitch* is a track's width and clearance. A search pays 10 for a straight
+//! step and 14 for a diagonal one. Work is in expansions.
+
+use std::time::Duration;
+
+use blockroute_core::{Effort, Options};
+
+// Rules that a design leaves out.
+
+/// What any board maker can etch.
+pub(crate) const LEAST_WIDTH: f64 = 0.15;
+/// KiCad's default between holes.
+pub(crate) const HOLE_SPACING: f64 = 0.25;
+/// KiCad's default from the board's edge, kept wherever there is room.
+pub(crate) const EDGE_MARGIN: f64 = 0.5;
+/// KiCad's default from holes, kept wherever there is room.
+pub(crate) const HOLE_MARGIN: f64 = 0.25;
+/// Between a via and a pad of its own net, so that solder does not run down the hole.
+pub(crate) const SOLDER_DAM: f64 = 0.1;
+/// The pitches from its pad within which a track may lie off its class's layers: enough to reach a via.
+pub(crate) const EXIT_PITCHES: f64 = 5.0;
+/// Round the pads of a board that has no outline, so that tracks can pass outside them.
+pub(crate) const ROOM_WITHOUT_OUTLINE: f64 = 5.0;
+/// Added to a clearance wherever there is a choice, since CAD tools round what they export.
+pub(crate) const ROUNDING: f64 = 0.001;
+/// Taken off a clearance, so that a track passes a gap that was drawn to fit it exactly.
+pub(crate) const SLACK: f64 = 0.0004;
+
+// Indexes.
+
+/// The side of a bucket in pitches, at which a look-up meets few buckets and each holds few items.
+pub(crate) const BUCKET_PITCHES: f64 = 4.0;
+/// More buckets would cost more to set up than they save.
+pub(crate) const MOST_BUCKETS: f64 = 65_536.0;
+/// A polygon of up to this many corners is quicker to ask than an index.
+pub(crate) const FEW_CORNERS: usize = 64;
+/// A halo looks at every corner for each row, so a shape with more than this is taken edge by edge.
+pub(crate) const MOST_HALO_CORNERS: usize = 256;
+
+// The lattice.
+
+/// The nodes of all track maps together. At 16 bytes each, this bounds the memory.
+pub(crate) const MOST_NODES: usize = 20_000_000;
+/// A class with less than this part of the commonest one's pads is too rare to make the lattice finer.
+pub(crate) const COMMON_CLASS_DIVISOR: usize = 4;
+/// A neck whose radius gains less than this is not worth a map of its own.
+pub(crate) const LEAST_NARROWING: f64 = 0.005;
+/// A gap with more steps than this to spare holds a line of the lattice, and needs no passage.
+pub(crate) const TIGHT_GAP: f64 = 1.1;
+/// How far a passage may run on from the middle of its gap: past a long pad.
+pub(crate) const PASSAGE_RUN: f64 = 3.0;
+
+/// The steps in a pitch on the first lattice, and the candidates in a race.
+pub(crate) fn first_lattice(area: f64, pitch: f64, layers: usize) -> (f64, usize) {
+    let nodes = |division: f64| area * (division / pitch) * (division / pitch);
+    // Half a pitch lets tracks lie side by side. Wide ones get shorter steps while the board has few nodes.
+    let mut division = 2.0;
+    while pitch / division > 0.3 && nodes(division) < 150_000.0 {
+        division += 1.0;
+    }
+    // On a larger board, two lattices at once would take too much memory.
+    (division, if nodes(division) * layers as f64 > 2_000_000.0 { 1 } else { 2 })
+}
+
+// Access points.
+
+/// The pitches beyond a pad within which they lie, at the first level and at later ones. Far ones are many,
+/// and only a crowded pad needs them.
+pub(crate) const ACCESS_PITCHES: [f64; 2] = [2.0, 4.0];
+/// Bounds a ray where the pitch is many steps.
+pub(crate) const MOST_RAY_STEPS: f64 = 64.0;
+/// The nodes beside a ray that are all taken. Further ones differ little.
+pub(crate) const NEAR_LANDINGS: usize = 6;
+/// Of the further ones, one in this many is taken.
+pub(crate) const FAR_LANDING_EVERY: usize = 3;
+/// A pad this many times as long as wide is best left by its ends.
+pub(crate) const LONG_PAD: f64 = 1.3;
+/// How far a track reaches into a pad at least, so that the joint survives rounding and etching.
+pub(crate) const INTO_PAD: f64 = 0.1;
+/// The steps between the places at which a track may start on existing wiring. The finish evens out the rest.
+pub(crate) const STEPS_ALONG_WIRING: f64 = 3.0;
+/// Bounds those places on one very long segment.
+pub(crate) const MOST_ALONG_WIRING: f64 = 4096.0;
+/// A neck's radius is a multiple of this, so that widths are round figures.
+pub(crate) const NECK_GRAIN: f64 = 0.0025;
+
+// The prices of a search.
+
+/// Half a right angle costs less than a step, so it only decides between ways of about one length.
+pub(crate) const BEND: u32 = 6;
+/// Dearer than two bends with a step between them, which designers prefer.
+pub(crate) const RIGHT_ANGLE: u32 = 30;
+/// For each number of eighths. An acute angle is a last resort.
+pub(crate) const TURNS: [u32; 5] = [0, BEND, RIGHT_ANGLE, 3 * RIGHT_ANGLE, 3 * RIGHT_ANGLE];
+/// How many times dearer a track is that is narrow or off its class's layers, so that it stays short.
+pub(crate) const NECK_FACTOR: u32 = 12;
+/// Added to a neck's length, so that even a short one is worth a detour.
+pub(crate) const NECK_LENGTH: u32 = 20;
+/// A diagonal and a crossing step on a layer whose direction the designer gave, and so wants to see.
+pub(crate) const AGAINST_GIVEN_DIRECTION: [u32; 2] = [20, 25];
+/// The same where the router chose the direction, only to untangle a crowded board.
+pub(crate) const AGAINST_OWN_DIRECTION: [u32; 2] = [17, 18];
+/// A toll multiplies a step's price, in eighths. This one changes nothing.
+pub(crate) const NO_TOLL: u32 = 8;
+/// A power layer with no plane yet is only a little less welcome than a signal layer.
+pub(crate) const POWER_LAYER_TOLL: u32 = NO_TOLL + 1;
+/// On another net's plane, where some layer is free: enough to prefer that layer.
+pub(crate) const PLANE_TOLL: u32 = NO_TOLL + 2;
+/// On an inner layer that is one whole plane, which every track slits.
+pub(crate) const WHOLE_PLANE_TOLL: u32 = 3 * NO_TOLL;
+/// The share of a layer that planes must cover for it to count as one. Outlines are drawn inside the board's.
+pub(crate) const WHOLE_PLANE: f64 = 0.6;
+/// Added to the tolls of a net outside its plane, since a track inside will be left to the fill.
+pub(crate) const AWAY_FROM_PLANE: u32 = 3;
+/// The same for a net with a whole plane, whose pads should drop straight to it.
+pub(crate) const AWAY_FROM_WHOLE_PLANE: u32 = 16;
+/// Such a net pays this part of the price of a via, for the same reason.
+pub(crate) const PLANE_VIA_DIVISOR: u32 = 3;
+/// The share of a via's price that negotiation pays. Dear vias make searches slow, and the polish removes many.
+pub(crate) const EARLY_VIA_SHARE: f64 = 0.48;
+
+/// A share of the track that is worth laying to save a via. Wide tracks do not make a via worth more.
+pub(crate) fn via_price(share: f64, pitch: f64) -> f64 {
+    share * 35.0 * pitch.min(0.6)
+}
+
+/// A passage has up to three bends, and is longer than the straight way between its nodes.
+pub(crate) fn passage_price(straight: u32) -> u32 {
+    straight + straight / 4 + 3 * BEND
+}
+
+// The effort of a search.
+
+/// The A* weight in negotiation, where a path will be ripped up or polished anyway.
+pub(crate) const ASTAR_WEIGHT: f32 = 1.6;
+/// The A* weight of the polish, whose paths stay.
+pub(crate) const POLISH_ASTAR_WEIGHT: f32 = 1.3;
+/// The expansions from which a search counts as slow, and its net's next one gets more weight.
+pub(crate) const SLOW_SEARCH: u64 = 2500;
+/// What a slow search adds to the weight. It is the larger, since one flood costs more than many quick searches.
+pub(crate) const WEIGHT_RISE: f32 = 0.3;
+/// What a quick search takes off it.
+pub(crate) const WEIGHT_FALL: f32 = 0.05;
+/// The pitches beyond a window within which the net's own copper can still count against it.
+pub(crate) const DISCOUNT_PITCHES: f64 = 4.0;
+/// Of a track's nodes, one in this many is looked at when the nearest part is sought. It only aims a search.
+pub(crate) const SAMPLE_EVERY: usize = 4;
+/// Access points within this price of each other are one sample, for the same reason.
+pub(crate) const SAMPLE_SPREAD: u32 = 50;
+/// The last samples that a new one is compared with. Those of one pad follow each other.
+pub(crate) const SAMPLES_COMPARED: usize = 3;
+/// A search starts from the smallest part. A pad has many endpoints in one place, so at most this many count.
+pub(crate) const ENDPOINTS_PER_SAMPLE: usize = 8;
+/// In a part with more terminals, only the nearest gets further access points, which are slow to find.
+pub(crate) const FEW_TERMINALS: usize = 4;
+
+/// The most weight that slow searches may gain. While many nets conflict, a quick search serves as well.
+pub(crate) fn extra_weight(conflicting_nets: usize) -> f32 {
+    (conflicting_nets as f32 / 30.0).min(1.6)
+}
+
+/// The steps by which a window passes its two ends. A far or much ripped-up connection needs wider detours.
+pub(crate) fn window_padding(steps: u32, rip_ups: u32) -> u32 {
+    30 + steps / 3 + rip_ups.min(25) * 4
+}
+
+/// The expansions for a search within a budget, for one from the first end, and for one from the other. The
+/// last is brief, since it only has to find out whether that end is in a pocket.
+pub(crate) fn search_limits(steps: u32) -> [u64; 3] {
+    [6, 8, 2].map(|times| times * (6000 + 60 * u64::from(steps)))
+}
+
+// Negotiation.
+
+/// The present cost of a conflict where all nets start afresh: low, so that each first finds its best way.
+pub(crate) const FIRST_PRESENT_COST: u32 = 25;
+/// The same where most nets are settled, and should not be stirred up for little.
+pub(crate) const REPAIR_PRESENT_COST: u32 = 100;
+/// Its growth in a round: slow enough for history to learn which places are scarce.
+pub(crate) const PRESENT_COST_GROWTH: f64 = 1.25;
+/// Above this, searches flood rather than accept a conflict, and no net is pushed aside.
+pub(crate) const MOST_PRESENT_COST: f64 = 600.0;
+/// The history cost at which a place doubles the present cost of a conflict in it.
+pub(crate) const HISTORY_TO_DOUBLE: u32 = 64;
+/// Keeps history costs and their products within their integers.
+pub(crate) const MOST_HISTORY: u16 = 4096;
+/// How much faster a via's place gains history cost than a step's: it is in the way on every layer.
+pub(crate) const VIA_HISTORY_FACTOR: u16 = 2;
+/// The same for an access point, which stands for several steps.
+pub(crate) const ACCESS_HISTORY_FACTOR: u32 = 6;
+/// So the history cost of a line off the lattice is divided by this where it scales a present cost.
+pub(crate) const OFF_LATTICE_HISTORY_SHARE: u32 = 4;
+/// A via is in the way of about this many steps.
+pub(crate) const VIA_CONFLICT_STEPS: u32 = 2;
+/// More pieces round one via are mostly parts of the same tracks.
+pub(crate) const MOST_VIA_CONFLICTS: u16 = 4;
+/// The conflicts beside a terminal after which it gets each further level of access points.
+pub(crate) const CONFLICTS_FOR_LEVEL: [u8; 2] = [4, 12];
+/// The pitches within which a conflict counts as beside a terminal: about where its access points lie.
+pub(crate) const BESIDE_TERMINAL: f64 = 3.0;
+/// The rip-ups after which a net may narrow. Most conflicts are over by then.
+pub(crate) const RIP_UPS_TO_NARROW: u32 = 20;
+/// Those after which it may cut whole planes, which does more harm.
+pub(crate) const RIP_UPS_TO_CUT_PLANES: u32 = 25;
+/// The rip-ups that any net may have. Each further one counts as trouble.
+pub(crate) const RIP_UPS_BEFORE_TROUBLE: u32 = 4;
+/// Trouble counts up to here, where a via still has a third of its price.
+pub(crate) const MOST_TROUBLE: u32 = 20;
+/// The pitches round a conflict that are ripped up at least: room for a detour or two vias.
+pub(crate) const LEAST_RIP: u32 = 5;
+/// The most that chance adds to those, so that a net does not repeat itself.
+pub(crate) const RIP_SPREAD: u32 = 10;
+/// One rip-up in this many also takes the loose ends, so that a bad start does not stay for ever.
+pub(crate) const PRUNE_ONE_IN: u32 = 4;
+/// The most nets that are routed or redrawn at once. It is fixed, so that threads change nothing.
+pub(crate) const MOST_AT_ONCE: usize = 16;
+
+/// Nets of one batch do not see each other, so a batch is a small part of its round.
+pub(crate) fn batch_size(nets: usize) -> usize {
+    (nets / 6).clamp(2, MOST_AT_ONCE)
+}
+
+/// A net in trouble needs a way more than it needs few vias, and finds one sooner with cheap ones.
+pub(crate) fn via_in_trouble(price: u32, trouble: u32) -> u32 {
+    price * (30 - trouble) / 30
+}
+
+/// The conflicts that a line off the lattice counts as: about as many as steps along it would.
+pub(crate) fn conflicts_of_line(steps: f64) -> u32 {
+    2 + steps.min(3.0) as u32
+}
+
+/// What a conflict adds to the history cost of its place. Rounds without a gain call for a harder push.
+pub(crate) fn history_rise(stalls: u32) -> u16 {
+    12 + 2 * stalls.min(30) as u16
+}
+
+/// How badly a net is placed. Each rival takes a rip-up to clear, so rivals count for more than pieces.
+pub(crate) fn overuse(rivals: usize, conflicts: usize) -> usize {
+    2 * rivals + conflicts.min(8 * rivals) / 4
+}
+
+/// Whether overuse has fallen by more than it wanders from round to round.
+pub(crate) fn is_gain(overuse: usize, before: usize) -> bool {
+    overuse + overuse / 12 < before
+}
+
+/// Whether so many nets cross in the first round that alternating directions repay their length and vias.
+pub(crate) fn is_crowded(overuse: usize, terminals: usize) -> bool {
+    overuse > 1500.max(3 * terminals)
+}
+
+// The schedule.
+
+/// When a negotiation gives up.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    /// Rounds in all.
+    pub rounds: u32,
+    /// Rounds in a row that bring no real gain.
+    pub stalls: u32,
+    /// Expansions that bring no real gain.
+    pub work: u64,
+}
+
+/// What the options ask of each stage.
+pub(crate) struct Plan {
+    /// The first try counts as one.
+    pub races: u32,
+    pub budget: Budget,
+    /// The passes that shorten routes on the lattice.
+    pub shortenings: u32,
+    /// The passes that redraw them off it.
+    pub redrawings: u32,
+}
+
+impl Plan {
+    pub fn new(options: &Options, terminals: usize) -> Self {
+        let (races, stalls, shortenings, redrawings) = match options.effort {
+            Effort::Draft => (1, 8, 0, 1),
+            Effort::Best => (7, 120, 4, 3),
+            _ => (5, 40, 2, 1),
+        };
+        let (shortenings, redrawings) = match options.polish {
+            Some(false) => (0, 0),
+            Some(true) => (shortenings.max(1), redrawings),
+            None => (shortenings, redrawings),
+        };
+        // A round without a gain may take so much for each terminal. Small boards get more, as they cost little.
+        let work = (terminals as u64 + 100) * 150 * u64::from(stalls);
+        let budget = Budget { rounds: options.rip_up.unwrap_or(20 * stalls), stalls, work };
+        Self { races, budget, shortenings, redrawings }
+    }
+}
+
+/// One try at the nets that are open.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    /// Added to the steps in a pitch.
+    pub finer: f64,
+    /// Whether every net starts afresh.
+    pub is_fresh: bool,
+    /// Whether layers alternate in direction from the start.
+    pub alternates: bool,
+}
+
+/// The coarsest lattice is the quickest, and finishes most boards.
+pub(crate) const FIRST: Candidate = Candidate { finer: 0.0, is_fresh: true, alternates: false };
+/// The races that follow, in turn: a repair on finer lattices is cheap, and a fresh start escapes a bad one.
+pub(crate) const RACES: [[Candidate; 2]; 2] = [
+    [Candidate { finer: 1.0, is_fresh: false, ..FIRST }, Candidate { finer: 2.0, is_fresh: false, ..FIRST }],
+    [Candidate { alternates: true, ..FIRST }, Candidate { finer: 1.0, ..FIRST }],
+];
+/// No further race starts after this many budgets of work, so that a hopeless board ends in good time.
+pub(crate) const BUDGETS_IN_ALL: u64 = 10;
+/// How often only the wiring in the way is ripped up, before all that is unprotected. Each is a whole run.
+pub(crate) const REROUTES: usize = 2;
+
+/// Whether so many connections are open that more races would take long and still not finish.
+pub(crate) fn is_overfull(open: usize, terminals: usize) -> bool {
+    open > 30 && open.saturating_mul(12) > terminals
+}
+
+// Margins.
+
+/// The price of a step in a margin: a few of them are worth a pair of vias.
+pub(crate) const MARGIN_STEP: u32 = 150;
+/// A via in a margin pays as much as the steps across it.
+pub(crate) const VIA_MARGIN_STEPS: u32 = 4;
+/// From this much trouble on, a net enters margins for free: there is no room.
+pub(crate) const TROUBLE_FOR_MARGINS: u32 = 4;
+/// The pitches that are ripped up round copper in a margin, so that the new way can swing out early.
+pub(crate) const MARGIN_RIP: f64 = 6.0;
+/// A track's length in margins is measured in bits well below their width.
+pub(crate) const MARGIN_BIT: f64 = 0.1;
+/// Bounds the bits of one long segment.
+pub(crate) const MOST_MARGIN_BITS: f64 = 64.0;
+/// How much more a bit counts at the far side of a margin, so that redrawing never goes deeper.
+pub(crate) const MARGIN_DEPTH_WEIGHT: f64 = 0.25;
+/// The rounds for a board with a margin round the holes of vias. One that needs more has no room for it.
+pub(crate) const ROOMY_ROUNDS: u32 = 30;
+
+/// Margins are worth a few rounds, and a small share of the work so far.
+pub(crate) fn margin_budget(work: u64) -> Budget {
+    Budget { rounds: 14, stalls: 8, work: 20_000 + work / 20 }
+}
+
+// Shortening.
+
+/// A net's branches are tried in at most this many groups, since each try costs time in the net's size.
+pub(crate) const BRANCH_GROUPS: usize = 12;
+/// Added to a search's budget for each connection, for the bends at its ends that the estimate misses.
+pub(crate) const BUDGET_PER_CONNECTION: u64 = 40;
+
+/// Whether a branch is so much longer than the straight way that a search may gain more than redrawing will.
+pub(crate) fn is_detour(length: u32, straight: u32) -> bool {
+    length > straight * 110 / 100 + 30
+}
+
+// Redrawing off the lattice. Its prices are in pitches.
+
+/// Lines and joints are moved in turn this often. Later rounds change next to nothing.
+pub(crate) const REDRAW_ROUNDS: usize = 3;
+/// For each number of eighths. No saving in length buys an acute angle.
+pub(crate) const DRAWN_TURNS: [f64; 5] = [0.0, 0.3, 1.5, 12.0, 24.0];
+/// For two lines that leave one point, by the eighths between them. Only an acute angle is dear.
+pub(crate) const DRAWN_MEETINGS: [f64; 5] = [DRAWN_TURNS[4], DRAWN_TURNS[3], 0.1, 0.05, 0.0];
+/// How many times dearer a narrow track is, so that joints move to shorten it.
+pub(crate) const DRAWN_NECK_FACTOR: f64 = 4.0;
+/// The same for a track off its class's layers.
+pub(crate) const DRAWN_OFF_LAYER_FACTOR: f64 = 8.0;
+/// The same for a track that a plane will probably replace.
+pub(crate) const DRAWN_IN_PLANE_FACTOR: f64 = 0.3;
+/// What a square entry into a pad is worth: two bends and a little length.
+pub(crate) const CLEAN_ENTRY: f64 = 0.9;
+/// The most segments that one dogleg replaces. Longer runs go in several steps.
+pub(crate) const DOGLEG_SEGMENTS: usize = 5;
+/// The shares of its shorter side by which a corner is cut, the boldest first.
+pub(crate) const CORNER_CUTS: [f64; 4] = [1.0, 0.5, 0.25, 0.1];
+/// Gains below this many millimetres are rounding.
+pub(crate) const LEAST_GAIN: f64 = 1e-4;
+/// A neck is widened in bits of this length, too short to see.
+pub(crate) const NECK_BIT: f64 = 0.04;
+/// Bounds the bits of one long neck.
+pub(crate) const MOST_NECK_BITS: f64 = 512.0;
+/// A widened radius is a multiple of this, so that widths are round figures.
+pub(crate) const WIDENING_GRAIN: f64 = 0.005;
+
+// Planes.
+
+/// KiCad's long-standing default, which is more than most designers ask for.
+pub(crate) const PLANE_CLEARANCE: f64 = 0.508;
+/// The same for the narrowest neck.
+pub(crate) const PLANE_NECK: f64 = 0.254;
+/// The thermal spokes that KiCad's check wants on a pad.
+pub(crate) const PLANE_SPOKES: usize = 2;
+/// The nodes of one fill. At 5 bytes each, this bounds its memory.
+pub(crate) const MOST_FILL_NODES: usize = 8_000_000;
+/// No board maker etches a finer neck, so a finer step would show nothing new.
+pub(crate) const FINEST_FILL_STEP: f64 = 0.05;
+/// Copper counts as joined to a node within this share of the distance at which they would only just touch.
+pub(crate) const SURE_OVERLAP: f64 = 0.8;
+/// The steps by which a spoke passes its gap, so that it ends on a node of the fill.
+pub(crate) const SPOKE_OVERSHOOT: f64 = 0.75;
+
+// Explanations.
+
+/// The things or nets that a sentence can name and still be read.
+pub(crate) const MOST_NAMED: usize = 6;
+/// The pitches of straight track that count as leaving a pad.
+pub(crate) const PITCHES_TO_LEAVE: f64 = 1.0;
+/// Those that count as getting away from it: as far as access points lie.
+pub(crate) const PITCHES_TO_GET_AWAY: f64 = ACCESS_PITCHES[1];
+/// The pitches round a contested place within which rivals want the same gap.
+pub(crate) const RIVAL_PITCHES: f64 = 10.0;
+/// Those within which earlier wiring narrows that gap.
+pub(crate) const BYSTANDER_PITCHES: f64 = 4.0;
+/// The sizes of pocket that are sought in turn from both ends, so that a small one never costs a large flood.
+pub(crate) const POCKET_NODES: [u64; 3] = [4_000, 40_000, 400_000];
+/// How often in a run a flood may go beyond those. Each may visit the whole board.
+pub(crate) const WHOLE_FLOODS: u32 = 4;
+/// What stops a diagonal step lies within this many steps.
+pub(crate) const WALL_STEPS: f64 = 1.5;
+/// Gaps are sought between this many of the nearest walls, each with each.
+pub(crate) const MOST_WALLS: usize = 64;
+/// Widths that board makers offer below the usual one. None narrower is advised.
+pub(crate) const FINE_WIDTHS: [f64; 2] = [0.1, 0.075];
+/// The widths of gaps that are tried as well. Each needs a grid of its own.
+pub(crate) const MOST_GAPS_TRIED: usize = 2;
+
+// Time limits.
+
+/// The share of the limit by which routing ends, which leaves time to make the result legal and tidy.
+pub(crate) const PERCENT_TO_ROUTE: u32 = 85;
+/// The share by which the polish ends, which leaves time to redraw.
+pub(crate) const PERCENT_TO_POLISH: u32 = 95;
+/// How long after the deadline necks are still widened. This and the next two keep a run within a second of it.
+pub(crate) const GRACE_TO_WIDEN: Duration = Duration::from_millis(100);
+/// How long planes are still filled. Without its fill, a net keeps all its tracks.
+pub(crate) const GRACE_TO_FILL: Duration = Duration::from_millis(150);
+/// How long the check still fills them. Without its fill, a net may count as open.
+pub(crate) const GRACE_TO_CHECK: Duration = Duration::from_millis(400);
+/// With this many samples, seeking the nearest part takes long enough to watch the clock.
+pub(crate) const MANY_SAMPLES: usize = 1000;
+/// The same for the conflicts of one net.
+pub(crate) const MANY_CONFLICTS: usize = 100;
