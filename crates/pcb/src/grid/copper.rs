@@ -81,18 +81,34 @@ impl<'a> Copper<'a> {
     /// Whether `test` holds for any piece that is too near to this one. One may be met twice.
     #[inline]
     pub fn any_conflict(&self, piece: &Piece, mut test: impl FnMut(&Piece) -> bool) -> bool {
+        self.any_near(piece, |other| piece.conflicts(other, self.rules) && test(other))
+    }
+
+    /// Whether `test` holds for any piece that may be too near to this one.
+    #[inline]
+    fn any_near(&self, piece: &Piece, mut test: impl FnMut(&Piece) -> bool) -> bool {
         let reach = piece.radius + self.rules.reach;
         let bounds = piece.segment.bounds().grown(reach);
+        // The box round a diagonal holds much that lies far to one side of it.
+        let (start, across) = (piece.segment.0, (piece.segment.1 - piece.segment.0).unit().left());
+        let is_aside = |other: &Piece| {
+            let (a, b, far) = (
+                (other.segment.0 - start).dot(across),
+                (other.segment.1 - start).dot(across),
+                reach + other.radius,
+            );
+            (a > far) & (b > far) | (a < -far) & (b < -far)
+        };
         self.index.any(piece.segment, reach, |other| {
             other.layers & piece.layers != 0
                 && other.segment.bounds().grown(other.radius).meets(bounds)
-                && piece.conflicts(other, self.rules)
+                && !is_aside(other)
                 && test(other)
         })
     }
 
     /// Whether no other net is too near.
     pub fn has_room(&self, piece: &Piece) -> bool {
-        !self.any_conflict(piece, |other| other.net != piece.net)
+        !self.any_near(piece, |other| other.net != piece.net && piece.conflicts(other, self.rules))
     }
 }

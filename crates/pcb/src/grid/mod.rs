@@ -10,4 +10,4 @@ mod surface;
 pub(crate) use access::{ACCESS_LEVELS, AccessId, ways_out};
 pub(crate) use copper::{Copper, Piece};
 pub(crate) use maps::{Cell, TrackMap, ViaMap, owner_of};
-pub(crate) use surface::Grid;
+pub(crate) use surface::{Grid, Site};

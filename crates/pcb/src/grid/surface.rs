@@ -16,7 +16,7 @@ use crate::tuning;
 use crate::validated::Design;
 
 /// What a node costs any net.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Site {
     /// Grows each time that nets conflict here.

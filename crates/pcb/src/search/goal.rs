@@ -54,7 +54,7 @@ impl OtherParts<'_> {
 
     /// The cheapest endpoint of another part at a node.
     pub fn best_at(&self, node: Node) -> Option<(Cost, &Endpoint)> {
-        let here = self.parts.at(self.maze.overlay.notes[node.index as usize].endpoint);
+        let here = self.parts.at(self.maze.overlay.endpoint(node.index as usize));
         let priced =
             here.filter(|endpoint| self.parts.part_of(endpoint) != self.source).filter_map(|endpoint| {
                 let (price, heading) = self.price(endpoint)?;
@@ -78,7 +78,7 @@ impl Goal<Node> for OtherParts<'_> {
 
     #[inline]
     fn arrival(&self, node: Node) -> Option<Cost> {
-        if self.maze.overlay.notes[node.index as usize].endpoint == 0 {
+        if self.maze.overlay.endpoint(node.index as usize) == 0 {
             return None;
         }
         self.best_at(node).map(|(price, _)| price)

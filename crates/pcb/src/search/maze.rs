@@ -6,7 +6,7 @@ use super::prices::NetPrices;
 use super::route::Hop;
 use super::scratch::{By, Node, Overlay};
 use crate::geometry::{Point, STEPS, Spot};
-use crate::grid::{Cell, Copper, Grid, TrackMap, ViaMap};
+use crate::grid::{Cell, Copper, Grid, Site, TrackMap, ViaMap};
 use crate::items::layers_in;
 use crate::tuning;
 
@@ -36,6 +36,8 @@ pub(super) struct Maze<'a> {
     pub owner: u16,
     pub present_cost: Option<u32>,
     pub window: Window,
+    /// Whether any history cost or plane bears on the price of a step.
+    pub reads_sites: bool,
     /// The layers that a via may lead to.
     pub landings: u32,
     pub offsets: [isize; 8],
@@ -74,7 +76,7 @@ impl Maze<'_> {
         &self,
         node: Node,
         way: u8,
-        (toll, history, bend): (u32, u32, u32),
+        (prices, history, bend): (&[u32; 4], u32, u32),
         visit: &mut impl FnMut(Node, Cost),
     ) -> bool {
         let (way, slot) = (usize::from(way & 7), usize::from(way & 3));
@@ -82,14 +84,16 @@ impl Maze<'_> {
         let holder = if way < 4 { node.index as usize } else { next };
         let is_open = |cell: &Cell| cell.owners[slot] == 0 || cell.owners[slot] == self.owner;
         let (mut cell, mut by) = (&self.map.cells[holder], By::Step);
-        let mut price = self.net_prices.steps[usize::from(node.spot.layer)][slot] * toll / tuning::NO_TOLL;
+        let mut price = prices[slot];
         if !is_open(cell) {
             match self.thin.map(|thin| &thin.cells[holder]).filter(|cell| is_open(cell)) {
                 Some(thin) => (cell, by, price) = (thin, By::ThinStep, price * tuning::NECK_FACTOR),
                 None => return false,
             }
         }
-        price += u32::from(cell.is_in_margin(slot)) * self.net_prices.margin;
+        if cell.is_in_margin(slot) {
+            price += self.net_prices.margin;
+        }
         let mut count = cell.counts[slot];
         if count != 0 {
             count = count.saturating_sub(self.overlay.notes[holder].own[slot]);
@@ -106,6 +110,42 @@ impl Maze<'_> {
             Cost::from(price + bend + history) + Cost::from(congestion),
         );
         count == 0
+    }
+
+    /// Visits the other layers, if a via may stand at this place of a layer.
+    #[inline(always)]
+    fn change_layer(&self, vias: &ViaMap, node: Node, flat: usize, visit: &mut impl FnMut(Node, Cost)) {
+        let (lattice, prices) = (&self.grid.lattice, self.net_prices);
+        // In open space, one node in four is place enough for a via.
+        let even = flat - usize::from(node.spot.x & 1) - usize::from(node.spot.y & 1) * lattice.width;
+        let cell = vias.cells[flat];
+        if cell.owner != 0 && cell.owner != self.owner
+            || even != flat
+                && node.heading < 8
+                && vias.cells[even].is_blank()
+                && self.grid.via_history[even] == 0
+        {
+            return;
+        }
+        let count = if cell.count == 0 {
+            0
+        } else {
+            cell.count.wrapping_sub(self.overlay.own_vias[flat]).min(tuning::MOST_VIA_CONFLICTS)
+        };
+        let history = if self.present_cost.is_some() { self.grid.via_history[flat].into() } else { 0 };
+        let Some(congestion) = self.congestion(tuning::VIA_CONFLICT_STEPS * u32::from(count), history) else {
+            return;
+        };
+        let mut price =
+            Cost::from(prices.via + tuning::VIA_CONFLICT_STEPS * history) + Cost::from(congestion);
+        if prices.margin != 0 && vias.is_in_margin[flat] {
+            price += Cost::from(tuning::VIA_MARGIN_STEPS * prices.margin);
+        }
+        for other in layers_in(self.landings & !(1 << node.spot.layer)) {
+            let (index, spot) =
+                ((other * lattice.area() + flat) as u32, Spot { layer: other as u8, ..node.spot });
+            visit(Node { index, spot, heading: 8, by: By::Via }, price);
+        }
     }
 
     /// The cheapest passage between two nodes.
@@ -174,40 +214,7 @@ impl Space for Maze<'_> {
         }
         let (here, layer, lattice) = (node.index as usize, usize::from(node.spot.layer), &self.grid.lattice);
         if let Some(vias) = self.vias.filter(|_| node.by != By::Via) {
-            let flat = here - layer * lattice.area();
-            let cell = vias.cells[flat];
-            // In open space, one node in four is place enough for a via.
-            let even = flat - usize::from(node.spot.x & 1) - usize::from(node.spot.y & 1) * lattice.width;
-            let is_spare = even != flat
-                && node.heading < 8
-                && vias.cells[even].is_blank()
-                && self.grid.via_history[even] == 0;
-            if !is_spare && (cell.owner == 0 || cell.owner == self.owner) {
-                let count = if cell.count == 0 {
-                    0
-                } else {
-                    cell.count.wrapping_sub(self.overlay.own_vias[flat]).min(tuning::MOST_VIA_CONFLICTS)
-                };
-                let history =
-                    if self.present_cost.is_some() { self.grid.via_history[flat].into() } else { 0 };
-                if let Some(congestion) =
-                    self.congestion(tuning::VIA_CONFLICT_STEPS * u32::from(count), history)
-                {
-                    let margin = u32::from(vias.is_in_margin[flat])
-                        * tuning::VIA_MARGIN_STEPS
-                        * self.net_prices.margin;
-                    for other in layers_in(self.landings & !(1 << layer)) {
-                        let (index, spot) = (
-                            (other * lattice.area() + flat) as u32,
-                            Spot { layer: other as u8, ..node.spot },
-                        );
-                        let price =
-                            Cost::from(self.net_prices.via + margin + tuning::VIA_CONFLICT_STEPS * history)
-                                + Cost::from(congestion);
-                        visit(Node { index, spot, heading: 8, by: By::Via }, price);
-                    }
-                }
-            }
+            self.change_layer(vias, node, here - layer * lattice.area(), &mut visit);
         }
         if self.net_prices.layers >> layer & 1 == 0 {
             return;
@@ -220,8 +227,9 @@ impl Space for Maze<'_> {
             passage = self.map.passages[passage - 1].next as usize;
         }
 
-        let (toll, history) =
-            (self.net_prices.toll(layer, self.grid.sites[here].plane, self.owner), self.history(here));
+        let site = if self.reads_sites { self.grid.sites[here] } else { Site::default() };
+        let prices = self.net_prices.steps_on(layer, site.plane, self.owner);
+        let history = if self.present_cost.is_some() { site.history.into() } else { 0 };
         // Ahead and half left or right; a right angle only where ahead is not free.
         const TRIES: [(u8, u32); 5] = [
             (1, tuning::BEND),
@@ -232,12 +240,12 @@ impl Space for Maze<'_> {
         ];
         if node.heading == 8 {
             for way in 0..8 {
-                self.step(node, way, (toll, history, 0), &mut visit);
+                self.step(node, way, (prices, history, 0), &mut visit);
             }
             return;
         }
         for (turn, bend) in TRIES {
-            if self.step(node, node.heading + turn, (toll, history, bend), &mut visit) && turn == 0 {
+            if self.step(node, node.heading + turn, (prices, history, bend), &mut visit) && turn == 0 {
                 break;
             }
         }

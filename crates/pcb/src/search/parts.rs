@@ -74,10 +74,9 @@ impl<'a> Parts<'a> {
     }
 
     fn add_endpoint(&mut self, part: u32, spot: Spot, hop: Option<Hop>, overlay: &mut Overlay) {
-        let first = &mut overlay.notes[self.grid.lattice.index(spot)].endpoint;
+        let next = overlay.push_endpoint(self.grid.lattice.index(spot), self.endpoints.len() as u32 + 1);
         self.list[part as usize].endpoints.push(self.endpoints.len() as u32);
-        self.endpoints.push(Endpoint { spot, hop, part, next: *first });
-        *first = self.endpoints.len() as u32;
+        self.endpoints.push(Endpoint { spot, hop, part, next });
     }
 
     pub fn add_hop(&mut self, part: u32, hop: Hop, is_sampled: bool, overlay: &mut Overlay) {
@@ -188,7 +187,7 @@ impl<'a> Parts<'a> {
     pub fn finish(self, overlay: &mut Overlay) -> Vec<Hop> {
         self.endpoints
             .iter()
-            .for_each(|endpoint| overlay.notes[self.grid.lattice.index(endpoint.spot)].endpoint = 0);
+            .for_each(|endpoint| overlay.clear_endpoints(self.grid.lattice.index(endpoint.spot)));
         self.hops
     }
 }

@@ -40,6 +40,8 @@ pub(super) struct NetPrices {
     /// For each layer: where no plane lies, on the net's own, and on another's.
     pub tolls: Vec<[u32; 3]>,
     pub steps: Vec<[u32; 4]>,
+    /// Each step at each toll, worked out once since every expansion needs it.
+    tolled: Vec<[[u32; 4]; 3]>,
 }
 
 impl LayerUse {
@@ -124,14 +126,28 @@ impl LayerUse {
             margin: prices.margin,
             tolls: (0..count).map(tolls).collect(),
             steps: (0..count).map(steps).collect(),
+            tolled: (0..count)
+                .map(|layer| tolls(layer).map(|toll| steps(layer).map(|step| step * toll / tuning::NO_TOLL)))
+                .collect(),
         }
     }
+}
+
+#[inline]
+fn kind_of_toll(plane: u16, owner: u16) -> usize {
+    usize::from(plane != 0) + usize::from(plane != 0 && plane != owner)
 }
 
 impl NetPrices {
     #[inline]
     pub fn toll(&self, layer: usize, plane: u16, owner: u16) -> u32 {
-        self.tolls[layer][usize::from(plane != 0) + usize::from(plane != 0 && plane != owner)]
+        self.tolls[layer][kind_of_toll(plane, owner)]
+    }
+
+    /// The price of a step along each of the four lines, with its toll.
+    #[inline]
+    pub fn steps_on(&self, layer: usize, plane: u16, owner: u16) -> &[u32; 4] {
+        &self.tolled[layer][kind_of_toll(plane, owner)]
     }
 
     /// The price of some length of track in margins.

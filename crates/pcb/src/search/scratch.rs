@@ -32,14 +32,16 @@ pub(super) enum By {
 pub(super) struct Note {
     /// How much of each of the node's counts is the net's own copper.
     pub own: [u8; 4],
-    /// One more than the first endpoint here.
-    pub endpoint: u32,
+    /// One more than the first endpoint here, if the node has any.
+    endpoint: u32,
 }
 
 /// What one net lays over the grid while it is routed. It is blank between nets.
 pub(super) struct Overlay {
     pub notes: Vec<Note>,
     pub own_vias: Vec<u16>,
+    /// A bit for each node that has an endpoint. Every expansion asks, and these stay in the cache.
+    endpoints: Vec<u64>,
     written: Vec<Range<usize>>,
     written_vias: Vec<Range<usize>>,
 }
@@ -54,12 +56,37 @@ impl Scratch {
         let (notes, own_vias) = (bytemuck::zeroed_vec(lattice.size()), vec![0; lattice.area()]);
         Self {
             searcher: Searcher::new(),
-            overlay: Overlay { notes, own_vias, written: Vec::new(), written_vias: Vec::new() },
+            overlay: Overlay {
+                notes,
+                own_vias,
+                endpoints: vec![0; lattice.size().div_ceil(64)],
+                written: Vec::new(),
+                written_vias: Vec::new(),
+            },
         }
     }
 }
 
 impl Overlay {
+    /// One more than the first endpoint at a node.
+    #[inline]
+    pub fn endpoint(&self, index: usize) -> u32 {
+        if self.endpoints[index / 64] >> (index % 64) & 1 == 0 { 0 } else { self.notes[index].endpoint }
+    }
+
+    /// Puts an endpoint first at a node, and gives the one that was.
+    pub fn push_endpoint(&mut self, index: usize, endpoint: u32) -> u32 {
+        let next = self.endpoint(index);
+        self.endpoints[index / 64] |= 1 << (index % 64);
+        self.notes[index].endpoint = endpoint;
+        next
+    }
+
+    /// Forgets the endpoints at a node, and at some beside it.
+    pub fn clear_endpoints(&mut self, index: usize) {
+        self.endpoints[index / 64] = 0;
+    }
+
     /// Notes that the grid's counts hold a piece of the net itself.
     pub fn discount(&mut self, grid: &Grid<'_>, piece: &Piece) {
         let (rules, lattice, maps) = (grid.design.rules, &grid.lattice, grid.maps(piece.net));
