@@ -34,7 +34,9 @@ playing("wires follow a shape, and a container takes its children along", async 
   await page.mouse.up();
   await drag(page, [700, 45], [705, 15]);
   const { drawing, ...diagram } = await saved(page);
-  assert.deepEqual([named(diagram.shapes, "Support").y, named(diagram.shapes, "Orders").y], [378, 153]);
+  // Firefox puts the pointer on whole pixels of the screen.
+  for (const [id, y] of Object.entries({ Support: 378, Orders: 153 }))
+    assert.ok(Math.abs(named(diagram.shapes, id).y - y) <= 1, id);
   assert.deepEqual([verifyDiagram(diagram, drawing).violations, drawing.unrouted], [[], []]);
 
   const moved = await scene(page);

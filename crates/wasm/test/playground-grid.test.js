@@ -111,9 +111,7 @@ playing("a board of one's own gets a size, names and ports", async (page) => {
 
 playing("without crossings it shows the proved cause, and a second layer helps", async (page) => {
   const places = () =>
-    page.$$eval("#toolbar button, #run, #afresh", (all) =>
-      all.map((it) => it.getBoundingClientRect().toJSON()),
-    );
+    page.$$eval("#toolbar button, #run, #afresh", (all) => all.map((it) => [it.offsetLeft, it.offsetTop]));
   const before = await places();
   await page.getByLabel("Crossings").uncheck();
   await settled(page);

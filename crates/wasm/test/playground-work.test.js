@@ -13,11 +13,11 @@ import {
   scene,
   settled,
   text,
+  type,
 } from "./support/playground.js";
 import { cli, read } from "./support/repository.js";
 
 const playing = await playground("");
-const name = (page) => page.getByLabel("Name", { exact: true });
 
 async function visit(page, file) {
   await page.goto(new URL(file, page.url()).href);
@@ -49,7 +49,7 @@ for (const [file, solid, [first, second]] of [
   playing(`Backspace after naming a ${solid} deletes no item`, async (page) => {
     await choose(await visit(page, file), first);
     for (const key of ["Enter", "Tab"]) {
-      await name(page).fill(`by ${key}`);
+      await type(page, "Name", `by ${key}`);
       await press(page, key);
       assert.ok(await page.evaluate(() => document.activeElement.closest("#properties") !== null));
       await press(page, "Backspace");
@@ -59,13 +59,13 @@ for (const [file, solid, [first, second]] of [
 
   playing(`Delete after naming a ${solid} deletes the item that was clicked`, async (page) => {
     await choose(await visit(page, file), first);
-    await name(page).fill("renamed");
+    await type(page, "Name", "renamed");
     await choose(page, second);
     await press(page, "Delete");
     assert.deepEqual([await item(page, "renamed").count(), await item(page, second).count()], [1, 0]);
 
     await page.locator("#legend button").first().click();
-    await name(page).fill("wire of mine");
+    await type(page, "Name", "wire of mine");
     const other = await page.locator("#legend button").nth(1).textContent();
     await page.locator("#legend button").nth(1).click({ delay: 300 });
     await press(page, "Delete");

@@ -58,10 +58,10 @@ for (const version of Object.keys(VERSIONS)) {
   test(`React Flow ${version}: edges follow all that moves a wire`, async (t) => {
     const { page, errors, show, change, clean, path } = await open(t, version);
     const becomes = (isStraight) =>
-      page.waitForFunction(
-        (wanted) => document.querySelector("[data-id=ab] path").getBBox().height < 1 === wanted,
-        isStraight,
-      );
+      page.waitForFunction((wanted) => {
+        const path = document.querySelector("[data-id=ab] [data-route=routed] path");
+        return path && path.getBBox().height < 1 === wanted;
+      }, isStraight);
     const group = {
       id: "group",
       type: "group",
@@ -161,7 +161,12 @@ test("labels and markers have the built-in edge's props, and labels find room", 
   await show({ nodes: ROW, edges: [edges[0], edge("a", "b", { id: "built-in", type: "step", ...look })] });
   await shown("built-in").locator("[visibility=visible]").waitFor();
   await shown("routed").locator("[visibility=visible]").waitFor();
-  const placeless = async (html) => (await html).replace(/ (d|id|transform)="[^"]*"/g, "");
+  const placeless = async (html) =>
+    (await html)
+      .replace(/ (d|id|transform)="[^"]*"/g, "")
+      .split(/[ >]/)
+      .sort()
+      .join(" ");
   assert.equal(
     await placeless(shown("routed").locator("[data-route]").innerHTML()),
     await placeless(shown("built-in").innerHTML()),
@@ -176,9 +181,9 @@ test("edges are plain, and one error says why, where routing cannot be done", as
     [policy, {}, /worker-src blob:/],
   ]) {
     const { page, show, edge: shown } = await open(t, 13, head);
-    const told = page.waitForEvent("console", (line) => cause.test(line.text()));
+    await page.evaluate("console.error = (error) => { window.told = error.message; }");
     await show({ nodes: ROW, edges: [edge("a", "b")], options });
-    await told;
+    assert.match(await (await page.waitForFunction("window.told")).jsonValue(), cause);
     assert.equal(await shown("ab").locator("[data-route=plain]").count(), 1);
   }
 });

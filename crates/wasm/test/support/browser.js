@@ -8,12 +8,14 @@ import which from "which";
 /** The browser of the tests that name none. */
 export const USUAL = process.env.TEST_BROWSER ?? "chromium";
 
-export async function launch(name = USUAL) {
+export async function launch(name = USUAL, options = {}) {
   if (name === "chromium")
-    return chromium.launch({ executablePath: await which(process.env.CHROMIUM ?? name) });
+    return chromium.launch({ executablePath: await which(process.env.CHROMIUM ?? name), ...options });
   // Playwright stays at 1.62, since 1.66 sends a command that Firefox ESR 153 lacks.
   const executablePath = await which(process.env.FIREFOX ?? name).catch(() => which("firefox-esr"));
-  return firefox.launch({ channel: "moz-firefox", executablePath });
+  // The panel would take the focus from the page.
+  const firefoxUserPrefs = { "browser.download.alwaysOpenPanel": false };
+  return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs, ...options });
 }
 
 export async function serve(folder) {

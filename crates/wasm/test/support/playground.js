@@ -1,7 +1,8 @@
 // Drives a page of the playground. With SCREENSHOTS set to a folder, each test leaves a picture there.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { launch, serve, USUAL } from "./browser.js";
@@ -10,9 +11,12 @@ import { root } from "./repository.js";
 export const DESKTOP = { viewport: { width: 1360, height: 760 } };
 export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
 
+const downloadsPath = mkdtempSync(join(tmpdir(), "blockroute-"));
+after(() => rmSync(downloadsPath, { recursive: true }));
+
 /** A function that declares a test of the page `file`. */
 export async function playground(file, browserName = USUAL) {
-  const [browser, server] = await Promise.all([launch(browserName), serve(root)]);
+  const [browser, server] = await Promise.all([launch(browserName, { downloadsPath }), serve(root)]);
   after(() => Promise.all([browser.close(), server.close()]));
   return (name, play, device = DESKTOP) =>
     test(name, async (t) => {
@@ -91,14 +95,30 @@ export async function click(page, name) {
   await settled(page);
 }
 
+/** Key by key, as Firefox reports no change of a text that the driver has put in. */
+export async function type(page, label, value) {
+  await page.getByLabel(label, { exact: true }).last().selectText();
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type(value);
+}
+
 export async function fill(page, label, value) {
-  await page.getByLabel(label, { exact: true }).last().fill(value);
+  await type(page, label, value);
   await press(page, "Tab");
 }
 
+/** It watches the folder, as Firefox tells the driver of no download. */
 export async function download(page, button) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-  return readFileSync(await file.path(), "utf8");
+  const before = readdirSync(downloadsPath);
+  const isWhole = (name) =>
+    !/\.(part|crdownload)$/.test(name) &&
+    statSync(join(downloadsPath, name), { throwIfNoEntry: false })?.size;
+  await page.click(button);
+  for (const end = Date.now() + 30_000; Date.now() < end; await page.waitForTimeout(20)) {
+    const name = readdirSync(downloadsPath).find((name) => !before.includes(name) && isWhole(name));
+    if (name) return readFileSync(join(downloadsPath, name), "utf8");
+  }
+  assert.fail("nothing was downloaded");
 }
 
 export const saved = async (page) => JSON.parse(await download(page, "#save"));
