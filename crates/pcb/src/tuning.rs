@@ -342,6 +342,8 @@ pub(crate) const MOST_MARGIN_BITS: f64 = 64.0;
 pub(crate) const MARGIN_DEPTH_WEIGHT: f64 = 0.25;
 /// The rounds for a board with a margin round the holes of vias. One that needs more has no room for it.
 pub(crate) const ROOMY_ROUNDS: u32 = 30;
+/// With more nets than this in conflict after them, making the result legal would not finish it.
+pub(crate) const ROOMY_CONFLICTS: usize = 12;
 
 /// Margins are worth a few rounds, and a small share of the work so far.
 pub(crate) fn margin_budget(work: u64) -> Budget {

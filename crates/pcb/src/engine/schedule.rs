@@ -121,7 +121,8 @@ impl<'a> Schedule<'a> {
         });
         if design.rules.is_roomy
             && !self.monitor.is_stopped()
-            && layout.nets().any(|net| !layout.conflicts(net).is_empty())
+            && layout.nets().filter(|&net| !layout.conflicts(net).is_empty()).count()
+                > tuning::ROOMY_CONFLICTS
         {
             return None;
         }
