@@ -36,7 +36,7 @@ pub use editor::edit::Edit;
 pub use editor::explain::Proof;
 pub use editor::handle::DiagramEditor;
 pub use model::connection::{Connection, End, LabelSize, Point};
-pub use model::diagram::{Diagram, Rules, Sharing};
+pub use model::diagram::{Diagram, Direction, Rules, Sharing};
 pub use model::drawing::{Drawing, Failure, Wire};
 pub use model::error::Error;
 pub use model::shape::{Access, Label, Outline, Port, Shape};

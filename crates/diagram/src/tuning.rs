@@ -87,6 +87,8 @@ pub const CORNER_INSET: f64 = 0.6;
 /// The most of a side that this takes. Wires that end on the middle halves of a diamond's sides cannot
 /// cross on their way in.
 pub const CORNER_SHARE: f64 = 0.25;
+/// A shape is further on in the flow past a gap of this many spacings, in which a wire has room to jog.
+pub const FLOW_GAP: f64 = 1.5;
 /// The middle of a side longer than this many spacings does not draw wires to it: nobody sees it.
 pub const LONG_SIDE: f64 = 24.0;
 /// Pins that reach past each other by up to this many influences count as touching: a way round would be
@@ -109,6 +111,10 @@ pub const TAKEN_PORT: f64 = 4.0;
 /// Ending off the ideal place, as a share of the distance: less than the wire, so that no bend is made
 /// for it.
 pub const OFF_IDEAL: f64 = 0.25;
+/// Ending on a diamond's slope, in bends: more than the way round from a corner that is free.
+pub const ON_SLOPE: f64 = 4.0;
+/// Ending on a side against the flow, in spacings: so much that any wire along it replaces this one.
+pub const AGAINST_FLOW: f64 = 100.0;
 /// Leaving a container that holds both ends costs this many borders and bends, for the way out and back.
 pub const NEEDLESS_BORDER: f64 = 2.0;
 /// The rate inside a shape that cannot be avoided, so that a wire leaves by the shortest way.
@@ -221,6 +227,10 @@ pub const LABEL_AWAY: f64 = 20.0;
 pub const LABEL_OVERHANG: f64 = 2.0;
 /// In spacings, for each other wire on a shared stretch: the label could be any of theirs.
 pub const LABEL_SHARER: f64 = 20.0;
+/// A label is clearly its wire's where every other is this many spacings farther from it.
+pub const OWNER_LEAD: f64 = 0.5;
+/// For each unit that it lacks of that lead: a label anywhere along its wire is better than one in doubt.
+pub const LABEL_RIVAL: f64 = 300.0;
 /// For each unit that it covers of something, which outweighs all else.
 pub const COVERING: f64 = 1e4;
 

@@ -285,6 +285,11 @@ impl DiagramEditor {
                     pending.locks.push(link);
                     return Assignment::Connection(id, Some(old.clone()));
                 }
+                if old.as_ref().map(|old| &old.labels)
+                    != scene.links.get(link).map(|new| &new.connection.labels)
+                {
+                    self.labels.set(link, Vec::new());
+                }
                 // Its wire may have joined others, and its ports may have or need another use.
                 pending.doubts.push(wire);
                 let bodies = scene.links.get(link).into_iter().flat_map(|link| link.bodies.iter().flatten());

@@ -7,7 +7,9 @@ use crate::geometry::index::RectIndex;
 use crate::geometry::polyline::{axis_of, distance, legs, length};
 use crate::geometry::rect::{Rect, greater, middle, oriented};
 use crate::model::connection::{LabelSize, Point};
-use crate::tuning::{COVERING, LABEL_AWAY, LABEL_OVERHANG, LABEL_SHARER, MOST_STEPS_AWAY, STATIONS};
+use crate::tuning::{
+    COVERING, LABEL_AWAY, LABEL_OVERHANG, LABEL_RIVAL, LABEL_SHARER, MOST_STEPS_AWAY, OWNER_LEAD, STATIONS,
+};
 use crate::validated::scene::Scene;
 
 /// The placed labels of all links.
@@ -57,7 +59,10 @@ impl Labels {
 
     /// Whether a link's labels cover nothing.
     pub fn are_clear(&self, scene: &Scene, link: usize) -> bool {
-        self.of(link).iter().all(|rect| self.covered(scene, rect) == 0.0)
+        let sizes = scene.links.get(link).map_or(&[][..], |link| &link.connection.labels);
+        let is_clear =
+            |(rect, size): (&Rect, &LabelSize)| self.covered(scene, rect, size.inline.then_some(link)) == 0.0;
+        self.of(link).iter().zip(sizes).all(is_clear)
     }
 
     /// Without time to look, a label stands beside the middle of its wire's middle leg.
@@ -67,7 +72,9 @@ impl Labels {
         let leg = &branches[0].points[(branches[0].points.len() - 1) / 2..];
         let beside = [0, 1].map(|axis| middle([leg[0][axis], leg[1][axis]]) + metrics.label_margin);
         let mut best = (f64::INFINITY, placed(beside, size));
-        for away in (0..=MOST_STEPS_AWAY).map(|steps| f64::from(steps) * metrics.spacing / 2.0) {
+        for away in (0..=if label.inline { 0 } else { MOST_STEPS_AWAY })
+            .map(|steps| f64::from(steps) * metrics.spacing / 2.0)
+        {
             for branch in branches {
                 let mut from_home = -length(&branch.points) * label.along.unwrap_or(0.5);
                 for leg in branch.points.windows(2) {
@@ -87,12 +94,15 @@ impl Labels {
                         let cost = (from_home + distance(leg[0], foot)).abs()
                             + LABEL_AWAY * away
                             + LABEL_OVERHANG * overhang;
-                        for side in [foot[1 - axis] - gap - size[1 - axis], foot[1 - axis] + gap] {
+                        let beside = [foot[1 - axis] - gap - size[1 - axis], foot[1 - axis] + gap];
+                        let on = [foot[1 - axis] - size[1 - axis] / 2.0];
+                        for &side in if label.inline { &on[..] } else { &beside } {
                             if cost < best.0 {
                                 let rect = placed(oriented(axis, centre - size[axis] / 2.0, side), size);
                                 let cost = cost
                                     + LABEL_SHARER * metrics.spacing * sharers(foot)
-                                    + COVERING * self.covered(scene, &rect);
+                                    + LABEL_RIVAL * rivalry(scene, link, &rect, rect.distance(&run))
+                                    + COVERING * self.covered(scene, &rect, label.inline.then_some(link));
                                 best = if cost < best.0 { (cost, rect) } else { best };
                             }
                         }
@@ -104,8 +114,9 @@ impl Labels {
         best.1
     }
 
-    /// How much of shapes, borders, wires and other labels a rectangle covers, as a length.
-    fn covered(&self, scene: &Scene, label: &Rect) -> f64 {
+    /// How much of shapes, borders, wires and other labels a rectangle covers, as a length. The wire
+    /// that it is meant to lie on does not count.
+    fn covered(&self, scene: &Scene, label: &Rect, on_link: Option<usize>) -> f64 {
         let rect = label.grown(scene.metrics.label_margin / 2.0);
         let overlap = |other: &Rect| {
             if rect.meets(other) { rect.overlap(other, 0) + rect.overlap(other, 1) } else { 0.0 }
@@ -120,7 +131,7 @@ impl Labels {
                 .map(|it| overlap(&it))
                 .sum::<f64>();
         }
-        for link in scene.link_index.find(&rect) {
+        for link in scene.link_index.find(&rect).into_iter().filter(|&link| Some(link) != on_link) {
             sum += scene.links[link]
                 .branches
                 .iter()
@@ -131,6 +142,15 @@ impl Labels {
         let others = self.index.find(&rect).into_iter().flat_map(|link| self.of(link));
         sum + others.filter(|&other| !std::ptr::eq(other, label)).map(overlap).sum::<f64>()
     }
+}
+
+/// By how much a link's wire, at some distance from its label, lacks a clear lead over the nearest other.
+fn rivalry(scene: &Scene, link: usize, label: &Rect, distance: f64) -> f64 {
+    let clear = distance + OWNER_LEAD * scene.metrics.spacing;
+    let others = scene.link_index.find(&label.grown(clear)).into_iter().filter(|&other| other != link);
+    let legs = others.flat_map(|other| &scene.links[other].branches).flat_map(|branch| legs(&branch.points));
+    legs.map(|leg| clear - greater(-leg.overlap(label, 0), -leg.overlap(label, 1)).max(0.0))
+        .fold(0.0, greater)
 }
 
 fn placed([x, y]: Point, [width, height]: [f64; 2]) -> Rect {

@@ -65,12 +65,15 @@ pub struct LabelSize {
     /// Where along the wire it belongs, from 0 at the first end to 1 at the last; the middle if absent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub along: Option<f64>,
+    /// Whether it lies on its wire, and not beside it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub inline: bool,
 }
 
 impl LabelSize {
     /// A label of this size.
     pub fn new(width: f64, height: f64) -> Self {
-        Self { width, height, along: None }
+        Self { width, height, along: None, inline: false }
     }
 }
 

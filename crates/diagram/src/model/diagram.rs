@@ -1,6 +1,6 @@
 //! A diagram in the caller's units. Nothing here is checked until it is routed.
 
-use blockroute_core::Crossings;
+use blockroute_core::{Crossings, Side};
 use serde::{Deserialize, Serialize};
 
 use super::connection::Connection;
@@ -58,6 +58,10 @@ pub struct Rules {
     pub crossing_cost: u32,
     /// The same for each border of an open shape that holds neither of the wire's ends.
     pub container_cost: u32,
+    /// The way in which the diagram flows, if it does. A wire to a shape further on then leaves and
+    /// enters along it, unless its ends name ports or sides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub direction: Option<Direction>,
 }
 
 impl Default for Rules {
@@ -73,6 +77,34 @@ impl Default for Rules {
             bend_cost: 4,
             crossing_cost: 10,
             container_cost: 3,
+            direction: None,
+        }
+    }
+}
+
+/// The way in which a diagram flows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    /// From left to right.
+    Right,
+    /// From top to bottom.
+    Down,
+    /// From right to left.
+    Left,
+    /// From bottom to top.
+    Up,
+}
+
+impl Direction {
+    /// The side by which a wire leaves along it.
+    pub(crate) fn side(self) -> Side {
+        match self {
+            Self::Right => Side::East,
+            Self::Down => Side::South,
+            Self::Left => Side::West,
+            Self::Up => Side::North,
         }
     }
 }

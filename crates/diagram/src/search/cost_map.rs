@@ -17,7 +17,7 @@ use crate::validated::scene::Scene;
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Leeway {
     Strict,
-    /// Shapes that touch those of its ends, and the stems of ports.
+    /// Shapes that touch those of its ends, the stems of ports, and sides against the flow.
     Neighbours,
     /// Other wires too, to learn which are in the way.
     Wires,

@@ -3,6 +3,7 @@
 use blockroute_core::HashMap;
 use blockroute_search::{Cost, Goal, Space};
 
+use super::cost_map::Leeway;
 use super::maze::{Maze, Node, Way};
 use super::request::{Request, attachment_price};
 
@@ -32,7 +33,7 @@ pub struct Exits<'a> {
 }
 
 impl<'a> Exits<'a> {
-    pub fn new(scene: &Scene, request: &'a Request, side: usize, maze: &Maze) -> Self {
+    pub fn new(scene: &Scene, request: &'a Request, side: usize, maze: &Maze, leeway: Leeway) -> Self {
         let mut exits = Self { all: Vec::new(), cheapest: HashMap::default(), boxes: Vec::new() };
         let mut waypoints = request.waypoints(scene).to_vec();
         if side == 1 {
@@ -41,13 +42,14 @@ impl<'a> Exits<'a> {
         let passing = |point: Point, passed: u8| {
             passed + waypoints[usize::from(passed)..].iter().take_while(|&&next| next == point).count() as u8
         };
-        for access in &request.accesses[side] {
+        for access in request.accesses[side].iter().filter(|it| !it.is_last_resort || leeway > Leeway::Strict)
+        {
             let (axis, attachment) = (normal(access.heading), access.attachment);
             let depth = maze.track(axis, access.depth);
             for track in maze.track(1 - axis, attachment.span[0])..=maze.track(1 - axis, attachment.span[1]) {
                 let at = oriented(axis, depth, track);
                 let node = Node { at, way: Way::of(access.heading), passed: passing(maze.point(at), 0) };
-                let cost = maze.cost(attachment_price(&attachment, maze.point(at)[1 - axis]));
+                let cost = maze.cost(attachment_price(&scene.metrics, &attachment, maze.point(at)[1 - axis]));
                 exits.add(maze, Exit { node, cost, attachment, lead: &[] });
             }
         }

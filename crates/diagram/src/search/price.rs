@@ -52,7 +52,7 @@ pub fn price(scene: &Scene, request: &Request, costs: &CostMap, branch: &Branch)
         let across = leg[0][1 - axis];
         for side in (0..2).filter(|&side| index == side * (points.len() - 2)) {
             let toll = if shared[side] > 0.0 { request.sharing_tolls[side] } else { 0.0 };
-            price.total += toll + attachment_price(&branch.attachments[side], across);
+            price.total += toll + attachment_price(metrics, &branch.attachments[side], across);
         }
         if index > 0 && own[0] - metrics.noise <= start && start <= own[1] + metrics.noise {
             let is_at_corner = request.trunks.iter().flatten().any(|trunk| trunk.points.contains(&leg[0]));

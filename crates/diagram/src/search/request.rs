@@ -9,9 +9,10 @@ use crate::geometry::polyline::{distance, extend, from_end, heading};
 use crate::geometry::rect::{Rect, clamped, normal, oriented, outward};
 use crate::model::connection::Point;
 use crate::model::validate::MAX_COORDINATE;
-use crate::tuning::{OFF_IDEAL, PIN_OVERLAP, SHARED, TAKEN_PORT};
+use crate::tuning::{OFF_IDEAL, ON_SLOPE, PIN_OVERLAP, SHARED, TAKEN_PORT};
 use crate::validated::access::{AccessPoint, hull};
 use crate::validated::link::{Attachment, Branch, Joint};
+use crate::validated::metrics::Metrics;
 use crate::validated::scene::Scene;
 
 pub struct Request {
@@ -98,7 +99,7 @@ impl Request {
                 Some(_) => 2 + behind,
                 None => 2,
             };
-            from.distance(&to) + f64::from(bends) * scene.metrics.bend
+            from.distance(&to) + f64::from(bends) * scene.metrics.bend + a.attachment.toll + b.attachment.toll
         };
         let prices = self.accesses[0]
             .iter()
@@ -164,7 +165,7 @@ impl Request {
                 .all(|access| (clamped(along, access.attachment.span) - along).abs() <= metrics.noise);
             let overlap =
                 if a.is_point() && b.is_point() { PIN_OVERLAP * metrics.influence() } else { metrics.noise };
-            let attachment = Attachment { joint: None, span: [along; 2], ideal: None };
+            let attachment = Attachment::at(along, None);
             let branch = || Branch {
                 end: self.end,
                 points: vec![a.point(along), b.point(along)],
@@ -213,7 +214,10 @@ impl Request {
             let heading =
                 heading(trunk.points[0], *trunk.points.get(1)?).filter(|&heading| heading == way)?;
             Some((
-                AccessPoint { heading, depth: trunk.points[0][axis], attachment: trunk.attachment },
+                AccessPoint {
+                    attachment: trunk.attachment,
+                    ..AccessPoint::at(trunk.points[0], heading, None)
+                },
                 trunk.points[0][1 - axis],
             ))
         });
@@ -233,8 +237,10 @@ impl Request {
 }
 
 /// What it costs that a branch ends at `along` on its attachment.
-pub fn attachment_price(attachment: &Attachment, along: f64) -> f64 {
-    attachment.ideal.map_or(0.0, |ideal| OFF_IDEAL * (along - ideal).abs())
+pub fn attachment_price(metrics: &Metrics, attachment: &Attachment, along: f64) -> f64 {
+    let offset = attachment.ideal.map_or(0.0, |ideal| (along - ideal).abs());
+    let is_on_slope = attachment.is_corner && offset > metrics.noise;
+    attachment.toll + OFF_IDEAL * offset + if is_on_slope { ON_SLOPE * metrics.bend } else { 0.0 }
 }
 
 /// Where a drawing shows the end of a branch that leaves a body from `point`: on the outline, unless
@@ -277,6 +283,6 @@ fn locked_attachments(scene: &Scene, link: usize, end: usize, path: &[Point]) ->
                 .then_some((offset, access.attachment.joint))
         };
         let nearest = accesses[side].iter().filter_map(offset).min_by(|a, b| a.0.total_cmp(&b.0));
-        Attachment { joint: nearest.and_then(|it| it.1), span: [along; 2], ideal: None }
+        Attachment::at(along, nearest.and_then(|it| it.1))
     })
 }

@@ -143,7 +143,7 @@ impl Worker {
     ) -> Result<(Branch, Price), Miss> {
         let mut maze = Maze::new(&scene.metrics, &tracks.places, &costs.tolls, terms.must_stop);
         maze.waypoints = request.waypoints(scene).iter().filter_map(|&point| maze.crossing(point)).collect();
-        let exits = [0, 1].map(|side| Exits::new(scene, request, side, &maze));
+        let exits = [0, 1].map(|side| Exits::new(scene, request, side, &maze, terms.leeway));
         self.work += SEARCH_WORK[0] + SEARCH_WORK[1] * (costs.tolls[0].len() + costs.tolls[1].len()) as u64;
 
         let nodes = match self.explore(&maze, &exits[0], &exits[1], terms) {

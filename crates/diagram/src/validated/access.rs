@@ -9,7 +9,7 @@ use crate::geometry::rect::{Rect, Span, clamped, middle, normal, opposite, orien
 use crate::model::connection::Point;
 use crate::model::diagram::Sharing;
 use crate::model::shape::Outline;
-use crate::tuning::{CORNER_INSET, CORNER_SHARE, LONG_SIDE};
+use crate::tuning::{AGAINST_FLOW, CORNER_INSET, CORNER_SHARE, FLOW_GAP, LONG_SIDE};
 
 /// A point, or a stretch of a side, that a wire leaves in one direction.
 #[derive(Clone, Copy, Debug)]
@@ -18,15 +18,20 @@ pub struct AccessPoint {
     /// Its coordinate on the axis of the heading.
     pub depth: f64,
     pub attachment: Attachment,
+
+    /// Whether it is against the flow, and so only for a branch that has no other way.
+    pub is_last_resort: bool,
 }
 
 impl AccessPoint {
-    fn at(point: Point, heading: Side, joint: Option<Joint>) -> Self {
+    pub fn at(point: Point, heading: Side, joint: Option<Joint>) -> Self {
         let axis = normal(heading);
         Self {
             heading,
             depth: point[axis],
-            attachment: Attachment { joint, span: [point[1 - axis]; 2], ideal: None },
+            attachment: Attachment::at(point[1 - axis], joint),
+
+            is_last_resort: false,
         }
     }
 
@@ -104,28 +109,51 @@ impl Scene {
         let (body, is_inward) = (&self.bodies[index], self.leads_inward(link, end, other));
         let heading = |side: Side| if is_inward { opposite(side) } else { side };
         if words.port_ids().next().is_none() {
-            return sides.map(|side| self.side_access(body, side, heading(side))).collect();
+            let along_flow = self.side_along_flow(link, end, other);
+            let access = |side: Side| {
+                self.with_flow(
+                    self.side_access(body, side, heading(side)),
+                    along_flow.filter(|_| words.side.is_none()),
+                    end,
+                )
+            };
+            return sides.map(access).collect();
         }
         let tips = words.port_ids().filter_map(|id| body.tip(id));
         tips.map(|tip| self.port_access(index, tip, heading(body.tips[tip].side))).collect()
     }
 
-    fn side_access(&self, body: &Body, side: Side, heading: Side) -> AccessPoint {
-        let whole = body.rect.span(1 - normal(side));
-        let (length, centre) = (whole[1] - whole[0], middle(whole));
-        let is_rectangle = body.shape.outline == Outline::Rectangle;
+    /// The side by which the branch between two ends leaves the first of them, if it runs with the diagram's flow.
+    fn side_along_flow(&self, link: usize, end: usize, other: usize) -> Option<Side> {
+        let ahead = self.rules.direction.filter(|_| self.links[link].connection.waypoints.is_empty())?.side();
+        let [source, target] = [0, end.max(other)].map(|end| self.end_rect(link, end));
+        let gap = (target.edge(opposite(ahead)) - source.edge(ahead)) * outward(ahead);
+        (gap >= FLOW_GAP * self.metrics.spacing).then_some(if end == 0 { ahead } else { opposite(ahead) })
+    }
 
-        let inset = if is_rectangle {
-            (CORNER_INSET * self.metrics.spacing).min(CORNER_SHARE * length)
-        } else {
-            CORNER_SHARE * length
-        };
-        let ideal = (length <= LONG_SIDE * self.metrics.spacing || !is_rectangle).then_some(centre);
-        AccessPoint {
-            heading,
-            depth: body.rect.edge(side),
-            attachment: Attachment { joint: None, span: widened(whole, -inset), ideal },
+    /// Prices a side by how it lies to the one along the flow. A diamond's flanks are as good to leave by.
+    fn with_flow(&self, mut access: AccessPoint, along_flow: Option<Side>, end: usize) -> AccessPoint {
+        match along_flow.filter(|&side| side != access.heading) {
+            Some(side) if access.attachment.is_corner && normal(side) != normal(access.heading) => {
+                access.attachment.toll = if end == 0 { 0.0 } else { 2.0 * self.metrics.bend };
+            }
+            Some(_) => {
+                (access.attachment.toll, access.is_last_resort) = (AGAINST_FLOW * self.metrics.spacing, true)
+            }
+            None => {}
         }
+        access
+    }
+
+    fn side_access(&self, body: &Body, side: Side, heading: Side) -> AccessPoint {
+        let (whole, spacing) = (body.rect.span(1 - normal(side)), self.metrics.spacing);
+        let (length, outline) = (whole[1] - whole[0], body.shape.outline);
+        let most = CORNER_SHARE * length;
+        let inset = if outline == Outline::Rectangle { (CORNER_INSET * spacing).min(most) } else { most };
+        let ideal = (length <= LONG_SIDE * spacing || outline != Outline::Rectangle).then_some(middle(whole));
+        let (span, is_corner) = (widened(whole, -inset), outline == Outline::Diamond);
+        let attachment = Attachment { joint: None, span, ideal, is_corner, toll: 0.0 };
+        AccessPoint { heading, depth: body.rect.edge(side), attachment, is_last_resort: false }
     }
 
     fn port_access(&self, index: usize, tip_index: usize, heading: Side) -> AccessPoint {
@@ -137,8 +165,11 @@ impl Scene {
         } else if self.is_fanned(tip) {
             let (along, whole) = (tip.point[1 - normal(heading)], body.rect.span(1 - normal(heading)));
             let span = widened([along; 2], self.metrics.spacing * (tip.uses - 1) as f64);
-            access.attachment =
-                Attachment { joint: None, span: span.map(|end| clamped(end, whole)), ideal: Some(along) };
+            access.attachment = Attachment {
+                span: span.map(|end| clamped(end, whole)),
+                ideal: Some(along),
+                ..Attachment::at(along, None)
+            };
         } else {
             access =
                 AccessPoint::at(tip.point, heading, shares.then_some(Joint::Place(tip.point, Some(heading))));

@@ -32,6 +32,17 @@ pub struct Attachment {
     pub span: Span,
     /// Where in that span it looks best, if anywhere.
     pub ideal: Option<f64>,
+    /// Whether that place is a diamond's corner, beside which an end would lie on a slope.
+    pub is_corner: bool,
+    /// The price of ending on this side.
+    pub toll: f64,
+}
+
+impl Attachment {
+    /// One that cannot move along its side.
+    pub fn at(along: f64, joint: Option<Joint>) -> Self {
+        Self { joint, span: [along; 2], ideal: None, is_corner: false, toll: 0.0 }
+    }
 }
 
 /// Branches with the same joint may run together from it.

@@ -183,19 +183,19 @@ fn failures_are_proved_on_request_and_mend_when_the_way_opens() {
     assert_eq!((proof.cause, proof.connections.len()), (Cause::MustCross, 9));
 }
 
-/// Two wires share the floating port `f` of a diamond, and meet its outline off the middle.
-fn shared_on_a_diamond() -> Diagram {
-    let mut diamond = Shape::new("d", 240.0, 90.0, 100.0, 60.0);
-    diamond.outline = Outline::Diamond;
-    diamond.ports.extend(["p", "q"].map(|id| Port::floating(id, Side::North)));
-    let mut diagram = joined([boxed("a", 0, 0), boxed("b", 120, -70), diamond], ["aD", "bD"]);
+/// Two wires share the floating port `f` of an ellipse, and meet its outline off the middle.
+fn shared_on_an_ellipse() -> Diagram {
+    let mut ellipse = Shape::new("d", 240.0, 90.0, 100.0, 60.0);
+    ellipse.outline = Outline::Ellipse;
+    ellipse.ports.extend(["p", "q"].map(|id| Port::floating(id, Side::North)));
+    let mut diagram = joined([boxed("a", 0, 0), boxed("b", 120, -70), ellipse], ["aD", "bD"]);
     diagram.connections.push(Connection::new("other", [End::shape("b"), End::port("d", "q")]));
     diagram
 }
 
 #[test]
 fn locking_a_wire_as_it_is_drawn_changes_nothing_and_its_port_stays_open() {
-    let mut editor = editor(shared_on_a_diamond());
+    let mut editor = editor(shared_on_an_ellipse());
     let before = editor.drawing();
     assert!(before.wires[0].paths[0].last().unwrap()[1] > 90.0);
     editor.set_locked("aD", true).unwrap();

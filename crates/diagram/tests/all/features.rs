@@ -105,11 +105,13 @@ fn waypoints_locks_and_free_points_are_followed() {
 
 #[test]
 fn ends_lie_on_ellipses_and_diamonds() {
-    for (outline, reach) in [(Outline::Ellipse, 16.0 * 0.75_f64.sqrt()), (Outline::Diamond, 8.0)] {
+    for (outline, [x, y]) in
+        [(Outline::Ellipse, [16.0 * 0.75_f64.sqrt(), 10.0]), (Outline::Diamond, [16.0, 0.0])]
+    {
         let mut diagram = joined([Shape::new("a", -16.0, -20.0, 32.0, 40.0), into("b", 200, -10)], ["aB"]);
         diagram.shapes[0].outline = outline;
         let path = path(&diagram);
-        assert!(path.len() == 2 && (path[0][0] - reach).abs() < 1e-9 && path[0][1] == 10.0, "{path:?}");
+        assert!((path[0][0] - x).abs() < 1e-9 && path[0][1] == y, "{path:?}");
     }
 }
 

@@ -1,8 +1,8 @@
 //! Random diagrams whose shapes overlap, nest and touch, with every kind of end and rule.
 
 use blockroute_diagram::{
-    Access, Connection, Crossings, Diagram, Edit, End, Label, LabelSize, Outline, Port, Rules, Shape,
-    Sharing, Side,
+    Access, Connection, Crossings, Diagram, Direction, Edit, End, Label, LabelSize, Outline, Port, Rules,
+    Shape, Sharing, Side,
 };
 use fastrand::Rng;
 
@@ -160,6 +160,9 @@ impl Jumble {
 
     fn rules(&mut self) -> Rules {
         let mut rules = self.diagram().rules;
+        rules.direction = [Direction::Right, Direction::Down, Direction::Left, Direction::Up]
+            .get(self.rng.usize(..8))
+            .copied();
         rules.margin = self.one_in(3).then(|| self.length(20.0));
         rules.min_spacing = self.one_in(3).then(|| self.rng.f64() * rules.spacing);
         [rules.bend_cost, rules.crossing_cost, rules.container_cost] =

@@ -4,6 +4,7 @@ mod digests;
 mod editing;
 mod features;
 mod jumble;
+mod looks;
 mod options;
 mod oracle;
 mod properties;

@@ -26,10 +26,12 @@ pub fn connection(graph: &Graph, edge: &Edge, overrides: &Overrides) -> Result<C
     connection.waypoints = waypoints.into_iter().map(absolute).collect();
     connection.priority = settings.number("blockroute.priority")?.unwrap_or(0.0) as i32;
     let is_own = edge.parent > 0 && edge.ends.iter().all(|end| end.node == edge.parent);
+    let allows_inside =
+        |end: &EdgeEnd| graph.nodes[end.node].element.settings("node").is_on("elk.insideSelfLoops.activate");
     let is_group = graph.nodes[edge.parent].element.children.as_ref().is_some_and(|it| !it.is_empty());
     connection.inside = is_own && is_group
         || edge.ends.iter().all(|end| end.node == 0)
-        || settings.is_on("elk.insideSelfLoops.yo");
+        || settings.is_on("elk.insideSelfLoops.yo") && edge.ends.iter().all(allows_inside);
     if overrides.keep_routes == Some(true) || settings.is_on("elk.noLayout") {
         connection.locked = drawn::paths(graph, edge);
     }
@@ -37,6 +39,7 @@ pub fn connection(graph: &Graph, edge: &Edge, overrides: &Overrides) -> Result<C
         for (label, _) in labels(edge.keys.labels) {
             let mut size = LabelSize::new(label.width, label.height);
             size.along = along(label.settings());
+            size.inline = label.settings().is_on("elk.edgeLabels.inline");
             connection.labels.push(size);
         }
     }

@@ -381,3 +381,19 @@ fn groups_may_repeat_edge_ids_lose_their_names_and_pass_edges_through() {
         );
     }
 }
+
+#[test]
+fn the_direction_inline_labels_and_inside_loops_are_read_as_elk_reads_them() {
+    let read = |direction: &str, is_activated: bool| {
+        let first = with(node("a", 0, 0), "layoutOptions", json!({"insideSelfLoops.activate": is_activated}));
+        let label = json!({"width": 9, "height": 9, "layoutOptions": {"elk.edgeLabels.inline": true}});
+        let edge = json!({"id": "e", "sources": ["a"], "targets": ["a"], "labels": [label],
+            "layoutOptions": {"elk.insideSelfLoops.yo": true}});
+        let graph =
+            json!({"layoutOptions": {"elk.direction": direction}, "children": [first], "edges": [edge]});
+        let diagram = route(&graph.to_string()).unwrap().diagram;
+        (diagram.rules.direction, diagram.connections[0].inside, diagram.connections[0].labels[0].inline)
+    };
+    assert_eq!(read("UP", true), (Some(blockroute::world::Direction::Up), true, true));
+    assert_eq!(read("UNDEFINED", false), (None, false, true));
+}

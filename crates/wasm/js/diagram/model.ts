@@ -40,6 +40,8 @@ export interface DiagramRules {
   crossing_cost?: number;
   /** For each border of a container that holds neither end. */
   container_cost?: number;
+  /** The way in which the diagram flows. Wires to shapes further on leave and enter along it. */
+  direction?: "right" | "down" | "left" | "up";
 }
 
 /** What wires avoid and attach to. Its ports and labels are in the diagram's coordinates. */
@@ -93,8 +95,8 @@ export interface Connection<AnEnd = End> {
   locked?: Point[][];
   /** Whether a loop from a shape to itself runs inside it. */
   inside?: boolean;
-  /** The sizes of labels to place beside its wire, `along` it from 0 to 1. */
-  labels?: { width: number; height: number; along?: number }[];
+  /** The sizes of labels to place beside its wire, `along` it from 0 to 1. One that is `inline` lies on it. */
+  labels?: { width: number; height: number; along?: number; inline?: boolean }[];
 }
 
 /** One change to a diagram. With `children`, all that lies inside a shape goes with it. */
