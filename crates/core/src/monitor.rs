@@ -106,8 +106,8 @@ impl<'a> Monitor<'a> {
     }
 
     /// How far on a task that began at `start` should be, where its work says `progress`, from 0 to 1.
-    /// One that would overrun the stage's time is hurried, and the run then counts as stopped.
-    pub fn hurried(&self, start: Duration, progress: f32) -> f32 {
+    /// One that would overrun the stage's time is sped up, and the run then counts as stopped.
+    pub fn paced(&self, start: Duration, progress: f32) -> f32 {
         let Some(limit) = self.options.time_limit else { return progress };
         let allowed = (limit / 100 * self.percent.load(Relaxed)).saturating_sub(start);
         // The clock counts from a quarter of the time, and leaves the last fifth.

@@ -34,9 +34,11 @@ mod geometry;
 
 pub mod limits;
 
+mod tuning;
+
 mod model;
 
-mod board;
+mod validated;
 
 mod verify;
 
@@ -46,17 +48,25 @@ mod rules;
 
 mod window;
 
-mod connect;
+mod search;
 
 mod strategy;
 
 mod explain;
 
+mod topology;
+
 mod global;
 
 mod engine;
 
-mod grid;
+mod solve;
+
+mod route;
+
+mod check;
+
+mod editor;
 
 mod generate;
 
@@ -66,11 +76,13 @@ pub use blockroute_diagram as world;
 pub use blockroute_core::{
     Cancel, Cause, Changes, Crossings, Effort, Options, Order, Progress, Reason, Side, Stage, Stats,
 };
+pub use check::verify;
+pub use editor::{Edit, Editor, ObstacleKey};
 pub use generate::{Kind, Recipe, Style, generate};
 pub use geometry::Cell;
-pub use grid::{Edit, Editor, ObstacleKey, reroute, route, verify};
 pub use model::{
     Area, Block, Direction, Error, Net, Obstacle, Pin, Port, Problem, Proof, Region, Route, Routing, Rules,
     Size, Summary, Terminal, Unrouted,
 };
+pub use route::{reroute, route};
 pub use verify::{Report, Rule, Violation};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 type Module = Vec<String>;
 
-const ROUTER: &str = "geometry limits model board verify wire rules window connect strategy explain global engine grid generate";
+const ROUTER: &str = "geometry limits tuning model validated verify wire rules window search strategy explain topology global engine solve route check editor generate";
 
 #[derive(Default)]
 struct Source {
@@ -145,7 +145,7 @@ fn no_import_in_the_router_points_upward() {
     for (from, to) in imports_of(&crates().join("router")) {
         assert!(level(&to) <= level(&from), "{from:?} imports {to:?}");
         let is_checker = from.first().is_some_and(|it| it == "verify");
-        assert!(!is_checker || to[0] != "board" && to != ["model", "joints"], "the check shares {to:?}");
+        assert!(!is_checker || to[0] != "validated" && to != ["model", "joints"], "the check shares {to:?}");
     }
 }
 

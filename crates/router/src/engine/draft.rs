@@ -3,42 +3,50 @@
 use blockroute_core::{HashSet, Order};
 use rayon::prelude::*;
 
+use super::flows::route_flows;
 use super::plan::plan;
 use super::run::{Run, Snapshot};
-use super::tuning::Tuning;
-use crate::connect::{Manner, Worker};
+use super::terms::Approach;
+use crate::global::{Job, Plot};
+use crate::search::{Manner, RipUp, Worker, connect};
 use crate::strategy::{Eviction, Evictor};
+use crate::tuning::approach::TEXTBOOK_WORK;
+use crate::tuning::draft::{BANDS, GAIN_A_LOSS, IDLE_ROUNDS, LEAN, TELLING_WAVE};
+use crate::tuning::windows::PADDING;
 use crate::window::{Guard, Window};
 
-/// Each wave costs a pass over the board, so more priorities than this share their waves in bands.
-const BANDS: usize = 32;
-/// A wave of at least this many signals that mostly fails shows that the board is full.
-const TELLING_WAVE: usize = 8;
-/// A wave that gains this many nets for each one of higher priority that it loses is kept for now.
-const GAIN_A_LOSS: i32 = 16;
-
 /// Returns the state to go back to, should repair not regain the nets that later waves pushed out.
-pub(super) fn draft(run: &mut Run<'_>) -> Option<Snapshot> {
-    let (terms, monitor) = (run.tuning.draft(), run.monitor);
-    if terms.limit == 0 || run.wires.iter().any(|wire| wire.kept) {
-        let polite = Eviction { manner: Manner { defers: true, ..Manner::polite(1.0) }, ..terms };
+pub(super) fn draft(run: &mut Run<'_>, approach: Approach) -> Option<Snapshot> {
+    if approach == Approach::Textbook {
+        by_the_book(run);
+        return None;
+    }
+    let (settings, monitor) = (run.terms.draft(), run.monitor);
+    if settings.limit == 0 || !run.is_fresh() {
+        let polite = Eviction { manner: Manner { defers: true, ..Manner::polite(1.0) }, ..settings };
         sweep(run, run.unfinished(), polite, Guard::ALL);
-        if terms.limit == 0 || run.missing == 0 {
+        if settings.limit == 0 || run.missing == 0 {
             return None;
         }
         run.revive();
     }
     let mut fallback = None::<Snapshot>;
+    if matches!(approach, Approach::Planned | Approach::PlannedThroughout) {
+        route_flows(run, false);
+    }
+    let planned = plan(run, approach);
+    if approach != Approach::Unplanned {
+        route_flows(run, true);
+    }
     for (number, band) in bands(run).into_iter().enumerate() {
         let mut before = (number > 0).then(|| run.snapshot());
-        let planned = plan(run, band.clone());
         for (number, wave) in
             waves(run, band, &planned).into_iter().enumerate().take_while(|_| !monitor.poll())
         {
             let (size, missing) = (wave.len(), run.missing);
             let before = if number > 0 { Some(run.snapshot()) } else { before.take() };
-            sweep(run, wave.clone(), terms, Guard::ALL);
-            overrule_ports(run, wave, terms);
+            sweep(run, wave.clone(), settings, Guard::ALL);
+            overrule_ports(run, wave, settings);
             if let Some(better) = before.and_then(|before| undo_if_worse(run, before)) {
                 fallback = fallback.into_iter().chain([better]).min_by(|a, b| a.shortfall.cmp(&b.shortfall));
             }
@@ -51,6 +59,25 @@ pub(super) fn draft(run: &mut Run<'_>) -> Option<Snapshot> {
         }
     }
     fallback
+}
+
+/// Gives each signal in turn its cheapest wire among those before it, until one has none.
+fn by_the_book(run: &mut Run<'_>) {
+    let signals = run.stubborn();
+    run.amend(signals.iter().copied(), |_, wire| wire.is_long = false);
+    let (area, work) = (run.board.area, TEXTBOOK_WORK);
+    let jobs = signals.into_iter().map(|signal| Job { signal, area }).collect();
+    let plot = Plot { area, jobs, present: (0..run.wires.len() as u32).collect() };
+    run.round(&[plot], Guard::ALL, |window, worker, jobs| {
+        worker.within(work, |worker| {
+            jobs.into_iter().all(|member| {
+                window.edit(member).margin = area.span();
+                let outcome = connect(window, worker, &mut RipUp::default(), member, Manner::polite(1.0));
+                outcome.is_ok() && window.members[member].wire.wants_all()
+            })
+        });
+        window.abandon_victims();
+    });
 }
 
 /// Undoes a wave that has lost nets, by priority. One that has gained far more is kept, since
@@ -68,7 +95,7 @@ fn undo_if_worse(run: &mut Run<'_>, before: Snapshot) -> Option<Snapshot> {
 }
 
 /// Tries a wave's walled-in signals again, in case the wall is a port of lower priority.
-fn overrule_ports(run: &mut Run<'_>, mut wave: Vec<u32>, terms: Eviction) {
+fn overrule_ports(run: &mut Run<'_>, mut wave: Vec<u32>, settings: Eviction) {
     let signals = &run.board.signals;
     wave.retain(|&id| {
         let (signal, wire) = (&signals[id as usize], &mut run.wires[id as usize]);
@@ -80,7 +107,7 @@ fn overrule_ports(run: &mut Run<'_>, mut wave: Vec<u32>, terms: Eviction) {
         is_wanted
     });
     if let Some(rank) = wave.iter().map(|&id| signals[id as usize].rank()).min() {
-        sweep(run, wave, terms, Guard::Rank(rank));
+        sweep(run, wave, settings, Guard::Rank(rank));
     }
 }
 
@@ -97,7 +124,7 @@ fn bands(run: &Run<'_>) -> Vec<Vec<u32>> {
 fn waves(run: &Run<'_>, mut signals: Vec<u32>, planned: &HashSet<u32>) -> Vec<Vec<u32>> {
     let length = |id: u32| run.board.signals[id as usize].length();
     let mut lengths: Vec<u32> = signals.iter().map(|&id| length(id)).collect();
-    let first = run.tuning.first_wave(*lengths.select_nth_unstable(signals.len() / 2).1);
+    let first = run.terms.first_wave(*lengths.select_nth_unstable(signals.len() / 2).1);
     let wave = |id: u32| (length(id) / first).checked_ilog2().filter(|_| !planned.contains(&id));
     signals.sort_by_cached_key(|&id| wave(id));
     signals.chunk_by(|&a, &b| wave(a) == wave(b)).map(<[u32]>::to_vec).collect()
@@ -105,7 +132,7 @@ fn waves(run: &Run<'_>, mut signals: Vec<u32>, planned: &HashSet<u32>) -> Vec<Ve
 
 /// Routes `pending`, in rounds of windows. A round leaves for the next what straddles its
 /// cuts, and what its windows have ripped up but cannot reach.
-fn sweep(run: &mut Run<'_>, mut pending: Vec<u32>, terms: Eviction, guard: Guard) {
+fn sweep(run: &mut Run<'_>, mut pending: Vec<u32>, settings: Eviction, guard: Guard) {
     for round in 0.. {
         pending.retain(|&id| run.is_pending(id));
         if pending.is_empty() || run.monitor.poll() {
@@ -116,17 +143,30 @@ fn sweep(run: &mut Run<'_>, mut pending: Vec<u32>, terms: Eviction, guard: Guard
         pending.dedup();
         let jobs = pending.iter().flat_map(|&id| run.jobs(id, None)).collect();
         // A chosen order holds across the board, so no job may be put off.
-        let plots = run.plots(jobs, 24 + 4 * round, run.tuning.order == Order::Shortest && terms.limit > 0);
-        pending
-            .extend(run.round(&plots, guard, |window, worker, jobs| route_jobs(window, worker, jobs, terms)));
+        let plots = run.plots(
+            jobs,
+            PADDING[0] + PADDING[1] * round,
+            run.terms.order == Order::Shortest && settings.limit > 0,
+        );
+        let changed =
+            run.round(&plots, guard, |window, worker, jobs| route_jobs(window, worker, jobs, settings));
+        if changed.is_empty() && round >= IDLE_ROUNDS {
+            break;
+        }
+        pending.extend(changed);
     }
 }
 
-fn route_jobs<'a>(window: &mut Window<'a>, worker: &mut Worker<'a>, jobs: Vec<usize>, mut terms: Eviction) {
-    if terms.manner.victims > 0 {
-        terms.manner.inflation *= window.rules.lean(Tuning::LEAN);
+fn route_jobs<'a>(
+    window: &mut Window<'a>,
+    worker: &mut Worker<'a>,
+    jobs: Vec<usize>,
+    mut settings: Eviction,
+) {
+    if settings.manner.victims > 0 {
+        settings.manner.inflation *= window.rules.lean(LEAN);
     }
-    if !Evictor::new(window, &terms).settle(window, worker, jobs.iter().copied()) {
+    if !Evictor::new(window, &settings).settle(window, worker, jobs.iter().copied()) {
         for member in jobs {
             if window.is_pending(member) {
                 window.abandon(member);

@@ -4,11 +4,12 @@ use blockroute_core::{HashSet, Stage};
 use rayon::prelude::*;
 use tiny_sort::stable::sort_by_key;
 
-use super::run::{Harvest, Run};
-use crate::connect::{Manner, RipUp, Setback, Work, Worker, connect};
+use super::run::{Run, Update};
 use crate::geometry::Rect;
 use crate::global::Plot;
+use crate::search::{Manner, RipUp, Setback, Work, Worker, connect};
 use crate::strategy::{Blockers, probe};
+use crate::tuning::windows::PADDING;
 use crate::window::{Guard, Window};
 
 /// What is in an unrouted net's way.
@@ -74,9 +75,9 @@ fn until_done(
     sort_by_key(&mut left, |&id| run.turns[id as usize]);
     while !left.is_empty() && !run.monitor.poll() {
         let jobs = left.iter().map(|&id| run.job(id, run.wires[id as usize].margin)).collect();
-        let plots = run.plots(jobs, 32, false);
+        let plots = run.plots(jobs, PADDING[2], false);
         let work_on = |plot: &Plot| {
-            let (outcomes, Harvest { mut wires, work, .. }) =
+            let (outcomes, Update { mut wires, work, .. }) =
                 run.in_window(plot, Guard::Nothing, None, |window, worker, jobs| {
                     let outcome = |member: usize| {
                         let outcome = if worker.should_stop() {
@@ -91,10 +92,10 @@ fn until_done(
             // Other signals are touched only by probes, which put them back.
             let jobs: HashSet<u32> = plot.jobs.iter().map(|job| job.signal).collect();
             wires.retain(|(id, _)| jobs.contains(id));
-            Some((Harvest { wires, work: Work { evictions: 0, ..work }, stretches: Vec::new() }, outcomes))
+            Some((Update { wires, work: Work { evictions: 0, ..work }, stretches: Vec::new() }, outcomes))
         };
-        let (harvests, outcomes): (Vec<_>, Vec<_>) = plots.par_iter().filter_map(work_on).unzip();
-        run.merge(harvests);
+        let (updates, outcomes): (Vec<_>, Vec<_>) = plots.par_iter().filter_map(work_on).unzip();
+        run.merge(updates);
         left.clear();
         for (signal, outcome) in outcomes.into_iter().flatten() {
             match outcome {

@@ -4,35 +4,44 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::run::Run;
 use super::sweep::for_all_wires;
-use crate::board::Signal;
-use crate::rules::RuleSet;
 use crate::strategy::{exchange, polish, replan};
+use crate::validated::Signal;
 use crate::window::Guard;
 use crate::wire::Wire;
 
 pub(super) fn improve(run: &mut Run<'_>) {
-    let tuning = run.tuning;
-    // The rules alone price a wire only where nothing tolls or crosses it.
-    let rules = RuleSet::new(run.board);
-    let is_priced = rules.crossing == 0 && !run.board.shapes.has_regions();
+    let terms = run.terms;
+    let (board, rules) = (run.board, &terms.rules);
+    // A chain's stretches cannot move it at its waypoints.
+    let is_whole_chain = |&id: &u32| {
+        board.signals[id as usize].is_chain && terms.is_visited_whole(&board.signals[id as usize])
+    };
+    run.amend((0..board.signals.len() as u32).filter(is_whole_chain), |id, wire| {
+        wire.wiring = wire.wiring.to_nets(&board.signals[id as usize]);
+    });
     let may_gain = |signal: &Signal, wire: &Wire| match (&signal.sites[..], &wire.wiring.branches[..]) {
-        ([a, b], [branch]) if is_priced && a.block.or(b.block).is_none() => {
+        // The rules alone price a wire only where nothing tolls it, and nothing crosses it that polish could avoid.
+        ([a, b], [branch])
+            if a.block.or(b.block).is_none()
+                && (rules.crossing == 0 || wire.is_long && !terms.is_visited_whole(signal))
+                && !board.shapes.is_tolled(branch.bounds) =>
+        {
             rules.price(&branch.cells) > rules.least_price([a, b])
         }
         _ => true,
     };
     for_all_wires(run, may_gain, |window, worker, jobs| {
-        polish(window, worker, jobs, tuning.polish_inflation(), |cells| tuning.polish_work(cells))
+        polish(window, worker, jobs, terms.polish_weight(), |cells| terms.polish_work(cells))
     });
-    if run.missing > 0 && tuning.rip_up > 0 {
+    if run.missing > 0 && terms.rip_up > 0 {
         favour_the_cheaper(run);
     }
     let cells = run.wires.iter().map(|wire| wire.wiring.cells() as u64).sum::<u64>().max(1);
-    let Some(cell_work) = tuning.replan_work(cells) else { return };
+    let Some(cell_work) = terms.replan_work(cells) else { return };
     let (started, mut idle) = (run.work.expansions, 0);
     for pass in 0.. {
         idle = if replan_all(run, pass, cell_work) { 0 } else { idle + 1 };
-        if !tuning.replans_again(idle, run.work.expansions - started) || run.monitor.poll() {
+        if !terms.replans_again(idle, run.work.expansions - started) || run.monitor.poll() {
             break;
         }
     }
@@ -42,7 +51,7 @@ pub(super) fn improve(run: &mut Run<'_>) {
 fn favour_the_cheaper(run: &mut Run<'_>) {
     run.revive();
     let longest = run.wires.iter().map(|wire| wire.wiring.cells() as u32).max().unwrap_or(0);
-    let (mut missing, (work, room)) = (run.stubborn(), run.tuning.exchange());
+    let (mut missing, (work, room)) = (run.stubborn(), run.terms.exchange());
     missing.retain(|&id| run.board.signals[id as usize].length() <= longest);
     let plots = run.plots(missing.into_iter().map(|id| run.job(id, longest.min(room))).collect(), 0, false);
     run.round(&plots, Guard::ALL, |window, worker, jobs| {
@@ -52,7 +61,7 @@ fn favour_the_cheaper(run: &mut Run<'_>) {
 
 /// Spends `cell_work` expansions for each cell of wire. Tells whether any cost was saved.
 fn replan_all(run: &mut Run<'_>, pass: u64, cell_work: u64) -> bool {
-    let (saved, seed) = (AtomicU64::new(0), run.tuning.seed);
+    let (saved, seed) = (AtomicU64::new(0), run.terms.seed);
     for_all_wires(
         run,
         |_, _| true,

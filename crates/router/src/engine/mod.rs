@@ -1,20 +1,23 @@
-//! The stages of a run, and its tuning.
+//! The stages of a run, and their terms.
 
+mod approach;
 mod candidate;
 mod draft;
 #[cfg(feature = "exact")]
 mod exact;
 mod finish;
+mod flows;
 mod improve;
 mod plan;
 mod repair;
 mod run;
 mod stages;
+mod survey;
 mod sweep;
+mod terms;
 mod tidy;
-mod tuning;
 
 pub(crate) use finish::Obstruction;
 pub(crate) use run::Run;
 pub(crate) use stages::run_stages;
-pub(crate) use tuning::Tuning;
+pub(crate) use terms::Terms;

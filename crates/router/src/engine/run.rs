@@ -8,26 +8,27 @@ use blockroute_search::Searcher;
 use rayon::prelude::*;
 use tiny_sort::stable::sort_by_key;
 
-use super::tuning::Tuning;
-use crate::board::{Board, Signal};
-use crate::connect::{Node, Work, Worker};
+use super::terms::Terms;
 use crate::geometry::Rect;
 use crate::global::{Clippings, Cutter, Job, Plot, Stretch, splice};
 use crate::rules::RuleSet;
+use crate::search::{Node, Work, Worker};
+use crate::tuning::windows::{FEW_SITES, MOST_AREA};
+use crate::validated::{Board, Signal};
 use crate::window::{Guard, Member, Window};
-use crate::wire::{Form, Gap, Wire, find_gaps};
+use crate::wire::{Form, Gap, Wire, Wiring, find_gaps};
 
 /// A glance at fewer signals than this is not worth a thread.
 const SIGNALS_A_TASK: usize = 4096;
 
 pub(super) struct Snapshot {
     pub shortfall: Shortfall,
-    wires: Vec<Wire>,
+    pub wires: Vec<Wire>,
 }
 
 /// The wires that a window changed, by signal, and the work that it did.
 #[derive(Default)]
-pub(super) struct Harvest {
+pub(super) struct Update {
     pub wires: Vec<(u32, Wire)>,
     pub stretches: Vec<Stretch>,
     pub work: Work,
@@ -35,7 +36,9 @@ pub(super) struct Harvest {
 
 pub(crate) struct Run<'a> {
     pub board: &'a Board,
-    pub tuning: &'a Tuning,
+    /// The same with the soft costs that the plan heeds.
+    pub(super) steering: &'a Board,
+    pub terms: &'a Terms,
     pub monitor: &'a Monitor<'a>,
     /// By signal. Together they are always legal.
     pub wires: Vec<Wire>,
@@ -63,14 +66,15 @@ pub(crate) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(board: &'a Board, wires: Vec<Wire>, tuning: &'a Tuning, monitor: &'a Monitor<'a>) -> Self {
+    pub fn new(board: &'a Board, wires: Vec<Wire>, terms: &'a Terms, monitor: &'a Monitor<'a>) -> Self {
         let signals = || board.signals.iter().zip(&wires);
         Self {
             board,
+            steering: board,
             work: Work::default(),
             serial_expansions: 0,
-            turns: turns(board, tuning),
-            tuning,
+            turns: turns(board, terms),
+            terms,
             conflicts: Vec::new(),
             unreachable: Vec::new(),
             gaps: (0..)
@@ -130,7 +134,36 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn restore(&mut self, snapshot: Snapshot) {
-        self.merge(vec![Harvest { wires: (0..).zip(snapshot.wires).collect(), ..Harvest::default() }]);
+        self.merge(vec![Update { wires: (0..).zip(snapshot.wires).collect(), ..Update::default() }]);
+    }
+
+    /// Whether no wire is there from an earlier routing.
+    pub(super) fn is_fresh(&self) -> bool {
+        !self.wires.iter().any(|wire| wire.kept)
+    }
+
+    /// Takes up every wire that is not locked.
+    pub(super) fn start_afresh(&mut self) {
+        let (board, terms) = (self.board, self.terms);
+        self.amend(0..self.wires.len() as u32, |id, wire| {
+            let signal = &board.signals[id as usize];
+            wire.wiring.remove(signal, &wire.wiring.unlocked(signal));
+            wire.revive();
+            wire.is_long = terms.first_wire(signal).is_long;
+        });
+    }
+
+    /// Takes on the work of another run on the same signals, and its wires unless they lack more nets.
+    pub(super) fn adopt_if_better(&mut self, other: Run<'_>) {
+        let shortfall = other.shortfall();
+        (self.serial_expansions, self.conflicts) =
+            (self.serial_expansions + other.serial_expansions, other.conflicts);
+        self.work += other.work;
+        if shortfall <= self.shortfall() {
+            self.is_proved_best = other.is_proved_best;
+            self.unreachable = other.unreachable;
+            self.restore(Snapshot { shortfall, wires: other.wires });
+        }
     }
 
     /// A job with room for the signal's wire and for `margin` around its sites.
@@ -141,7 +174,7 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn cutter(&self, padding: u32) -> Cutter<'_> {
-        self.tuning.cutter(&self.extents, padding)
+        self.terms.cutter(&self.extents, padding)
     }
 
     /// Plots for the jobs, with room for `padding` wires around them. Only where it `defers` may some be in none.
@@ -154,7 +187,7 @@ impl<'a> Run<'a> {
     pub(super) fn jobs(&self, id: u32, room: Option<u32>) -> Vec<Job> {
         let wire = &self.wires[id as usize];
         let Some(gaps) = self.gaps(id) else { return vec![self.job(id, room.unwrap_or(wire.margin))] };
-        let room = room.unwrap_or(self.tuning.stretch_margin() + wire.extra_margin());
+        let room = room.unwrap_or(self.terms.stretch_margin() + wire.extra_margin());
         gaps.iter()
             .map(|gap| Job { signal: id, area: gap.area().grown(room).clip(self.board.area) })
             .collect()
@@ -173,15 +206,18 @@ impl<'a> Run<'a> {
         guard: Guard,
         record: Option<&Record>,
         action: impl for<'w> FnOnce(&mut Window<'w>, &mut Worker<'w>, Vec<usize>) -> T,
-    ) -> Option<(T, Harvest)> {
-        let (mut clippings, mut members) = (Clippings::default(), Vec::with_capacity(plot.present.len()));
+    ) -> Option<(T, Update)> {
+        let present = plot.present.iter().map(|&id| &self.wires[id as usize]);
+        let mut clippings = Clippings::new(self.board, plot.area, present);
+        let mut members = Vec::with_capacity(plot.present.len());
         for &id in &plot.present {
             let (wire, inside) = (&self.wires[id as usize], plot.area.covers(self.extents[id as usize]));
-            if !inside && guard != Guard::Nothing && is_clipped(wire) {
+            let signal = &self.board.signals[id as usize];
+            // Only stretches keep a chain's tree on its waypoints.
+            if (!inside || signal.is_chain) && guard != Guard::Nothing && is_clipped(wire) {
                 let gaps = self.gaps(id).unwrap_or_default();
-                clippings.add(self.board, plot.area, id, wire, gaps, self.tuning.stretch_margin());
+                clippings.add(id, wire, gaps, self.terms.stretch_margin());
             } else {
-                let signal = &self.board.signals[id as usize];
                 members.push(Member { id, signal, wire: Cow::Borrowed(wire), inside, is_stretch: false });
             }
         }
@@ -212,18 +248,18 @@ impl<'a> Run<'a> {
         let jobs = jobs.filter(|&member| std::mem::take(&mut is_new[member])).collect();
         let result = action(&mut window, &mut worker, jobs);
 
-        let mut harvest = Harvest { work: worker.work, ..Harvest::default() };
+        let mut update = Update { work: worker.work, ..Update::default() };
         if let Ok(mut idle) = self.searchers.lock() {
             idle.push(worker.searcher);
         }
         let mut changed = Vec::new();
         for (wire, (id, is_stretch)) in window.into_changes().zip(kinds) {
-            if is_stretch { changed.push(wire) } else { harvest.wires.extend(wire.map(|wire| (id, wire))) }
+            if is_stretch { changed.push(wire) } else { update.wires.extend(wire.map(|wire| (id, wire))) }
         }
-        harvest.stretches.extend(
+        update.stretches.extend(
             clippings.stretches.into_iter().zip(changed).filter_map(|(it, wire)| Some(it.with(wire?))),
         );
-        Some((result, harvest))
+        Some((result, update))
     }
 
     /// Runs `action` on a window for each plot, side by side, and takes in what they changed.
@@ -234,23 +270,23 @@ impl<'a> Run<'a> {
         guard: Guard,
         action: impl for<'w> Fn(&mut Window<'w>, &mut Worker<'w>, Vec<usize>) + Sync,
     ) -> Vec<u32> {
-        let harvests = plots
+        let updates = plots
             .par_iter()
             .with_max_len(1)
             .filter(|_| !self.monitor.poll())
             .filter_map(|plot| Some(self.in_window(plot, guard, None, &action)?.1));
-        self.merge(harvests.collect())
+        self.merge(updates.collect())
     }
 
     /// Takes in what windows did side by side, and returns the signals that changed.
-    pub(super) fn merge(&mut self, harvests: Vec<Harvest>) -> Vec<u32> {
-        self.serial_expansions += harvests.iter().map(|it| it.work.expansions).max().unwrap_or(0);
+    pub(super) fn merge(&mut self, updates: Vec<Update>) -> Vec<u32> {
+        self.serial_expansions += updates.iter().map(|it| it.work.expansions).max().unwrap_or(0);
         let (mut wires, mut stretches) =
-            (Vec::with_capacity(harvests.iter().map(|it| it.wires.len()).sum()), Vec::new());
-        for mut harvest in harvests {
-            self.work += harvest.work;
-            wires.append(&mut harvest.wires);
-            stretches.append(&mut harvest.stretches);
+            (Vec::with_capacity(updates.iter().map(|it| it.wires.len()).sum()), Vec::new());
+        for mut update in updates {
+            self.work += update.work;
+            wires.append(&mut update.wires);
+            stretches.append(&mut update.stretches);
         }
         stretches.sort_by_key(|stretch| stretch.id);
         wires
@@ -288,13 +324,17 @@ impl<'a> Run<'a> {
         let at = stretches[0].id as usize;
         let (signal, mut wire) = (&self.board.signals[at], self.wires[at].clone());
         wire.wiring = splice(signal, &wire.wiring, stretches);
-        wire.absorb(signal, stretches.iter().map(|it| &it.wire), self.tuning.fits_a_window(self.extents[at]));
+        wire.absorb(signal, stretches.iter().map(|it| &it.wire), self.extents[at].area() <= MOST_AREA);
+        if !wire.wiring.finish(signal, &self.terms.rules) || signal.is_chain && !wire.is_long {
+            (wire.wiring, wire.is_long) = (Wiring::empty(signal), false);
+        }
         (stretches[0].id, wire)
     }
 
     /// Counts work that was done side by side, outside any window.
-    pub(super) fn charge(&mut self, lanes: impl IntoIterator<Item = u64>) {
-        let (all, most) = lanes.into_iter().fold((0, 0), |(all, most), lane| (all + lane, lane.max(most)));
+    pub(super) fn charge(&mut self, shares: impl IntoIterator<Item = u64>) {
+        let (all, most) =
+            shares.into_iter().fold((0, 0), |(all, most), share| (all + share, share.max(most)));
         (self.work.expansions, self.serial_expansions) =
             (self.work.expansions + all, self.serial_expansions + most);
     }
@@ -311,7 +351,7 @@ impl<'a> Run<'a> {
             (id, wire)
         };
         let wires = ids.into_iter().map(amended).collect();
-        self.merge(vec![Harvest { wires, ..Harvest::default() }]);
+        self.merge(vec![Update { wires, ..Update::default() }]);
     }
 }
 
@@ -322,16 +362,16 @@ pub(super) fn is_clipped(wire: &Wire) -> bool {
 
 /// None where the wire is finished, or is best routed whole since nothing of it is there to go by.
 fn gaps_of(signal: &Signal, wire: &Wire) -> Option<Vec<Gap>> {
-    let is_begun = !wire.wiring.branches.is_empty() || signal.sites.len() > Tuning::FEW_SITES;
+    let is_begun = !wire.wiring.branches.is_empty() || signal.sites.len() > FEW_SITES;
     (is_clipped(wire) && is_begun && wire.wiring.routed(signal).contains(&false))
         .then(|| find_gaps(signal, &wire.wiring))
 }
 
-fn turns(board: &Board, tuning: &Tuning) -> Vec<u32> {
-    let mut random = fastrand::Rng::with_seed(tuning.seed);
+fn turns(board: &Board, terms: &Terms) -> Vec<u32> {
+    let mut random = fastrand::Rng::with_seed(terms.seed);
     let mut keys: Vec<(u32, u32, u32)> = (board.signals.iter().zip(0..))
         .map(|(signal, id)| {
-            let key = match tuning.order {
+            let key = match terms.order {
                 Order::Listed => signal.nets.iter().map(|net| net.index).min().unwrap_or(0),
                 Order::Random => random.u32(..),
                 _ => signal.length(),

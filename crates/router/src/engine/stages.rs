@@ -2,39 +2,29 @@
 
 use blockroute_core::Stage;
 
-use super::draft::draft;
+use super::approach::route_most;
 #[cfg(feature = "exact")]
 use super::exact::find_conflicts;
 use super::finish::{Obstruction, finish};
 use super::improve::improve;
-use super::repair::{Judge, repair};
+use super::repair::Judge;
 use super::run::Run;
 use super::tidy::tidy;
-use super::tuning::Tuning;
+use crate::tuning::approach::POLISH_PERCENT;
 
 /// Runs every stage. Says what is in each unrouted net's way.
 pub(crate) fn run_stages(run: &mut Run<'_>, is_fewest: Judge<'_>) -> Vec<Obstruction> {
-    let (monitor, tuning) = (run.monitor, run.tuning);
+    let (monitor, terms) = (run.monitor, run.terms);
     monitor.set_routed(run.board.nets - run.missing);
-    monitor.enter(Stage::Draft);
-    let fallback = draft(run);
-    if run.missing > 0 && tuning.rip_up > 0 {
-        monitor.enter(Stage::Repair);
-        monitor.allow(Tuning::REPAIR_PERCENT);
-        repair(run, is_fewest);
-        if let Some(fallback) = fallback.filter(|it| it.shortfall < run.shortfall()) {
-            run.restore(fallback);
-            repair(run, is_fewest);
-        }
-    }
+    route_most(run, is_fewest);
     drop_pieces(run);
-    if tuning.polish {
+    if terms.polish {
         monitor.enter(Stage::Polish);
-        monitor.allow(Tuning::POLISH_PERCENT[usize::from(run.missing > 0)]);
+        monitor.allow(POLISH_PERCENT[usize::from(run.missing > 0)]);
         improve(run);
     }
     monitor.allow(100);
-    if tuning.polish && tuning.tidy && !monitor.poll() {
+    if terms.polish && terms.tidy && !monitor.poll() {
         tidy(run);
     }
     let obstructions = finish(run);

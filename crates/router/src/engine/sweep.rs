@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use super::run::{Run, is_clipped};
-use crate::board::Signal;
-use crate::connect::Worker;
+use crate::search::Worker;
+use crate::tuning::windows::PADDING;
+use crate::validated::Signal;
 use crate::window::{Guard, Window};
 use crate::wire::Wire;
 
@@ -24,29 +25,29 @@ pub(super) fn for_all_wires(
     for (id, is_left) in (0..).zip(&mut is_left) {
         if *is_left
             && is_clipped(&run.wires[id as usize])
-            && !run.tuning.is_visited_whole(&run.board.signals[id as usize])
+            && !run.terms.is_visited_whole(&run.board.signals[id as usize])
         {
             long.push(id);
             *is_left = false;
         }
     }
     // The second grid has the first one's seams in the middle of its squares.
-    let side = run.tuning.square();
+    let side = run.terms.square();
     let mut shifts = [0, side / 2].into_iter().take_while(|_| !long.is_empty());
     while !run.monitor.poll() {
         let jobs = (0..)
             .zip(&is_left)
             .filter(|(_, left)| **left)
-            .map(|(id, _)| run.job(id, run.tuning.room(4)))
+            .map(|(id, _)| run.job(id, run.terms.room(4)))
             .collect();
         let plots = match shifts.next() {
-            Some(shift) => run.cutter(32).squares(
+            Some(shift) => run.cutter(PADDING[2]).squares(
                 run.board.area,
                 [side, shift],
                 long.iter().map(|&id| (id, &run.wires[id as usize].wiring)),
                 jobs,
             ),
-            None => run.plots(jobs, 32, true),
+            None => run.plots(jobs, PADDING[2], true),
         };
         if plots.is_empty() {
             break;

@@ -4,16 +4,16 @@ use rayon::prelude::*;
 
 use super::run::{Run, is_clipped};
 use super::sweep::for_all_wires;
-use crate::board::Signal;
 use crate::geometry::Point;
 use crate::strategy::space_out;
+use crate::validated::Signal;
 use crate::wire::{Wire, runs};
 
 pub(super) fn tidy(run: &mut Run<'_>) {
-    let tuning = run.tuning;
+    let terms = run.terms;
     // Between two pins it takes three straight runs in a layer for one to slide.
     let may_slide = |signal: &Signal, wire: &Wire| match (&signal.sites[..], &wire.wiring.branches[..]) {
-        _ if is_clipped(wire) && !tuning.is_visited_whole(signal) => false,
+        _ if is_clipped(wire) && !terms.is_visited_whole(signal) => false,
         ([a, b], [branch]) if a.block.or(b.block).is_none() => {
             branch.cells.chunk_by(|a, b| a.z == b.z).any(|flat| runs(flat).nth(2).is_some())
         }
@@ -26,7 +26,7 @@ pub(super) fn tidy(run: &mut Run<'_>) {
     });
     // The wires that may move share what the whole routing allows.
     let least_costs = |all: bool| -> u64 { run.wires.iter().map(|wire| least_cost(wire, all)).sum() };
-    let allowance = tuning.looks_allowance(|| least_costs(true));
+    let allowance = terms.looks_allowance(|| least_costs(true));
     let movable = if allowance > 0 { least_costs(false).max(1) } else { 1 };
     for_all_wires(run, may_slide, |window, worker, members| {
         let ours: u64 = members.iter().map(|&at| least_cost(&window.members[at].wire, false)).sum();

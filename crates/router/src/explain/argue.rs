@@ -8,8 +8,8 @@ use super::crossing::prove_crossings;
 use super::gaps::prove_gaps;
 use super::inquiry::{Budget, Claim, Inquiry};
 use super::walls::prove_walls;
-use crate::board::Board;
 use crate::model::{Problem, Unrouted};
+use crate::validated::Board;
 
 /// Gives the unrouted nets their proofs. `conflicts` are sets of nets that the solver has refuted.
 pub(crate) fn explain(

@@ -4,8 +4,8 @@ use blockroute_core::{Cause, HashMap, HashSet};
 
 use super::inquiry::{Budget, Claim, Inquiry, LOOK_UP};
 use super::room::room_in;
-use crate::board::{ShapeKind, Site, SiteKind};
 use crate::geometry::{Point, Rect};
+use crate::validated::{ShapeKind, Site, SiteKind};
 
 pub(super) fn prove_crowded_blocks(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
     let board = inquiry.board;

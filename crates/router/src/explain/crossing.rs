@@ -7,12 +7,9 @@ use blockroute_core::{Cause, HashMap, HashSet, Side, is_planar};
 use tiny_sort::stable::sort;
 
 use super::inquiry::{Budget, Claim, Inquiry, LOOK_UP};
-use crate::board::{Board, Shape, ShapeKind, SiteKind, beside};
 use crate::geometry::Rect;
-
-const STEPS_AN_EDGE: usize = 160;
-/// The signals nearest to an unrouted one that are looked at first.
-const NEAREST: usize = 32;
+use crate::tuning::proofs::{NEAREST, STEPS_AN_EDGE};
+use crate::validated::{Board, Shape, ShapeKind, SiteKind, beside};
 
 pub(super) fn prove_crossings(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
     if inquiry.board.layer_count() == 1 && !inquiry.footprint.is_crossable {

@@ -4,8 +4,8 @@ use blockroute_core::{Cause, HashSet, Monitor, Reason};
 
 use super::argue::argue;
 use super::inquiry::{Claim, Inquiry};
-use crate::board::Board;
 use crate::model::{Problem, Unrouted};
+use crate::validated::Board;
 
 /// Whether `steps` for each kind of argument prove that no routing leaves out fewer nets, by priority.
 /// Each of `missing` comes with whether it is shelved, and so out of every routing.

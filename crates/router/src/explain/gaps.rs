@@ -10,14 +10,9 @@ use super::inquiry::{Budget, Claim, Inquiry, LOOK_UP};
 use super::network::{Arc, Network, UNLIMITED};
 use super::room::room_in;
 use super::tiles::Tiles;
-use crate::board::{ShapeKind, Signal, SignalNet, Site, SiteKind};
 use crate::geometry::{Layers, Rect};
-
-/// The room around a net, and around one end of a net that is too long to look at as a whole.
-const AROUND_NET: u32 = 24;
-const AROUND_END: u32 = 12;
-const STEPS_A_TILE: usize = 40;
-const MOST_ADVANCES: usize = 64;
+use crate::tuning::proofs::{AROUND_END, AROUND_NET, MOST_ADVANCES, STEPS_A_TILE};
+use crate::validated::{ShapeKind, Signal, SignalNet, Site, SiteKind};
 
 pub(super) fn prove_gaps(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
     let board = inquiry.board.area;

@@ -3,10 +3,10 @@
 use blockroute_core::{Cause, HashMap, Monitor, Reason};
 use tiny_sort::stable::sort_by_key;
 
-use crate::board::{Board, Signal, SignalNet, Site};
 use crate::geometry::{Rect, RectIndex};
 use crate::model::{Area, Problem, Proof, Unrouted};
 use crate::rules::Footprint;
+use crate::validated::{Board, Signal, SignalNet, Site};
 
 /// These keep a result's size in proportion to its nets.
 const MOST_NETS: usize = 100;

@@ -5,13 +5,9 @@ use std::ops::Range;
 use tiny_sort::stable::sort;
 
 use super::inquiry::{Budget, LOOK_UP};
-use crate::board::{Board, Site};
 use crate::geometry::{Layers, Rect};
-
-/// Narrow bands are cut into single cells while there are fewer tiles than this.
-const FEW: usize = 16_000;
-/// Bounds the memory of a network, to about 100 MB.
-const MOST: usize = 300_000;
+use crate::tuning::proofs::{FEW, MOST};
+use crate::validated::{Board, Site};
 
 pub(super) struct Tiles {
     pub window: Rect,

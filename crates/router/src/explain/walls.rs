@@ -4,12 +4,9 @@ use blockroute_core::{Cause, Monitor};
 
 use super::inquiry::{Budget, Claim, Inquiry};
 use super::tiles::Tiles;
-use crate::board::{Board, ShapeKind, Signal, SignalNet, Site, SiteKind};
 use crate::geometry::{Layers, Rect};
-
-/// How far around a terminal to look for its walls, in turn.
-const REACHES: [u32; 5] = [2, 12, 64, 512, crate::limits::SIDE];
-const STEPS_A_TILE: usize = 12;
+use crate::tuning::walls::{REACHES, STEPS_A_TILE};
+use crate::validated::{Board, ShapeKind, Signal, SignalNet, Site, SiteKind};
 
 pub(super) fn prove_walls(inquiry: &mut Inquiry<'_>, budget: &mut Budget<'_>) {
     for net in inquiry.open_nets() {
@@ -70,10 +67,10 @@ fn closed_space(
 
 /// What is closed to the net, with no wire on the board.
 fn solids(inquiry: &Inquiry<'_>, net: u32, window: Rect) -> Vec<(Rect, Layers)> {
-    let (board, guide) = (inquiry.board, inquiry.net(net).1.guide.as_deref());
+    let (board, controls) = (inquiry.board, inquiry.net(net).1.controls.as_deref());
     let shapes = board.shapes.meeting(window).filter(|shape| match shape.kind {
         ShapeKind::Block | ShapeKind::Obstacle => true,
-        ShapeKind::Fence => guide.is_none_or(|guide| !guide.fences.contains(&shape.index)),
+        ShapeKind::Fence => controls.is_none_or(|controls| !controls.fences.contains(&shape.index)),
         ShapeKind::Region(_) => false,
     });
     let pins = (inquiry.sites_meeting(window.grown(inquiry.footprint.reach)).into_iter())
@@ -83,7 +80,7 @@ fn solids(inquiry: &Inquiry<'_>, net: u32, window: Rect) -> Vec<(Rect, Layers)> 
     let (signal, _) = inquiry.net(net);
     let has_shaft =
         signal.sites.iter().any(|site| site.kind == SiteKind::Pin && site.layers.low < site.layers.high);
-    let is_barred = |z: &u8| !has_shaft && guide.is_some_and(|guide| guide.layers >> z & 1 == 0);
+    let is_barred = |z: &u8| !has_shaft && controls.is_some_and(|controls| controls.layers >> z & 1 == 0);
     let layers = board.layers.iter().filter(is_barred).map(|z| (window, Layers::only(z)));
     shapes.map(|shape| (shape.area, shape.layers)).chain(pins).chain(layers).collect()
 }

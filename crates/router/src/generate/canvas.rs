@@ -2,9 +2,9 @@
 
 use blockroute_core::Side;
 
-use crate::board::Board;
 use crate::geometry::Cell;
 use crate::model::{Block, Error, Net, Obstacle, Port, Problem, Route, Terminal};
+use crate::validated::Board;
 
 pub(super) struct Canvas {
     pub problem: Problem,
@@ -35,15 +35,19 @@ impl Canvas {
         self.problem.obstacles.push(Obstacle::new(x, y, width as u32, height as u32));
     }
 
+    pub fn next_id(&self) -> String {
+        format!("n{}", self.problem.nets.len())
+    }
+
     pub fn net(&mut self, terminals: impl IntoIterator<Item = Terminal>) {
-        self.problem.nets.push(Net::new(format!("n{}", self.problem.nets.len()), terminals));
+        self.problem.nets.push(Net::new(self.next_id(), terminals));
     }
 
     /// Adds a net with its wire. Corners may repeat.
     pub fn wired(&mut self, terminals: [Terminal; 2], corners: &[Cell]) {
         let mut corners = corners.to_vec();
         corners.dedup();
-        self.routes.push(Route::new(format!("n{}", self.problem.nets.len()), vec![corners]));
+        self.routes.push(Route::new(self.next_id(), vec![corners]));
         self.net(terminals);
     }
 
@@ -60,4 +64,9 @@ pub(super) fn pin([x, y, z]: Cell) -> Terminal {
 /// Along x on one layer, and then along y on the next.
 pub(super) fn elbow([x, y]: [i32; 2], [to_x, to_y]: [i32; 2], z: i32) -> [Cell; 4] {
     [[x, y, z], [to_x, y, z], [to_x, y, z + 1], [to_x, to_y, z + 1]]
+}
+
+/// Corners on layer 0.
+pub(super) fn flat(corners: &[[i32; 2]]) -> Vec<Cell> {
+    corners.iter().map(|&[x, y]| [x, y, 0]).collect()
 }

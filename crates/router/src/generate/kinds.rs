@@ -3,9 +3,12 @@
 use fastrand::Rng;
 
 use super::canvas::Canvas;
-use super::ordered::{ball_grid, bus, channel, switchbox, wrap};
+use super::lone_layer::{comb, door, nested, shuffled};
+use super::ordered::{ball_grid, bus, channel, memory_bus, switchbox, wrap};
 use super::recipe::{counted, within};
-use super::scattered::{clock, crowded, diagram, long, maze, rent};
+use super::scattered::{
+    clock, crowded, diagram, long, long_crossing, long_region, long_waypoint, maze, rent,
+};
 use crate::limits;
 use crate::model::{Error, Problem, Routing};
 
@@ -45,6 +48,22 @@ pub enum Kind {
     Crowded,
     /// Blocks joined by wires that may cross.
     Diagram,
+    /// Pairs in one row on one layer, each within the last.
+    Nested,
+    /// Pairs on one layer that all pass one door.
+    Door,
+    /// Lines that visit the same port of eight chips.
+    Membus,
+    /// A bus in a random order, on one layer with crossings.
+    Shuffled,
+    /// Pairs anywhere on one layer with crossings.
+    LongCrossing,
+    /// Pairs anywhere on two layers, with a dear region in the middle.
+    LongRegion,
+    /// Pairs anywhere on two layers, each with a waypoint.
+    LongWaypoint,
+    /// Two nets of many pins on one layer, in rows that take turns.
+    Comb,
 }
 
 impl Kind {
@@ -66,9 +85,17 @@ impl Kind {
         ("maze", Self::Maze, 2000),
         ("crowded", Self::Crowded, 200),
         ("diagram", Self::Diagram, 1000),
+        ("nested", Self::Nested, 500),
+        ("door", Self::Door, 200),
+        ("membus", Self::Membus, 128),
+        ("shuffled", Self::Shuffled, 320),
+        ("long-crossing", Self::LongCrossing, 500),
+        ("long-region", Self::LongRegion, 1000),
+        ("long-waypoint", Self::LongWaypoint, 1000),
+        ("comb", Self::Comb, 4000),
     ];
 
-    /// Makes a problem of about this many nets, or sinks for a clock, and the routing that it was cut
+    /// Makes a problem of about this many nets, or pins for a clock or a comb, and the routing that it was cut
     /// from. Clocks, crowded boards and diagrams have none. The same arguments give the same board.
     ///
     /// # Errors
@@ -94,6 +121,14 @@ impl Kind {
             Self::Maze => maze(nets, rng),
             Self::Crowded => crowded(nets, rng),
             Self::Diagram => diagram(nets, rng),
+            Self::Nested => nested(nets),
+            Self::Door => door(nets),
+            Self::Membus => memory_bus(nets),
+            Self::Shuffled => shuffled(nets, rng),
+            Self::LongCrossing => long_crossing(nets, rng),
+            Self::LongRegion => long_region(nets, rng),
+            Self::LongWaypoint => long_waypoint(nets, rng),
+            Self::Comb => comb(nets),
         }?;
         let planted = (!routes.is_empty()).then(|| counted(&problem, routes));
         Ok((problem, planted))

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod kinds;
+mod lone_layer;
 mod ordered;
 mod planter;
 mod puzzle;

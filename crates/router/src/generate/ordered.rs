@@ -3,12 +3,12 @@
 use blockroute_core::{Side, shuffle};
 use fastrand::Rng;
 
-use super::canvas::{Canvas, elbow};
-use crate::model::{Error, Terminal};
+use super::canvas::{Canvas, elbow, flat};
+use crate::model::{Error, Port, Route, Terminal};
 
 fn bus_wire(canvas: &mut Canvas, wire: i32, corners: &[[i32; 2]]) {
     let ports = ["a", "b"].map(|block| Terminal::port(block, wire.to_string()));
-    canvas.wired(ports, &Vec::from_iter(corners.iter().map(|&[x, y]| [x, y, 0])));
+    canvas.wired(ports, &flat(corners));
 }
 
 /// Down one passage, up a second and down a third, each with a quarter to spare.
@@ -95,6 +95,27 @@ pub(super) fn switchbox(nets: i32, rng: &mut Rng) -> Result<Canvas, Error> {
     for (y, x) in (1..).zip(columns) {
         let [side, end] = [(); 2].map(|()| i32::from(rng.bool()) * (nets + 1));
         canvas.pinned(&elbow([side, y], [x, end], 0));
+    }
+    Ok(canvas)
+}
+
+/// Each line has a row of its own above eight chips, and drops from there to the same port of each.
+pub(super) fn memory_bus(lines: i32) -> Result<Canvas, Error> {
+    const CHIPS: i32 = 8;
+    let (step, top) = (2 * lines + 10, 2 * lines + 10);
+    let mut canvas = Canvas::new(CHIPS * step + 10, top + 20, 2)?;
+    for chip in 0..CHIPS {
+        canvas.block(&format!("m{chip}"), [10 + chip * step, top, 2 * lines, 10]);
+        let ports = (0..lines as u32).map(|line| Port::new(line.to_string(), Side::North, 2 * line));
+        canvas.problem.blocks[chip as usize].ports.extend(ports);
+    }
+    for line in 0..lines {
+        let (y, x) = (top - 2 - line, |chip: i32| 10 + chip * step + 2 * line);
+        let mut paths =
+            Vec::from_iter((1..CHIPS).map(|chip| elbow([x(chip - 1), y], [x(chip), top - 1], 0).to_vec()));
+        paths[0].splice(..0, [[x(0), top - 1, 1], [x(0), y, 1]]);
+        canvas.routes.push(Route::new(canvas.next_id(), paths));
+        canvas.net((0..CHIPS).map(|chip| Terminal::port(format!("m{chip}"), line.to_string())));
     }
     Ok(canvas)
 }

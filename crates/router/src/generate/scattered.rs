@@ -7,7 +7,7 @@ use super::canvas::{Canvas, elbow, pin};
 use super::recipe::below;
 use super::taken::Taken;
 use crate::geometry::{Cell, Point, Rect};
-use crate::model::{Error, Terminal};
+use crate::model::{Error, Pin, Region, Terminal};
 use crate::wire::cells_of;
 
 /// `count` different numbers below `bound`.
@@ -46,6 +46,31 @@ pub(super) fn long(nets: i32, side: i32, obstacles: usize, rng: &mut Rng) -> Res
         if !lines.iter().any(|line| line.meets(Rect::sized(x, y, width as u32, height as u32))) {
             canvas.wall(wall);
         }
+    }
+    Ok(canvas)
+}
+
+/// The same wires on one layer, where they cross.
+pub(super) fn long_crossing(nets: i32, rng: &mut Rng) -> Result<Canvas, Error> {
+    let mut canvas = Canvas::new(4 * nets, 4 * nets, 1)?;
+    canvas.problem.rules.crossings = Crossings::Perpendicular;
+    for route in long(nets, 4 * nets, 0, rng)?.routes {
+        canvas.pinned(&Vec::from_iter(route.paths[0].iter().map(|&[x, y, _]| [x, y, 0])));
+    }
+    Ok(canvas)
+}
+
+pub(super) fn long_region(nets: i32, rng: &mut Rng) -> Result<Canvas, Error> {
+    let (mut canvas, third) = (long(nets, 4 * nets, 0, rng)?, 4 * nets / 3);
+    canvas.problem.regions.push(Region::new(third, third, third as u32, third as u32, 5));
+    Ok(canvas)
+}
+
+pub(super) fn long_waypoint(nets: i32, rng: &mut Rng) -> Result<Canvas, Error> {
+    let mut canvas = long(nets, 4 * nets, 0, rng)?;
+    for (net, route) in canvas.problem.nets.iter_mut().zip(&canvas.routes) {
+        let [x, y, _] = route.paths[0][1];
+        net.waypoints.push(Pin::new(x, y));
     }
     Ok(canvas)
 }

@@ -1,7 +1,7 @@
 //! One bit a cell, in pages that exist only where a bit is set.
 
-use crate::board::Board;
-use crate::geometry::{Rect, oriented};
+use crate::geometry::{Layers, Point, Rect, oriented};
+use crate::validated::Board;
 
 /// A page's width and height: a line of it is one word.
 const SIDE: i32 = 64;
@@ -9,7 +9,10 @@ const SIDE: i32 = 64;
 const EMPTY: u32 = 0;
 const FULL: u32 = 1;
 
-/// The same bits as rows and as columns, so that a line along either axis is read 64 cells at a time.
+/// A cell has a bit for each axis, which are mostly set together.
+pub(super) const BOTH: [bool; 2] = [true; 2];
+
+/// The bits as rows and as columns, so that a line along either axis is read 64 cells at a time.
 type Page = [[u64; SIDE as usize]; 2];
 
 pub(super) struct Bitmap {
@@ -51,12 +54,25 @@ impl Bitmap {
     /// Word number `word` of the line that runs along `axis` at `lane`.
     #[inline]
     pub fn word(&self, layer: u8, axis: usize, lane: i32, word: i32) -> u64 {
+        if self.is_blank {
+            return 0;
+        }
         let page = self.table[self.place(layer, oriented(axis, word, lane / SIDE))];
         self.pages[page as usize][axis][(lane % SIDE) as usize]
     }
 
-    /// Sets or clears the cells of a rectangle.
-    pub fn fill(&mut self, area: Rect, layer: u8, value: bool) {
+    pub fn has_both(&self, cell: Point) -> bool {
+        let at = cell.cell();
+        (0..2)
+            .all(|axis| self.word(cell.z, axis, at[1 - axis], at[axis] / SIDE) >> (at[axis] % SIDE) & 1 == 1)
+    }
+
+    /// Sets or clears the cells of a rectangle, for lines along the chosen axes.
+    pub fn fill(&mut self, area: Rect, layers: Layers, axes: [bool; 2], value: bool) {
+        layers.iter().for_each(|layer| self.fill_layer(area, layer, axes, value));
+    }
+
+    fn fill_layer(&mut self, area: Rect, layer: u8, axes: [bool; 2], value: bool) {
         let area = area.clip(Rect { x0: 0, y0: 0, x1: self.size[0] * SIDE - 1, y1: self.size[1] * SIDE - 1 });
         if area.is_empty() {
             return;
@@ -67,7 +83,7 @@ impl Bitmap {
             for column in words_between(area.x0, area.x1) {
                 let bits = [bits_between(column, area.x0, area.x1), bits_between(row, area.y0, area.y1)];
                 let place = self.place(layer, [column, row]);
-                if bits == [u64::MAX; 2] || self.table[place] == uniform {
+                if bits == [u64::MAX; 2] && axes == BOTH || self.table[place] == uniform {
                     self.table[place] = uniform;
                     continue;
                 }
@@ -75,7 +91,9 @@ impl Bitmap {
                     self.pages.push(self.pages[self.table[place] as usize]);
                     self.table[place] = self.pages.len() as u32 - 1;
                 }
-                for (axis, lines) in self.pages[self.table[place] as usize].iter_mut().enumerate() {
+                for (axis, lines) in
+                    self.pages[self.table[place] as usize].iter_mut().enumerate().filter(|it| axes[it.0])
+                {
                     let lanes = bits[1 - axis];
                     for line in
                         &mut lines[lanes.trailing_zeros() as usize..(64 - lanes.leading_zeros()) as usize]

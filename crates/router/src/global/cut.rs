@@ -5,10 +5,8 @@
 use blockroute_core::HashMap;
 
 use crate::geometry::Rect;
+use crate::tuning::windows::CUT_PLACES;
 use crate::wire::{Wiring, runs};
-
-/// Cuts are tried at this many places across an area.
-const CUT_PLACES: usize = 64;
 
 /// A signal to work on, and the room that it needs.
 #[derive(Clone, Copy)]

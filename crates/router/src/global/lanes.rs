@@ -4,12 +4,10 @@ use blockroute_search::Cost;
 use smallvec::SmallVec;
 
 use super::occupancy::{Line, Occupancy};
-use crate::board::Site;
-use crate::geometry::{Cell, Layers, Rect, oriented};
+use crate::geometry::{Cell, Layers, Point, Rect, oriented};
 use crate::rules::{RuleSet, STEP};
-
-/// What going round one thing is expected to cost, in steps, besides two for each of its cells.
-const HIT: u32 = 4;
+use crate::tuning::plan::{HIT, SMALL_HIT, SPREAD};
+use crate::validated::{Site, SiteKind, beside};
 
 /// Straight runs along alternating axes: each one's axis, and about where on the other it lies.
 pub(super) type Course = SmallVec<[(usize, i32); 2]>;
@@ -19,20 +17,34 @@ pub(super) type Course = SmallVec<[(usize, i32); 2]>;
 pub(super) struct Landing {
     pub area: Rect,
     pub layers: Layers,
+    /// The axis along which a wire leaves it without a bend, where that is only one.
+    pub stub: Option<usize>,
+    /// The port from which the wire comes straight to it, under a lead-out.
+    pub root: Option<[i32; 2]>,
+    /// It is wire that has been laid.
+    pub is_wire: bool,
 }
 
 impl Landing {
-    /// The strip of each site that is nearest to the other, if both have one on the board.
-    pub fn pair(sites: [&Site; 2], board: Rect) -> Option<[Self; 2]> {
-        let facing = |site: &Site, other: &Site| {
-            let strips =
-                site.strips().into_iter().map(|(strip, _)| strip.clip(board)).filter(|it| !it.is_empty());
-            Some(Self {
-                area: strips.min_by_key(|strip| strip.distance(other.bounds()))?,
-                layers: site.layers,
-            })
+    /// The strip of a site that is nearest to `far`, if it has one on the board and on the `allowed` layers.
+    pub fn at(site: &Site, far: Rect, board: Rect, rules: &RuleSet, allowed: u64) -> Option<Self> {
+        let mut usable = site.layers.iter().filter(|layer| allowed >> layer & 1 == 1);
+        let low = usable.next()?;
+        let layers = Layers { low, high: usable.next_back().unwrap_or(low) };
+        let strips = site.strips().into_iter().map(|(strip, stub)| (strip.clip(board), stub));
+        let (area, stub) = strips.filter(|it| !it.0.is_empty()).min_by_key(|it| it.0.distance(far))?;
+        let landing = Self { area, layers, stub: stub.map(|axis| axis as usize), root: None, is_wire: false };
+        let (SiteKind::Port(side), Some((lead, _))) = (site.kind, rules.lead(site)) else {
+            return Some(landing);
         };
-        Some([facing(sites[0], sites[1])?, facing(sites[1], sites[0])?])
+        let tip = beside(lead, side, 1);
+        board.covers(tip).then_some(Self { area: tip, root: Some([area.x0, area.y0]), ..landing })
+    }
+
+    /// A run of wire within one layer.
+    pub fn on(run: &[Point]) -> Self {
+        let area = Rect::around(&[run[0], run[run.len() - 1]]);
+        Self { area, layers: Layers::only(run[0].z), stub: None, root: None, is_wire: true }
     }
 
     /// Its place along `axis` that is nearest to `at`.
@@ -41,7 +53,7 @@ impl Landing {
         at.clamp(low, high)
     }
 
-    fn layer(self, near: u8) -> u8 {
+    pub fn layer(self, near: u8) -> u8 {
         near.clamp(self.layers.low, self.layers.high)
     }
 }
@@ -51,6 +63,8 @@ pub(super) struct Fit {
     pub corners: Vec<Cell>,
     /// Its cost with what it runs into, less its length.
     pub price: Cost,
+    /// For a pattern, the part of that which is for steps that the shortest path lacks.
+    pub detour: Cost,
 }
 
 pub(super) struct Fitter<'a> {
@@ -58,11 +72,14 @@ pub(super) struct Fitter<'a> {
     pub rules: &'a RuleSet,
     /// For each axis, the layers that a run along it may have.
     pub layers: [Vec<u8>; 2],
-    /// How many pitches a run may lie from where its course puts it.
-    pub spread: i32,
 }
 
-impl Fitter<'_> {
+impl<'a> Fitter<'a> {
+    /// `allowed` has a bit for each layer that may be used.
+    pub fn new(board: Rect, rules: &'a RuleSet, allowed: u64) -> Self {
+        Self { board, rules, layers: [0, 1].map(|axis| rules.layers_along(axis, allowed)) }
+    }
+
     /// Takes the runs in order, and gives each the lane that is cheapest given those before it.
     pub fn fit(
         &self,
@@ -70,7 +87,7 @@ impl Fitter<'_> {
         course: &[(usize, i32)],
         ends @ [from, to]: [Landing; 2],
     ) -> Option<Fit> {
-        let (mut fit, mut previous) = (Fit { corners: Vec::new(), price: 0 }, None::<Line>);
+        let (mut fit, mut previous) = (Fit { corners: Vec::new(), price: 0, detour: 0 }, None::<Line>);
         for (at, &(axis, centre)) in course.iter().enumerate() {
             let vias = |layer: u8| {
                 let before = previous.map_or(from.layer(layer), |it| it.layer);
@@ -111,7 +128,7 @@ impl Fitter<'_> {
     /// From the centre outwards.
     fn lanes(&self, axis: usize, centre: i32) -> impl Iterator<Item = i32> {
         let ([low, high], pitch) = (self.board.range(1 - axis), self.rules.footprint.pitch() as i32);
-        let offsets = (1..2 * self.spread + 2).map(|turn| if turn % 2 == 0 { turn / 2 } else { -turn / 2 });
+        let offsets = (1..2 * SPREAD + 2).map(|turn| if turn % 2 == 0 { turn / 2 } else { -turn / 2 });
         offsets.map(move |offset| centre + offset * pitch).filter(move |lane| (low..=high).contains(lane))
     }
 
@@ -128,7 +145,7 @@ impl Fitter<'_> {
         let across = 1 - axis;
         let entry = match previous {
             Some(run) => Line {
-                ends: [run.ends[0].clamp(centre - self.spread * pitch, centre + self.spread * pitch), lane],
+                ends: [run.ends[0].clamp(centre - SPREAD * pitch, centre + SPREAD * pitch), lane],
                 ..run
             },
             None => {
@@ -152,15 +169,20 @@ impl Fitter<'_> {
         ([entry, run, exit], Cost::from(2 * detour * STEP) + Cost::from(jogs) * self.rules.bend.max(1))
     }
 
-    /// The price of what the lines run into. Until the last run the way on is a guess, and is left out.
+    /// The price of what the lines run into and pay. Until the last run the way on is a guess, and is left out.
     fn trouble(&self, occupancy: &Occupancy, [entry, run, exit]: [Line; 3], is_last: bool) -> Cost {
         let sides = [(entry, 0), (exit, 1)].into_iter().take(1 + usize::from(is_last));
         let lines = sides.flat_map(|(side, end)| {
             let between = side.layer.min(run.layer) + 1..side.layer.max(run.layer);
             between.map(move |layer| Line { layer, ends: [run.ends[end]; 2], ..run }).chain([side])
         });
-        let price = |[things, cells]: [u32; 2]| Cost::from((HIT * things + 2 * cells) * STEP);
-        lines.chain([run]).map(|line| price(occupancy.hits(line))).sum()
+        let price = |[things, cells]: [u32; 2]| {
+            let long = cells.saturating_sub(things * SMALL_HIT * self.rules.footprint.pitch());
+            Cost::from((HIT[0] * things + HIT[1] * cells + HIT[2] * long) * STEP)
+        };
+        let dues =
+            |line: Line| occupancy.toll(line) + Cost::from(occupancy.crossings(line)) * self.rules.crossing;
+        lines.chain([run]).map(|line| price(occupancy.hits(line)) + dues(line)).sum()
     }
 }
 

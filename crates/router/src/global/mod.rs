@@ -1,11 +1,13 @@
-//! The board as a whole: plans for bundles and long wires, and how the work is cut into windows.
+//! The board as a whole: plans for long wires, and how the work is cut into windows.
 
+mod assembly;
 mod bitmap;
 mod cut;
 mod lanes;
 mod occupancy;
+mod patterns;
 mod plan;
-mod ribbon;
+mod planner;
 mod stretch;
 mod tiles;
 

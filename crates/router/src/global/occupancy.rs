@@ -1,9 +1,12 @@
-//! Where a planned wire may lie. It errs on the safe side, and leaves the rest to the windows.
+//! Where a planned wire may lie, and what it pays there. It errs on the safe side, and leaves the rest to the windows.
 
-use super::bitmap::{Bitmap, bits_between, words_between};
-use crate::board::{Board, ShapeKind, Site, SiteKind};
-use crate::geometry::{Point, Rect, oriented};
-use crate::rules::RuleSet;
+use blockroute_core::Side;
+use blockroute_search::Cost;
+
+use super::bitmap::{BOTH, Bitmap, bits_between, words_between};
+use crate::geometry::{Cell, Layers, Point, Rect, RectIndex, oriented};
+use crate::rules::{Footprint, RuleSet, STEP};
+use crate::validated::{Board, Shape, ShapeKind, Site, SiteKind, beside, normal};
 use crate::wire::{Wire, runs};
 
 /// A straight line of cells.
@@ -17,74 +20,156 @@ pub(super) struct Line {
     pub ends: [i32; 2],
 }
 
+/// A region, with its price for a cell.
+#[derive(Clone, Copy)]
+pub(super) struct Toll {
+    area: Rect,
+    layers: Layers,
+    price: Cost,
+}
+
 impl Line {
-    fn at(cell: Point) -> Self {
-        Self { layer: cell.z, axis: 0, lane: cell.y.into(), ends: [cell.x.into(); 2] }
+    fn at(cell: Point, axis: usize) -> Self {
+        let place = cell.cell();
+        Self { layer: cell.z, axis, lane: place[1 - axis], ends: [place[axis]; 2] }
+    }
+
+    /// On the first cell's layer.
+    fn between(from: Cell, to: Cell) -> Self {
+        let axis = usize::from(from[0] == to[0]);
+        Self { layer: from[2] as u8, axis, lane: from[1 - axis], ends: [from[axis], to[axis]] }
+    }
+
+    pub fn area(self) -> Rect {
+        let [from, to] =
+            self.ends.map(|end| oriented(self.axis, end, self.lane)).map(|[x, y]| Rect::sized(x, y, 1, 1));
+        from.union(to)
     }
 
     /// Each word's number, and the line's bits in it.
-    fn words(self) -> impl Iterator<Item = (i32, u64)> {
+    fn words(self) -> impl DoubleEndedIterator<Item = (i32, u64)> {
         let (from, to) = (self.ends[0].min(self.ends[1]), self.ends[0].max(self.ends[1]));
         words_between(from, to).map(move |word| (word, bits_between(word, from, to)))
     }
+
+    pub fn toll(self, tolls: &[Toll]) -> Cost {
+        let on_layer = tolls.iter().filter(|toll| toll.layers.holds(self.layer));
+        on_layer.map(|toll| toll.area.clip(self.area()).area() * toll.price).sum()
+    }
 }
 
-fn lines_of(cells: &[Point]) -> impl Iterator<Item = Line> {
-    runs(cells).flat_map(|run| {
-        let [from, to] = [run[0], run[run.len() - 1]].map(Point::cell);
-        let axis = usize::from(from[0] == to[0]);
-        let layers = from[2].min(to[2]) as u8..=from[2].max(to[2]) as u8;
-        layers.map(move |layer| Line { layer, axis, lane: from[1 - axis], ends: [from[axis], to[axis]] })
-    })
+fn lines(corners: &[Cell]) -> impl Iterator<Item = Line> {
+    corners.windows(2).map(|ends| Line::between(ends[0], ends[1]))
+}
+
+pub(super) fn path_toll(tolls: &[Toll], corners: &[Cell]) -> Cost {
+    lines(corners).map(|line| line.toll(tolls)).sum()
+}
+
+/// A run within a layer as a line.
+pub(super) fn flat_line(run: &[Point]) -> Option<Line> {
+    let [from, to] = [run[0], run[run.len() - 1]];
+    (from.z == to.z && from != to).then(|| Line::between(from.cell(), to.cell()))
 }
 
 pub(super) struct Occupancy {
-    reach: i32,
-    /// With fences, regions and the blocks' margins.
+    footprint: Footprint,
+    /// The blocks' margins close one axis only.
     solids: Bitmap,
-    /// What wires and pins claim.
+    fences: Bitmap,
+    /// What wires and pins claim. Where wires may cross, a straight one claims its own axis only.
     claims: Bitmap,
-    /// What ports would claim. They may overlap anything, so they are taken down apart from the rest.
+    /// There, the straight wires once more, for the axis that would cross them.
+    crossers: Bitmap,
+    /// What ports and waypoints would claim. They may overlap anything, so they are taken down apart from the rest.
     ports: Bitmap,
+    tolls: Vec<Toll>,
+    toll_index: RectIndex,
+    /// By their places among the problem's obstacles.
+    fence_shapes: Vec<Shape>,
 }
 
 impl Occupancy {
     pub fn new(board: &Board, rules: &RuleSet, wires: &[Wire]) -> Self {
-        let [solids, claims, ports] = [(); 3].map(|()| Bitmap::new(board));
-        let mut occupancy = Self { reach: rules.footprint.reach as i32, solids, claims, ports };
-        for shape in board.shapes.meeting(board.area) {
-            let area = shape.area.grown(if shape.kind == ShapeKind::Block { rules.margin } else { 0 });
-            shape.layers.iter().for_each(|layer| occupancy.solids.fill(area, layer, true));
+        let [mut solids, mut fences, claims, crossers, ports] = [(); 5].map(|()| Bitmap::new(board));
+        let (mut tolls, mut fence_shapes) = (Vec::new(), Vec::new());
+        for &shape @ Shape { kind, area, layers, .. } in board.shapes.meeting(board.area) {
+            match kind {
+                ShapeKind::Region(cost) => tolls.push(Toll { area, layers, price: Cost::from(cost * STEP) }),
+                ShapeKind::Fence => fence_shapes.push(shape),
+                _ => solids.fill(area, layers, BOTH, true),
+            }
+            for side in Side::ALL.into_iter().filter(|_| kind == ShapeKind::Block && rules.margin > 0) {
+                let along = 1 - normal(side) as usize;
+                let (outer, inner) = (area.grown(rules.margin), beside(area, side, rules.margin));
+                let strip = if along == 0 {
+                    Rect { x0: outer.x0, x1: outer.x1, ..inner }
+                } else {
+                    Rect { y0: outer.y0, y1: outer.y1, ..inner }
+                };
+                solids.fill(strip, layers, [along == 0, along == 1], true);
+            }
         }
+        fence_shapes.sort_unstable_by_key(|shape| shape.index);
+        fence_shapes.iter().for_each(|shape| fences.fill(shape.area, shape.layers, BOTH, true));
+        let (footprint, toll_index) = (rules.footprint, RectIndex::new(tolls.iter().map(|toll| toll.area)));
+        let mut occupancy =
+            Self { footprint, solids, fences, claims, crossers, ports, tolls, toll_index, fence_shapes };
         for (signal, wire) in board.signals.iter().zip(wires) {
-            signal.sites.iter().for_each(|site| occupancy.set_site(site, true));
-            wire.wiring.branches.iter().for_each(|branch| occupancy.claim(&branch.cells));
+            signal.sites.iter().for_each(|site| occupancy.set_site(rules, site, true));
+            signal
+                .nets
+                .iter()
+                .flat_map(|net| net.waypoints())
+                .for_each(|it| occupancy.set_waypoint(it, true));
+            wire.wiring.branches.iter().for_each(|branch| occupancy.set_wire(&branch.cells, true));
         }
         occupancy
     }
 
-    fn squares(&self, cells: Rect) -> Rect {
-        Rect { x1: cells.x1 + self.reach, y1: cells.y1 + self.reach, ..cells }
-    }
-
     /// Puts a pin or port up, or takes it down for its own signal's sake.
-    pub fn set_site(&mut self, site: &Site, is_up: bool) {
-        let squares = self.squares(site.area);
-        let bitmap = match site.kind {
-            SiteKind::Pin => &mut self.claims,
-            SiteKind::Port(_) => &mut self.ports,
+    pub fn set_site(&mut self, rules: &RuleSet, site: &Site, is_up: bool) {
+        let (bitmap, area) = match site.kind {
+            SiteKind::Pin => (&mut self.claims, site.area),
+            SiteKind::Port(side) => (
+                &mut self.ports,
+                site.area.union(rules.lead(site).map_or(site.area, |it| beside(it.0, side, 1))),
+            ),
             SiteKind::Beside(_) => return,
         };
-        site.layers.iter().for_each(|layer| bitmap.fill(squares, layer, is_up));
+        bitmap.fill(self.footprint.squares(area), site.layers, BOTH, is_up);
     }
 
-    pub fn claim(&mut self, cells: &[Point]) {
-        for line in lines_of(cells) {
-            let [from, to] = line
-                .ends
-                .map(|end| oriented(line.axis, end, line.lane))
-                .map(|[x, y]| Rect::sized(x, y, 1, 1));
-            self.claims.fill(self.squares(from.union(to)), line.layer, true);
+    pub fn set_waypoint(&mut self, waypoint: &Site, is_up: bool) {
+        self.ports.fill(self.footprint.squares(waypoint.area), waypoint.layers, BOTH, is_up);
+    }
+
+    pub fn set_fences(&mut self, board: &Board, fences: &[u32], is_up: bool) {
+        let find = |index: &u32| self.fence_shapes.binary_search_by_key(index, |shape| shape.index).ok();
+        for shape in fences.iter().filter_map(find).map(|at| self.fence_shapes[at]) {
+            self.fences.fill(shape.area, shape.layers, BOTH, is_up);
+            let others = board
+                .shapes
+                .meeting(shape.area)
+                .filter(|it| it.kind == ShapeKind::Fence && !fences.contains(&it.index));
+            others.for_each(|other| self.fences.fill(other.area.clip(shape.area), other.layers, BOTH, true));
+        }
+    }
+
+    pub fn set_wire(&mut self, cells: &[Point], is_up: bool) {
+        for run in runs(cells) {
+            let ends = [run[0], run[run.len() - 1]];
+            let layers = Layers { low: ends[0].z.min(ends[1].z), high: ends[0].z.max(ends[1].z) };
+            let squares = self.footprint.squares(Rect::around(&ends));
+            let Some(line) = flat_line(run).filter(|_| self.footprint.is_crossable) else {
+                self.claims.fill(squares, layers, BOTH, is_up);
+                continue;
+            };
+            self.claims.fill(squares, layers, [line.axis == 0, line.axis == 1], is_up);
+            self.crossers.fill(line.area(), layers, [line.axis == 1, line.axis == 0], is_up);
+            for end in ends {
+                self.claims.fill(self.footprint.squares(Rect::at(end)), layers, BOTH, is_up);
+            }
         }
     }
 
@@ -92,27 +177,56 @@ impl Occupancy {
     pub fn closed_cells(&self, cells: &[Point]) -> Vec<usize> {
         let (mut closed, mut start) = (Vec::new(), 0);
         for run in runs(cells) {
-            if !lines_of(run).all(|line| self.is_free(line)) {
-                closed.extend((start..start + run.len()).filter(|&at| !self.is_free(Line::at(cells[at]))));
+            let (numbers, last) = (start..start + run.len(), start + run.len() - 1);
+            match flat_line(run) {
+                Some(line) => {
+                    if !self.is_free(line) {
+                        closed.extend(numbers.filter(|&at| !self.is_free(Line::at(cells[at], line.axis))));
+                    }
+                    closed.extend([start, last].into_iter().filter(|&at| !self.can_end(cells[at])));
+                }
+                None => closed.extend(numbers.filter(|&at| !self.can_end(cells[at]))),
             }
-            start += run.len() - 1;
+            start = last;
         }
         closed
     }
 
-    /// The cells of one word of a line at which a wire cannot be.
+    /// The cells of one word of a line that are claimed, or too near a claim.
     #[inline]
-    fn closed(&self, Line { layer, axis, lane, .. }: Line, word: i32) -> u64 {
-        let read = |bitmap: &Bitmap, lane: i32, word: i32| {
-            if bitmap.is_blank { 0 } else { bitmap.word(layer, axis, lane, word) }
-        };
+    fn claimed(&self, Line { layer, axis, lane, .. }: Line, word: i32) -> u64 {
+        let reach = self.footprint.reach as i32;
         let taken = |word: i32| {
-            (lane..lane + self.reach + 1)
-                .fold(0, |bits, lane| bits | read(&self.claims, lane, word) | read(&self.ports, lane, word))
+            let read = |lane: i32| {
+                self.claims.word(layer, axis, lane, word) | self.ports.word(layer, axis, lane, word)
+            };
+            (lane..lane + reach + 1).fold(0, |bits, lane| bits | read(lane))
         };
-        let near =
-            u128::from(taken(word)) | if self.reach > 0 { u128::from(taken(word + 1)) << 64 } else { 0 };
-        (0..self.reach + 1).fold(read(&self.solids, lane, word), |bits, by| bits | (near >> by) as u64)
+        let near = u128::from(taken(word)) | if reach > 0 { u128::from(taken(word + 1)) << 64 } else { 0 };
+        (0..reach + 1).fold(0, |bits, by| bits | (near >> by) as u64)
+    }
+
+    #[inline]
+    fn solid(&self, Line { layer, axis, lane, .. }: Line, word: i32) -> u64 {
+        self.solids.word(layer, axis, lane, word) | self.fences.word(layer, axis, lane, word)
+    }
+
+    #[inline]
+    fn closed(&self, line: Line, word: i32) -> u64 {
+        self.solid(line, word) | self.claimed(line, word)
+    }
+
+    /// Whether a wire can end, turn or change layer in a cell.
+    pub fn can_end(&self, cell: Point) -> bool {
+        let lines = [0, 1].map(|axis| Line::at(cell, axis));
+        let is_claimed = |line: &Line| line.words().any(|(word, own)| self.claimed(*line, word) & own != 0);
+        !lines[..1 + usize::from(self.footprint.is_crossable)].iter().any(is_claimed)
+            && !lines.into_iter().all(|line| self.meets_solid(line))
+    }
+
+    /// The same on two layers and those between.
+    pub fn is_stack_free(&self, [x, y]: [i32; 2], [a, b]: [u8; 2]) -> bool {
+        (a.min(b)..=a.max(b)).all(|layer| self.can_end(Point::new(x, y, layer)))
     }
 
     /// How many things are in a line's way, and how many of its cells they take.
@@ -127,11 +241,58 @@ impl Occupancy {
         line.words().all(|(word, own)| self.closed(line, word) & own == 0)
     }
 
+    /// How far a line is free from its first end, if it is at all.
+    pub fn last_free(&self, line: Line) -> Option<i32> {
+        let [from, to] = line.ends;
+        let mut hits =
+            line.words().map(|(word, own)| (64 * word, self.closed(line, word) & own)).filter(|it| it.1 != 0);
+        let last = match from <= to {
+            true => hits.next().map(|(first, bits)| first + bits.trailing_zeros() as i32 - 1),
+            false => hits.next_back().map(|(first, bits)| first + 64 - bits.leading_zeros() as i32),
+        };
+        Some(last.unwrap_or(to)).filter(|last| (from.min(to)..=from.max(to)).contains(last))
+    }
+
+    pub fn crossings(&self, line: Line) -> u32 {
+        let count = |(word, own): (i32, u64)| {
+            (self.crossers.word(line.layer, line.axis, line.lane, word) & own).count_ones()
+        };
+        if self.footprint.is_crossable && line.ends[0] != line.ends[1] {
+            line.words().map(count).sum()
+        } else {
+            0
+        }
+    }
+
+    /// The regions that meet an area.
+    pub fn tolls(&self, area: Rect) -> Vec<Toll> {
+        let near = if self.tolls.is_empty() { Vec::new() } else { self.toll_index.meeting(area) };
+        near.into_iter().map(|at| self.tolls[at]).collect()
+    }
+
+    /// Whether a path pays more for a region than the way round it would take, though it does not end there.
+    pub fn pays_needlessly(&self, corners: &[Cell]) -> bool {
+        let ends = [corners[0], corners[corners.len() - 1]].map(|[x, y, _]| Rect::sized(x, y, 1, 1));
+        self.tolls(Rect::hull(lines(corners).map(Line::area))).into_iter().any(|toll| {
+            !ends.iter().any(|&end| toll.area.meets(end))
+                && path_toll(&[toll], corners) > Cost::from(toll.area.span() * STEP)
+        })
+    }
+
+    /// What a line pays for regions.
+    pub fn toll(&self, line: Line) -> Cost {
+        line.toll(&self.tolls(line.area()))
+    }
+
     pub fn has_solids(&self) -> bool {
-        !self.solids.is_blank
+        !self.solids.is_blank || !self.fences.is_blank
     }
 
     pub fn meets_solid(&self, line: Line) -> bool {
-        line.words().any(|(word, own)| self.solids.word(line.layer, line.axis, line.lane, word) & own != 0)
+        line.words().any(|(word, own)| self.solid(line, word) & own != 0)
+    }
+
+    pub fn path_meets_solid(&self, corners: &[Cell]) -> bool {
+        lines(corners).any(|line| line.ends[0] != line.ends[1] && self.meets_solid(line))
     }
 }

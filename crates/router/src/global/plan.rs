@@ -1,35 +1,34 @@
-//! Lays bundles and long wires ahead of all others, wherever they run into nothing. The windows close the gaps.
+//! Lays long wires ahead of all others, wherever they run into nothing. The windows close the gaps.
 
 use blockroute_core::{HashMap, HashSet, Monitor};
+use blockroute_search::Cost;
 use rayon::prelude::*;
 use smallvec::smallvec;
 
-use super::lanes::{Course, Fitter, Landing};
+use super::lanes::{Course, Fit, Fitter, Landing};
 use super::occupancy::Occupancy;
-use super::ribbon::ribbon;
-use super::stretch::runs_within;
+use super::patterns::pattern;
+use super::planner::{Connection, Planner};
 use super::tiles::Tiles;
-use crate::board::{Board, Site, SiteKind};
-use crate::geometry::Cell;
-use crate::rules::RuleSet;
-use crate::wire::{Wire, Wiring, cells_of, find_gaps, without_loops};
-
-/// The fewest wires that make a bus, and a fan.
-const BUS: usize = 6;
-const FAN: usize = 16;
-/// How many pitches a long run may lie from its course, and a fan's wire from its pin.
-const SPREADS: [i32; 2] = [8, 3];
-/// The pitches left free on each side of a gap, and the fewest that a piece between gaps is worth keeping for.
-const SLACK: usize = 3;
-const LEAST_PIECE: usize = 8;
+use crate::geometry::{Cell, Rect};
+use crate::rules::{RuleSet, STEP};
+use crate::topology::route_layer;
+use crate::tuning::draft::LEAN;
+use crate::tuning::plan::{FEW_LEFT, SPREAD, TAUT};
+use crate::validated::{Board, Shape, ShapeKind, Signal};
+use crate::wire::{Wire, Wiring, find_gaps, runs};
 
 pub(crate) struct Planning {
-    /// The least length of a pair that is planned. A larger signal loses shared wire by it, so it needs the second.
-    pub lengths: [u32; 2],
+    /// Whether each layer is first routed by topology.
+    pub by_topology: bool,
+    /// Whether that is tried in place of a plan whose patterns leave many wires over.
+    pub falls_back_on_topology: bool,
+    /// The least length of a connection that is planned.
+    pub length: u32,
     /// Whether a wire may be laid in part. Otherwise it is laid whole or not at all.
     pub leaves_gaps: bool,
-    /// As in [`RuleSet::lean`].
-    pub lean: u32,
+    /// Whether polish leaves alone the long wires that are laid as short as their surroundings allow.
+    pub trusts_taut: bool,
 }
 
 #[derive(Default)]
@@ -38,16 +37,6 @@ pub(crate) struct Plan {
     /// The long signals that found no course.
     pub stranded: Vec<u32>,
     pub work: u64,
-}
-
-/// A connection between two of a signal's sites.
-type Connection = (u32, [u32; 2]);
-
-struct Planner<'a> {
-    board: &'a Board,
-    rules: &'a RuleSet,
-    occupancy: Occupancy,
-    plan: Plan,
 }
 
 /// Plans those of `signals`, which have no wire yet and come in order, that gain by it.
@@ -59,188 +48,227 @@ pub(crate) fn plan_ahead(
     monitor: &Monitor<'_>,
 ) -> Plan {
     let mut rules = RuleSet::new(board);
-    rules.lean(terms.lean);
+    rules.lean(LEAN);
     let signal = |id: u32| &board.signals[id as usize];
-    let signals = || signals.iter().copied().filter(|&id| rules.is_plain(signal(id)));
-    let bundles = if rules.footprint.is_crossable { Vec::new() } else { bundles(board, signals()) };
-    let mut long = Vec::new();
-    for id in signals().filter(|&id| signal(id).length() >= terms.lengths[0]) {
-        let least = terms.lengths[usize::from(signal(id).sites.len() > 2)];
-        let gaps = find_gaps(signal(id), &Wiring::default()).into_iter();
-        long.extend(
-            gaps.filter(|gap| gap.places[0].distance(gap.places[1]) >= least)
-                .map(|gap| (id, [gap.ends[0].min(gap.ends[1]), gap.ends[0].max(gap.ends[1])])),
-        );
-    }
-    if bundles.is_empty() && long.is_empty() {
+    let signals = Vec::from_iter(signals.iter().copied().filter(|&id| signal(id).can_be_tree()));
+    let long = signals.iter().flat_map(|&id| long_connections(id, signal(id), terms.length));
+    let mut long = Vec::from_iter(long.take_while(|_| !monitor.poll()));
+    if long.is_empty() && !terms.by_topology {
         return Plan::default();
     }
-    let mut planner = Planner {
-        board,
-        rules: &rules,
-        occupancy: Occupancy::new(board, &rules, wires),
-        plan: Plan::default(),
-    };
-    for bundle in bundles.iter().take_while(|_| !monitor.poll()) {
-        if planner.sites(bundle[0])[0].kind == SiteKind::Pin {
-            planner.lay_fan(bundle)
-        } else {
-            planner.lay_bus(bundle)
+    let (mut planner, mut plan) = (Planner::new(board, &rules, wires), Plan::default());
+    if terms.by_topology {
+        plan.work += lay_by_topology(&mut planner, wires, signals.clone(), monitor);
+        long.retain(|connection| planner.lacks(connection));
+    }
+    let mut left = lay_patterns(&mut planner, &long, monitor);
+    let are_few = |left: &[Connection]| left.len() as f32 <= FEW_LEFT * long.len() as f32;
+    if terms.falls_back_on_topology && !are_few(&left) {
+        let mut rival = Planner::new(board, &rules, wires);
+        plan.work += lay_by_topology(&mut rival, wires, signals, monitor);
+        let lacking = Vec::from_iter(long.iter().copied().filter(|connection| rival.lacks(connection)));
+        if are_few(&lacking) {
+            planner = rival;
+            left = lay_patterns(&mut planner, &lacking, monitor);
         }
     }
-    long.retain(|(id, _)| !planner.plan.wirings.contains_key(id));
-    planner.lay_long(&long, terms.leaves_gaps, monitor);
-    planner.plan
+    lay_on_tiles(&mut planner, &left, terms.leaves_gaps, &mut plan, monitor);
+    plan.work += planner.work;
+    Plan { wirings: planner.into_wirings(terms.trusts_taut), ..plan }
 }
 
-/// Pairs that run between the same places: from one side's ports to another's, or from pins to one block.
-fn bundles(board: &Board, signals: impl Iterator<Item = u32>) -> Vec<Vec<Connection>> {
-    let mut pairs = Vec::from_iter(signals.filter_map(|id| {
-        let [a, b] = &board.signals[id as usize].sites[..] else { return None };
-        let place =
-            |site: &Site| (site.block, if let SiteKind::Port(side) = site.kind { Some(side) } else { None });
-        let (a, b, ends) = if place(a) <= place(b) { (a, b, [0, 1]) } else { (b, a, [1, 0]) };
-        let least = match (a.kind, b.kind) {
-            (SiteKind::Port(_), SiteKind::Port(_)) if place(a) != place(b) => BUS,
-            (SiteKind::Pin, SiteKind::Beside(_)) => FAN,
-            _ => return None,
-        };
-        Some(((least, place(a), place(b)), (id, ends)))
-    }));
-    pairs.par_sort_by_key(|pair| pair.0);
-    let groups = pairs.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() >= group[0].0.0);
-    groups.map(|group| group.iter().map(|pair| pair.1).collect()).collect()
-}
-
-impl<'a> Planner<'a> {
-    fn sites(&self, (id, ends): Connection) -> [&'a Site; 2] {
-        ends.map(|site| &self.board.signals[id as usize].sites[site as usize])
+/// A chain's legs, or else the long edges of a least spanning tree, each after one that leads to it.
+fn long_connections(id: u32, signal: &Signal, least: u32) -> Vec<Connection> {
+    let connection = |stops: [u32; 2]| Connection { signal: id, stops };
+    if signal.length() < least || signal.is_chain && signal.sites.len() > 2 {
+        return Vec::new();
     }
-
-    /// Runs `action` with the connections' own sites out of the way.
-    fn without_sites<T>(&mut self, connections: &[Connection], action: impl FnOnce(&mut Self) -> T) -> T {
-        let sites: Vec<&Site> = connections.iter().flat_map(|&it| self.sites(it)).collect();
-        sites.iter().for_each(|site| self.occupancy.set_site(site, false));
-        let result = action(self);
-        sites.iter().for_each(|site| self.occupancy.set_site(site, true));
-        result
+    if signal.is_chain {
+        let (sites, waypoints) = (&signal.nets[0].sites, 2..2 + signal.nets[0].waypoints().len() as u32);
+        let stops = Vec::from_iter([sites[0]].into_iter().chain(waypoints).chain([sites[1]]));
+        return stops.windows(2).map(|leg| connection([leg[0], leg[1]])).collect();
     }
-
-    fn lay_bus(&mut self, bus: &[Connection]) {
-        let ports: Vec<[&Site; 2]> = bus.iter().map(|&it| self.sites(it)).collect();
-        let mut layers =
-            self.board.layers.iter().filter(|&z| ports.iter().flatten().all(|port| port.layers.holds(z)));
-        self.without_sites(bus, |planner| {
-            let wires = layers
-                .find_map(|layer| ribbon(planner.board, planner.rules, &planner.occupancy, &ports, layer));
-            bus.iter()
-                .zip(wires.unwrap_or_default())
-                .for_each(|(&connection, corners)| planner.lay(connection, &corners, false));
-        });
+    let mut gaps = find_gaps(signal, &Wiring::default());
+    gaps.retain(|gap| gap.places[0].distance(gap.places[1]) >= least);
+    let mut at_site: HashMap<u32, Vec<u32>> = HashMap::default();
+    for [a, b] in gaps.iter().flat_map(|gap| [gap.ends, [gap.ends[1], gap.ends[0]]]) {
+        at_site.entry(a).or_default().push(b);
     }
-
-    /// The nearest pins come first, and each wire steps aside only as far as the first free line.
-    fn lay_fan(&mut self, fan: &[Connection]) {
-        let layers = [(); 2].map(|()| self.board.layers.iter().collect());
-        let fitter = Fitter { board: self.board.area, rules: self.rules, layers, spread: SPREADS[1] };
-        for &connection in fan {
-            let Some(ends @ [pin, block]) = Landing::pair(self.sites(connection), self.board.area) else {
-                continue;
-            };
-            let faces =
-                |&axis: &usize| block.clamp(1 - axis, pin.clamp(1 - axis, 0)) == pin.clamp(1 - axis, 0);
-            let Some(axis) = (0..2).find(faces) else { continue };
-            self.without_sites(&[connection], |planner| {
-                if let Some(fit) = fitter.fit(&planner.occupancy, &[(axis, pin.clamp(1 - axis, 0))], ends) {
-                    planner.lay(connection, &fit.corners, false);
-                }
-            });
-        }
-    }
-
-    fn lay_long(&mut self, connections: &[Connection], leaves_gaps: bool, monitor: &Monitor<'_>) {
-        let (board, layers) = (self.board, [0, 1].map(|axis| self.rules.layers_along(axis)));
-        let fitter = Fitter { board: board.area, rules: self.rules, layers, spread: SPREADS[0] };
-        let landings = |&it: &Connection| Some((it, Landing::pair(self.sites(it), board.area)?));
-        let connections: Vec<(Connection, [Landing; 2])> = connections.iter().filter_map(landings).collect();
-        if connections.is_empty() {
-            return;
-        }
-        let plain: Vec<Vec<Course>> = connections
-            .par_iter()
-            .with_min_len(64)
-            .map(|it| plain_courses(&self.occupancy, &fitter, it.1))
-            .collect();
-        let planned: HashSet<u32> = connections.iter().map(|it| it.0.0).collect();
-        let others = (0..)
-            .zip(&board.signals)
-            .filter(|(id, _)| !planned.contains(id))
-            .map(|(_, signal)| signal.bounds);
-        let (trips, work) = Tiles::new(&self.occupancy, &fitter, others)
-            .negotiate(connections.iter().map(|it| it.1).zip(plain), monitor);
-        self.plan.work += work;
-        for (&(connection, _), trip) in connections.iter().zip(trips).take_while(|_| !monitor.poll()) {
-            let Some(course) = trip.course else {
-                self.plan.stranded.push(connection.0);
-                continue;
-            };
-            self.without_sites(&[connection], |planner| {
-                if let Some(fit) = fitter.fit(&planner.occupancy, &course, trip.ends) {
-                    planner.lay(connection, &fit.corners, leaves_gaps);
-                }
-            });
-        }
-    }
-
-    /// Lays the pieces of a path that are free. Without `leaves_gaps` that is all of it or none.
-    fn lay(&mut self, connection @ (id, ends): Connection, corners: &[Cell], leaves_gaps: bool) {
-        let (signal, sites) = (&self.board.signals[id as usize], self.sites(connection));
-        let cells = without_loops(cells_of(corners), true);
-        let mut hits = self.occupancy.closed_cells(&cells);
-        // Only its end may be on a pin, and a site on a block is met once.
-        let last = cells.len() - 1;
-        for (end, site) in sites.iter().enumerate() {
-            let is_met =
-                |wiring: &Wiring| wiring.branches.iter().any(|branch| branch.ends.contains(&ends[end]));
-            if site.kind == SiteKind::Pin {
-                let passes = runs_within(&cells, site.area).flat_map(|[from, to]| from..=to);
-                hits.extend(passes.filter(|&at| at != end * last && site.layers.holds(cells[at].z)));
-            } else if self.plan.wirings.get(&id).is_some_and(is_met) {
-                hits.push(end * last);
+    let mut connections = Vec::with_capacity(gaps.len());
+    for gap in gaps {
+        let mut reached = vec![gap.ends[0].min(gap.ends[1])];
+        while let Some(site) = reached.pop() {
+            let onward = at_site
+                .remove(&site)
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|next| at_site.contains_key(next));
+            for next in onward {
+                connections.push(connection([site, next]));
+                reached.push(next);
             }
         }
-        hits.sort_unstable();
-        self.plan.work += 1 + (cells.len() / 64 + corners.len()) as u64;
-        if !hits.is_empty() && !leaves_gaps {
-            return;
+    }
+    connections
+}
+
+/// Returns the work.
+fn lay_by_topology(
+    planner: &mut Planner<'_>,
+    wires: &[Wire],
+    mut signals: Vec<u32>,
+    monitor: &Monitor<'_>,
+) -> u64 {
+    let (board, mut work) = (planner.board, 0);
+    signals.sort_unstable();
+    for z in board.layers.iter() {
+        let wiring = |id: u32| planner.wiring(id).unwrap_or(&wires[id as usize].wiring);
+        let (drawn, spent) = route_layer(board, planner.rules, wiring, &signals, z, monitor);
+        work += spent;
+        for paths in drawn.chunk_by(|a, b| a.signal == b.signal).take_while(|_| !monitor.poll()) {
+            planner.for_signal(paths[0].signal, |planner| {
+                paths.iter().for_each(|path| planner.lay(path.signal, &path.corners, path.sites, true));
+            });
+            let (id, signal) = (paths[0].signal, &board.signals[paths[0].signal as usize]);
+            let is_untolled =
+                planner.wiring(id).is_some_and(|wiring| !board.shapes.is_tolled(wiring.bounds()));
+            if is_untolled && signal.length() >= TAUT * planner.rules.footprint.pitch() {
+                planner.declare_taut(id);
+            }
         }
-        let pitch = self.rules.footprint.pitch() as usize;
-        let starts = [0].into_iter().chain(hits.iter().map(|hit| hit + 1 + SLACK * pitch));
-        let stops = hits.iter().map(|hit| hit.saturating_sub(SLACK * pitch)).chain([cells.len()]);
-        for (start, stop) in
-            starts.zip(stops).filter(|(start, stop)| hits.is_empty() || start + LEAST_PIECE * pitch <= *stop)
+        signals.retain(|&id| planner.wiring(id).is_none());
+    }
+    work
+}
+
+/// Returns the connections that have no good pattern.
+fn lay_patterns(
+    planner: &mut Planner<'_>,
+    connections: &[Connection],
+    monitor: &Monitor<'_>,
+) -> Vec<Connection> {
+    let mut left = Vec::new();
+    for own in connections.chunk_by(|a, b| a.signal == b.signal).take_while(|_| !monitor.poll()) {
+        let (id, fitter, before) = (own[0].signal, planner.fitter(own[0].signal), left.len());
+        planner.for_signal(id, |planner| {
+            left.extend(own.iter().filter(|connection| {
+                let is_laid = planner.connect(connection, false, |occupancy, ends| {
+                    // A way round a solid is for the tiles to find, and a few wires are better crossed by gaps.
+                    let is_worthwhile = |fit: &Fit| {
+                        let least =
+                            plain_fits(occupancy, &fitter, ends).first().map_or(Cost::MAX, |it| it.1.price);
+                        let spread = Cost::from(2 * SPREAD as u32 * fitter.rules.footprint.pitch() * STEP);
+                        fit.detour <= least.saturating_add(spread) && !is_walled_off(occupancy, ends)
+                    };
+                    pattern(&fitter, occupancy, ends).filter(|fit| {
+                        (fit.detour == 0 || is_worthwhile(fit)) && !occupancy.pays_needlessly(&fit.corners)
+                    })
+                });
+                !is_laid
+            }));
+        });
+        // A pattern has too few turns to dodge a small region.
+        let (board, least) = (planner.board, TAUT * planner.rules.footprint.pitch());
+        let is_small_region =
+            |shape: &Shape| matches!(shape.kind, ShapeKind::Region(_)) && shape.area.span() < 4 * least;
+        let is_clear = |wiring: &Wiring| {
+            !board.shapes.has_regions() || board.shapes.find(wiring.bounds(), is_small_region).is_none()
+        };
+        if left.len() == before
+            && board.signals[id as usize].length() >= least
+            && planner.wiring(id).is_some_and(is_clear)
         {
-            let nodes = [(start == 0).then_some(ends[0]), (stop == cells.len()).then_some(ends[1])];
-            self.plan.wirings.entry(id).or_default().add_piece(signal, &cells[start..stop], nodes);
-            self.occupancy.claim(&cells[start..stop]);
+            planner.declare_taut(id);
         }
     }
+    left
+}
+
+fn lay_on_tiles(
+    planner: &mut Planner<'_>,
+    connections: &[Connection],
+    leaves_gaps: bool,
+    plan: &mut Plan,
+    monitor: &Monitor<'_>,
+) {
+    let board = planner.board;
+    let connections = Vec::from_iter(connections.iter().filter_map(|it| Some((*it, planner.landings(it)?))));
+    if connections.is_empty() {
+        return;
+    }
+    let (occupancy, fitter) = (&planner.occupancy, Fitter::new(board.area, planner.rules, u64::MAX));
+    let courses =
+        |ends: [Landing; 2]| Vec::from_iter(plain_fits(occupancy, &fitter, ends).into_iter().map(|it| it.0));
+    let plain: Vec<Vec<Course>> = connections.par_iter().with_min_len(64).map(|it| courses(it.1)).collect();
+    let planned: HashSet<u32> = connections.iter().map(|it| it.0.signal).collect();
+    let mut others = Vec::new();
+    for (id, signal) in (0..).zip(&board.signals) {
+        match planner.wiring(id) {
+            Some(wiring) => others.extend(
+                wiring
+                    .branches
+                    .iter()
+                    .flat_map(|it| runs(&it.cells))
+                    .map(|run| Rect::around(&[run[0], run[run.len() - 1]])),
+            ),
+            None => others.extend((!planned.contains(&id)).then_some(signal.bounds)),
+        }
+    }
+    let (trips, work) = Tiles::new(occupancy, &fitter, others.into_iter())
+        .negotiate(connections.iter().map(|it| it.1).zip(plain), monitor);
+    plan.work += work;
+    let trips = Vec::from_iter(connections.iter().map(|it| it.0).zip(trips));
+    for own in trips.chunk_by(|a, b| a.0.signal == b.0.signal).take_while(|_| !monitor.poll()) {
+        let (id, fitter) = (own[0].0.signal, planner.fitter(own[0].0.signal));
+        planner.for_signal(id, |planner| {
+            for (connection, trip) in own {
+                let is_laid = planner.connect(connection, leaves_gaps, |occupancy, ends| {
+                    let fit = trip.course.as_ref().and_then(|course| fitter.fit(occupancy, course, ends));
+                    // What a course runs into is only an estimate, so a sure way may cost somewhat more.
+                    let worth =
+                        fit.as_ref().map_or(Cost::MAX, |fit| 2 * (fit.price + detour(&fit.corners, ends)));
+                    pattern(&fitter, occupancy, ends).filter(|sure| sure.price <= worth).or(fit)
+                });
+                plan.stranded.extend((!is_laid).then_some(id));
+            }
+        });
+    }
+}
+
+fn detour(corners: &[Cell], [from, to]: [Landing; 2]) -> Cost {
+    let steps: u32 =
+        corners.windows(2).map(|run| run[0][0].abs_diff(run[1][0]) + run[0][1].abs_diff(run[1][1])).sum();
+    Cost::from(steps.saturating_sub(from.area.distance(to.area)) * STEP)
 }
 
 /// The courses with at most one turn, the most promising first.
-fn plain_courses(occupancy: &Occupancy, fitter: &Fitter<'_>, ends @ [from, to]: [Landing; 2]) -> Vec<Course> {
+fn plain_fits(
+    occupancy: &Occupancy,
+    fitter: &Fitter<'_>,
+    ends @ [from, to]: [Landing; 2],
+) -> Vec<(Course, Fit)> {
     let start = [0, 1].map(|axis| from.clamp(axis, to.area.range(axis)[0]));
     let end = [0, 1].map(|axis| to.clamp(axis, start[axis]));
     let mut courses: Vec<Course> = Vec::new();
     for axis in 0..2 {
-        if (start[1 - axis] - end[1 - axis]).abs() <= fitter.spread {
+        if (start[1 - axis] - end[1 - axis]).abs() <= SPREAD {
             courses.push(smallvec![(axis, start[1 - axis])]);
         }
         if start[0] != end[0] && start[1] != end[1] {
             courses.push(smallvec![(axis, start[1 - axis]), (1 - axis, end[axis])]);
         }
     }
-    courses
-        .sort_by_cached_key(|course| fitter.fit(occupancy, course, ends).map_or(u64::MAX, |fit| fit.price));
-    courses
+    let fitted = |course: Course| fitter.fit(occupancy, &course, ends).map(|fit| (course, fit));
+    let mut fits = Vec::from_iter(courses.into_iter().filter_map(fitted));
+    fits.sort_by_key(|(_, fit)| fit.price);
+    fits
+}
+
+/// Whether both paths with one turn run into a solid.
+fn is_walled_off(occupancy: &Occupancy, [from, to]: [Landing; 2]) -> bool {
+    let start = [0, 1].map(|axis| from.clamp(axis, to.area.range(axis)[0]));
+    let end = [0, 1].map(|axis| to.clamp(axis, start[axis]));
+    [[start[0], end[1]], [end[0], start[1]]].into_iter().all(|turn| {
+        occupancy.path_meets_solid(&[start, turn, end].map(|[x, y]| [x, y, from.layers.low.into()]))
+    })
 }

@@ -7,10 +7,13 @@ use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
 use smallvec::{SmallVec, smallvec};
 
-use crate::board::{Board, Signal, SignalNet, Site, SiteKind};
-use crate::geometry::{Axis, Point, Rect};
-use crate::rules::Footprint;
-use crate::wire::{Branch, Gap, Wire, Wiring};
+use super::bitmap::Bitmap;
+use super::occupancy::flat_line;
+use crate::geometry::{Axis, Layers, Point, Rect};
+use crate::rules::{RuleSet, straight_axis};
+use crate::validated::{Board, Controls, Signal, SignalNet, Site, SiteKind};
+use crate::window::Fixed;
+use crate::wire::{Branch, Gap, Wire, Wiring, runs};
 
 /// A place in the whole wire.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,11 +43,15 @@ impl Stretch {
 }
 
 /// What a window holds of the wires that were clipped to it.
-#[derive(Default)]
-pub(crate) struct Clippings {
+pub(crate) struct Clippings<'a> {
+    board: &'a Board,
+    rules: RuleSet,
+    area: Rect,
     pub stretches: Vec<Stretch>,
     /// Their other cells and pins that bear on the window.
-    pub backdrop: Vec<Point>,
+    pub backdrop: Vec<Fixed>,
+    /// Where wires may cross, the straight ones for each axis. No stretch can end where there are both.
+    straights: Option<Bitmap>,
 }
 
 struct Vertex {
@@ -90,19 +97,17 @@ impl Graph {
         self.vertices.len() - 1
     }
 
-    fn add_branch(&mut self, number: u32, branch: &Branch, area: Rect, backdrop: &mut Vec<Point>) {
+    /// Adds a run of a branch's cells. Tells whether it is of any use.
+    fn add_run(&mut self, number: u32, branch: &Branch, run @ [from, to]: [usize; 2]) -> bool {
         let last = branch.cells.len() - 1;
-        for run @ [from, to] in runs_within(&branch.cells, area) {
-            if from < to || last == 0 {
-                let ends = [0, 1].map(|end| self.tip(number, branch, end, run[end]));
-                self.edges.push((ends, Some((number, run.map(|at| at as u32)))));
-            } else if from == 0 || to == last {
-                let vertex = self.tip(number, branch, usize::from(from > 0), from);
-                self.vertices[vertex].is_held = true;
-            } else {
-                backdrop.push(branch.cells[from]);
-            }
+        if from < to || last == 0 {
+            let ends = [0, 1].map(|end| self.tip(number, branch, end, run[end]));
+            self.edges.push((ends, Some((number, run.map(|at| at as u32)))));
+        } else if from == 0 || to == last {
+            let vertex = self.tip(number, branch, usize::from(from > 0), from);
+            self.vertices[vertex].is_held = true;
         }
+        from < to || from == 0 || to == last
     }
 
     fn add_gap(&mut self, gap: &Gap, is_inside: [bool; 2]) {
@@ -134,16 +139,75 @@ impl Vertex {
     }
 }
 
-impl Clippings {
+impl<'a> Clippings<'a> {
+    /// `present` are all the wires that reach into the area.
+    pub fn new<'w>(board: &'a Board, area: Rect, present: impl Iterator<Item = &'w Wire> + Clone) -> Self {
+        let rules = RuleSet::new(board);
+        let straights =
+            (rules.footprint.is_crossable && present.clone().any(|wire| wire.is_long)).then(|| {
+                let (mut straights, near) = (Bitmap::new(board), area.grown(rules.footprint.reach + 1));
+                for branch in
+                    present.flat_map(|wire| &wire.wiring.branches).filter(|it| it.bounds.meets(near))
+                {
+                    let parts = runs_within(&branch.cells, near)
+                        .flat_map(|[from, to]| runs(&branch.cells[from..=to]));
+                    for line in parts.filter_map(flat_line) {
+                        let axes = [line.axis == 0, line.axis == 1];
+                        straights.fill(
+                            line.area().grown(rules.footprint.reach),
+                            Layers::only(line.layer),
+                            axes,
+                            true,
+                        );
+                    }
+                }
+                straights
+            });
+        Self { board, rules, area, stretches: Vec::new(), backdrop: Vec::new(), straights }
+    }
+
+    fn fix(&mut self, branch: &Branch, cells: impl Iterator<Item = usize>) {
+        self.backdrop.extend(cells.map(|at| (branch.cells[at], straight_axis(&branch.cells, at))));
+    }
+
+    /// The parts of a run in the window that a stretch may have: none in a `fixed` area, and no end on a crossing.
+    fn movable(&self, branch: &Branch, [from, to]: [usize; 2], fixed: &[Rect]) -> SmallVec<[[usize; 2]; 2]> {
+        let last = branch.cells.len() - 1;
+        let is_fixed = |at: usize| fixed.iter().any(|area| area.holds(branch.cells[at]));
+        let can_end = |&at: &usize| {
+            at == 0 || at == last || self.straights.as_ref().is_none_or(|it| !it.has_both(branch.cells[at]))
+        };
+        let (mut parts, mut start) = (SmallVec::new(), from);
+        let breaks = (from..to + 1).take_while(|_| !fixed.is_empty()).filter(|&at| is_fixed(at));
+        for stop in breaks.chain([to + 1]) {
+            parts.extend(
+                (start..stop).find(can_end).zip((start..stop).rfind(can_end)).map(<[usize; 2]>::from),
+            );
+            // A gap must be able to start at the end of any branch.
+            parts.extend((stop <= to && (stop == 0 || stop == last)).then_some([stop; 2]));
+            start = stop + 1;
+        }
+        parts
+    }
+
     /// Adds a wire in tree form, which lacks `gaps`. Each stretch's searches get `margin`.
-    pub fn add(&mut self, board: &Board, area: Rect, id: u32, wire: &Wire, gaps: &[Gap], margin: u32) {
-        let (signal, reach) = (&board.signals[id as usize], area.grown(Footprint::of(board).reach));
+    pub fn add(&mut self, id: u32, wire: &Wire, gaps: &[Gap], margin: u32) {
+        let Self { board, area, .. } = *self;
+        let (signal, reach) = (&board.signals[id as usize], area.grown(self.rules.footprint.reach));
         let is_inside = |place: Rect| area.covers(place.clip(board.area));
-        let mut graph = Graph::default();
+        let (mut graph, mut fixed) = (Graph::default(), self.rules.fixed_areas(signal));
+        fixed.retain(|fixed| fixed.meets(area));
         for (number, branch) in (0..).zip(&wire.wiring.branches).filter(|(_, it)| it.bounds.meets(reach)) {
-            graph.add_branch(number, branch, area, &mut self.backdrop);
+            for run @ [mut done, to] in runs_within(&branch.cells, area) {
+                for part in self.movable(branch, run, &fixed) {
+                    if graph.add_run(number, branch, part) {
+                        self.fix(branch, std::mem::replace(&mut done, part[1] + 1)..part[0]);
+                    }
+                }
+                self.fix(branch, done..to + 1);
+            }
             for [from, to] in runs_within(&branch.cells, reach).take_while(|_| reach != area) {
-                self.backdrop.extend(branch.cells[from..=to].iter().filter(|&&cell| !area.holds(cell)));
+                self.fix(branch, (from..to + 1).filter(|&at| !area.holds(branch.cells[at])));
             }
         }
         for gap in gaps.iter().filter(|gap| gap.area().meets(area)) {
@@ -151,7 +215,7 @@ impl Clippings {
         }
         for (node, site) in (0..).zip(&signal.sites) {
             if site.area.meets(reach) && site.is_fixed() && !graph.of_node.contains_key(&node) {
-                self.backdrop.extend(site.area.clip(board.area).points(site.layers));
+                self.backdrop.extend(site.area.clip(board.area).points(site.layers).map(|cell| (cell, None)));
             }
         }
 
@@ -175,10 +239,12 @@ impl Clippings {
             };
             let sites: SmallVec<[Site; 2]> = group.iter().map_while(|&vertex| sites[vertex]).collect();
             if sites.len() < 2 {
-                self.backdrop.extend(pieces.flat_map(|(_, span)| cells(span)));
-                self.backdrop.extend(group.iter().filter_map(|&vertex| graph.vertices[vertex].cell));
-                self.backdrop
-                    .extend(sites.iter().filter(|it| it.is_fixed()).flat_map(|it| it.area.points(it.layers)));
+                for (_, (branch, [from, to])) in pieces {
+                    self.fix(&wire.wiring.branches[branch as usize], from as usize..to as usize + 1);
+                }
+                let pins = sites.iter().filter(|it| it.is_fixed()).flat_map(|it| it.area.points(it.layers));
+                let tips = group.iter().filter_map(|&vertex| graph.vertices[vertex].cell);
+                self.backdrop.extend(tips.chain(pins).map(|cell| (cell, None)));
                 continue;
             }
             let branches = pieces.clone().map(|(ends, span)| Branch::new(cells(span), ends)).collect();
@@ -188,12 +254,15 @@ impl Clippings {
                 index: 0,
                 rank: signal.rank(),
                 sites: (0..sites.len() as u32).collect(),
-                guide: None,
+                controls: signal.nets[0]
+                    .controls
+                    .as_deref()
+                    .map(|it| Box::new(Controls { waypoints: Vec::new(), ..it.clone() })),
             };
             let bounds = Rect::hull(sites.iter().map(Site::bounds)).clip(board.area);
             self.stretches.push(Stretch {
                 id,
-                signal: Signal { sites, nets: smallvec![net], bounds, by_net: false },
+                signal: Signal { sites, nets: smallvec![net], bounds, by_net: false, is_chain: false },
                 wire: wire.for_stretch(signal, wiring, margin),
                 anchors,
                 spans: pieces.map(|(_, span)| span).collect(),
@@ -254,9 +323,5 @@ pub(crate) fn splice(signal: &Signal, wiring: &Wiring, stretches: &[Stretch]) ->
         }
         keep(start, last);
     }
-    let mut spliced = Wiring::tree(branches, nodes - signal.sites.len() as u32);
-    if !spliced.routed(signal).contains(&false) {
-        spliced.simplify(signal);
-    }
-    spliced
+    Wiring::tree(branches, nodes - signal.sites.len() as u32)
 }

@@ -8,18 +8,7 @@ use blockroute_search::{Cost, Goal, Limits, Searcher, Space};
 use super::lanes::{Course, Fitter, Landing};
 use super::occupancy::{Line, Occupancy};
 use crate::geometry::{Rect, oriented};
-
-/// A tile's side in pitches, unless that makes more than this many.
-const TILE: i32 = 16;
-const MOST_TILES: i32 = 1 << 18;
-/// The share of its lanes that an edge is planned to use. The rest is for detours.
-const USABLE: f32 = 0.85;
-/// What a full edge costs, in tiles, and what each round in which it overflows adds for good.
-const FULL: Cost = 4;
-const HISTORY: Cost = 1;
-const ROUNDS: usize = 6;
-/// The search work for each tile of the connections' length, and for the board.
-const WORK: [u64; 2] = [200, 1_000_000];
+use crate::tuning::tiles::{FULL, HISTORY, MOST_TILES, ROUNDS, TILE, USABLE, WORK};
 
 /// A column and a row of tiles.
 type Tile = [i32; 2];
@@ -28,6 +17,7 @@ type Tile = [i32; 2];
 #[derive(Clone, Default)]
 struct Edge {
     capacity: OnceCell<f32>,
+    toll: OnceCell<Cost>,
     load: f32,
     history: Cost,
 }
@@ -110,6 +100,18 @@ impl<'a> Tiles<'a> {
         })
     }
 
+    /// What regions charge from a tile's middle to the next one's, on the cheapest layer.
+    fn toll(&self, (tile, axis): (Tile, usize)) -> Cost {
+        *self.edges[self.index(tile)][axis].toll.get_or_init(|| {
+            let (lane, ends) =
+                (self.centre(1 - axis, tile[1 - axis]), [0, 1].map(|on| self.centre(axis, tile[axis] + on)));
+            let tolls = self.fitter.layers[axis]
+                .iter()
+                .map(|&layer| self.occupancy.toll(Line { layer, axis, lane, ends }));
+            tolls.min().unwrap_or(0) / self.side as Cost
+        })
+    }
+
     /// Whether `more` wires would be too many.
     fn is_full(&self, (tile, axis): (Tile, usize), more: f32) -> bool {
         self.edges[self.index(tile)][axis].load + more > self.capacity(tile, axis).max(1.0) + 0.5
@@ -137,7 +139,7 @@ impl<'a> Tiles<'a> {
         for (ends, plain) in connections.take_while(|_| !monitor.poll()) {
             let [from, to] = self.tiles_of(ends);
             work[1] += WORK[0] * u64::from(from[0].abs_diff(to[0]) + from[1].abs_diff(to[1]));
-            let mut ways = plain.into_iter().map(|course| {
+            let ways = plain.into_iter().map(|course| {
                 let turn = if course[0].0 == 0 { [to[0], from[1]] } else { [from[0], to[1]] };
                 Trip { ends, corners: vec![from, turn, to], course: Some(course) }
             });
@@ -145,8 +147,16 @@ impl<'a> Tiles<'a> {
                 !self.is_full(step, 1.0)
                     && (self.capacity(step.0, step.1) > 0.0 || is_beside(step, [from, to]))
             };
-            let trip = ways.find(|trip| steps(&trip.corners).all(has_room));
-            let trip = trip.unwrap_or_else(|| self.search(&mut searcher, ends, &mut work));
+            let mut fitting = Vec::from_iter(ways.filter(|trip| steps(&trip.corners).all(has_room)));
+            let toll = |trip: &Trip| steps(&trip.corners).map(|step| self.toll(step)).sum::<Cost>();
+            fitting.sort_by_cached_key(toll);
+            let trip = match fitting.into_iter().next() {
+                Some(trip) if toll(&trip) == 0 => trip,
+                plain => Some(self.search(&mut searcher, ends, &mut work))
+                    .filter(|trip| trip.course.is_some())
+                    .or(plain)
+                    .unwrap_or(Trip::none(ends)),
+            };
             self.press(&trip.corners, 1.0);
             trips.push(trip);
         }
@@ -270,7 +280,8 @@ impl Space for Way<'_> {
                 let tiles = 1
                     + self.tiles.edges[self.tiles.index(low)][axis].history
                     + FULL * Cost::from(self.tiles.is_full(step, 1.0));
-                visit((next, axis), tiles * Self::ACROSS + if axis == heading { 0 } else { self.turn() });
+                let turn = if axis == heading { 0 } else { self.turn() };
+                visit((next, axis), tiles * Self::ACROSS + self.tiles.toll(step) + turn);
             }
         }
     }

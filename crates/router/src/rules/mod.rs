@@ -1,5 +1,6 @@
 //! What a step costs, and what a wire claims.
 
+mod controls;
 mod lattice;
 mod rule_set;
 

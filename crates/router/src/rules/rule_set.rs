@@ -3,14 +3,13 @@
 use blockroute_core::Crossings;
 use blockroute_search::Cost;
 
-use crate::board::{Board, Signal, Site, SiteKind, beside, normal};
 use crate::geometry::{Axis, Point, Rect};
 use crate::model::Direction;
+use crate::tuning::draft::AGAINST_THE_LEAN;
+use crate::validated::{Board, Site, SiteKind, beside, normal};
 
 /// The cost of one step. Tolls can be fractions of it.
 pub(crate) const STEP: u32 = 8;
-/// About this share of a wire's steps go against its layer's favoured axis.
-const AGAINST_THE_LEAN: f32 = 0.38;
 
 /// What one cell of wire keeps other signals out of.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,11 +23,15 @@ pub(crate) struct Footprint {
 
 impl Footprint {
     /// A wire claims its own cells and nothing else.
-    #[cfg(feature = "exact")]
     pub const CELL: Self = Self { reach: 0, is_crossable: false };
 
     pub fn of(board: &Board) -> Self {
         Self { reach: board.rules.clearance, is_crossable: board.rules.crossings == Crossings::Perpendicular }
+    }
+
+    /// What the wire in some cells claims.
+    pub fn squares(self, cells: Rect) -> Rect {
+        Rect { x1: cells.x1 + self.reach as i32, y1: cells.y1 + self.reach as i32, ..cells }
     }
 
     /// The least distance between parallel wires.
@@ -103,20 +106,12 @@ impl RuleSet {
         Some((site.area.union(beside(site.area, side, self.lead_out.checked_sub(1)?)), normal(side)))
     }
 
-    /// Whether its wire is a tree that may take any free cells, and so can be planned and clipped.
-    pub fn is_plain(&self, signal: &Signal) -> bool {
-        !signal.by_net && (self.lead_out == 0 || signal.sites.iter().all(|site| self.lead(site).is_none()))
-    }
-
-    /// The layers that do not favour the other axis, or else all.
-    pub fn layers_along(&self, axis: usize) -> Vec<u8> {
+    /// Of the layers with a bit in `allowed`, those that do not favour the other axis, or else all.
+    pub fn layers_along(&self, axis: usize, allowed: u64) -> Vec<u8> {
+        let allowed = || (0..).zip(&self.steps).filter(|(layer, _)| allowed >> layer & 1 == 1);
         let is_fit = |steps: &[Cost; 2]| steps[axis] <= steps[1 - axis];
-        let are_any = self.steps.iter().any(is_fit);
-        (0..)
-            .zip(&self.steps)
-            .filter(|(_, steps)| is_fit(steps) || !are_any)
-            .map(|(layer, _)| layer)
-            .collect()
+        let are_any = allowed().any(|(_, steps)| is_fit(steps));
+        allowed().filter(|(_, steps)| is_fit(steps) || !are_any).map(|(layer, _)| layer).collect()
     }
 
     /// The cost of a path's steps, bends and vias.

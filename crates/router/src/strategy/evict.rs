@@ -5,12 +5,10 @@
 
 use std::collections::VecDeque;
 
-use crate::connect::{FROZEN, History, Manner, RipUp, Setback, Worker, connect};
 use crate::rules::STEP;
+use crate::search::{FROZEN, History, Manner, RipUp, Setback, Worker, connect};
+use crate::tuning::repair::LEAST_CALM;
 use crate::window::{Member, Window};
-
-/// The fewest turns after which fees ease.
-const LEAST_CALM: usize = 200;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Eviction {

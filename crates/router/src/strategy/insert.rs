@@ -5,7 +5,7 @@ use fastrand::Rng;
 use tiny_sort::stable::sort_by_key;
 
 use super::evict::{Eviction, Evictor};
-use crate::connect::Worker;
+use crate::search::Worker;
 use crate::window::Window;
 
 /// Tries for `wanted`, and for those that they push out, until none is left or the budget is spent.

@@ -3,6 +3,7 @@
 mod evict;
 #[cfg(feature = "exact")]
 mod exact;
+mod flow;
 mod insert;
 mod negotiate;
 mod polish;
@@ -13,6 +14,7 @@ mod tidy;
 pub(crate) use evict::{Eviction, Evictor, Patience};
 #[cfg(feature = "exact")]
 pub(crate) use exact::{Answer, Goal, Limits, Task, adopt, pose};
+pub(crate) use flow::{Sink, can_flow, flow, sinks};
 pub(crate) use insert::insert;
 pub(crate) use negotiate::{Auction, Negotiation, auction, can_negotiate, negotiate};
 pub(crate) use polish::polish;

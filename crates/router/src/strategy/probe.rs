@@ -1,15 +1,9 @@
 //! Finds out what stands between an unrouted net and its wire.
 
-use crate::connect::{Manner, RipUp, Setback, Turn, Worker, connect_net, is_unreachable};
 use crate::rules::STEP;
+use crate::search::{Manner, RipUp, Setback, Turn, Worker, connect_net, is_unreachable};
+use crate::tuning::probe::{FEE, INFLATION, RUSH_LENGTH};
 use crate::window::Window;
-
-/// Each wire in the way costs this many steps, so that few are named.
-const FEE: u32 = 24;
-/// Any path will do to name blockers, so the search may rush.
-const INFLATION: f32 = 3.0;
-/// It rushes more for each this many steps of a net's length.
-const RUSH_LENGTH: f32 = 100.0;
 
 /// The nets whose removal would let a net through, or `None` where no removal would.
 pub(crate) type Blockers = Option<Vec<u32>>;

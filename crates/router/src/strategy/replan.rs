@@ -7,17 +7,13 @@ use blockroute_search::Cost;
 use fastrand::Rng;
 use smallvec::SmallVec;
 
-use crate::connect::{FROZEN, Manner, RipUp, Worker, connect};
 use crate::geometry::{Axis, Point, Rect};
 use crate::rules::STEP;
+use crate::search::{FROZEN, Manner, RipUp, Worker, connect};
+use crate::tuning::replan::{MOVE_TURNS, MOVE_WORK, TURN_VICTIMS};
 use crate::window::{Member, Window, cut, wire_price};
 use crate::wire::Wiring;
 
-/// What a move counts as besides its searches, in expansions.
-const MOVE_WORK: u64 = 60;
-/// The most wires that one move reroutes, and that one of them rips up.
-const MOVE_TURNS: usize = 10;
-const TURN_VICTIMS: usize = 4;
 /// Fees are drawn up to this: they are what a victim is expected to lose.
 const TOP_FEE: u32 = 3 * STEP;
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use blockroute_core::Shortfall;
 
-use crate::board::Signal;
+use crate::validated::Signal;
 use crate::wire::Wire;
 
 /// A signal that has wire or sites in a window.

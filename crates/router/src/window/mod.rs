@@ -13,5 +13,5 @@ mod view;
 pub(crate) use cut::cut;
 pub(crate) use journal::Member;
 pub(crate) use price::{net_price, path_price, wire_price};
-pub(crate) use raster::{Raster, Slot, flag};
+pub(crate) use raster::{Fixed, Raster, Slot, flag};
 pub(crate) use view::{Guard, Window, owner};

@@ -4,13 +4,11 @@ use blockroute_core::Side;
 use bytemuck::Zeroable;
 use smallvec::{SmallVec, smallvec};
 
-use crate::board::{Board, Shape, ShapeKind, Site, beside};
-use crate::geometry::{Layers, Point, Rect};
+use crate::geometry::{Axis, Layers, Point, Rect};
 use crate::limits::REGION_COST;
 use crate::rules::{Lattice, RuleSet, STEP};
-
-/// Solids on all layers with more cells than this get only their outline drawn.
-const HOLLOW_ABOVE: u64 = 1024;
+use crate::tuning::windows::HOLLOW_ABOVE;
+use crate::validated::{Board, Shape, ShapeKind, Site, beside};
 
 /// A cell's flags.
 pub(crate) mod flag {
@@ -54,6 +52,9 @@ impl Slot {
         self.owner != 0 && self.owner != owner
     }
 }
+
+/// A cell of wire that cannot move, with the axis along which it runs straight through, if it does.
+pub(crate) type Fixed = (Point, Option<Axis>);
 
 pub(crate) struct Raster {
     pub lattice: Lattice,
@@ -217,6 +218,21 @@ impl Raster {
             slot.flags |= flags;
             self.hand_over(at, owner);
         });
+    }
+
+    /// Gives `owner` what a fixed cell claims. Within `area`, not even the wire that it belongs to may enter it.
+    pub fn fix(&mut self, (cell, axis): Fixed, owner: u32, area: Rect) {
+        let lattice = self.lattice;
+        let is_held = |at: usize| lattice.slot_bits == 0 || axis.is_none_or(|axis| at & 1 == axis as usize);
+        lattice.claims(&[cell], |at, _| {
+            if is_held(at) {
+                self.slots[at].flags = self.slots[at].flags & !flag::RESERVED | flag::FIXED;
+                self.hand_over(at, owner);
+            }
+        });
+        if area.holds(cell) {
+            lattice.slots(cell).filter(|&at| is_held(at)).for_each(|at| self.slots[at].flags |= flag::SOLID);
+        }
     }
 
     /// Frees what `owner` still has of a path's cells, but for its pins and ports.

@@ -6,10 +6,10 @@ use blockroute_core::Shortfall;
 use smallvec::SmallVec;
 
 use super::journal::{Journal, Member};
-use super::raster::{Raster, flag};
-use crate::board::{Board, SignalNet, Site, SiteKind};
+use super::raster::{Fixed, Raster, flag};
 use crate::geometry::{Point, Rect};
 use crate::rules::RuleSet;
+use crate::validated::{Board, SignalNet, Site, SiteKind};
 use crate::wire::{Branch, Wire};
 
 /// What a window keeps other wires off, besides pins.
@@ -46,7 +46,7 @@ impl<'a> Window<'a> {
         board: &'a Board,
         area: Rect,
         members: Vec<Member<'a>>,
-        backdrop: &[Point],
+        backdrop: &[Fixed],
         guard: Guard,
     ) -> Option<Self> {
         let (rules, all) = (RuleSet::new(board), 0..members.len());
@@ -62,12 +62,7 @@ impl<'a> Window<'a> {
             }
             contested.into_iter().for_each(|member| window.release(member));
         }
-        for &cell in backdrop {
-            window.raster.lay(&[cell], owner(all.end), flag::FIXED);
-            if area.holds(cell) {
-                window.raster.mark(cell, flag::SOLID);
-            }
-        }
+        backdrop.iter().for_each(|&fixed| window.raster.fix(fixed, owner(all.end), area));
         all.for_each(|member| window.draw(member, guard));
         Some(window)
     }

@@ -28,7 +28,7 @@ pub(crate) fn runs(mut cells: &[Point]) -> impl Iterator<Item = &[Point]> {
 }
 
 /// Continues a path in a straight line, and drops its last corner if that then does not turn.
-pub(super) fn add_corner(corners: &mut Vec<Cell>, corner: Cell) {
+pub(crate) fn add_corner(corners: &mut Vec<Cell>, corner: Cell) {
     match corners[..] {
         [.., last] if last == corner => {}
         [.., before, ref mut last] if (0..3).filter(|&axis| before[axis] != corner[axis]).count() == 1 => {

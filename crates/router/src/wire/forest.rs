@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::corners::{add_corner, cells_of, corners_of};
 use super::wiring::{Branch, Flags, Form, Wiring};
-use crate::board::Signal;
 use crate::geometry::{Cell, Point};
+use crate::validated::Signal;
 
 const NETS_A_TASK: usize = 256;
 

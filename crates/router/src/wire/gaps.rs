@@ -6,8 +6,8 @@ use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::wiring::Wiring;
-use crate::board::{Signal, Site};
 use crate::geometry::Rect;
+use crate::validated::{Signal, Site};
 
 /// Fewer nodes are not worth threads.
 const MANY_NODES: usize = 1024;
@@ -35,12 +35,41 @@ pub(crate) fn find_gaps(signal: &Signal, wiring: &Wiring) -> Vec<Gap> {
         pieces.union(branch.ends[0], branch.ends[1]);
         (0..2).for_each(|end| places[branch.ends[end] as usize] = Rect::at(branch.tip(end)));
     }
-    let nodes = (0..).zip(&places).filter(|(_, place)| !place.is_empty());
+    let mut pairs = match signal.is_chain {
+        true => loose_pairs(signal, wiring, &places),
+        false => near_pairs(&places, |[a, b]| !pieces.equiv(a, b)),
+    };
+    // A chain must stay one path, so each of its loose ends takes one gap.
+    let mut is_taken = vec![false; if signal.is_chain { places.len() } else { 0 }];
+    pairs.retain(|&ends @ [a, b]| {
+        let is_gap = ends.iter().all(|&end| is_taken.get(end as usize) != Some(&true)) && pieces.union(a, b);
+        ends.iter().filter(|_| is_gap && signal.is_chain).for_each(|&end| is_taken[end as usize] = true);
+        is_gap
+    });
+    pairs.into_iter().map(|ends| Gap { ends, places: ends.map(|node| places[node as usize]) }).collect()
+}
+
+/// All pairs of a chain's loose ends, the nearest first.
+fn loose_pairs(signal: &Signal, wiring: &Wiring, places: &[Rect]) -> Vec<[u32; 2]> {
+    let nodes = (0..).zip(wiring.incidence(signal));
+    let loose =
+        nodes.filter(|(node, branches)| branches.len() == usize::from(*node as usize >= signal.sites.len()));
+    let loose = Vec::from_iter(loose.map(|(node, _)| node));
+    let mut pairs = Vec::from_iter(
+        (0..loose.len()).flat_map(|a| (0..a).map(move |b| [b, a])).map(|it| it.map(|at| loose[at])),
+    );
+    pairs.sort_by_key(|&[a, b]| places[a as usize].distance(places[b as usize]));
+    pairs
+}
+
+/// The wanted pairs of neighbouring places, the nearest first. Among them is a least spanning tree.
+pub(crate) fn near_pairs(places: &[Rect], is_wanted: impl Fn([u32; 2]) -> bool + Sync) -> Vec<[u32; 2]> {
+    let nodes = (0..).zip(places).filter(|(_, place)| !place.is_empty());
     let points =
         Vec::from_iter(nodes.map(|(node, it)| ([it.x0.midpoint(it.x1), it.y0.midpoint(it.y1)], node)));
     let near = |octant: usize| {
-        let mut pairs = near_pairs(&points, octant);
-        pairs.retain(|&(_, [a, b])| !pieces.equiv(a, b));
+        let mut pairs = nearest_in_octant(&points, octant);
+        pairs.retain(|&(_, ends)| is_wanted(ends));
         pairs.sort_unstable();
         pairs
     };
@@ -50,12 +79,11 @@ pub(crate) fn find_gaps(signal: &Signal, wiring: &Wiring) -> Vec<Gap> {
     };
     // A stable sort merges the four sorted lists.
     pairs.sort();
-    pairs.retain(|&(_, [a, b])| pieces.union(a, b));
-    pairs.into_iter().map(|(_, ends)| Gap { ends, places: ends.map(|node| places[node as usize]) }).collect()
+    pairs.into_iter().map(|(_, ends)| ends).collect()
 }
 
 /// Each point with its nearest in one octant, and their distance. Four octants hold a least spanning tree.
-fn near_pairs(points: &[([i32; 2], u32)], octant: usize) -> Vec<(i32, [u32; 2])> {
+fn nearest_in_octant(points: &[([i32; 2], u32)], octant: usize) -> Vec<(i32, [u32; 2])> {
     let turned = |&([x, y], node): &([i32; 2], u32)| ([[x, y], [y, x], [-y, x], [x, -y]][octant], node);
     let mut points = Vec::from_iter(points.iter().map(turned));
     points.sort_unstable_by_key(|&([x, y], node)| (x + y, node));

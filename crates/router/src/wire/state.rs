@@ -3,12 +3,9 @@
 use smallvec::SmallVec;
 
 use super::wiring::Wiring;
-use crate::board::Signal;
 use crate::geometry::Rect;
-
-/// About the length of a stretch.
-const STRETCH: u32 = 128;
-const STRIKES: u8 = 3;
+use crate::tuning::windows::{STRETCH, STRIKES};
+use crate::validated::Signal;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Wire {

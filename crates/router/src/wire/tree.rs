@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::wiring::{Branch, Flags, Form, Wiring};
-use crate::board::Signal;
 use crate::geometry::Point;
+use crate::validated::Signal;
 
 /// A stretch of a branch, by the numbers of the cells that stay on either side of it, if any do.
 #[derive(Clone, Copy, Default)]
@@ -69,6 +69,10 @@ impl Wiring {
         self.branches.push(Branch::new(cells, ends));
     }
 
+    pub fn is_whole_tree(&self, signal: &Signal) -> bool {
+        self.form == Form::Tree && !self.routed(signal).contains(&false)
+    }
+
     pub fn has_junctions(&self) -> bool {
         self.junctions > 0
     }
@@ -127,7 +131,7 @@ impl Wiring {
 
 impl Branch {
     /// Its cells, starting at the end that is `node`.
-    pub(super) fn cells_from(&self, node: u32) -> Vec<Point> {
+    pub fn cells_from(&self, node: u32) -> Vec<Point> {
         if self.ends[0] == node { self.cells.to_vec() } else { self.cells.iter().rev().copied().collect() }
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use petgraph::unionfind::UnionFind;
 use smallvec::SmallVec;
 
-use crate::board::{Signal, SignalNet};
 use crate::geometry::{Axis, Point, Rect};
+use crate::validated::{Signal, SignalNet, Site};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Form {
@@ -32,7 +32,7 @@ pub(crate) struct Branch {
     pub bounds: Rect,
     /// In a tree, the nodes at the first and the last cell. By net, the net and the path's number.
     pub ends: [u32; 2],
-    /// It was there before the run, so nothing moves it for cost or looks.
+    /// It was there before the run, or was planned as well as can be, so nothing moves it for cost or looks.
     pub kept: bool,
 }
 
@@ -93,6 +93,14 @@ impl Wiring {
 
     pub fn bounds(&self) -> Rect {
         Rect::hull(self.branches.iter().map(|branch| branch.bounds))
+    }
+
+    /// A cell of wire on a waypoint.
+    pub fn cell_at(&self, waypoint: &Site) -> Option<Point> {
+        let near = self.branches.iter().filter(|branch| branch.bounds.meets(waypoint.area));
+        let tips = near.clone().flat_map(|branch| [branch.tip(0), branch.tip(1)]);
+        let mut cells = tips.chain(near.flat_map(|branch| branch.cells.iter().copied()));
+        cells.find(|&cell| waypoint.area.holds(cell) && waypoint.layers.holds(cell.z))
     }
 
     pub fn cells(&self) -> usize {

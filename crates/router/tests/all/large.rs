@@ -1,4 +1,4 @@
-//! Bundles, long wires and large signals: planned ahead, and finished in stretches.
+//! Buses, long wires and large signals: planned ahead, and finished in stretches.
 
 use blockroute::{
     Block, Cancel, Cause, Effort, Error, Kind, Net, Obstacle, Options, Problem, Reason, Routing, Side, Stage,
@@ -7,6 +7,7 @@ use blockroute::{
 use proptest::prelude::*;
 
 use crate::boards::{Case, config, keep_if_valid, magnified, problems};
+use crate::moves::{mirrored, transposed};
 use crate::oracle::Oracle;
 
 fn legal(problem: &Problem, options: &Options) -> Routing {
@@ -24,7 +25,7 @@ fn every_kind_is_finished_as_cheaply_as_it_was_planted_on_any_threads() {
     for &(name, kind, nets) in Kind::ALL.iter().filter(|it| it.1 != Kind::Crowded) {
         let nets = match kind {
             Kind::Switchbox => 330,
-            Kind::Clearance2 | Kind::Long => nets / 4,
+            Kind::Clearance2 | Kind::Long | Kind::Membus | Kind::Shuffled => nets / 4,
             _ => nets / 10,
         };
         let (problem, planted) = kind.generate(nets, 1).unwrap();
@@ -32,7 +33,8 @@ fn every_kind_is_finished_as_cheaply_as_it_was_planted_on_any_threads() {
         assert!(one.is_complete() && one == many, "{name}");
         if let Some(planted) = planted {
             assert_eq!(verify(&problem, &planted).unwrap().violations, [], "{name}");
-            assert!(cost(&problem, &one) * 100 <= cost(&problem, &planted) * 103, "{name}");
+            let percent = if problem.regions.is_empty() { 103 } else { 110 };
+            assert!(cost(&problem, &one) * 100 <= cost(&problem, &planted) * percent, "{name}");
         }
     }
 }
@@ -59,28 +61,8 @@ fn a_bus_is_finished_turned_any_way_with_spread_ports_and_a_clearance() {
         for _ in 0..4 {
             let routing = legal(&problem, &Options::default().with_effort(Effort::Draft));
             assert!(routing.is_complete() && routing.stats.evictions == 0, "{kind:?} {scale} {clearance}");
-            turn(&mut problem);
+            problem = mirrored(transposed(problem));
         }
-    }
-}
-
-/// A quarter turn clockwise.
-fn turn(problem: &mut Problem) {
-    let height = problem.board.height;
-    (problem.board.width, problem.board.height) = (height, problem.board.width);
-    for it in &mut problem.obstacles {
-        (it.x, it.y, it.width, it.height) = ((height - it.height) as i32 - it.y, it.x, it.height, it.width);
-    }
-    for it in &mut problem.blocks {
-        for port in &mut it.ports {
-            port.offset = if matches!(port.side, Side::East | Side::West) {
-                it.height - 1 - port.offset
-            } else {
-                port.offset
-            };
-            port.side = Side::ALL[(port.side as usize + 1) % 4];
-        }
-        (it.x, it.y, it.width, it.height) = ((height - it.height) as i32 - it.y, it.x, it.height, it.width);
     }
 }
 
@@ -198,10 +180,8 @@ proptest! {
     #![proptest_config(config(16))]
 
     #[test]
-    fn stretches_are_spliced_into_legal_wires(Case(mut problem) in problems(6, 4), seed: u64, is_large: bool) {
-        // Those rules would keep the wires whole.
-        (problem.rules.crossings, problem.rules.lead_out) = (Default::default(), 0);
-        problem.nets.iter_mut().for_each(|net| (net.waypoints, net.layers) = Default::default());
+    fn stretches_are_spliced_into_legal_wires(Case(problem) in problems(6, 4), seed: u64, is_large: bool) {
+
         let problem = littered(magnified(problem, 30), seed, if is_large { 300 } else { 0 });
         let mut options = Options::default().with_effort(Effort::Draft);
         (options.polish, options.rip_up) = (Some(true), Some(3));

@@ -4,8 +4,8 @@ use blockroute_core::HashSet;
 
 use super::goals::Solution;
 use super::task::Task;
-use crate::connect::{Manner, RipUp, Worker, connect};
 use crate::geometry::Point;
+use crate::search::{Manner, RipUp, Worker, connect};
 use crate::window::Window;
 use crate::wire::{Branch, Wiring, without_loops};
 

@@ -11,8 +11,8 @@ use tiny_sort::stable::sort;
 
 use super::sat::Sat;
 use super::task::{End, Holder, Task, Want};
-use crate::board::SiteKind;
 use crate::geometry::{Layers, Point, Rect};
+use crate::validated::SiteKind;
 
 /// What a formula asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

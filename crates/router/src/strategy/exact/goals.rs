@@ -5,10 +5,11 @@ use blockroute_core::{Monitor, race};
 use tiny_sort::stable::sort_by_key;
 
 use super::formula::{Formula, Goal};
-use super::sat::{CLAUSE_WORK, Sat};
+use super::sat::Sat;
 use super::task::Task;
 use crate::geometry::Point;
 use crate::rules::Footprint;
+use crate::tuning::sat::CLAUSE_WORK;
 
 /// For each want, its strands.
 pub(crate) type Solution = Vec<Vec<Vec<Point>>>;
@@ -49,9 +50,9 @@ impl Task {
 
     /// Each goal's answer, as it stood when the first was met.
     pub fn answer(&self, goals: &[Goal], limits: Limits<'_>) -> Vec<Answer> {
-        let (mut answers, limit) = race(0..goals.len() as u32, |lane, record| {
+        let (mut answers, limit) = race(0..goals.len() as u32, |number, record| {
             let stop = |work: u64| work > limits.work || work >= record.limit() || limits.monitor.poll();
-            let goal = goals[lane as usize];
+            let goal = goals[number as usize];
             let answer = self.pursue(goal, Formula::new(self, goal, Sat::new(limits.seed, &stop)));
             if answer.is_best {
                 record.finish(answer.work);

@@ -5,13 +5,7 @@ use std::rc::Rc;
 
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, Theory, TheoryArg, lbool};
 
-/// The work of each step, in search expansions that take as long.
-pub(super) const CLAUSE_WORK: u64 = 3;
-const ASSIGNMENT_WORK: u64 = 2;
-const CONFLICT_WORK: u64 = 150;
-const LEARNT_LITERAL_WORK: u64 = 6;
-/// The work between two questions whether to stop.
-const ASK_EVERY: u64 = 4096;
+use crate::tuning::sat::{ASK_EVERY, ASSIGNMENT_WORK, CLAUSE_WORK, CONFLICT_WORK, LEARNT_LITERAL_WORK};
 
 /// Told the work so far, says whether to stop.
 pub(super) type Stop<'a> = &'a dyn Fn(u64) -> bool;

@@ -2,13 +2,11 @@
 
 use std::ops::Range;
 
-use crate::board::Site;
 use crate::geometry::{Layers, Point, Rect};
 use crate::rules::{Lattice, RuleSet};
+use crate::tuning::exact::MOST_STRANDS;
+use crate::validated::Site;
 use crate::window::{Member, Window, flag, owner};
-
-/// A signal with more strands than this keeps its wire, because each one multiplies the formula.
-const MOST_STRANDS: usize = 12;
 
 /// Who has a slot before the puzzle is solved.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,7 +127,7 @@ impl Task {
 fn is_movable(member: &Member<'_>) -> bool {
     let nets = &member.signal.nets;
     !member.wire.kept
-        && nets.iter().all(|net| net.guide.is_none())
+        && nets.iter().all(|net| net.controls.is_none())
         && nets.iter().map(|net| net.sites.len() - 1).sum::<usize>() <= MOST_STRANDS
 }
 

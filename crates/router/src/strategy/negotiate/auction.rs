@@ -8,8 +8,8 @@ use blockroute_search::{Cost, MAX_COST};
 use fastrand::Rng;
 
 use super::crowd::Crowd;
-use crate::connect::{Manner, RipUp, Worker, connect};
 use crate::rules::STEP;
+use crate::search::{Manner, RipUp, Worker, connect};
 use crate::window::Window;
 
 /// A pair of figures holds at the start and at the end. Prices are in steps.
@@ -52,7 +52,7 @@ pub(crate) fn auction<'a>(
     let mut order = players.to_vec();
     for _ in 0..terms.limit {
         let spent = (worker.work.expansions - start.0) as f32 / terms.work.max(1) as f32;
-        let progress = worker.monitor.hurried(start.1, spent);
+        let progress = worker.monitor.paced(start.1, spent);
         if progress >= 1.0 || worker.should_stop() {
             break;
         }

@@ -1,8 +1,8 @@
 //! The wires that float over a window: they own no slots, and only raise their tolls.
 
-use crate::connect::{History, Worker};
 use crate::geometry::{Point, Rect};
 use crate::rules::{RuleSet, STEP};
+use crate::search::{History, Worker};
 use crate::window::{Raster, Window, cut, owner};
 
 pub(super) struct Crowd<'p> {

@@ -1,7 +1,7 @@
 //! Parts wires that are all expected to fit.
 
 use super::crowd::Crowd;
-use crate::connect::{Manner, RipUp, Worker, connect};
+use crate::search::{Manner, RipUp, Worker, connect};
 use crate::window::{Member, Window};
 
 #[derive(Clone, Copy, Debug)]

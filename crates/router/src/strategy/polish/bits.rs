@@ -2,11 +2,9 @@
 
 use crate::geometry::{Cell, Layers, Point, Rect};
 use crate::rules::Lattice;
+use crate::tuning::wave::MOST_CELLS;
 use crate::window::{Member, Raster, Window, flag, owner};
 use crate::wire::runs;
-
-/// A larger window is mostly untouched, and not worth reading.
-const MOST_CELLS: usize = 1 << 23;
 
 /// One bit for each cell of a rectangle, layer by layer and row by row.
 #[derive(Default)]

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use blockroute_search::Cost;
 
 use super::wave::Wave;
-use crate::connect::{Manner, Query, RipUp, Spot, Turn, Worker, as_net, attach, find, plan_net, tree_spots};
 use crate::geometry::Point;
 use crate::rules::STEP;
+use crate::search::{Manner, Query, RipUp, Spot, Turn, Worker, as_net, attach, find, plan_net, tree_spots};
 use crate::window::{Window, net_price, owner, path_price};
 use crate::wire::{Branch, Flags, Form, Pieces};
 
@@ -61,7 +61,7 @@ fn polish_member<'a>(
         }
         Form::Tree => {
             let movable: Vec<Arc<[Point]>> = movable.map(|branch| branch.cells.clone()).collect();
-            turn.with_leads(&signal.sites, |turn| {
+            turn.as_tree(|turn| {
                 for cells in movable {
                     let branches = &turn.wire().wiring.branches;
                     if let Some(at) = branches.iter().position(|branch| Arc::ptr_eq(&branch.cells, &cells)) {
@@ -81,7 +81,7 @@ fn polish_branch(turn: &mut Turn<'_, '_>, at: usize, wave: &mut Option<Wave>) ->
     let stubs = [0, 1].map(|end| stubs[end].filter(|_| !pieces.attached[old.ends[end] as usize]));
     let (price, is_pair) = (path_price(turn.window, member, &old.cells, stubs), signal.sites.len() == 2);
     let least = if is_pair { turn.window.rules.least_price([&signal.sites[0], &signal.sites[1]]) } else { 0 };
-    if price <= least || turn.worker.should_stop() {
+    if price <= least || turn.worker.should_stop() || is_pair && is_beyond_help(turn, &old.cells, least) {
         return None;
     }
     // A pair looks wherever a cheaper path can lie, and a tree's branch nearby.
@@ -93,9 +93,9 @@ fn polish_branch(turn: &mut Turn<'_, '_>, at: usize, wave: &mut Option<Wave>) ->
     let [from, to, rest] = tree_spots(turn, &pieces, &[at], area, side_of);
     let avoid: Vec<Point> = rest.iter().filter(|spot| spot.anchored).map(|spot| spot.at).collect();
     turn.manner.ceiling = price - 1;
-    let query = Query { ends: [&from, &to], avoid: &avoid, area, layers: u64::MAX, is_whole: true };
-    let path =
-        wave.as_mut().and_then(|wave| wave.find(turn, &query)).unwrap_or_else(|| find(turn, &query)).ok()?;
+    let query = Query { ends: [&from, &to], avoid: &avoid, area, layers: signal.layers(), is_whole: true };
+    let wave = wave.as_mut().filter(|_| signal.nets[0].controls.is_none());
+    let path = wave.and_then(|wave| wave.find(turn, &query)).unwrap_or_else(|| find(turn, &query)).ok()?;
     let stub = |spots: &[Spot], tip: Point| spots.iter().find(|spot| spot.at == tip)?.stub;
     if path_price(turn.window, member, &path, [stub(&from, path[0]), stub(&to, path[path.len() - 1])])
         >= price
@@ -107,6 +107,16 @@ fn polish_branch(turn: &mut Turn<'_, '_>, at: usize, wave: &mut Option<Wave>) ->
     turn.window.raster.lay(&path, owner(member), 0);
     turn.window.remove(member, &chosen);
     Some(())
+}
+
+/// Whether a stretch is as short as can be, and pays only for what it could not avoid within one window:
+/// crossings, and a region that it ends in. A search would flood the window to find that out.
+fn is_beyond_help(turn: &Turn<'_, '_>, cells: &[Point], least: Cost) -> bool {
+    let (window, rules) = (&turn.window, &turn.window.rules);
+    let tolls = |cells: &[Point]| cells.iter().any(|&cell| window.raster.at(cell).toll > 0);
+    window.members[turn.member].is_stretch
+        && (rules.crossing > 0 && !tolls(cells) || tolls(&[cells[0], cells[cells.len() - 1]]))
+        && rules.price(cells) <= least + 2 * rules.bend.max(rules.via * Cost::from(rules.steps.len() > 1))
 }
 
 fn polish_net(turn: &mut Turn<'_, '_>, net: usize) -> Option<()> {

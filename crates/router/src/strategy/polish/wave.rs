@@ -10,17 +10,12 @@ use std::ops::Range;
 use blockroute_search::Cost;
 
 use super::bits::{Bits, Vacancy};
-use crate::connect::{Miss, Query, Spot, Turn};
 use crate::geometry::{Cell, Point, Rect};
 use crate::rules::STEP;
+use crate::search::{Miss, Query, Spot, Turn};
+use crate::tuning::wave::{MOST_LEVELS, MOST_WORDS, WORDS_AN_EXPANSION};
 use crate::window::Window;
 use crate::wire::without_loops;
-
-/// With more levels, or more words in all of them, A* is the quicker.
-const MOST_LEVELS: i32 = 64;
-const MOST_WORDS: usize = 1 << 20;
-/// The words that take as long as one expansion.
-const WORDS_AN_EXPANSION: usize = 4;
 
 pub(super) struct Wave {
     pub vacancy: Vacancy,
@@ -46,7 +41,7 @@ impl Wave {
         let is_even = rules.steps.as_flattened().iter().all(|&step| step == Cost::from(STEP));
         let is_plain = !rules.footprint.is_crossable
             && rules.margin + rules.lead_out == 0
-            && !window.board.shapes.has_regions();
+            && !window.board.shapes.is_tolled(window.area);
         let vacancy = (is_even && is_plain && (via > 0 || rules.steps.len() == 1))
             .then(|| Vacancy::new(&window.raster))??;
         Some(Self {
@@ -61,7 +56,7 @@ impl Wave {
         })
     }
 
-    /// As [`find`](crate::connect::find) under the turn's ceiling, unless that would be quicker.
+    /// As [`find`](crate::search::find) under the turn's ceiling, unless that would be quicker.
     pub fn find(&mut self, turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Option<Result<Vec<Point>, Miss>> {
         let steps = (turn.manner.ceiling / Cost::from(STEP)).min(1 << 20) as u32;
         let hull = |spots: &[Spot], near: Rect| {

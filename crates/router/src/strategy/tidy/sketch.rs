@@ -4,12 +4,10 @@ use blockroute_core::Side;
 use smallvec::SmallVec;
 use tiny_sort::stable::sort_by_key;
 
-use crate::board::{Signal, SignalNet, Site, SiteKind};
 use crate::geometry::{Cell, Point, Rect, oriented};
+use crate::tuning::tidy::SIGHT;
+use crate::validated::{Signal, SignalNet, Site, SiteKind};
 use crate::wire::{Wiring, corners_of};
-
-/// The most cells that a bar looks to either side.
-const SIGHT: i32 = 64;
 
 /// A straight piece of wire, as long as it goes, with all the paths that share it.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -8,15 +8,11 @@ use smallvec::SmallVec;
 use tiny_sort::stable::sort_by_key;
 
 use super::sketch::{Bar, Play, Room, Sketch};
-use crate::connect::Worker;
 use crate::rules::STEP;
+use crate::search::Worker;
+use crate::tuning::tidy::{MOST_PATHS, PASSES};
 use crate::window::{Window, flag, owner};
 use crate::wire::{Branch, cells_of};
-
-/// Wires that share a channel even out a little with each pass.
-const PASSES: usize = 4;
-/// A signal's time grows with the square of its paths.
-const MOST_PATHS: usize = 128;
 
 type Sketches<'a> = [(usize, Sketch<'a>)];
 

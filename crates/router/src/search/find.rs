@@ -1,0 +1,167 @@
+//! One path between two sets of cells.
+
+use std::cell::Cell;
+
+use blockroute_search::{Cost, Limits, MAX_COST, Outcome, Search};
+
+use super::aim::{Aim, PATCHES, Patch, Spot, nearest, patches_of};
+use super::maze::{Maze, Node, kind, way};
+use super::turn::{Miss, Turn};
+use crate::geometry::{Axis, Point, Rect};
+use crate::tuning::search::{FIRST_TRY, SEARCH_WORK, TRY_GROWTH};
+use crate::validated::Site;
+use crate::window::{flag, owner};
+use crate::wire::without_loops;
+
+pub(crate) struct Query<'q> {
+    pub ends: [&'q [Spot]; 2],
+    /// Cells that the path must not enter.
+    pub avoid: &'q [Point],
+    pub area: Rect,
+    /// One bit for each layer that may be used.
+    pub layers: u64,
+    /// Whether `ends[1]` lists all that would do, so that a dead end on that side is final.
+    pub is_whole: bool,
+}
+
+/// Adds the open cells of a site that lie in `area` on `layers`.
+pub(crate) fn site_spots(
+    turn: &Turn<'_, '_>,
+    site: &Site,
+    area: Rect,
+    layers: u64,
+    fences: &[u32],
+    like: Spot,
+    spots: &mut Vec<Spot>,
+) {
+    for (strip, stub) in site.strips() {
+        let cells = strip.clip(area).points(site.layers);
+        let open = cells.filter(|&at| layers >> at.z & 1 == 1 && turn.window.raster.is_open(at, fences));
+        spots.extend(open.map(|at| Spot { at, stub, ..like }));
+    }
+}
+
+/// A path from `ends[0]` to `ends[1]`.
+///
+/// A search floods the side that it starts on until it has paid its way out, so both ends get
+/// a short try first: one that is walled in is found from its small side.
+pub(crate) fn find(turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Result<Vec<Point>, Miss> {
+    if turn.worker.monitor.poll() {
+        return Err(Miss::Stopped);
+    }
+    let patches = query.ends.map(patches_of);
+    let (Some(first), Some(last)) = (patches[0].first(), patches[1].first()) else {
+        return Err(if query.is_whole { Miss::Enclosed } else { Miss::Boxed });
+    };
+    let seeds = (query.ends[0].len() + query.ends[1].len()) as u64;
+    let mut allowance = FIRST_TRY[0] + FIRST_TRY[1] * u64::from(first.area.distance(last.area)) + seeds;
+    let (mut side, mut alternates) = (0, true);
+    loop {
+        let aims = nearest(&patches[side], &patches[1 - side]);
+        match search(turn, query, side, &aims, if alternates { allowance } else { u64::MAX }) {
+            Ok(mut path) => {
+                if side == 1 {
+                    path.reverse();
+                }
+                return Ok(without_loops(path, turn.window.rules.minds_heading()));
+            }
+            Err(Miss::Stopped) if !alternates || turn.worker.should_stop() => return Err(Miss::Stopped),
+            Err(Miss::Stopped) => {
+                allowance = allowance.saturating_mul(if side == 1 { TRY_GROWTH } else { 1 });
+                // Under a ceiling neither side can flood.
+                alternates = turn.manner.ceiling == MAX_COST || side == 0;
+                side = 1 - side;
+            }
+            Err(Miss::Enclosed) if side == 1 && !query.is_whole => (side, alternates) = (0, false),
+            Err(miss) => return Err(miss),
+        }
+    }
+}
+
+fn search(
+    turn: &mut Turn<'_, '_>,
+    query: &Query<'_>,
+    side: usize,
+    aims: &[Patch],
+    allowance: u64,
+) -> Result<Vec<Point>, Miss> {
+    let (sources, targets) = (query.ends[side], query.ends[1 - side]);
+    query.avoid.iter().for_each(|&at| turn.window.raster.mark(at, flag::HOME));
+    sources.iter().filter(|spot| spot.anchored).for_each(|spot| turn.window.raster.mark(spot.at, flag::HOME));
+    for spot in targets {
+        let goal = spot.stub.map_or(flag::GOAL, |axis| flag::GOAL_X << axis as u8);
+        turn.window.raster.mark(spot.at, goal | if spot.anchored { flag::STOP } else { 0 });
+    }
+    let pursue = match (
+        turn.window.rules.footprint.reach,
+        turn.window.rules.footprint.is_crossable,
+        turn.window.rules.bend,
+    ) {
+        (1.., true, _) => search_as::<{ kind::SPACED_CROSSINGS }>,
+        (1.., _, _) => search_as::<{ kind::CLEARANCE }>,
+        (_, true, _) => search_as::<{ kind::CROSSINGS }>,
+        (_, _, 1..) => search_as::<{ kind::BENDS }>,
+        _ => search_as::<{ kind::PLAIN }>,
+    };
+    let (search, touched) = pursue(turn, query, sources, aims, allowance);
+    for at in sources.iter().chain(targets).map(|spot| spot.at).chain(query.avoid.iter().copied()) {
+        turn.window.raster.unmark(at, flag::HOME | flag::STOP | flag::GOAL);
+    }
+    turn.worker.charge(search.expanded + SEARCH_WORK + (sources.len() + targets.len()) as u64 / 2);
+    let (area, board) = (query.area, turn.window.board.area);
+    let has_room = [area.x0 > board.x0, area.x1 < board.x1, area.y0 > board.y0, area.y1 < board.y1];
+    match search.outcome {
+        Outcome::Found(path) => Ok(path.nodes.into_iter().map(Node::point).collect()),
+        Outcome::Unreachable if (0..4).any(|side| has_room[side] && touched >> side & 1 == 1) => {
+            Err(Miss::Boxed)
+        }
+        Outcome::Unreachable => Err(Miss::Enclosed),
+        _ => Err(Miss::Stopped),
+    }
+}
+
+fn search_as<const KIND: u8>(
+    turn: &mut Turn<'_, '_>,
+    query: &Query<'_>,
+    sources: &[Spot],
+    aims: &[Patch],
+    allowance: u64,
+) -> (Search<Node>, u8) {
+    let lattice = turn.window.raster.lattice;
+    let has_axes = turn.window.rules.minds_heading();
+    let maze = Maze::<KIND> {
+        lattice,
+        slots: &turn.window.raster.slots,
+        rules: &turn.window.rules,
+        fees: if turn.manner.victims > 0 { turn.rip_up.fees() } else { &[] },
+        me: owner(turn.member),
+        area: query.area,
+        layers: query.layers,
+        way_bits: turn.window.rules.way_bits(),
+        touched: Cell::new(0),
+    };
+    let starts = sources.iter().flat_map(|spot| {
+        let Point { x, y, z } = spot.at;
+        let cell = lattice.cell(spot.at) as u32;
+        let toll = if spot.anchored { 0 } else { Cost::from(maze.slot(cell, 0).toll) };
+        let cost = maze.whole_fee(cell, 0).map(|fee| fee + toll);
+        let ways = match spot.stub {
+            Some(Axis::Y) => way::Y..way::Y + 1,
+            None if has_axes => way::X..way::Y + 1,
+            _ => way::X..way::X + 1,
+        };
+        ways.filter_map(move |way| Some((Node { cell, x, y, z, way }, cost?)))
+    });
+    let (monitor, pace) = (turn.worker.monitor, turn.manner.pace);
+    let interrupt = || monitor.poll();
+    let limits = Limits::default()
+        .expansions(allowance.min(turn.worker.left()))
+        .cost(turn.manner.ceiling)
+        .inflation(turn.manner.inflation)
+        .interrupt(&interrupt);
+    let search = match aims.len() {
+        1 => turn.worker.searcher.astar(&maze, starts, &Aim::<KIND, 1>::new(&maze, aims, pace), limits),
+        _ => turn.worker.searcher.astar(&maze, starts, &Aim::<KIND, PATCHES>::new(&maze, aims, pace), limits),
+    };
+    (search, maze.touched.get())
+}
