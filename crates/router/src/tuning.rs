@@ -19,6 +19,10 @@ pub(crate) mod approach {
     /// With more tangle no layer can hold most long wires, and topology would search in vain. It is measured on so many of them.
     pub const MOST_TANGLE: f32 = 8.0;
     pub const SAMPLE: usize = 96;
+    /// The most cells of a board that is routed with no plan.
+    pub const MOST_CELLS: u64 = 1 << 24;
+    /// After this much work, a board that lacks only a few nets is left to repair, which looks only at their surroundings.
+    pub const RETRY_WORK: u64 = 40_000_000;
     /// The levels of repair that a draft gets before another approach is tried.
     pub const BRIEF_LEVELS: u32 = 2;
     /// The textbook's searches flood, so it is given up after about a second.
@@ -31,8 +35,10 @@ pub(crate) mod approach {
 /// Routing one layer by topology.
 pub(crate) mod topology {
     /// Past these sizes the mesh takes more memory than the board's windows would.
-    pub const MOST_WALLS: usize = 200_000;
-    pub const MOST_VERTICES: usize = 1_600_000;
+    pub const MOST_WALLS: usize = 100_000;
+    pub const MOST_VERTICES: usize = 800_000;
+    /// The same for the walls' tops and bottoms in all columns.
+    pub const MOST_FIXTURES: usize = 8_000_000;
     /// A shorter wall's own corners measure the gaps beside it well enough.
     pub const LEAST_FOOTED_WALL: u32 = 2;
     /// The expansions for rip-up: for any board, and for each cell between the links' ends. Twice that ends all work.
@@ -47,6 +53,8 @@ pub(crate) mod topology {
     pub const FUTILE_RELIEFS: u32 = 6;
     /// How often the wires are drawn, and those that jam sent another way.
     pub const DRAWINGS: u32 = 6;
+    /// A tree's link looks this many times as far as its ends are apart, with these pitches added. Beyond that, rip-up is better.
+    pub const TREE_DETOUR: [f64; 2] = [3.0, 8.0];
     /// A tree's link is put off when its way is longer than expected by this factor and these cells, as another may do better.
     pub const TREE_SLACK: [f64; 2] = [1.01, 0.06];
 }

@@ -6,7 +6,7 @@ use super::draft::draft;
 use super::repair::{Judge, Repair};
 use super::run::{Run, Snapshot};
 use super::terms::Approach;
-use crate::tuning::approach::REPAIR_PERCENT;
+use crate::tuning::approach::{REPAIR_PERCENT, RETRY_WORK};
 
 /// What an approach has come to.
 struct Attempt {
@@ -40,7 +40,12 @@ pub(super) fn route_most(run: &mut Run<'_>, is_fewest: Judge<'_>) {
 fn try_approaches(run: &mut Run<'_>, is_fewest: Judge<'_>) {
     let approaches = run.terms.approaches(run.is_fresh());
     let (mut latest, mut best) = (attempt(run, approaches[0]), None::<(Snapshot, Attempt)>);
+    let mut drafting = 0;
     for &approach in &approaches[1..] {
+        drafting += latest.repair.drafting;
+        if drafting > RETRY_WORK && !run.terms.is_far_from_done(run.missing) {
+            break;
+        }
         latest.repair.briefly(run, best.is_none(), is_fewest);
         if is_settled(run) {
             return;

@@ -128,6 +128,11 @@ impl Terms {
             (true, false) => vec![Planned, Topological, Textbook],
             (false, _) => vec![Planned, PlannedThroughout, Topological, Unplanned, Textbook],
         };
+        if self.cells > approach::MOST_CELLS {
+            // Without a plan a long wire takes a window as large as the board.
+            approaches.retain(|&it| it != Textbook && (is_planar || it != Unplanned));
+            approaches.iter_mut().filter(|it| **it == Unplanned).for_each(|it| *it = Planned);
+        }
         if !is_fresh || self.persistence == Effort::Draft || self.candidates == 1 {
             approaches.truncate(1);
         } else if self.survey.load > approach::ROOMY_LOAD {

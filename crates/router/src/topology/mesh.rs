@@ -85,13 +85,13 @@ impl Lines {
     }
 
     /// The gap between a corner and a long wall shows as an edge only if the wall has a vertex there.
-    fn add_feet(&mut self, scene: &Scene) {
+    fn add_feet(&mut self, scene: &Scene, monitor: &Monitor<'_>) {
         let long = scene.walls.iter().map(|wall| wall.area).filter(|area| area.span() >= LEAST_FOOTED_WALL);
         let long = Vec::from_iter(long.chain(Side::ALL.map(|side| beside(scene.area, side, 1))));
         let (index, most) =
             (RectIndex::new(long.iter().copied()), scene.links.len() as u32 * scene.pitch as u32);
         let mut feet = Vec::new();
-        for wall in &scene.walls {
+        for wall in scene.walls.iter().take_while(|_| !monitor.poll()) {
             for side in Side::ALL {
                 let (axis, line, ends) = face(wall.area, side);
                 for (end, cell) in ends.into_iter().zip([ends[0], ends[1] - 1]) {
@@ -145,7 +145,7 @@ impl Mesh {
                     .for_each(|corner| lines.add(corner));
                 overlaps += 1;
             }
-            if 4 * overlaps > MOST_VERTICES {
+            if 4 * overlaps > MOST_VERTICES || monitor.poll() {
                 return None;
             }
         }
@@ -153,7 +153,7 @@ impl Mesh {
         for (_, (axis, line, ends)) in free_ends.flat_map(End::faces) {
             ends.into_iter().for_each(|at| lines.add(oriented(axis, at, line)));
         }
-        lines.add_feet(scene);
+        lines.add_feet(scene, monitor);
         if monitor.poll() {
             return None;
         }
@@ -174,6 +174,9 @@ impl Mesh {
                     (vertices[vertex].standoff, vertices[vertex].owner) = (f64::from(standoff) - 0.5, owner);
                 }
             }
+        }
+        if monitor.poll() {
+            return None;
         }
         outlines.sort_unstable();
         outlines.dedup();

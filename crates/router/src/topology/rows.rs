@@ -5,8 +5,9 @@
 
 use blockroute_core::Monitor;
 
-use super::scene::Scene;
+use super::scene::{Scene, Wall};
 use super::sketch::{Band, Jam, Landing};
+use crate::tuning::topology::MOST_FIXTURES;
 
 /// A band's row at one column.
 #[derive(Clone, Copy)]
@@ -48,19 +49,24 @@ struct Columns {
 }
 
 impl Columns {
-    fn new(scene: &Scene, bands: &[Band]) -> Self {
+    /// There are none if they would take too much memory.
+    fn new(scene: &Scene, bands: &[Band]) -> Option<Self> {
         let landings = || bands.iter().flat_map(|band| band.landings);
         let walls = scene.walls.iter().flat_map(|wall| wall.area.range(0));
         let mut places = Vec::from_iter(walls.chain(landings().map(|it| it.anchor[0] as i32)));
         places.sort_unstable();
         places.dedup();
+        let lines = |wall: &Wall| {
+            places.partition_point(|&x| x < wall.area.x0)..places.partition_point(|&x| x <= wall.area.x1)
+        };
+        if scene.walls.iter().map(|wall| 2 * lines(wall).len()).sum::<usize>() > MOST_FIXTURES {
+            return None;
+        }
         let mut fixtures = Vec::from_iter(places.iter().map(|_| Vec::new()));
         for wall in &scene.walls {
-            let ([top, bottom], [left, right]) = (wall.area.range(1), wall.area.range(0));
+            let [top, bottom] = wall.area.range(1);
             let free = [top - wall.standoff, bottom + wall.standoff];
-            for column in
-                &mut fixtures[places.partition_point(|&x| x < left)..places.partition_point(|&x| x <= right)]
-            {
+            for column in &mut fixtures[lines(wall)] {
                 column.extend(
                     [f64::from(top) + 0.2, f64::from(bottom) + 0.8].map(|height| Fixture { height, free }),
                 );
@@ -72,7 +78,7 @@ impl Columns {
                 .push(Fixture { height: anchor[1], free });
         }
         fixtures.iter_mut().for_each(|column| column.sort_by(|a, b| a.height.total_cmp(&b.height)));
-        Self { places, fixtures }
+        Some(Self { places, fixtures })
     }
 
     /// The number of columns whose middles lie at or to the left of x.
@@ -132,7 +138,7 @@ pub(super) fn assign_rows(
     monitor: &Monitor<'_>,
 ) -> Option<Vec<Course>> {
     let bands = Vec::from_iter(bands);
-    let columns = Columns::new(scene, &bands);
+    let columns = Columns::new(scene, &bands)?;
     // For each column, the height, the band and the number of each passage.
     let mut crowds: Vec<Vec<(f64, u32, u32)>> = vec![Vec::new(); columns.places.len()];
     let (mut courses, mut ranges) = (Vec::new(), Vec::new());

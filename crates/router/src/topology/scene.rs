@@ -105,6 +105,9 @@ impl Scene {
                 }
             }
         }
+        let ends =
+            chosen.iter().take_while(|_| avoids_regions).flat_map(|&id| stops(&board.signals[id as usize]));
+        let ends = RectIndex::new(Vec::from_iter(ends.map(Site::bounds)).into_iter());
         for shape in board.shapes.meeting(area).filter(|shape| avoids_regions && shape.layers.holds(layer)) {
             let (ShapeKind::Region(cost), [width, height]) =
                 (shape.kind, [shape.area.width(), shape.area.height()])
@@ -112,13 +115,7 @@ impl Scene {
                 continue;
             };
             let is_worth_a_detour = 2 * cost as i32 * width.min(height) > width.max(height);
-            let holds_a_stop = || {
-                chosen
-                    .iter()
-                    .flat_map(|&id| stops(&board.signals[id as usize]))
-                    .any(|it| it.bounds().meets(shape.area))
-            };
-            if is_worth_a_detour && !holds_a_stop() {
+            if is_worth_a_detour && ends.find(shape.area, |_| true).is_none() {
                 scene.add_wall(shape.area, 1, NOBODY);
             }
         }

@@ -11,7 +11,7 @@ use super::mesh::Mesh;
 use super::scene::{Access, Scene};
 use super::search::{Node, Query, Way};
 use super::sketch::{Crossing, Jam, Sketch, Strand};
-use crate::tuning::topology::{FUTILE_RELIEFS, OVERFLOW, RIP_UPS, TREE_SLACK, WASTE, WORK};
+use crate::tuning::topology::{FUTILE_RELIEFS, OVERFLOW, RIP_UPS, TREE_DETOUR, TREE_SLACK, WASTE, WORK};
 
 pub(super) struct Weaver<'a> {
     scene: &'a Scene,
@@ -217,9 +217,11 @@ impl Weaver<'_> {
             return None;
         }
         ends.sort_by_key(|&end| self.is_free(end));
-        let ceiling = 2.0 * length + 8.0 * f64::from(self.scene.pitch);
+        let ceiling = 2.0 * length + TREE_DETOUR[1] * f64::from(self.scene.pitch);
         let Some(way) = self.search(ends, false, Some(ceiling)) else {
-            return (ceiling < 4.0 * f64::from(self.scene.area.span())).then_some(ceiling);
+            let most =
+                TREE_DETOUR[0] * (gap(self.scene, ends) + TREE_DETOUR[1] * f64::from(self.scene.pitch));
+            return (ceiling < most).then_some(ceiling);
         };
         if way.cost > length * TREE_SLACK[0] + TREE_SLACK[1] {
             return Some(way.cost);
