@@ -328,9 +328,15 @@ pub(crate) fn is_overfull(open: usize, terminals: usize) -> bool {
 
 /// The price of a step in a margin: a few of them are worth a pair of vias.
 pub(crate) const MARGIN_STEP: u32 = 150;
+/// The same for copper that has stayed there at that price: dearer than any detour or conflict nearby.
+pub(crate) const FIRM_MARGIN_STEP: u32 = 2000;
+/// The tries at that price. Each rips up twice as far as the one before.
+pub(crate) const FIRM_MARGIN_TRIES: u32 = 3;
+/// A board with more open connections than this has no room for those tries to find.
+pub(crate) const MOST_OPEN_FOR_FIRM_MARGINS: usize = 10;
 /// A via in a margin pays as much as the steps across it.
 pub(crate) const VIA_MARGIN_STEPS: u32 = 4;
-/// From this much trouble on, a net enters margins for free: there is no room.
+/// From this much trouble on, a net is let off [`MARGIN_STEP`], so that the first try settles soon.
 pub(crate) const TROUBLE_FOR_MARGINS: u32 = 4;
 /// The pitches that are ripped up round copper in a margin, so that the new way can swing out early.
 pub(crate) const MARGIN_RIP: f64 = 6.0;
@@ -348,6 +354,11 @@ pub(crate) const ROOMY_CONFLICTS: usize = 12;
 /// Margins are worth a few rounds, and a small share of the work so far.
 pub(crate) fn margin_budget(work: u64) -> Budget {
     Budget { rounds: 14, stalls: 8, work: 20_000 + work / 20 }
+}
+
+/// The few nets that are left get more rounds.
+pub(crate) fn firm_margin_budget(work: u64) -> Budget {
+    Budget { rounds: 30, stalls: 15, work: 100_000 + work / 50 }
 }
 
 // Shortening.

@@ -214,10 +214,8 @@ pub(crate) fn solve<'a>(
         ..prices(&layout, tuning::EARLY_VIA_SHARE, tuning::ASTAR_WEIGHT)
     };
     leave_margins(&mut layout, early, options.seed);
-    for _ in 0..plan.shortenings {
-        let prices = prices(&layout, 1.0, tuning::POLISH_ASTAR_WEIGHT);
-        shorten(&mut layout, prices);
-    }
+    let late = prices(&layout, 1.0, tuning::POLISH_ASTAR_WEIGHT);
+    shorten(&mut layout, late, plan.shortenings);
     (best.routes, best.stats) = (layout.routes.clone(), layout.stats);
     (best, layout.copper, Some(layout.grid))
 }

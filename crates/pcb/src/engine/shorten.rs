@@ -1,4 +1,6 @@
-//! Reroutes roundabout branches through the room that is left.
+//! Reroutes roundabout branches through the room that is left, and never further into margins.
+
+use std::sync::Arc;
 
 use blockroute_core::HashSet;
 
@@ -42,8 +44,11 @@ fn shorter(turn: &mut Turn<'_>, old: &Route) -> Option<Route> {
         let budget =
             price.saturating_sub(turn.price(&rest.pieces)) + tuning::BUDGET_PER_CONNECTION * rest.open as u64;
         let found = turn.rework(&kept, Some(budget));
-        (found.open <= route.open && turn.price(&found.pieces) < price && turn.is_legal(&found))
-            .then_some(found)
+        (found.open <= route.open
+            && turn.price(&found.pieces) < price
+            && found.intrusion(grid) <= route.intrusion(grid) + tuning::LEAST_GAIN
+            && turn.is_legal(&found))
+        .then_some(found)
     };
     if old.grid != grid.number {
         return attempt(turn, old, Tree::new(grid, net, Vec::new()));
@@ -71,7 +76,15 @@ fn shorter(turn: &mut Turn<'_>, old: &Route) -> Option<Route> {
     best
 }
 
-pub(super) fn shorten(layout: &mut Layout<'_>, prices: Prices) {
-    let nets: Vec<u32> = layout.nets().filter(|&net| layout.routes[net as usize].open == 0).collect();
-    layout.take_turns(nets, Prices { present_cost: None, ..prices }, |turn, old, _| shorter(turn, old));
+/// A net that gains nothing in one pass sits out the next, since it would mostly repeat its searches.
+pub(super) fn shorten(layout: &mut Layout<'_>, prices: Prices, passes: u32) {
+    let (prices, mut rests) = (Prices { present_cost: None, ..prices }, vec![false; layout.routes.len()]);
+    for _ in 0..passes {
+        let before = layout.routes.clone();
+        let nets = layout.nets().filter(|&net| before[net as usize].open == 0 && !rests[net as usize]);
+        layout.take_turns(nets, prices, |turn, old, _| shorter(turn, old));
+        for (rests, (new, old)) in rests.iter_mut().zip(layout.routes.iter().zip(&before)) {
+            *rests = !*rests && Arc::ptr_eq(new, old);
+        }
+    }
 }

@@ -30,7 +30,7 @@ fn lead_in(
             return radius;
         }
         if may_narrow {
-            widest(Piece { radius: 0.0, ..*piece }, evaluator)
+            widest(Piece { radius: 0.0, ..*piece }, evaluator, |wider| evaluator.fits(wider))
                 .radius
                 .max((depth / tuning::WIDENING_GRAIN).floor() * tuning::WIDENING_GRAIN)
         } else {

@@ -6,14 +6,14 @@ use crate::grid::Piece;
 use crate::tuning;
 
 /// The piece at the most that fits of its class's width, and no narrower than it is.
-pub(super) fn widest(piece: Piece, evaluator: &Evaluator<'_>) -> Piece {
+pub(super) fn widest(piece: Piece, evaluator: &Evaluator<'_>, has_room: impl Fn(&Piece) -> bool) -> Piece {
     let (mut fits, mut fails) = (
         (piece.radius / tuning::WIDENING_GRAIN) as u32,
         (evaluator.full_radius() / tuning::WIDENING_GRAIN) as u32 + 1,
     );
     while fits + 1 < fails {
         let middle = (fits + fails) / 2;
-        if evaluator.fits(&Piece { radius: f64::from(middle) * tuning::WIDENING_GRAIN, ..piece }) {
+        if has_room(&Piece { radius: f64::from(middle) * tuning::WIDENING_GRAIN, ..piece }) {
             fits = middle
         } else {
             fails = middle
@@ -38,11 +38,21 @@ pub(super) fn widen(pieces: &[Piece], evaluator: &Evaluator<'_>) -> Vec<Piece> {
         };
         let part =
             |from: u32, to: u32, radius: f64| Piece { segment: Segment(at(from), at(to)), radius, ..*piece };
+        // What is outside the margins stays outside.
+        let is_outside = |piece: &Piece| piece.intrusion(evaluator.design) == 0.0;
+        let has_room = |wider: &Piece| {
+            evaluator.fits(wider)
+                && (is_outside(wider) || !is_outside(&Piece { radius: piece.radius, ..*wider }))
+        };
         let bits: Vec<(u32, bool)> =
-            (0..count).map(|bit| (bit, evaluator.fits(&part(bit, bit + 1, full)))).collect();
+            (0..count).map(|bit| (bit, has_room(&part(bit, bit + 1, full)))).collect();
         widened.extend(bits.chunk_by(|a, b| a.1 == b.1).map(|run| {
             let (from, to) = (run[0].0, run[run.len() - 1].0 + 1);
-            if run[0].1 { part(from, to, full) } else { widest(part(from, to, piece.radius), evaluator) }
+            if run[0].1 {
+                part(from, to, full)
+            } else {
+                widest(part(from, to, piece.radius), evaluator, has_room)
+            }
         }));
     }
     widened

@@ -90,3 +90,10 @@ pub(crate) struct Route {
     /// The connections that are missing.
     pub open: usize,
 }
+
+impl Route {
+    /// How much of it lies in margins.
+    pub fn intrusion(&self, grid: &Grid<'_>) -> f64 {
+        self.pieces.iter().map(|piece| piece.intrusion(grid.design)).sum()
+    }
+}

@@ -31,7 +31,8 @@ impl Turn<'_> {
         } else {
             0
         };
-        let margin = if trouble < tuning::TROUBLE_FOR_MARGINS { self.prices.margin } else { 0 };
+        let relief = if trouble < tuning::TROUBLE_FOR_MARGINS { 0 } else { tuning::MARGIN_STEP };
+        let margin = self.prices.margin.saturating_sub(relief);
         let prices = Prices { via: tuning::via_in_trouble(self.prices.via, trouble), margin, ..self.prices };
         self.layer_use.net_prices(self.grid.design, self.net, &prices, self.state.may_cut_planes)
     }

@@ -30,6 +30,18 @@ fn tracks_make_way_for_each_other_to_keep_from_the_edge() {
 }
 
 #[test]
+fn a_short_way_through_a_margin_does_not_save_a_pair_of_vias() {
+    for via_price in [None, Some(30.0)] {
+        let mut board = blank(20.0, 20.0, 2);
+        board.keepouts.push(Keepout::new(0, Shape::rect((9.9, 0.8), (10.1, 20.0))));
+        wire(&mut board, "N", 0, &[(6.0, 2.0), (14.0, 2.0)]);
+        let wiring = finished(&board, &with(|s| s.via_price = via_price)).wiring;
+        let report = verify(&board, &wiring, &with(|s| s.edge_clearance = Some(0.5))).unwrap();
+        assert_eq!((report.violations, wiring.vias.len()), (vec![], 2), "{via_price:?}");
+    }
+}
+
+#[test]
 fn a_margin_costs_no_connection() {
     assert!(intrusions(&slotted(1, 0.8)).contains(&Rule::Outline));
     assert!(intrusions(&slotted(3, 1.9)).contains(&Rule::Outline));
