@@ -1,4 +1,4 @@
-//! The controls that a wire cannot be held to while it is worked on in parts, checked once it is whole.
+//! The controls that a wire cannot be held to while it is worked on in parts, checked as those are put together.
 
 use blockroute_core::HashSet;
 
@@ -31,16 +31,16 @@ impl RuleSet {
 
 impl Wiring {
     /// Tidies a tree that was put together from parts, if it lacks none. Tells whether it is of any use.
+    ///
+    /// One that lacks some may be completed in a window that holds it all, which trusts what is there.
     pub fn finish(&mut self, signal: &Signal, rules: &RuleSet) -> bool {
-        if self.routed(signal).contains(&false) {
-            return true;
+        let is_whole = self.is_whole_tree(signal);
+        if is_whole {
+            self.simplify(signal);
         }
-        self.simplify(signal);
-        let keeps_leads =
-            self.branches.iter().all(|it| rules.breaches_of_leads(&signal.sites, &it.cells).is_empty());
-        keeps_leads
-            && (!signal.is_chain || self.passes_waypoints(signal))
+        self.branches.iter().all(|it| rules.breaches_of_leads(&signal.sites, &it.cells).is_empty())
             && (!rules.footprint.is_crossable || self.is_simple())
+            && (!is_whole || !signal.is_chain || self.passes_waypoints(signal))
     }
 
     fn passes_waypoints(&self, signal: &Signal) -> bool {

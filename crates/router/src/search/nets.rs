@@ -170,7 +170,14 @@ fn plan_from(turn: &mut Turn<'_, '_>, plan: &Itinerary<'_>, first: &[Spot]) -> R
     for terminal in 1..sites.len() {
         let targets = open_cells(turn, &met, terminal, &plan.terminals[terminal]);
         let waypoints = if terminal == 1 { &plan.waypoints[..] } else { &[] };
-        let path = plan_path(turn, plan, &joined, waypoints, &targets)?;
+        let path = match plan_path(turn, plan, &joined, waypoints, &targets) {
+            // A leg may have taken a waypoint's only way on, which it leaves alone when it comes second.
+            Err(Miss::Enclosed) if !waypoints.is_empty() => {
+                let backwards = Vec::from_iter(waypoints.iter().rev().cloned());
+                plan_path(turn, plan, &targets, &backwards, &joined)?.into_iter().rev().collect()
+            }
+            path => path?,
+        };
         if terminal == 1 {
             met[0] = Some(path[0]);
             joined.retain(|_| is_pin(0));

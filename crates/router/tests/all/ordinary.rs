@@ -199,3 +199,11 @@ fn a_long_wire_goes_round_a_dear_region() {
         }
     }
 }
+
+/// Each has a tree whose stretches could turn in front of its own port, or a leg that could shut in the next.
+#[test]
+fn long_wires_keep_their_lead_outs_and_waypoints_through_rip_up() {
+    for seed in [226, 381] {
+        finished(&planted(seed, 100..=1500).0, Effort::Normal, &seed.to_string());
+    }
+}
