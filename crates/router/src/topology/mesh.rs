@@ -42,6 +42,8 @@ pub(super) struct Edge {
     pub capacity: u32,
     /// Along a wall, the end that is a tip behind it.
     pub tip: Option<u32>,
+    /// The fence whose outline it runs along.
+    pub fence: Option<u32>,
 }
 
 pub(super) struct Mesh {
@@ -138,11 +140,13 @@ impl Mesh {
         let (index, mut lines) = (scene.index(), Lines::default());
         corners(scene.area).into_iter().for_each(|corner| lines.add(corner));
         let mut overlaps = 0;
-        for (number, wall) in scene.walls.iter().enumerate() {
-            for other in index.meeting(wall.area).into_iter().filter(|&other| other <= number) {
-                corners(wall.area.clip(scene.walls[other].area))
-                    .into_iter()
-                    .for_each(|corner| lines.add(corner));
+        let areas = Vec::from_iter(
+            scene.walls.iter().map(|wall| wall.area).chain(scene.fences.iter().map(|it| it.0)),
+        );
+        let all = RectIndex::new(areas.iter().copied());
+        for (number, &area) in areas.iter().enumerate() {
+            for other in all.meeting(area).into_iter().filter(|&other| other <= number) {
+                corners(area.clip(areas[other])).into_iter().for_each(|corner| lines.add(corner));
                 overlaps += 1;
             }
             if 4 * overlaps > MOST_VERTICES || monitor.poll() {
@@ -180,7 +184,16 @@ impl Mesh {
         }
         outlines.sort_unstable();
         outlines.dedup();
-        let mut mesh = Self::triangulate(&vertices, outlines, f64::from(scene.pitch))?;
+        let mut gates = HashMap::default();
+        for &(area, number) in &scene.fences {
+            let pieces = Side::ALL.into_iter().flat_map(|side| lines.pieces(face(area, side)));
+            let pieces = pieces.map(|piece| piece.map(|point| numbers[&point]));
+            gates.extend(
+                pieces.filter(|piece| outlines.binary_search(piece).is_err()).map(|piece| (piece, number)),
+            );
+        }
+        outlines.extend(gates.keys());
+        let mut mesh = Self::triangulate(&vertices, outlines, &gates, f64::from(scene.pitch))?;
         if monitor.poll() {
             return None;
         }
@@ -215,7 +228,13 @@ impl Mesh {
         Some(mesh)
     }
 
-    fn triangulate(vertices: &[Vertex], outlines: Vec<[usize; 2]>, pitch: f64) -> Option<Self> {
+    /// The outlines are walls, but for those of fences, which are among the `gates`.
+    fn triangulate(
+        vertices: &[Vertex],
+        outlines: Vec<[usize; 2]>,
+        gates: &HashMap<[usize; 2], u32>,
+        pitch: f64,
+    ) -> Option<Self> {
         let points = vertices.iter().map(|vertex| Point2::new(vertex.at[0], vertex.at[1])).collect();
         let mut is_sound = true;
         let triangles =
@@ -228,14 +247,17 @@ impl Mesh {
         sides().zip(0..).for_each(|(side, number)| numbers[side.index()] = number);
         let mut mesh = Self { halves: Vec::new(), edges: Vec::new(), access: Vec::new() };
         for (side, half) in sides().zip(0..) {
-            let twin = if side.is_constraint_edge() { WALL } else { numbers[side.rev().index()] };
+            let [from, to] = side.vertices().map(|vertex| vertex.index());
+            let fence = gates.get(&[from.min(to), from.max(to)]).copied();
+            let twin =
+                if side.is_constraint_edge() && fence.is_none() { WALL } else { numbers[side.rev().index()] };
             let edge = mesh.halves.get(twin as usize).map_or(mesh.edges.len() as u32, |twin| twin.edge);
             mesh.halves.push(Half { origin: side.from().index() as u32, twin, edge });
             if edge as usize == mesh.edges.len() {
                 let ends @ [a, b] = side.vertices().map(|vertex| vertices[vertex.index()]);
                 let span = (a.at[0] - b.at[0]).abs().max((a.at[1] - b.at[1]).abs());
                 let capacity = ((span - a.standoff - b.standoff) / pitch + 1.0) as u32;
-                mesh.edges.push(Edge { half, ends, span, capacity, tip: None });
+                mesh.edges.push(Edge { half, ends, span, capacity, tip: None, fence });
             }
         }
         Some(mesh)

@@ -50,6 +50,9 @@ pub(super) struct Scene {
     /// Otherwise what does not fit here can go on another layer or cross, and is not forced.
     pub is_only_layer: bool,
     pub walls: Vec<Wall>,
+    /// The obstacles that are open to some of the signals, with their numbers, and each such signal and number.
+    pub fences: Vec<(Rect, u32)>,
+    pub passes: HashSet<(u32, u32)>,
     pub ends: Vec<End>,
     pub links: Vec<Link>,
     /// The two ends at each waypoint.
@@ -74,23 +77,29 @@ impl Scene {
             pitch,
             is_only_layer: board.layer_count() == 1 && !rules.footprint.is_crossable,
             walls: Vec::new(),
+            fences: Vec::new(),
+            passes: HashSet::default(),
             ends: Vec::new(),
             links: Vec::new(),
             bridges: Vec::new(),
             forks: HashMap::default(),
         };
-        for shape in board.shapes.meeting(area).filter(|shape| shape.layers.holds(layer)) {
-            match shape.kind {
-                ShapeKind::Region(_) => {}
-                ShapeKind::Block => scene.add_wall(shape.area.grown(rules.margin), 1, NOBODY),
-                ShapeKind::Obstacle | ShapeKind::Fence => scene.add_wall(shape.area, 1, NOBODY),
-            }
-        }
         let fits = |signal: &Signal| {
             signal.layers() >> layer & 1 == 1 && stops(signal).all(|site| site.layers.holds(layer))
         };
         let chosen: HashSet<u32> =
             signals.iter().copied().filter(|&id| fits(&board.signals[id as usize])).collect();
+        let fences = |&id: &u32| board.signals[id as usize].fences().iter().map(move |&fence| (id, fence));
+        scene.passes = chosen.iter().flat_map(fences).collect();
+        let passed: HashSet<u32> = scene.passes.iter().map(|&(_, fence)| fence).collect();
+        for shape in board.shapes.meeting(area).filter(|shape| shape.layers.holds(layer)) {
+            match shape.kind {
+                ShapeKind::Region(_) => {}
+                ShapeKind::Block => scene.add_wall(shape.area.grown(rules.margin), 1, NOBODY),
+                ShapeKind::Fence if passed.contains(&shape.index) => scene.add_fence(shape.area, shape.index),
+                ShapeKind::Obstacle | ShapeKind::Fence => scene.add_wall(shape.area, 1, NOBODY),
+            }
+        }
         for (id, signal) in (0..).zip(&board.signals) {
             for run in wirings(id).branches.iter().flat_map(|branch| runs(&branch.cells)) {
                 let ends = [run[0], run[run.len() - 1]];
@@ -134,6 +143,14 @@ impl Scene {
     fn add_wall(&mut self, area: Rect, standoff: i32, owner: u32) {
         if area.meets(self.area) {
             self.walls.push(Wall { area: area.clip(self.area), standoff, owner });
+        }
+    }
+
+    /// Its corners are walls, round which the wires that may not enter it are pulled taut.
+    fn add_fence(&mut self, area: Rect, number: u32) {
+        self.fences.push((area, number));
+        for [x, y] in [[area.x0, area.y0], [area.x1, area.y0], [area.x0, area.y1], [area.x1, area.y1]] {
+            self.add_wall(Rect::sized(x, y, 1, 1), 1, NOBODY);
         }
     }
 

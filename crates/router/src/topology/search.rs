@@ -1,5 +1,6 @@
 //! The shortest way for one more strand, between the others.
 
+use blockroute_core::HashSet;
 use blockroute_search::{Cost, Goal, Limits, Searcher, Space};
 
 use super::mesh::{Edge, WALL, next};
@@ -24,6 +25,8 @@ pub(super) struct Query<'q> {
     pub sketch: &'q Sketch<'q>,
     pub owner: u32,
     pub pitch: f64,
+    /// Each signal and fence that is open to it.
+    pub passes: &'q HashSet<(u32, u32)>,
     /// The half-edges at which it may start.
     pub sources: &'q [u32],
     /// What the search heads for, and whether it may end at a half-edge along a wall.
@@ -128,10 +131,13 @@ impl Query<'_> {
         })
     }
 
-    /// What one more wire on an edge costs. None fits where walls touch.
+    /// What one more wire on an edge costs. None fits where walls touch, or a fence is shut.
     #[inline]
     fn toll(&self, half: u32) -> Option<f64> {
         let (number, edge) = (self.edge_of(half), self.edge(half));
+        if edge.fence.is_some_and(|fence| !self.passes.contains(&(self.owner, fence))) {
+            return None;
+        }
         let excess =
             (self.sketch.loads[number as usize] + 1).saturating_sub(self.sketch.capacities[number as usize]);
         if excess == 0 || !self.sketch.takes_room(number, self.owner) {

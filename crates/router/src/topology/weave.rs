@@ -123,6 +123,7 @@ impl Weaver<'_> {
             sketch,
             owner,
             pitch: scene.pitch.into(),
+            passes: &scene.passes,
             sources: &mesh.access[from as usize],
             aim: scene.ends[to as usize].area,
             is_target: &is_target,

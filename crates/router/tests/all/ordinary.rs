@@ -96,7 +96,11 @@ fn wires_share_out_two_doors_that_have_no_row_to_spare() {
 
 #[test]
 fn a_bus_is_finished_on_a_second_layer_and_under_every_control() {
-    let changes: [fn(&mut Problem); 6] = [
+    let changes: [fn(&mut Problem); 7] = [
+        |it| {
+            it.obstacles.push(Obstacle::new(0, 60, 100, 20));
+            it.obstacles[2].open_to = it.nets.iter().map(|net| net.id.clone()).collect();
+        },
         |it| it.board.layers = 2,
         |it| it.rules.lead_out = 1,
         |it| it.regions.push(Region::new(30, 0, 60, 100, 4000)),
