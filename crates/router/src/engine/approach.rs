@@ -48,7 +48,7 @@ fn try_approaches(run: &mut Run<'_>, is_fewest: Judge<'_>) {
         }
         latest.repair.briefly(run, best.is_none(), is_fewest);
         if is_settled(run) {
-            return;
+            break;
         }
         if best.as_ref().is_none_or(|(best, _)| run.shortfall() < best.shortfall) {
             best = Some((run.snapshot(), latest));
@@ -80,6 +80,9 @@ fn attempt(run: &mut Run<'_>, approach: Approach) -> Attempt {
 
 /// Whether no other approach could route more, or there is no time for one.
 fn is_settled(run: &mut Run<'_>) -> bool {
+    if run.missing == 0 {
+        return true;
+    }
     run.revive();
     run.is_proved_best || run.stubborn().is_empty() || run.monitor.poll()
 }

@@ -1,7 +1,10 @@
 //! Boards that are known to have a complete routing are finished, whatever their kind and however they are put.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use blockroute::{
-    Block, Effort, Kind, Net, Obstacle, Options, Pin, Problem, Region, Routing, Side, Terminal, route, verify,
+    Block, Cancel, Effort, Kind, Net, Obstacle, Options, Pin, Problem, Region, Routing, Side, Stage,
+    Terminal, route, verify,
 };
 
 use crate::moves::{doubled, mirrored, shuffled, transposed, with_margin};
@@ -210,4 +213,19 @@ fn long_wires_keep_their_lead_outs_and_waypoints_through_rip_up() {
     for seed in [226, 381] {
         finished(&planted(seed, 100..=1500).0, Effort::Normal, &seed.to_string());
     }
+}
+
+#[test]
+fn a_cancel_during_a_later_approach_keeps_the_best_of_the_earlier_ones() {
+    let mut problem = Problem::new(200, 200);
+    problem.nets.push(Net::new("across", [Terminal::pin(0, 100), Terminal::pin(199, 100)]));
+    problem.nets.push(Net::new("down", [Terminal::pin(100, 0), Terminal::pin(100, 199)]));
+    let (cancel, was_repaired) = (Cancel::new(), AtomicBool::new(false));
+    let options = Options::default().with_cancel(&cancel).with_progress(move |now| {
+        if was_repaired.fetch_or(now.stage == Stage::Repair, Relaxed) && now.stage == Stage::Draft {
+            cancel.cancel();
+        }
+    });
+    let routing = route(&problem, &options).unwrap();
+    assert_eq!((routing.routes.len(), routing.stats.stopped), (1, true));
 }
