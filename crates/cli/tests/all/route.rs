@@ -174,9 +174,10 @@ fn ctrl_c_writes_the_best_routing_so_far() {
 #[test]
 #[cfg(target_os = "linux")]
 fn too_little_memory_is_an_error() {
-    let ends = r#"[{"x": 0, "y": 0}, {"x": 64999, "y": 15999}]"#;
+    // A tree with a waypoint is searched for in one piece.
+    let ends = r#"[{"x": 0, "y": 0}, {"x": 64999, "y": 15999}, {"x": 9, "y": 15999}], "waypoints": [{"x": 5, "y": 5}]"#;
     let problem = format!(
-        r#"{{"board": {{"width": 65000, "height": 16000}}, "nets": [{{"id": "a", "terminals": {ends}, "layers": [0]}}]}}"#
+        r#"{{"board": {{"width": 65000, "height": 16000}}, "nets": [{{"id": "a", "terminals": {ends}}}]}}"#
     );
     let script = r#"ulimit -v 2000000; echo "$1" | "$0" route - --threads 1"#;
     let run = std::process::Command::new("sh")

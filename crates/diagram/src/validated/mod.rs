@@ -8,3 +8,4 @@ pub mod metrics;
 pub mod scene;
 mod signals;
 pub mod slots;
+mod users;

@@ -3,8 +3,8 @@
 use super::body::Body;
 use super::link::{Branch, Link};
 use super::metrics::Metrics;
-use super::signals::Users;
 use super::slots::Slots;
+use super::users::Users;
 use crate::geometry::index::RectIndex;
 use crate::geometry::order::by_id;
 use crate::geometry::polyline::legs;
