@@ -221,11 +221,13 @@ fn a_cancel_during_a_later_approach_keeps_the_best_of_the_earlier_ones() {
     problem.nets.push(Net::new("across", [Terminal::pin(0, 100), Terminal::pin(199, 100)]));
     problem.nets.push(Net::new("down", [Terminal::pin(100, 0), Terminal::pin(100, 199)]));
     let (cancel, was_repaired) = (Cancel::new(), AtomicBool::new(false));
-    let options = Options::default().with_cancel(&cancel).with_progress(move |now| {
+    let mut options = Options::default().with_cancel(&cancel).with_progress(move |now| {
         if was_repaired.fetch_or(now.stage == Stage::Repair, Relaxed) && now.stage == Stage::Draft {
             cancel.cancel();
         }
     });
+    // With more, repair would go on to prove that the nets must cross, and no other approach be tried.
+    options.candidates = Some(2);
     let routing = route(&problem, &options).unwrap();
     assert_eq!((routing.routes.len(), routing.stats.stopped), (1, true));
 }
