@@ -53,6 +53,12 @@ impl Landing {
         at.clamp(low, high)
     }
 
+    /// Its cell and the other's that are nearest to each other.
+    pub fn nearest_cells(self, other: Self) -> [[i32; 2]; 2] {
+        let start = [0, 1].map(|axis| self.clamp(axis, other.area.range(axis)[0]));
+        [start, [0, 1].map(|axis| other.clamp(axis, start[axis]))]
+    }
+
     pub fn layer(self, near: u8) -> u8 {
         near.clamp(self.layers.low, self.layers.high)
     }

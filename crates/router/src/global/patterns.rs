@@ -85,9 +85,7 @@ impl<'a> Search<'a> {
 
     /// The lanes of the two landings that are nearest to each other.
     fn between(&self) -> [i32; 2] {
-        let ([from, to], across) = (self.arms.each_ref().map(|arm| arm.landing), 1 - self.axis);
-        let start = from.clamp(across, to.area.range(across)[0]);
-        [start, to.clamp(across, start)]
+        self.arms[0].landing.nearest_cells(self.arms[1].landing).map(|cell| cell[1 - self.axis])
     }
 
     fn try_others(&self, best: &mut Option<Fit>) {

@@ -247,8 +247,7 @@ fn plain_fits(
     fitter: &Fitter<'_>,
     ends @ [from, to]: [Landing; 2],
 ) -> Vec<(Course, Fit)> {
-    let start = [0, 1].map(|axis| from.clamp(axis, to.area.range(axis)[0]));
-    let end = [0, 1].map(|axis| to.clamp(axis, start[axis]));
+    let [start, end] = from.nearest_cells(to);
     let mut courses: Vec<Course> = Vec::new();
     for axis in 0..2 {
         if (start[1 - axis] - end[1 - axis]).abs() <= SPREAD {
@@ -266,8 +265,7 @@ fn plain_fits(
 
 /// Whether both paths with one turn run into a solid.
 fn is_walled_off(occupancy: &Occupancy, [from, to]: [Landing; 2]) -> bool {
-    let start = [0, 1].map(|axis| from.clamp(axis, to.area.range(axis)[0]));
-    let end = [0, 1].map(|axis| to.clamp(axis, start[axis]));
+    let [start, end] = from.nearest_cells(to);
     [[start[0], end[1]], [end[0], start[1]]].into_iter().all(|turn| {
         occupancy.path_meets_solid(&[start, turn, end].map(|[x, y]| [x, y, from.layers.low.into()]))
     })

@@ -125,8 +125,7 @@ impl<'a> Tiles<'a> {
     }
 
     fn tiles_of(&self, [from, to]: [Landing; 2]) -> [Tile; 2] {
-        let start = [0, 1].map(|axis| from.clamp(axis, to.area.range(axis)[0]));
-        [start, [0, 1].map(|axis| to.clamp(axis, start[axis]))].map(|cell| cell.map(|at| at / self.side))
+        from.nearest_cells(to).map(|cell| cell.map(|at| at / self.side))
     }
 
     /// Gives a course to each connection that the tiles have room for, the earlier ones first. Also returns the work.
