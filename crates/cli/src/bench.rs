@@ -18,7 +18,7 @@ use crate::{files, pcb};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Problems to route, as JSON or Specctra designs (*.dsn); without any, boards are generated
+    /// Problems to route, as JSON or circuit boards (*.kicad_pcb, *.dsn); without any, boards are generated
     problems: Vec<PathBuf>,
     /// The sizes of the generated boards
     #[arg(long, value_name = "SIZE,...", value_delimiter = ',', default_value = "128,256,512,1024,2048",
@@ -156,8 +156,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 fn load(args: &Args, index: usize, seed: u64) -> Result<Input> {
     if let Some(path) = args.problems.get(index) {
-        if pcb::is_design(path) {
-            return Ok(Input::Circuit(pcb::read(path)?.board));
+        if pcb::is_design(path) || pcb::is_kicad(path) {
+            return Ok(Input::Circuit(pcb::read_board(path)?));
         }
         return files::parse(path, json::read_problem).map(Input::Grid);
     }

@@ -25,6 +25,7 @@ pub enum Content {
     Report,
     Picture,
     Session,
+    Board,
 }
 
 impl Content {
@@ -35,6 +36,7 @@ impl Content {
             Self::Report => ("JSON", "json"),
             Self::Picture => ("an SVG picture", "svg"),
             Self::Session => ("a Specctra session", "ses"),
+            Self::Board => ("a KiCad board", "kicad_pcb"),
         }
     }
 }
@@ -64,7 +66,8 @@ pub fn check<'a>(
         let place = if is_standard(path) { "standard output".into() } else { name(path) };
         ensure!(
             file.as_ref().is_none_or(|file| !inputs.contains(file)),
-            "{place} is an input; write the result to another file"
+            "{place} is an input; write the result to another file{}",
+            if content == Content::Board { ", or give --in-place" } else { "" }
         );
         let is_same = |(other, handle): &(Target, Option<Handle>)| {
             *other == target && target != Target::Stream || file.is_some() && *handle == file

@@ -23,16 +23,18 @@ pub struct Args {
     routing: Option<PathBuf>,
     #[command(flatten)]
     diagram: diagram::Flags,
+    #[command(flatten)]
+    limits: pcb::Limits,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let (source, routing) = args.source.and_routing(args.routing.as_deref());
     let routing = routing.as_deref();
     outputs::check(source.paths().chain(routing), &[(Some(&args.output), Content::Picture)])?;
-    let picture = match Input::of(&source, &args.diagram, false)? {
+    let picture = match Input::of(&source, &args.diagram, args.limits != pcb::Limits::default())? {
         Input::Grid => render_grid(&source, routing)?,
         Input::Diagram(path, kind, overrides) => diagram::render(path, kind, routing, &overrides)?,
-        Input::Design(path) => return pcb::render(path, routing, &args.output),
+        Input::Design(path) => return pcb::render(path, routing, &args.limits, &args.output),
     };
     files::write(&args.output, &picture)?;
     Ok(ExitCode::SUCCESS)

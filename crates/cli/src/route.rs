@@ -39,6 +39,7 @@ pub fn run(Args { job, stray, diagram, pcb }: &Args) -> Result<ExitCode> {
         Input::Grid => Content::Json(Kind::Routing),
         Input::Diagram(_, Kind::Graph, _) => Content::Json(Kind::Graph),
         Input::Diagram(..) => Content::Json(Kind::Drawing),
+        Input::Design(path) if pcb::is_kicad(path) => Content::Board,
         Input::Design(_) => Content::Session,
     };
     job.prepare(result, pcb.report.as_deref())?;

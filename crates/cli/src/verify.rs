@@ -20,7 +20,7 @@ pub struct Args {
     demands: Demands,
     #[command(flatten)]
     source: Source,
-    /// The routing, drawing or session to check
+    /// The routing, drawing, session or routed KiCad board to check
     routing: Option<PathBuf>,
     #[command(flatten)]
     diagram: diagram::Flags,
@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     match Input::of(&source, &args.diagram, args.limits != pcb::Limits::default())? {
         Input::Grid => verify_grid(&source, routing, demands),
         Input::Diagram(path, kind, overrides) => diagram::verify(path, kind, routing, &overrides, demands),
-        Input::Design(path) => pcb::verify(path, routing, &args.limits.settings(), demands),
+        Input::Design(path) => pcb::verify(path, routing, &args.limits, demands),
     }
 }
 

@@ -4,8 +4,14 @@
 pub mod csv;
 pub mod elk;
 mod error;
+#[cfg(feature = "pcb")]
+mod fault;
 pub mod json;
+#[cfg(feature = "pcb")]
+pub mod kicad;
 pub mod map;
+#[cfg(feature = "pcb")]
+mod pcb_report;
 #[cfg(feature = "schema")]
 pub mod schema;
 #[cfg(feature = "pcb")]

@@ -2,8 +2,8 @@
 
 use blockroute_core::HashSet;
 
-use crate::geometry::{Point, Rect, Shape};
-use crate::model::{Board, EDGE, Kind, Wiring};
+use crate::geometry::{Point, Rect, Segment, Shape};
+use crate::model::{Board, EDGE, Keepout, Kind, Thing, Wiring};
 
 pub(crate) const NO_NET: u32 = u32::MAX;
 
@@ -30,10 +30,17 @@ pub(crate) struct Item {
     pub source: Source,
     /// The diameter of a via's hole, if that is known.
     pub drill: Option<f64>,
+    /// The least copper round its hole, or 0 if that is not known.
+    pub ring: f64,
+    pub mask_margins: [Option<f64>; 2],
+    /// The one net that need not keep away: its own, or the one that a keepout is open to.
+    pub owner: u32,
+    /// Its row in the router's table of distances.
+    pub row: u32,
 }
 
 impl Item {
-    fn new(shape: Shape, layers: u32, net: Option<usize>, kind: Kind, source: Source) -> Self {
+    pub fn new(shape: Shape, layers: u32, net: Option<usize>, kind: Kind, source: Source) -> Self {
         Self {
             bounds: shape.bounds(),
             shape,
@@ -42,6 +49,31 @@ impl Item {
             kind,
             source,
             drill: None,
+            ring: 0.0,
+            mask_margins: [None; 2],
+            owner: net.map_or(NO_NET, |net| net as u32),
+            row: 0,
+        }
+    }
+
+    pub fn thing(&self) -> Thing {
+        match self.source {
+            Source::Pad(pad) => Thing::Pad(pad),
+            Source::Track(..) => Thing::Track(net_index(self.net)),
+            Source::Via(_) => Thing::Via(net_index(self.net)),
+            Source::Keepout(keepout) => Thing::Keepout(keepout),
+            Source::Edge => Thing::Edge,
+        }
+    }
+
+    /// Whether a net's track or via may touch it.
+    #[inline]
+    pub fn is_open_to(&self, board: &Board, net: u32, kind: Kind) -> bool {
+        match self.source {
+            Source::Pad(pad) if self.owner == NO_NET && kind != Kind::Via => {
+                board.pads[pad].tied.contains(&(net as usize))
+            }
+            _ => self.owner == net && net != NO_NET,
         }
     }
 
@@ -70,14 +102,28 @@ impl Item {
     pub fn describe(&self, board: &Board) -> String {
         let net = board.nets.get(self.net as usize).map_or("no net".into(), |net| format!("{:?}", net.name));
         match self.source {
+            Source::Pad(pad) if board.pads[pad].is_drawing => format!("copper {:?}", board.pads[pad].name()),
             Source::Pad(pad) => format!("pad {:?}", board.pads[pad].name()),
             Source::Track(..) => format!("a track of {net}"),
             Source::Via(_) => format!("a via of {net}"),
             Source::Keepout(_) if self.is_mounting_hole(board) => "a hole".into(),
+            Source::Keepout(area) if board.keepouts[area].is_opening => {
+                "an opening in the mask or paste".into()
+            }
             Source::Keepout(_) => "a keepout".into(),
             Source::Edge => EDGE.into(),
         }
     }
+}
+
+pub(crate) fn net_index(net: u32) -> Option<usize> {
+    (net != NO_NET).then_some(net as usize)
+}
+
+/// The least copper round a hole. A shape that lies beside the hole has none, since another covers it.
+pub(crate) fn ring_round(hole: &Shape, copper: &Shape) -> f64 {
+    let depth = copper.depth(Segment(hole.points[0], hole.points[hole.points.len() - 1]));
+    if depth > 0.0 { depth - hole.radius } else { 0.0 }
 }
 
 pub(crate) fn all_layers(board: &Board) -> u32 {
@@ -122,23 +168,33 @@ pub(crate) fn fixtures_of(board: &Board) -> Vec<Item> {
         let is_surface = pad.copper.iter().all(|(layer, _)| *layer == pad.copper[0].0);
         let kind = if is_surface { Kind::SurfacePad } else { Kind::ThroughPad };
         for (shape, layers) in stacked(&pad.copper) {
-            items.push(Item::new(shape.clone(), layers, pad.net, kind, Source::Pad(index)));
+            let ring = pad.hole.as_ref().map_or(0.0, |hole| ring_round(hole, shape));
+            let item = Item::new(shape.clone(), layers, pad.net, kind, Source::Pad(index));
+            items.push(Item { ring, mask_margins: pad.mask_margins, ..item });
         }
     }
     for (index, keepout) in board.keepouts.iter().enumerate() {
-        items.push(Item::new(
-            keepout.shape.clone(),
-            1 << keepout.layer,
-            None,
-            Kind::Keepout,
-            Source::Keepout(index),
-        ));
+        let Keepout { shape, layer, net, is_opening, bars_tracks, .. } = keepout;
+        let item = Item::new(shape.clone(), 1 << layer, *net, Kind::Keepout, Source::Keepout(index));
+        items.push(Item {
+            net: NO_NET,
+            mask_margins: [(*is_opening && *bars_tracks).then_some(0.0); 2],
+            ..item
+        });
     }
     let outline = outline_of(board);
     let rim = outline.iter().flat_map(Shape::edges).map(|edge| Shape::path([edge.0, edge.1], 0.0));
     let edges = rim.chain(board.cutouts.iter().cloned());
     items.extend(edges.map(|shape| Item::new(shape, all_layers(board), None, Kind::Edge, Source::Edge)));
     items
+}
+
+/// The first items of pads that are joined within their part.
+pub(crate) fn jumpers<'a>(board: &'a Board, items: &'a [Item]) -> impl Iterator<Item = [usize; 2]> + 'a {
+    let first =
+        |pad: usize| items.partition_point(|item| matches!(item.source, Source::Pad(other) if other < pad));
+    let pairs = board.pads.iter().enumerate().filter_map(|(pad, own)| Some([pad, own.jumper?]));
+    pairs.filter(|&[a, b]| board.pads[a].net == board.pads[b].net).map(move |pair| pair.map(first))
 }
 
 /// Each segment and via.
@@ -158,9 +214,12 @@ pub(crate) fn copper_of(board: &Board, wiring: &Wiring) -> Vec<Item> {
     }
     for (index, via) in wiring.vias.iter().enumerate() {
         for (shape, layers) in stacked(&board.padstacks[via.padstack].copper) {
+            let (drill, mask_margins) =
+                (board.padstacks[via.padstack].drill, board.padstacks[via.padstack].mask_margins);
+            let ring = drill.map_or(0.0, |drill| ring_round(&Shape::circle((0.0, 0.0), drill), shape));
             let item =
                 Item::new(shape.placed(via.at, 0.0, false), layers, via.net, Kind::Via, Source::Via(index));
-            items.push(Item { drill: board.padstacks[via.padstack].drill, ..item });
+            items.push(Item { drill, ring, mask_margins, ..item });
         }
     }
     items

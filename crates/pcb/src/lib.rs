@@ -16,8 +16,9 @@
 //! # Ok::<(), blockroute_pcb::Error>(())
 //! ```
 //!
-//! Lengths are in millimetres, and y runs upward. The `blockroute-formats` crate reads a [`Board`] from a
-//! Specctra design, writes a session and draws SVG.
+//! Lengths are in millimetres, and y runs upward unless the board [says otherwise](Board::is_y_down). The
+//! `blockroute-formats` crate reads a [`Board`] from a KiCad project or a Specctra design, writes the result and
+//! draws SVG.
 
 mod deadline;
 mod engine;
@@ -28,6 +29,7 @@ mod geometry;
 mod grid;
 mod items;
 mod model;
+mod resolver;
 mod route;
 mod search;
 mod tuning;
@@ -37,11 +39,21 @@ mod verify;
 pub use blockroute_core::{Cancel, Effort, Options, Order, Progress, Stage, Stats};
 pub use geometry::{Point, Shape};
 pub use model::{
-    Board, Cause, Class, Direction, Error, Hold, Keepout, Kind, Layer, Net, Open, Pad, Padstack, Plane,
-    Routing, Settings, Summary, Track, Via, Wiring, limits,
+    Area, Board, Cause, Class, Condition, Constraint, CustomRule, Direction, Error, Hold, Joint, Keepout,
+    Kind, Labels, Layer, Mask, Net, Open, Pad, Padstack, Plane, Pour, Range, Routing, Rule, Settings, Side,
+    Size, Spoke, Summary, Thing, Track, Via, Wiring, limits,
 };
+pub use resolver::Resolver;
 pub use route::route;
-pub use verify::{Report, Rule, Violation};
+pub use verify::{Report, Violation};
+
+/// What a board's rules and the settings ask of its copper.
+///
+/// # Errors
+/// If the board or a setting is invalid.
+pub fn resolve<'a>(board: &'a Board, settings: &'a Settings) -> Result<Resolver<'a>, Error> {
+    validated::validate(board, settings).map(|()| Resolver::new(board, settings))
+}
 
 /// Checks anyone's wiring from scratch. `wiring` takes the place of the board's own.
 ///
@@ -52,7 +64,7 @@ pub use verify::{Report, Rule, Violation};
 /// # Errors
 /// If the board, the wiring or a setting is invalid.
 pub fn verify(board: &Board, wiring: &Wiring, settings: &Settings) -> Result<Report, Error> {
-    validated::validate(board, settings)?;
+    let rules = resolve(board, settings)?;
     validated::validate_wiring(board, wiring)?;
-    Ok(verify::Inspection::new(&verify::Rulebook::new(board, settings), wiring, &|| false).report())
+    Ok(verify::Inspection::new(&rules, wiring, &|| false).report())
 }

@@ -7,13 +7,14 @@ use blockroute_core::{HashSet, Monitor, Options, Stage, Stats, Threads};
 use crate::deadline::Deadline;
 use crate::engine::{add_work, solve};
 use crate::explain::{Blame, explain};
-use crate::finish::{lead_to_centres, leave_to_planes, redraw, write_out};
+use crate::finish::{feed_pads, lead_to_centres, leave_to_planes, redraw, write_out};
 use crate::items::Source;
 use crate::model::{Board, Cause, Error, Hold, Open, Routing, Settings, Summary, Wiring};
+use crate::resolver::Resolver;
 use crate::search::{LayerUse, Route};
 use crate::tuning;
 use crate::validated::{Design, Rules, validate};
-use crate::verify::{Inspection, Missing, Rulebook};
+use crate::verify::{Inspection, Missing, Starved};
 
 /// Wiring that has passed the check.
 struct Attempt<T> {
@@ -25,7 +26,7 @@ struct Attempt<T> {
 impl Attempt<Missing> {
     /// Whether all is joined that any wiring could join.
     fn is_finished(&self) -> bool {
-        self.open.iter().all(|missing| missing.pads.is_none())
+        self.open.iter().all(|missing| missing.open.cause == Cause::Unplaced)
     }
 
     fn blamed(self, blame: impl FnOnce(Vec<Missing>) -> Vec<Blame>) -> Attempt<Blame> {
@@ -40,7 +41,7 @@ impl Attempt<Missing> {
 }
 
 struct Run<'a> {
-    rulebook: &'a Rulebook<'a>,
+    resolver: &'a Resolver<'a>,
     options: &'a Options,
     deadline: &'a Deadline<'a>,
     stats: Stats,
@@ -54,16 +55,17 @@ struct Run<'a> {
 /// If the board or a setting is invalid, or the board is past a [limit](crate::limits).
 pub fn route(board: &Board, settings: &Settings, options: &Options) -> Result<Routing, Error> {
     validate(board, settings)?;
-    let rules = Rules::new(board, settings)?;
+    let resolver = Resolver::new(board, settings);
+    let rules = Rules::new(&resolver)?;
     let mut pads = vec![0; board.nets.len()];
     board
         .pads
         .iter()
         .filter_map(|pad| pad.net)
-        .for_each(|net| pads[net] += usize::from(rules.nets[net].is_wanted));
+        .for_each(|net| pads[net] += usize::from(resolver.is_wanted[net]));
     let monitor = Monitor::new(options, pads.iter().filter(|&&pads| pads > 1).count());
-    let (rulebook, deadline) = (Rulebook::new(board, settings), Deadline::new(&monitor, options));
-    let mut run = Run { rulebook: &rulebook, options, deadline: &deadline, stats: Stats::default() };
+    let deadline = Deadline::new(&monitor, options);
+    let mut run = Run { resolver: &resolver, options, deadline: &deadline, stats: Stats::default() };
     let Attempt { wiring, summary, open } = Threads::new(options).run(|| run.best_attempt(&rules));
     let stopped = monitor.is_stopped();
     let with_cause = |Blame { open, .. }| match open.cause {
@@ -95,7 +97,7 @@ impl Run<'_> {
                 break;
             }
             for (net, is_ripped) in is_ripped.iter_mut().enumerate() {
-                *is_ripped |= rules.nets[net].is_wanted
+                *is_ripped |= rules.resolver.is_wanted[net]
                     && (round == tuning::REROUTES || blamed.contains(&(net as u32)));
             }
             let stays =
@@ -116,10 +118,10 @@ impl Run<'_> {
     /// Routes round some wiring that stays.
     fn attempt(&mut self, rules: &Rules<'_>, kept: &Wiring, options: &Options) -> Attempt<Blame> {
         let Some(design) = Design::new(rules, kept, self.deadline) else {
-            return self.checked(kept.clone()).unexplained();
+            return self.checked(kept.clone(), |_, _| false).unexplained();
         };
         if design.unjoined_nets().all(|net| design.planes[net] != 0) {
-            let as_given = self.checked(kept.clone());
+            let as_given = self.checked(kept.clone(), |_, _| false);
             if as_given.is_finished() || design.unjoined_nets().next().is_none() || self.deadline.is_due() {
                 return as_given.unexplained();
             }
@@ -134,7 +136,9 @@ impl Run<'_> {
         redraw(&design, &mut copper, &mut routes, passes);
         lead_to_centres(&design, &mut copper, &mut routes);
         leave_to_planes(&design, &mut routes);
-        let attempt = self.checked(write_out(&design, &routes));
+        let attempt = self.checked(write_out(&design, &routes), |wiring, pads| {
+            feed_pads(&design, &mut copper, wiring, pads)
+        });
         match grid.filter(|_| !rules.is_roomy && !solution.is_stopped && !attempt.is_finished()) {
             Some(grid) => {
                 self.deadline.monitor.enter(Stage::Explain);
@@ -144,20 +148,32 @@ impl Run<'_> {
         }
     }
 
-    /// Passes wiring through the check. Should the router ever break a rule, the copper at fault is left out.
-    fn checked(&mut self, mut wiring: Wiring) -> Attempt<Missing> {
+    /// Passes wiring through the check, and lets `feed` help pads that are short of spokes. Should the router
+    /// ever break a rule, the copper at fault is left out, and then what led only to it.
+    fn checked(
+        &mut self,
+        mut wiring: Wiring,
+        mut feed: impl FnMut(&mut Wiring, &[Starved]) -> bool,
+    ) -> Attempt<Missing> {
+        let (mut feedings, mut has_dropped) = (0..tuning::FEEDINGS, false);
         loop {
             let inspection =
-                Inspection::new(self.rulebook, &wiring, &|| self.deadline.is_past(tuning::GRACE_TO_CHECK));
+                Inspection::new(self.resolver, &wiring, &|| self.deadline.is_past(tuning::GRACE_TO_CHECK));
             debug_assert_eq!(inspection.culprits().next().map(|(_, violation)| violation.to_string()), None);
-            let whole = |(culprit, _)| {
+            let whole = |culprit| {
                 if let Source::Track(track, _) = culprit { Source::Track(track, 0) } else { culprit }
             };
-            let culprits: HashSet<Source> = inspection.culprits().map(whole).collect();
+            let loose = has_dropped.then(|| inspection.loose_ends()).into_iter().flatten();
+            let culprits: HashSet<Source> =
+                inspection.culprits().map(|it| it.0).chain(loose).map(whole).collect();
             if culprits.is_empty() {
-                let Inspection { summary, missing, .. } = inspection;
+                let Inspection { summary, missing, starved, .. } = inspection;
+                if feedings.next().is_some() && feed(&mut wiring, &starved) {
+                    continue;
+                }
                 return Attempt { wiring, summary, open: missing };
             }
+            has_dropped = true;
             self.stats.dropped += culprits.len() as u64;
             let (mut tracks, mut vias) = ((0..).map(|track| Source::Track(track, 0)), (0..).map(Source::Via));
             wiring.tracks.retain(|_| !tracks.next().is_some_and(|track| culprits.contains(&track)));

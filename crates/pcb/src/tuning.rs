@@ -10,8 +10,6 @@ use blockroute_core::{Effort, Options};
 
 // Rules that a design leaves out.
 
-/// What any board maker can etch.
-pub(crate) const LEAST_WIDTH: f64 = 0.15;
 /// KiCad's default between holes.
 pub(crate) const HOLE_SPACING: f64 = 0.25;
 /// KiCad's default from the board's edge, kept wherever there is room.
@@ -24,6 +22,12 @@ pub(crate) const SOLDER_DAM: f64 = 0.1;
 pub(crate) const EXIT_PITCHES: f64 = 5.0;
 /// Round the pads of a board that has no outline, so that tracks can pass outside them.
 pub(crate) const ROOM_WITHOUT_OUTLINE: f64 = 5.0;
+/// The sizes of via that a net may have: its class's, a preset and the least.
+pub(crate) const MOST_VIA_SIZES: usize = 3;
+/// A stub's width takes a rule set, and each of those a map, so only so many get one.
+pub(crate) const MOST_SETS_FOR_STUBS: usize = 12;
+/// Wiring that joins more pads than this is no stub, and is left wherever that is best.
+pub(crate) const MOST_PADS_OF_STUB: usize = 2;
 /// Added to a clearance wherever there is a choice, since CAD tools round what they export.
 pub(crate) const ROUNDING: f64 = 0.001;
 /// Taken off a clearance, so that a track passes a gap that was drawn to fit it exactly.
@@ -127,6 +131,11 @@ pub(crate) fn via_price(share: f64, pitch: f64) -> f64 {
     share * 35.0 * pitch.min(0.6)
 }
 
+/// What a small via costs on top of a via's price, so that it is used only where the class's does not fit.
+pub(crate) fn small_via_surcharge(via: u32) -> u32 {
+    via / 2 + 20
+}
+
 /// A passage has up to three bends, and is longer than the straight way between its nodes.
 pub(crate) fn passage_price(straight: u32) -> u32 {
     straight + straight / 4 + 3 * BEND
@@ -201,6 +210,8 @@ pub(crate) const MOST_VIA_CONFLICTS: u16 = 4;
 pub(crate) const CONFLICTS_FOR_LEVEL: [u8; 2] = [4, 12];
 /// The pitches within which a conflict counts as beside a terminal: about where its access points lie.
 pub(crate) const BESIDE_TERMINAL: f64 = 3.0;
+/// The rip-ups after which a net may use a smaller via. The polish takes back those that are not needed.
+pub(crate) const RIP_UPS_TO_SHRINK: u32 = 10;
 /// The rip-ups after which a net may narrow. Most conflicts are over by then.
 pub(crate) const RIP_UPS_TO_NARROW: u32 = 20;
 /// Those after which it may cut whole planes, which does more harm.
@@ -397,6 +408,8 @@ pub(crate) const CORNER_CUTS: [f64; 4] = [1.0, 0.5, 0.25, 0.1];
 pub(crate) const LEAST_GAIN: f64 = 1e-4;
 /// A neck is widened in bits of this length, too short to see.
 pub(crate) const NECK_BIT: f64 = 0.04;
+/// A track is cut at the rim of an area to within this.
+pub(crate) const AREA_BIT: f64 = 0.02;
 /// Bounds the bits of one long neck.
 pub(crate) const MOST_NECK_BITS: f64 = 512.0;
 /// A widened radius is a multiple of this, so that widths are round figures.
@@ -416,8 +429,16 @@ pub(crate) const MOST_FILL_NODES: usize = 8_000_000;
 pub(crate) const FINEST_FILL_STEP: f64 = 0.05;
 /// Copper counts as joined to a node within this share of the distance at which they would only just touch.
 pub(crate) const SURE_OVERLAP: f64 = 0.8;
-/// The steps by which a spoke passes its gap, so that it ends on a node of the fill.
-pub(crate) const SPOKE_OVERSHOOT: f64 = 0.75;
+/// How much finer the lattice is of a fill that has to settle whether a net is joined.
+pub(crate) const FINE_FILL_DIVISOR: f64 = 5.0;
+/// The steps by which a fill reaches under a higher one of its net, so that they share nodes.
+pub(crate) const SHARED_STRIP: f64 = 2.0;
+/// How far KiCad's spokes pass their gap and half a neck.
+pub(crate) const SPOKE_OVERSHOOT: f64 = 0.005;
+/// The share of a neck's radius to which room for a spoke is sought.
+pub(crate) const SPOKE_GRAIN: f64 = 0.05;
+/// The rounds in which pads get such tracks. One net's can cost another a spoke.
+pub(crate) const FEEDINGS: u32 = 3;
 
 // Explanations.
 

@@ -10,6 +10,7 @@ fn kicad_type(rule: Rule) -> &'static str {
         Rule::Outline => "copper_edge_clearance",
         Rule::HoleClearance => "hole_clearance",
         Rule::HoleSpacing => "hole_to_hole",
+        Rule::Mask => "solder_mask_bridge",
         Rule::TooThin => "track_width",
         Rule::LooseEnd => "track_dangling",
         Rule::UnlistedVia => "via_diameter",

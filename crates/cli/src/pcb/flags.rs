@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use blockroute_pcb::{Direction, Settings};
 
-const HEADING: &str = "Circuit boards (*.dsn)";
+const HEADING: &str = "Circuit boards (*.kicad_pcb, *.dsn)";
 
-/// The rules that a design leaves out.
+/// Where the rules come from, and those that a board leaves out.
 #[derive(Default, PartialEq, clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub struct Limits {
-    /// The least width of a track, which raises a narrower class [default: 0.15, or the narrowest class if that is less]
+    /// The least width of a track, which raises a narrower class [default: the project's; for Specctra 0.15, or the narrowest class if that is less]
     #[arg(long, value_name = "MM")]
     min_width: Option<f64>,
     /// The least distance from copper to the outline and cut-outs [default: the class's clearance, and 0.5 where there is room]
@@ -34,6 +34,12 @@ pub struct Limits {
     /// Let vias overlap surface pads
     #[arg(long)]
     vias_in_pads: bool,
+    /// The KiCad project whose rules hold [default: the one beside the board, of its name]
+    #[arg(long, value_name = "FILE.kicad_pro")]
+    pub project: Option<PathBuf>,
+    /// Leave out this rule of the .kicad_dru; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub skip_rule: Vec<String>,
 }
 
 impl Limits {
@@ -74,10 +80,13 @@ pub struct Flags {
     #[arg(long, value_name = "MM")]
     via_price: Option<f64>,
     #[command(flatten)]
-    limits: Limits,
+    pub limits: Limits,
     /// Rip up unprotected wiring where it is in the way
     #[arg(long)]
     reroute: bool,
+    /// Replace the KiCad board with the routed one
+    #[arg(long, conflicts_with = "output")]
+    pub in_place: bool,
     /// Also write the figures, the open connections with their causes, and the warnings, as JSON
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,

@@ -1,4 +1,4 @@
-//! `blockroute route` on a Specctra design.
+//! `blockroute route` on a circuit board.
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -6,23 +6,65 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use blockroute_formats::specctra::Design;
 use blockroute_formats::svg;
-use blockroute_pcb::{Routing, Settings, Summary};
+use blockroute_pcb::{Board, Routing, Settings, Summary};
 use indicatif::HumanCount;
+use serde::Serialize;
 
 use super::flags::Flags;
 use super::input;
 use crate::files::{self, tell};
 use crate::job::Job;
+use crate::outputs::{self, Content};
 use crate::verdict::verdict;
 use crate::words::{counted, list};
 
 pub fn run(path: &Path, job: &Job, flags: &Flags) -> Result<ExitCode> {
-    ensure!(job.from.is_none(), "--from is not for circuit boards; the design's own wiring is kept");
-    let design = input::read(path)?;
+    ensure!(job.from.is_none(), "--from is not for circuit boards; the board's own wiring is kept");
+    if input::is_kicad(path) {
+        return route_project(path, job, flags);
+    }
+    ensure!(!flags.in_place, "--in-place is for KiCad boards; a design's result is a session");
+    let design = input::read(path, &flags.limits)?;
     let routing = route_and_write(path, &design, &flags.settings(), job, flags)?;
     let is_complete = routing.is_complete();
     // Freeing a large board piece by piece would only delay the exit.
     std::mem::forget((design, routing));
+    Ok(verdict(is_complete))
+}
+
+fn route_project(path: &Path, job: &Job, flags: &Flags) -> Result<ExitCode> {
+    let (output, rule_files) =
+        (if flags.in_place { path } else { &job.output }, input::rule_files(path, &flags.limits));
+    let others = [(job.svg.as_deref(), Content::Picture), (flags.report.as_deref(), Content::Report)];
+    outputs::check(
+        rule_files.iter().map(|file| &**file),
+        &[&[(Some(output), Content::Board)], &others[..]].concat(),
+    )?;
+    let stamp = || path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok();
+    let (before, project) = (stamp(), input::read_project(path, path, &flags.limits)?);
+    let routing = job.watch(|options| blockroute_pcb::route(&project.board, &flags.settings(), options));
+    let routing = routing.with_context(|| files::name(path))?;
+
+    let written = project.write(&routing.wiring);
+    ensure!(
+        !flags.in_place || stamp() == before,
+        "{} was changed during the run, and is left as it is",
+        files::name(path)
+    );
+    files::write(output, &written.text)?;
+    write_the_rest(&project.board, &routing, &project.report(&routing), job, flags)?;
+    if !job.quiet && written.needs_refill {
+        tell("Fills that the new copper cuts were left out. Press B in KiCad to fill the zones again.");
+    }
+    let beside = output.with_extension("kicad_pro");
+    if !job.quiet && input::is_kicad(output) && rule_files[0].exists() && !beside.exists() {
+        let (name, own) = (files::name(output), files::name(path));
+        tell(format_args!(
+            "KiCad finds a board's rules by its name: to check {name} there, put it in the place of {own}."
+        ));
+    }
+    let is_complete = routing.is_complete();
+    std::mem::forget((project, routing));
     Ok(verdict(is_complete))
 }
 
@@ -35,16 +77,27 @@ pub fn route_and_write(
 ) -> Result<Routing> {
     let routing = job.watch(|options| blockroute_pcb::route(&design.board, settings, options));
     let routing = routing.with_context(|| files::name(path))?;
-
     files::write(&job.output, &design.write_session(&routing.wiring))?;
+    write_the_rest(&design.board, &routing, &design.report(&routing), job, flags)?;
+    Ok(routing)
+}
+
+/// Writes the picture and the report, and tells the figures.
+fn write_the_rest(
+    board: &Board,
+    routing: &Routing,
+    json: &impl Serialize,
+    job: &Job,
+    flags: &Flags,
+) -> Result<()> {
     if let Some(path) = &job.svg {
-        files::write(path, &svg::draw_pcb(&design.board, &routing.wiring, &routing.open))?;
+        files::write(path, &svg::draw_pcb(board, &routing.wiring, &routing.open))?;
     }
     if let Some(path) = &flags.report {
-        files::write(path, &(serde_json::to_string_pretty(&design.report(&routing))? + "\n"))?;
+        files::write(path, &(serde_json::to_string_pretty(json)? + "\n"))?;
     }
     if !job.quiet {
-        report(&routing);
+        report(routing);
     }
     if job.stats {
         let stats = routing.stats;
@@ -55,7 +108,7 @@ pub fn route_and_write(
             counted(stats.evictions, "rip-up"),
         ));
     }
-    Ok(routing)
+    Ok(())
 }
 
 pub fn made(summary: &Summary) -> String {

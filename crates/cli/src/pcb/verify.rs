@@ -1,32 +1,45 @@
-//! `blockroute verify` and `blockroute render` on a Specctra design.
+//! `blockroute verify` and `blockroute render` on a circuit board.
 
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use blockroute_formats::svg;
-use blockroute_pcb::{Board, Report, Settings, Wiring};
+use blockroute_pcb::{Board, Report, Wiring};
 
+use super::flags::Limits;
 use super::input;
 use super::route::{figures, made};
 use crate::files::{self, tell};
 use crate::verdict::{Demands, tell_legality};
 use crate::words::{counted, list};
 
-/// Without a session, the design's own wiring is judged as if all of it were new.
-fn check(path: &Path, session: Option<&Path>, settings: &Settings) -> Result<(Board, Wiring, Report)> {
-    let mut design = input::read(path)?;
-    let wiring = match session {
-        Some(session) => files::parse(session, |bytes| design.read_session(bytes))?,
-        None => std::mem::take(&mut design.board.wiring),
+/// The board and the wiring to judge. Without a session, all of a board's own wiring is judged as if it were
+/// new. A routed KiCad board that follows another is judged under that one's rules.
+fn read(path: &Path, result: Option<&Path>, limits: &Limits) -> Result<(Board, Wiring)> {
+    let mut board = if input::is_kicad(path) {
+        input::read_project(result.unwrap_or(path), path, limits)?.board
+    } else {
+        let mut design = input::read(path, limits)?;
+        if let Some(session) = result {
+            let wiring = files::parse(session, |bytes| design.read_session(bytes))?;
+            return Ok((design.board, wiring));
+        }
+        design.board
     };
-    let report =
-        blockroute_pcb::verify(&design.board, &wiring, settings).with_context(|| files::name(path))?;
-    Ok((design.board, wiring, report))
+    let wiring = std::mem::take(&mut board.wiring);
+    Ok((board, wiring))
 }
 
-pub fn run(path: &Path, session: Option<&Path>, settings: &Settings, demands: &Demands) -> Result<ExitCode> {
-    let (_, _, report) = check(path, session, settings)?;
+fn check(path: &Path, result: Option<&Path>, limits: &Limits) -> Result<(Board, Wiring, Report)> {
+    let (board, wiring) = read(path, result, limits)?;
+    let report =
+        blockroute_pcb::verify(&board, &wiring, &limits.settings()).with_context(|| files::name(path))?;
+    Ok((board, wiring, report))
+}
+
+pub fn run(path: &Path, result: Option<&Path>, limits: &Limits, demands: &Demands) -> Result<ExitCode> {
+    let (_, _, report) = check(path, result, limits)?;
     demands.print(&report)?;
     tell_legality(
         &report.violations,
@@ -43,8 +56,8 @@ pub fn run(path: &Path, session: Option<&Path>, settings: &Settings, demands: &D
     Ok(demands.verdict(report.is_legal(), report.summary.open, "connection"))
 }
 
-pub fn render(path: &Path, session: Option<&Path>, output: &Path) -> Result<ExitCode> {
-    let (board, wiring, report) = check(path, session, &Settings::default())?;
+pub fn render(path: &Path, result: Option<&Path>, limits: &Limits, output: &Path) -> Result<ExitCode> {
+    let (board, wiring, report) = check(path, result, limits)?;
     files::write(output, &svg::draw_pcb(&board, &wiring, &report.open))?;
     Ok(ExitCode::SUCCESS)
 }

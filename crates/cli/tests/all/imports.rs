@@ -151,7 +151,7 @@ fn no_import_in_the_router_points_upward() {
 
 #[test]
 fn the_circuit_boards_check_knows_nothing_of_its_router() {
-    let shared = ["verify", "geometry", "model", "items", "fill"];
+    let shared = ["verify", "geometry", "model", "items", "resolver", "fill"];
     for (from, to) in imports_of(&crates().join("pcb")) {
         let is_checker = from.first().is_some_and(|it| it == "verify");
         assert!(!is_checker || shared.contains(&&*to[0]), "the check shares {to:?}");

@@ -8,6 +8,7 @@ mod elk;
 mod failures;
 mod generate;
 mod imports;
+mod kicad;
 mod outputs;
 mod pcb;
 mod reading;

@@ -21,8 +21,8 @@ pub(super) const KINDS: [(&str, Kind); 6] = [
 /// What one bracket says. The rest is inherited.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Rule {
-    width: Option<f64>,
-    clearance: Option<f64>,
+    pub width: Option<f64>,
+    pub clearance: Option<f64>,
     /// A kind that is absent stands for any.
     typed: Vec<([Option<Kind>; 2], f64)>,
     vias: Vec<usize>,
@@ -107,7 +107,7 @@ impl Rule {
         class.aliases = dialects::class_aliases(name);
         for (a, b) in [Kind::Track, Kind::Via].into_iter().flat_map(|a| KINDS.map(|(_, b)| (a, b))) {
             let value = match b {
-                Kind::Keepout => board.typed(Some(a), Some(b)),
+                Kind::Keepout => [self, board].into_iter().find_map(|rule| rule.typed(Some(a), Some(b))),
                 _ => self.between(a, b).or(board.between(a, b)).filter(|&value| value != clearance),
             };
             class.exceptions.extend(value.map(|value| (a, b, value)));

@@ -1,6 +1,7 @@
 //! A design that has been read.
 
-use blockroute_pcb::{Board, Plane};
+use blockroute_pcb::{Board, Plane, Routing};
+use serde::Serialize;
 
 use super::classes::Rules;
 use super::unit::Unit;
@@ -23,4 +24,12 @@ pub struct Design {
     pub(super) rules: Rules,
     /// The planes that the file lists as wiring, which a session has to repeat.
     pub(super) wired_planes: Vec<Plane>,
+}
+
+impl Design {
+    /// What a program needs to know about a routing of this design: `summary`, `open` (each with its `cause`
+    /// and a `message`), `warnings`, `layers` and `stats`.
+    pub fn report<'a>(&'a self, routing: &'a Routing) -> impl Serialize + 'a {
+        crate::pcb_report::report(&self.board, &self.warnings, routing)
+    }
 }

@@ -16,11 +16,11 @@
 //! ```
 
 mod classes;
+mod conditional;
 mod design;
 mod dialects;
 mod parts;
 mod read;
-mod report;
 mod rules_file;
 mod session;
 mod shapes;

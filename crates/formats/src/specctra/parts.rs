@@ -70,12 +70,18 @@ impl<'n> Library<'n> {
 pub(super) const KEEPOUTS: [&str; 3] = ["keepout", "wire_keepout", "via_keepout"];
 
 /// One shape of a keepout's bracket, once for each layer.
-pub(super) fn keepouts<'a>(node: &'a Node<'_>, held: &'a Held) -> impl Iterator<Item = Keepout> + 'a {
-    held.layers.iter().map(|&layer| {
+pub(super) fn keepouts(node: &Node<'_>, held: &Held, scale: f64) -> Read<Vec<Keepout>> {
+    let rules =
+        node.all("rule").flat_map(|rule| &rule.nodes).filter(|rule| rule.is_any(&["clearance", "clear"]));
+    let clearance =
+        rules.into_iter().try_fold(0.0, |most, rule| Ok(f64::max(most, rule.number(0)? * scale)))?;
+    let keepout = |&layer: &usize| {
         let mut keepout = Keepout::new(layer, held.shape.clone());
         (keepout.bars_tracks, keepout.bars_vias) = (!node.is("via_keepout"), !node.is("wire_keepout"));
+        keepout.clearance = clearance;
         keepout
-    })
+    };
+    Ok(held.layers.iter().map(keepout).collect())
 }
 
 /// A pin that a net names.
@@ -108,7 +114,9 @@ fn image<'n>(node: &'n Node<'_>, library: &'n Library<'_>, layers: &[Layer], sca
         pins.push(Pin { name, stack, at, degrees });
     }
     for inner in node.nodes.iter().filter(|inner| inner.is_any(&KEEPOUTS)) {
-        held_shapes(inner, layers, scale)?.iter().for_each(|held| areas.extend(keepouts(inner, held)));
+        for held in held_shapes(inner, layers, scale)? {
+            areas.extend(keepouts(inner, &held, scale)?);
+        }
     }
     // A part's round keepouts are its mounting holes.
     areas

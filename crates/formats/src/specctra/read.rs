@@ -4,6 +4,7 @@ use blockroute_core::HashMap;
 use blockroute_pcb::{Board, Direction, Layer, Net, Plane, limits};
 
 use super::classes::{Rule, Rules};
+use super::conditional::conditional_rules;
 use super::design::Design;
 use super::dialects;
 use super::parts::{KEEPOUTS, Library, Owner, keepouts, place_parts};
@@ -36,6 +37,7 @@ pub fn read_design(bytes: &[u8]) -> Result<Design, Error> {
         reader.read(root.one("wiring"), "", &mut board, root.one("wiring").scale(scale)?)?;
         board.planes.extend(reader.planes.iter().cloned());
         board.wiring = reader.wiring;
+        board.rules = conditional_rules(root, &rules, &board, scale)?;
 
         let mut unplaced: Vec<_> = owners.into_iter().filter(|(_, owner)| !owner.is_placed).collect();
         unplaced.sort_unstable_by_key(|&(name, _)| name);
@@ -113,7 +115,7 @@ fn read_nets<'n>(
         board.nets.extend((net == board.nets.len()).then(|| Net::new(name, rules.class_of(name))));
         let (class, inherited) = &rules.classes[board.nets[net].class];
         let own = inherited.clone().with(node, library, board, scale)?;
-        if own != *inherited {
+        if own != *inherited || node.all("layer_rule").next().is_some() {
             board.nets[net].class = rules.classes.len();
             rules.classes.push((class.clone(), own));
         }
@@ -152,11 +154,11 @@ fn read_areas(
                 let net = nets.get(node.word(0, "the net")?).filter(|_| held.shape.is_filled);
                 let plane = |&layer: &usize| Some(Plane::new(*net?, layer, held.shape.clone()));
                 board.planes.extend(held.layers.iter().filter_map(plane));
-            } else if node.is("keepout") && held.is_on_signal {
+            } else if node.is("keepout") && held.is_on_signal && node.all("rule").next().is_none() {
                 // This is how KiCad writes a cut-out.
                 board.cutouts.push(held.shape);
             } else {
-                board.keepouts.extend(keepouts(node, &held));
+                board.keepouts.extend(keepouts(node, &held, scale)?);
             }
         }
     }

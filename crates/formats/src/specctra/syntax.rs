@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::unit::Unit;
 use crate::Error;
-use crate::text::printable;
+pub(super) use crate::fault::{Fault, Read, brief};
 
 /// The largest file, in bytes.
 pub const MOST_BYTES: usize = 64 << 20;
@@ -15,23 +15,6 @@ pub const MOST_DEPTH: usize = 64;
 const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
 /// The inch marks that one quotation may hold.
 const MOST_INCH_MARKS: usize = 4;
-
-/// What is wrong, at a byte of the text.
-pub(super) struct Fault {
-    pub at: usize,
-    pub cause: String,
-}
-
-pub(super) type Read<T> = Result<T, Fault>;
-
-impl Fault {
-    pub fn locate(self, text: &str) -> Error {
-        let before = &text.as_bytes()[..self.at.min(text.len())];
-        let (line, column) =
-            before.split(|&byte| byte == b'\n').fold((0, 0), |(count, _), line| (count + 1, line.len() + 1));
-        Error::Syntax { line, column, cause: printable(&self.cause) }
-    }
-}
 
 /// One bracket: its keyword, its plain words and its inner brackets.
 #[derive(Default)]
@@ -112,11 +95,6 @@ impl<'a> Node<'a> {
             Err(node.fault("the steps are not from 1 to a billion"))
         }
     }
-}
-
-/// The start of a word that may be as long as the file.
-pub(super) fn brief(word: &str) -> &str {
-    &word[..word.char_indices().nth(80).map_or(word.len(), |(at, _)| at)]
 }
 
 struct Words<'a> {
@@ -278,7 +256,7 @@ pub(super) fn parse<T>(
             "pcb" => "this is a design",
             "session" => "this is a session",
             "rules" => "this is a rules file",
-            "kicad_pcb" => "this is a KiCad board, which KiCad exports with File > Export > Specctra DSN",
+            "kicad_pcb" => "this is a KiCad board, which is named *.kicad_pcb",
             _ => "this is not a Specctra file",
         };
         Fault { at: root.at, cause: format!("expected ({head} ...), but {found}") }

@@ -7,7 +7,7 @@ use crate::text::printable;
 const MOST_WARNINGS: usize = 50;
 
 /// For each bracket that can hold rules, the keywords that are understood in it or change nothing.
-const KNOWN: [(&str, &str); 18] = [
+const KNOWN: [(&str, &str); 20] = [
     ("pcb", "parser resolution unit structure placement library network wiring color set_color part_library"),
     (
         "structure",
@@ -15,7 +15,7 @@ const KNOWN: [(&str, &str); 18] = [
          control grid snap_angle place_control place_rule",
     ),
     ("rules", "rule padstack via via_rule class snap_angle autoroute_settings"),
-    ("layer", "type property direction"),
+    ("layer", "type property direction rule"),
     ("control", "via_at_smd off_grid"),
     ("placement", "unit resolution place_control component"),
     ("component", "place"),
@@ -26,13 +26,15 @@ const KNOWN: [(&str, &str); 18] = [
         "unit side outline pin keepout wire_keepout via_keepout place_keepout property place_rule clearance_class",
     ),
     ("padstack", "unit shape attach rotate absolute"),
-    ("network", "unit resolution net class via via_rule"),
-    ("net", "pins order rule circuit property net_number"),
-    ("class", "rule circuit clearance_class via_rule"),
+    ("network", "unit resolution net class class_class via via_rule"),
+    ("class_class", "classes rule layer_rule"),
+    ("layer_rule", "rule"),
+    ("net", "pins order rule layer_rule circuit property net_number"),
+    ("class", "rule layer_rule circuit clearance_class via_rule"),
     ("circuit", "use_via use_layer"),
     ("rule", "width clearance clear"),
     ("wiring", "unit resolution wire via"),
-    ("keepout", "circle circ rect polygon poly path window clearance_class sequence_number"),
+    ("keepout", "circle circ rect polygon poly path window rule clearance_class sequence_number"),
 ];
 
 fn unknown(node: &Node<'_>, is_rules_file: bool, found: &mut Vec<(String, usize)>) {
@@ -46,6 +48,7 @@ fn unknown(node: &Node<'_>, is_rules_file: bool, found: &mut Vec<(String, usize)
         };
         let first = inner.words.first().map_or("", |word| brief(word));
         let is_special = inner.is("snap_angle") && first.eq_ignore_ascii_case("ninety_degree")
+            || inner.is("layer_rule") && is_rules_file
             || inner.is("clearance_class") && node.is("class") && first != "default" && !is_rules_file;
         if !known.split(' ').any(|head| inner.is(head)) {
             note(format!("({} ...)", brief(inner.head)));

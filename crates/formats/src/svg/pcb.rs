@@ -152,6 +152,7 @@ pub fn draw_pcb(board: &Board, wiring: &Wiring, open: &[Open]) -> String {
             .unwrap_or_default()
     };
     let ((left, right), (bottom, top)) = (range(|point| point.x), range(|point| point.y));
+    let (bottom, top) = if board.is_y_down { (-top, -bottom) } else { (bottom, top) };
     let pixel = (right - left).max(top - bottom).max(1.0) / PIXELS;
     let (margin, width) = (24.0 * pixel, ((right - left) / pixel + 48.0).max(320.0));
     let (legend, legend_height) = legend(board, open.len(), width - 48.0);
@@ -171,6 +172,7 @@ pub fn draw_pcb(board: &Board, wiring: &Wiring, open: &[Open]) -> String {
         mm(left - margin),
         mm(-top - margin)
     );
+    svg.push_str(if board.is_y_down { "<g transform=\"scale(1 -1)\">\n" } else { "" });
     put!(svg, "<path fill=\"{SUBSTRATE}\" stroke=\"{INK}\" stroke-width=\"{}\" d=\"", mm(1.5 * pixel));
     board.outline.iter().for_each(|ring| trace(&mut svg, ring, true));
     put!(svg, "\"/>\n<g fill=\"{PAGE}\" stroke=\"{PAGE}\">\n");
@@ -180,6 +182,11 @@ pub fn draw_pcb(board: &Board, wiring: &Wiring, open: &[Open]) -> String {
 
     put!(svg, "<g class=\"through-pads\" fill=\"{PLATING}\" stroke=\"{PLATING}\">\n");
     draw_pads(&mut svg, board, None);
+    for hole in board.pads.iter().filter_map(|pad| pad.hole.as_ref()) {
+        put!(svg, "<g fill=\"{PAGE}\" stroke=\"{PAGE}\">");
+        draw_shape(&mut svg, hole, None);
+        svg.push_str("</g>");
+    }
     put!(svg, "</g>\n<g class=\"vias\" fill=\"{PAGE}\" stroke=\"{INK}\">\n");
     for (via, padstack) in
         wiring.vias.iter().filter_map(|via| Some((via, board.padstacks.get(via.padstack)?)))
@@ -195,6 +202,7 @@ pub fn draw_pcb(board: &Board, wiring: &Wiring, open: &[Open]) -> String {
         mm(1.5 * pixel)
     );
     open.iter().for_each(|open| draw_open(&mut svg, open, pixel));
+    svg.push_str(if board.is_y_down { "</g>\n" } else { "" });
     put!(
         svg,
         "</g>\n<g class=\"legend\" transform=\"translate({} {}) scale({pixel:.6})\" ",

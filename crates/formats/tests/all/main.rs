@@ -3,6 +3,8 @@
 mod csv;
 mod elk;
 mod json;
+#[cfg(feature = "pcb")]
+mod kicad;
 mod plane;
 #[cfg(feature = "pcb")]
 mod specctra;

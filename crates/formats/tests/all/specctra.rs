@@ -137,7 +137,7 @@ fn a_broken_file_gets_its_line_and_column() {
             "square ends",
         ),
         (SMALL[..150].into(), "the file ends before"),
-        ("(kicad_pcb (version 1))".into(), "File > Export > Specctra DSN"),
+        ("(kicad_pcb (version 1))".into(), "named *.kicad_pcb"),
         ("(".repeat(1000), "nested past the limit"),
         (
             changed(&[
@@ -331,4 +331,43 @@ fn a_placed_part_or_pin_may_ask_for_more_room() {
     ];
     let pads = read(&changed(&own)).board.pads;
     assert_eq!([pads[0].clearance, pads[1].clearance], [0.9, 0.7]);
+}
+
+#[test]
+fn rules_for_layers_areas_and_pairs_of_classes_are_obeyed() {
+    let wall = "(pin S 1 2 1)) (image W (pin S 1 0 0))";
+    let routed = |changes: &[(&str, &str)]| {
+        let design = read(&changed(changes));
+        let wiring = route(&design.board, &Settings::default(), &Options::default()).unwrap().wiring;
+        let is_legal = |wiring| verify(&design.board, wiring, &Settings::default()).unwrap().is_legal();
+        let straight = route(&read(SMALL).board, &Settings::default(), &Options::default()).unwrap().wiring;
+        assert!(design.warnings.is_empty() && is_legal(&wiring), "{:?}", design.warnings);
+        (is_legal(&straight), wiring.tracks[0].width, wiring.tracks[0].length() > 10.1)
+    };
+    let beside = |rule: &str| {
+        let network = format!("(pins U1-1 U2-1)) (net B (pins W1-1)) (class LV B) {rule}");
+        let placed = "(placement (component W (place W1 12 7 front 0))";
+        routed(&[("(pin S 1 2 1))", wall), ("(placement", placed), ("(pins U1-1 U2-1))", &network)])
+    };
+    assert_eq!(beside("(class HV A)"), (true, 0.25, false));
+    assert_eq!(
+        beside("(class HV A) (class_class (classes HV LV) (rule (clearance 2)))"),
+        (false, 0.25, true)
+    );
+    assert_eq!(
+        beside("(class HV A) (class_class (classes HV LV) (rule (clearance 2 (type via_via))))"),
+        (true, 0.25, false)
+    );
+    assert_eq!(beside("(class HV A (layer_rule top (rule (width 0.5) (clearance 1))))"), (false, 0.5, true));
+    assert_eq!(
+        beside("(class HV A (layer_rule bottom (rule (width 0.5) (clearance 1))))"),
+        (true, 0.25, false)
+    );
+    assert_eq!(routed(&[("(layer top)", "(layer top (rule (width 0.4)))")]), (true, 0.4, false));
+
+    let area = |rule: &str| format!("(via V) (wire_keepout (rect top 11 7 13 8) {rule})");
+    assert_eq!(routed(&[("(via V)", &area(""))]), (true, 0.25, false));
+    assert_eq!(routed(&[("(via V)", &area("(rule (clearance 2))"))]), (false, 0.25, true));
+    let class = "U2-1)) (class HV A (rule (clearance 2 (type wire_area))))";
+    assert_eq!(routed(&[("(via V)", &area("")), ("U2-1))", class)]), (false, 0.25, true));
 }

@@ -96,7 +96,7 @@ fn remember(layout: &mut Layout<'_>, net: u32, conflicts: &[Conflict], rise: u16
             };
             if usize::from(spot.x) < lattice.width && usize::from(spot.y) < lattice.height {
                 let (history, rise) = match hop.by {
-                    Move::Via => {
+                    Move::Via(_) => {
                         (&mut grid.via_history[lattice.flat_index(spot)], tuning::VIA_HISTORY_FACTOR * rise)
                     }
                     _ => (&mut grid.sites[lattice.index(spot)].history, rise / 2),
@@ -145,6 +145,7 @@ fn reroute(turn: &mut Turn<'_>, old: &Route, conflicts: &[Conflict], seed: u64) 
     let mut rng = Rng::with_seed(seed ^ u64::from(turn.net).wrapping_mul(0x9e37_79b9_7f4a_7c15));
     turn.state.rip_ups += 1;
     turn.state.may_cut_planes |= turn.state.rip_ups > tuning::RIP_UPS_TO_CUT_PLANES;
+    turn.state.may_shrink |= turn.state.rip_ups > tuning::RIP_UPS_TO_SHRINK;
     turn.state.may_narrow |= turn.state.rip_ups > tuning::RIP_UPS_TO_NARROW;
     let pitches = tuning::LEAST_RIP + rng.u32(..tuning::RIP_SPREAD);
     let mut kept = spared(

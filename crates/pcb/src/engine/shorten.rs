@@ -21,9 +21,11 @@ fn roundabout(tree: &Tree, turn: &Turn<'_>) -> Vec<Hop> {
         let branch = &mut branches[label as usize];
         branch.length += hop.from.distance(hop.to);
         branch.is_dear |= match hop.by {
-            Move::Via | Move::ThinStep => true,
+            Move::Via(_) | Move::ThinStep => true,
             Move::Access(id) => {
-                turn.grid.access_point(id).radius < turn.grid.maps(turn.net).full.radius && id.level > 0
+                turn.grid.access_point(id).radius
+                    < turn.grid.maps(turn.net).full.radii[usize::from(hop.to.layer)]
+                    && id.level > 0
             }
             _ => hop.is_in_margin(turn.grid, turn.net),
         };

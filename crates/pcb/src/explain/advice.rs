@@ -2,7 +2,9 @@
 
 use super::reach::{Reach, Scout};
 use crate::grid::Grid;
+use crate::items::NO_NET;
 use crate::model::Settings;
+use crate::resolver::{Resolver, Subject};
 use crate::tuning;
 use crate::validated::{Design, Rules};
 
@@ -15,8 +17,8 @@ pub(super) struct Hope {
 /// For each hope, a least width at which a way leads between its terminals on a grid of the step given.
 pub(super) fn fitting_widths(design: &Design<'_>, step: f64, hopes: &[Hope]) -> Vec<Option<f64>> {
     let (mut fits, narrowest) = (vec![None; hopes.len()], tuning::FINE_WIDTHS[tuning::FINE_WIDTHS.len() - 1]);
-    // A least width that a setting states is the maker's, and allows nothing narrower.
-    if design.rules.settings.min_width.is_some_and(|width| width > 0.0) {
+    // A least width that a rule or setting states is the maker's, and allows nothing narrower.
+    if design.rules.resolver.least_width(&Subject::track(NO_NET, 0)).1 {
         return fits;
     }
     let mut widths: Vec<f64> = hopes.iter().map(|hope| (hope.gap * 1000.0).floor() / 1000.0).collect();
@@ -34,7 +36,8 @@ pub(super) fn fitting_widths(design: &Design<'_>, step: f64, hopes: &[Hope]) -> 
         }
         let nets: Vec<u32> = waiting.iter().map(|&hope| design.terminals[hopes[hope].ends[0]].net).collect();
         let settings = Settings { min_width: Some(width), ..design.rules.settings.clone() };
-        let Ok(rules) = Rules::new(design.rules.board, &settings) else { break };
+        let resolver = Resolver::new(design.rules.board, &settings);
+        let Ok(rules) = Rules::new(&resolver) else { break };
         let Some(narrower) = Design::new(&rules, design.wiring, design.deadline) else { break };
         let Some(grid) = Grid::new(&narrower, 0, step, &nets) else { break };
         let mut scout = Scout::new(&grid);

@@ -52,7 +52,7 @@ impl<'a> Explainer<'a> {
                         .access_points(ends[1 - end])
                         .all(|access| area.iter().all(|spot| spot.layer != access.layer))
                 };
-                if design.rules.nets[net as usize].padstack.is_none() && shares_no_layer()
+                if design.rules.nets[net as usize].padstacks.is_empty() && shares_no_layer()
                     || layers != all && matches!(self.scout.reach(all, ends), Reach::Way(_))
                 {
                     return (Cause::WalledIn { items: Vec::new(), fits: None }, end, Walls::default());
@@ -67,8 +67,7 @@ impl<'a> Explainer<'a> {
     }
 
     fn least_width(&self, net: u32) -> f64 {
-        let rules = self.design.rules;
-        2.0 * rules.least_radius.min(rules.rule_sets[rules.rule_set(net)].radius)
+        2.0 * self.design.rules.rule_set_of(net).least_radii.iter().copied().fold(f64::MAX, f64::min)
     }
 
     fn names(&self, walls: &Walls<'_>) -> Vec<String> {
@@ -96,7 +95,7 @@ impl<'a> Explainer<'a> {
             return (Cause::NoExit { width, fits: None, items: self.names(&walls) }, walls);
         }
         // A neck may leave the pad, but has to reach a place where the class's width fits.
-        let full = 2.0 * self.scout.grid.maps(pad.net).full.radius;
+        let full = 2.0 * self.scout.grid.maps(pad.net).full.radii[pad.layers.trailing_zeros() as usize];
         let walls = [width, full]
             .into_iter()
             .find_map(|width| round_pad(design, pad, width, tuning::PITCHES_TO_GET_AWAY));
@@ -112,9 +111,9 @@ impl<'a> Explainer<'a> {
         for step in way.windows(2) {
             let (segment, layer) =
                 (Segment(grid.lattice.point(step[0]), grid.lattice.point(step[1])), step[0].layer.into());
-            let piece = match &grid.maps(net).vias {
+            let piece = match grid.maps(net).vias.last() {
                 Some(vias) if step[0].layer != step[1].layer => Piece::via(net, segment.0, vias.radius),
-                _ => Piece::track(net, layer, segment, grid.maps(net).full.radius),
+                _ => Piece::track(net, layer, segment, grid.maps(net).full.radii[layer]),
             };
             self.copper.any_conflict(&piece, |other| {
                 contests.extend((other.net != net).then_some(Contest {

@@ -45,7 +45,7 @@ impl Space for Roaming<'_> {
         passages
             .filter(|_| self.layers >> spot.layer & 1 != 0)
             .for_each(|passage| visit(full.passages[passage as usize].to, 1));
-        if maps.vias.as_ref().is_some_and(|vias| vias.is_open(lattice, spot, owner)) {
+        if maps.vias.iter().any(|vias| vias.is_open(lattice, spot, owner)) {
             layers_in(u32::MAX >> (32 - lattice.layers))
                 .for_each(|layer| visit(Spot { layer: layer as u8, ..spot }, 1));
         }

@@ -5,7 +5,6 @@ use blockroute_core::HashMap;
 use crate::geometry::{Point, Segment, Spot};
 use crate::grid::{Grid, ways_out};
 use crate::items::Item;
-use crate::model::Kind;
 use crate::tuning;
 use crate::validated::Design;
 
@@ -61,9 +60,21 @@ fn outer_nodes(area: &[Spot]) -> impl Iterator<Item = Spot> {
 /// What surrounds the nodes that a net can reach from a place.
 pub(super) fn round_area<'a>(grid: &Grid<'a>, net: u32, area: &[Spot], at: Point, width: f64) -> Walls<'a> {
     let (design, rules) = (grid.design, grid.design.rules);
-    let kept = |item: &Item| rules.distance_to(net, rules.rule_set(net), Kind::Track, item);
+    let kept = |item: &Item| {
+        let layers = area
+            .first()
+            .map(|spot| item.layers & 1 << spot.layer)
+            .filter(|&layers| layers != 0)
+            .unwrap_or(item.layers);
+        design.distance_to(
+            net,
+            rules.track_form(rules.rule_set_of(net), layers.trailing_zeros() as usize),
+            item,
+        )
+    };
     let (maps, mut items) = (grid.maps(net), Vec::new());
-    let beyond = maps.thin.as_ref().unwrap_or(&maps.full).radius + tuning::WALL_STEPS * grid.lattice.step;
+    let beyond = maps.thin.as_ref().unwrap_or(&maps.full).radii.iter().copied().fold(0.0, f64::max)
+        + tuning::WALL_STEPS * grid.lattice.step;
     for spot in outer_nodes(area).take_while(|_| !design.deadline.is_due()) {
         let point = Segment(grid.lattice.point(spot), grid.lattice.point(spot));
         let near = design.near(point, beyond + rules.reach, 1 << spot.layer).into_iter();

@@ -55,7 +55,7 @@ pub(crate) fn redraw(design: &Design<'_>, copper: &mut Copper<'_>, routes: &mut 
     }
     for net in nets {
         let (evaluator, pieces) = (Evaluator::new(design, copper, net), &mut routes[net as usize].pieces);
-        if pieces.iter().any(|piece| piece.radius < evaluator.full_radius()) {
+        if pieces.iter().any(|piece| evaluator.is_reduced(piece)) {
             let widened = widen(pieces, &evaluator);
             replace(copper, pieces, widened);
         }

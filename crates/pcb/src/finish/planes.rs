@@ -7,39 +7,13 @@ use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
-use crate::fill::{Fill, Pour, Sheet};
+use crate::fill::{Fill, Grade};
 use crate::geometry::{Point, Rect, Shape};
-use crate::items::{Source, all_layers, layers_in};
-use crate::model::{Kind, Plane};
+use crate::items::{Item, all_layers, layers_in};
+use crate::model::Kind;
 use crate::search::Route;
 use crate::tuning;
 use crate::validated::Design;
-
-/// What a plane can be relied on to fill, among the board's own copper and the routes.
-fn fill(design: &Design<'_>, plane: &Plane, routes: &[Route]) -> Option<Fill> {
-    let (rules, net, stop) =
-        (design.rules, plane.net as u32, || design.deadline.is_past(tuning::GRACE_TO_FILL));
-    let (limit, rule_set) = (design.outline.as_ref().map(|_| design.bounds), rules.rule_set(net));
-    let mut sheet =
-        (!stop()).then(|| Sheet::new(rules.board, plane, limit, Pour::cautious(rules.settings), &stop))?;
-    let (near, layer) = (sheet.bounds.grown(rules.reach), 1 << plane.layer);
-    for item in design.items.iter().filter(|item| item.layers & layer != 0 && item.bounds.meets(near)) {
-        match rules.distance_to(net, rule_set, Kind::Track, item) {
-            Some(distance) => sheet.keep_off(&item.shape, distance),
-            None if item.is_pad() => sheet.relieve(&item.shape),
-            None => {}
-        }
-    }
-    let pieces = routes
-        .iter()
-        .flat_map(|route| &route.pieces)
-        .filter(|piece| piece.net != net && piece.layers & layer != 0);
-    for piece in pieces.filter(|piece| piece.segment.bounds().grown(piece.radius).meets(near)) {
-        let shape = Shape::path([piece.segment.0, piece.segment.1], 2.0 * piece.radius);
-        sheet.keep_off(&shape, piece.distance_for(rules, rule_set, Kind::Track));
-    }
-    sheet.filled()
-}
 
 /// One net as a graph. Its vertices are the design's items, then islands and the ends of pieces.
 struct Circuit {
@@ -52,18 +26,32 @@ struct Circuit {
 impl Circuit {
     fn new(design: &Design<'_>, routes: &[Route], net: usize) -> Self {
         let (board, route) = (design.rules.board, &routes[net]);
-        let planes = board.planes.par_iter().filter(|plane| plane.net == net);
-        let fills: Vec<Fill> = planes.filter_map(|plane| fill(design, plane, routes)).collect();
+        let others = routes.iter().flat_map(|route| &route.pieces).filter(|piece| piece.net as usize != net);
+        let others = others.filter(|piece| piece.layers & design.planes[net] != 0);
+        let others: Vec<Item> = others.map(|piece| piece.item(design.rules)).collect();
+        let stop = || design.deadline.is_past(tuning::GRACE_TO_FILL);
+        let fill = |plane| {
+            Fill::new(
+                design.rules.resolver,
+                plane,
+                design.items.iter().chain(&others),
+                Grade::Cautious,
+                &stop,
+            )
+        };
+        let planes = (0..board.planes.len()).into_par_iter().filter(|&plane| board.planes[plane].net == net);
+        let fills: Vec<Fill<'_>> = planes.filter_map(fill).collect();
         let (mut count, mut joins) = (design.items.len() as u32, Vec::new());
         let mut fresh = |number: usize| {
             count += number as u32;
             count - number as u32
         };
-        let fills: Vec<(u32, Fill)> =
+        let fills: Vec<(u32, Fill<'_>)> =
             fills.into_iter().map(|fill| (fresh(fill.island_count), fill)).collect();
         let on = |layers: u32, bounds: Rect| {
-            let reaches =
-                move |(_, fill): &&(u32, Fill)| layers >> fill.layer & 1 != 0 && fill.bounds.meets(bounds);
+            let reaches = move |(_, fill): &&(u32, Fill<'_>)| {
+                layers >> fill.layer & 1 != 0 && fill.bounds.meets(bounds)
+            };
             let fills = if design.deadline.is_past(tuning::GRACE_TO_FILL) { &[] } else { &fills[..] };
             fills.iter().filter(reaches)
         };
@@ -71,12 +59,7 @@ impl Circuit {
         for (id, item) in (0..).zip(&design.items).filter(|(_, item)| item.net as usize == net) {
             joins.push((id, design.groups[id as usize]));
             for (first, fill) in on(item.layers, item.bounds) {
-                let anchors = item.anchors(board, design.wiring);
-                let islands = match item.source {
-                    Source::Pad(_) => fill.islands_at_pad(item, anchors[0]),
-                    _ => anchors.iter().filter_map(|&at| fill.island_at(at, item.shape.radius)).collect(),
-                };
-                joins.extend(islands.into_iter().map(|island| (id, first + island)));
+                joins.extend(fill.islands_of(item, true).into_iter().map(|island| (id, first + island)));
             }
         }
         let mut corners = HashMap::default();
@@ -100,8 +83,9 @@ impl Circuit {
                     ends,
                 ));
                 for (first, fill) in on(1 << layer, piece.segment.bounds()) {
-                    let covered =
-                        [from, to].into_iter().filter_map(|at| Some((at, fill.island_at(at, piece.radius)?)));
+                    let island =
+                        |at| fill.islands_of_wiring(&Shape::circle(at, 2.0 * piece.radius)).first().copied();
+                    let covered = [from, to].into_iter().filter_map(|at| Some((at, island(at)?)));
                     joins.extend(covered.map(|(at, island)| (corner(at, layer), first + island)));
                 }
             }

@@ -150,14 +150,21 @@ impl<'a> Evaluator<'a> {
         Self { design, copper, net, planes: design.planes[net as usize] }
     }
 
-    pub fn full_radius(&self) -> f64 {
-        self.design.rules.rule_sets[self.design.rules.rule_set(self.net)].radius
+    pub fn full_radius(&self, layer: usize) -> f64 {
+        self.design.rules.rule_set_of(self.net).radii[layer]
+    }
+
+    /// Whether a track is narrower than its net's, or a via smaller.
+    pub fn is_reduced(&self, piece: &Piece) -> bool {
+        let own = self.design.rules.rule_set_of(self.net);
+        piece.radius < if piece.kind == Kind::Via { own.vias[0] } else { own.radii[piece.layer()] }
     }
 
     pub fn fits(&self, piece: &Piece) -> bool {
         let radius = piece.radius + tuning::ROUNDING;
         self.design.has_room(self.net, piece.kind, piece.layers, piece.segment, radius)
             && self.copper.has_room(&Piece { radius, ..*piece })
+            && self.design.rules.permits_line(piece.form(self.design.rules), piece.segment, piece.radius)
             && (piece.kind == Kind::Via || self.design.allows_track(self.net, piece.layer(), piece.segment))
     }
 
@@ -187,7 +194,8 @@ impl<'a> Evaluator<'a> {
         if self.design.rules.nets[self.net as usize].layers >> line.layer & 1 == 0 {
             length *= tuning::DRAWN_OFF_LAYER_FACTOR;
         }
-        let price = length * if line.radius < self.full_radius() { tuning::DRAWN_NECK_FACTOR } else { 1.0 }
+        let price = length
+            * if line.radius < self.full_radius(line.layer) { tuning::DRAWN_NECK_FACTOR } else { 1.0 }
             + turns * self.design.pitch;
         if self.planes >> line.layer & 1 != 0 { price * tuning::DRAWN_IN_PLANE_FACTOR } else { price }
     }

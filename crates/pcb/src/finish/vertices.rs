@@ -2,6 +2,7 @@
 
 use blockroute_core::{HashMap, HashSet};
 
+use super::areas::cut_at_areas;
 use super::sketch::{Evaluator, Sketch};
 use super::widen::widest;
 use crate::geometry::{Point, Segment};
@@ -22,11 +23,18 @@ fn lead_in(
 ) -> Option<Vec<Piece>> {
     // Where touching is joint enough, a neck is no longer than it must be.
     let may_narrow = evaluator.design.rules.board.joins_at_vertices;
-    let least = if may_narrow { tuning::WIDENING_GRAIN } else { evaluator.full_radius() };
+    // A pad may have no ring on a layer until a track reaches its hole.
+    let has_hole =
+        matches!(pad.source, Source::Pad(pad) if evaluator.design.rules.board.pads[pad].hole.is_some());
+    let least = match () {
+        () if may_narrow => tuning::WIDENING_GRAIN,
+        () if has_hole => radius,
+        () => evaluator.full_radius(root.layer),
+    };
     let room = |piece: &Piece| {
         // Copper within a pad is in nobody's way, however near the pad's neighbours are.
         let depth = pad.shape.depth(piece.segment);
-        if depth >= radius || evaluator.fits(piece) {
+        if depth >= radius && !evaluator.design.rules.board.judges_all_copper || evaluator.fits(piece) {
             return radius;
         }
         if may_narrow {
@@ -65,7 +73,7 @@ pub(crate) fn lead_to_centres(design: &Design<'_>, copper: &mut Copper<'_>, rout
                 continue;
             }
             let evaluator = Evaluator::new(design, copper, net);
-            let radius = radii.get(&place).copied().unwrap_or(evaluator.full_radius());
+            let radius = radii.get(&place).copied().unwrap_or(evaluator.full_radius(root.layer));
             if led.insert((place, root.item))
                 && let Some(lead) = lead_in(root, radius, pad, centre, &evaluator)
             {
@@ -100,17 +108,14 @@ pub(crate) fn write_out(design: &Design<'_>, routes: &[Route]) -> Wiring {
         }
         let mut exact = |point: Point| *exact.entry(point.key()).or_insert(point);
         for line in lines.into_iter().filter(|line| line.points.len() > 1) {
-            wiring.tracks.push(Track::new(
-                Some(net),
-                line.layer,
-                2.0 * line.radius,
-                line.points.into_iter().map(&mut exact),
-            ));
+            let mut track =
+                Track::new(Some(net), line.layer, 2.0 * line.radius, line.points.into_iter().map(&mut exact));
+            cut_at_areas(design.rules.resolver, &mut track);
+            wiring.tracks.push(track);
         }
-        let padstack = design.rules.nets[net].padstack;
-        wiring
-            .vias
-            .extend(vias.iter().filter_map(|via| Some(Via::new(Some(net), padstack?, exact(via.segment.0)))));
+        let padstack =
+            |via: &Piece| design.rules.nets[net].padstacks[design.rules.via_size(via.net, via.radius)];
+        wiring.vias.extend(vias.iter().map(|via| Via::new(Some(net), padstack(via), exact(via.segment.0))));
     }
     tees.sort_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(a.2.total_cmp(&b.2)));
     tees.dedup();

@@ -1,4 +1,4 @@
-//! Makes each neck as short and as wide as there is room for.
+//! Makes each neck as short and as wide, and each small via as large, as there is room for.
 
 use super::sketch::Evaluator;
 use crate::geometry::Segment;
@@ -9,7 +9,7 @@ use crate::tuning;
 pub(super) fn widest(piece: Piece, evaluator: &Evaluator<'_>, has_room: impl Fn(&Piece) -> bool) -> Piece {
     let (mut fits, mut fails) = (
         (piece.radius / tuning::WIDENING_GRAIN) as u32,
-        (evaluator.full_radius() / tuning::WIDENING_GRAIN) as u32 + 1,
+        (evaluator.full_radius(piece.layer()) / tuning::WIDENING_GRAIN) as u32 + 1,
     );
     while fits + 1 < fails {
         let middle = (fits + fails) / 2;
@@ -22,16 +22,29 @@ pub(super) fn widest(piece: Piece, evaluator: &Evaluator<'_>, has_room: impl Fn(
     Piece { radius: (f64::from(fits) * tuning::WIDENING_GRAIN).max(piece.radius), ..piece }
 }
 
+/// The largest of the net's vias that fits in a via's place, among the net's other pieces.
+fn largest(via: Piece, others: &[&[Piece]], evaluator: &Evaluator<'_>) -> Piece {
+    let rules = evaluator.design.rules;
+    let sizes = rules.rule_set_of(via.net).vias.iter().map(|&radius| Piece { radius, ..via });
+    let fits = |larger: &Piece| {
+        evaluator.fits(larger)
+            && others.iter().copied().flatten().all(|other| !larger.conflicts(other, rules))
+    };
+    sizes.take_while(|larger| larger.radius > via.radius).find(fits).unwrap_or(via)
+}
+
 pub(super) fn widen(pieces: &[Piece], evaluator: &Evaluator<'_>) -> Vec<Piece> {
-    let (full, mut widened) = (evaluator.full_radius(), Vec::with_capacity(pieces.len()));
-    for piece in pieces {
-        if piece.radius >= full
-            || piece.kind == crate::model::Kind::Via
-            || evaluator.design.deadline.is_past(tuning::GRACE_TO_WIDEN)
-        {
+    let mut widened = Vec::with_capacity(pieces.len());
+    for (index, piece) in pieces.iter().enumerate() {
+        if !evaluator.is_reduced(piece) || evaluator.design.deadline.is_past(tuning::GRACE_TO_WIDEN) {
             widened.push(*piece);
             continue;
         }
+        if piece.kind == crate::model::Kind::Via {
+            widened.push(largest(*piece, &[&widened, &pieces[index + 1..]], evaluator));
+            continue;
+        }
+        let full = evaluator.full_radius(piece.layer());
         let count = (piece.segment.length() / tuning::NECK_BIT).clamp(1.0, tuning::MOST_NECK_BITS) as u32;
         let at = |bit: u32| {
             if bit == count { piece.segment.1 } else { piece.segment.at(f64::from(bit) / f64::from(count)) }

@@ -116,7 +116,8 @@ impl Shape {
         self.radius - self.fold_edges(f64::MAX, |least, edge| least.min(farther_end(edge)))
     }
 
-    pub(crate) fn covers(&self, point: Point) -> bool {
+    /// Whether a point lies in the shape.
+    pub fn covers(&self, point: Point) -> bool {
         if self.is_filled && self.radius == 0.0 {
             self.encloses(point)
         } else {
@@ -125,11 +126,16 @@ impl Shape {
     }
 
     /// From rim to rim; not above zero where the shapes meet.
-    pub(crate) fn gap(&self, other: &Self) -> f64 {
+    pub fn gap(&self, other: &Self) -> f64 {
         if other.encloses(self.points[0]) {
             return -self.radius - other.radius;
         }
         other.edges().map(|edge| self.distance(edge)).fold(f64::MAX, f64::min) - other.radius
+    }
+
+    /// Whether all within `margin` of another shape lies in this one's filled core.
+    pub(crate) fn holds(&self, other: &Self, margin: f64) -> bool {
+        self.encloses(other.points[0]) && other.edges().all(|edge| self.depth(edge) > other.radius + margin)
     }
 
     /// The shortest line from this core to the other's.

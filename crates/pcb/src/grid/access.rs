@@ -92,7 +92,7 @@ pub(super) struct AccessFinder<'a> {
     pub lattice: &'a Lattice,
     pub map: &'a TrackMap,
     pub thin: Option<&'a TrackMap>,
-    pub vias: Option<&'a ViaMap>,
+    pub vias: &'a [ViaMap],
     pub terminal: &'a Terminal,
     pub level: u8,
 }
@@ -102,11 +102,18 @@ impl AccessFinder<'_> {
         let (design, mut accesses) = (self.design, Vec::new());
         for &id in self.terminal.items.iter().take_while(|_| !design.deadline.is_due()) {
             let (item, first) = (&design.items[id as usize], accesses.len());
-            if item.is_pad() {
+            if self.level == 0 && !self.terminal.stubs.is_empty() {
+                for &(_, end) in self.terminal.stubs.iter().filter(|stub| stub.0 == id) {
+                    layers_in(item.layers)
+                        .for_each(|layer| self.leave_wiring(item, Segment(end, end), layer, &mut accesses));
+                }
+            } else if item.is_pad() {
                 let pad = Outline::new(design, item);
                 layers_in(item.layers).for_each(|layer| self.leave_pad(&pad, layer, &mut accesses));
-            } else if self.level == 0 {
-                layers_in(item.layers).for_each(|layer| self.leave_wiring(item, layer, &mut accesses));
+            } else if self.level == u8::from(!self.terminal.stubs.is_empty()) {
+                let ends = item.anchors(design.rules.board, design.wiring);
+                let line = Segment(ends[0], ends[ends.len() - 1]);
+                layers_in(item.layers).for_each(|layer| self.leave_wiring(item, line, layer, &mut accesses));
             }
             for access in &mut accesses[first..] {
                 let intrusion =
@@ -116,9 +123,11 @@ impl AccessFinder<'_> {
             }
         }
         accesses.retain(|access| {
-            access
-                .segments()
-                .all(|line| design.allows_track(self.terminal.net, access.spot.layer.into(), line))
+            let (net, layer) = (self.terminal.net, usize::from(access.spot.layer));
+            let form = design.rules.track_form(design.rules.rule_set_of(net), layer);
+            access.segments().all(|line| {
+                design.allows_track(net, layer, line) && design.rules.permits_line(form, line, access.radius)
+            })
         });
         accesses
     }
@@ -130,12 +139,16 @@ impl AccessFinder<'_> {
     fn leads_on(&self, spot: Spot, heading: u8) -> bool {
         let map = self.thin.filter(|_| self.level == 2).unwrap_or(self.map);
         self.ways_on(map, spot, heading + 7..heading + 10) > 0
-            || self.vias.is_some_and(|vias| vias.is_open(self.lattice, spot, owner_of(self.terminal.net)))
+            || self
+                .vias
+                .iter()
+                .take(if self.level == 0 { 1 } else { 2 })
+                .any(|vias| vias.is_open(self.lattice, spot, owner_of(self.terminal.net)))
     }
 
     /// The short way from a point to a node beside it, if a track fits.
     fn hop_on(&self, from: Point, spot: Spot, item: &Item) -> Option<AccessPoint> {
-        let (end, radius) = (self.lattice.point(spot), self.map.radius);
+        let (end, radius) = (self.lattice.point(spot), self.map.radii[usize::from(spot.layer)]);
         let points = [from, from.doglegs(end)[0], end];
         let is_inside = item.shape.is_convex()
             && !item.shape.is_filled
@@ -154,9 +167,7 @@ impl AccessFinder<'_> {
             .then_some(AccessPoint { is_inside, ..AccessPoint::new(spot, points, radius, 8) })
     }
 
-    fn leave_wiring(&self, item: &Item, layer: usize, accesses: &mut Vec<AccessPoint>) {
-        let ends = item.anchors(self.design.rules.board, self.design.wiring);
-        let line = Segment(ends[0], ends[ends.len() - 1]);
+    fn leave_wiring(&self, item: &Item, line: Segment, layer: usize, accesses: &mut Vec<AccessPoint>) {
         let count = (line.length() / (tuning::STEPS_ALONG_WIRING * self.lattice.step))
             .min(tuning::MOST_ALONG_WIRING)
             .ceil();
@@ -170,8 +181,8 @@ impl AccessFinder<'_> {
     }
 
     fn leave_pad(&self, pad: &Outline<'_>, layer: usize, accesses: &mut Vec<AccessPoint>) {
-        let (full, step) = (self.map.radius, self.lattice.step);
-        let least = self.design.rules.least_radius.min(full);
+        let (full, step) = (self.map.radii[layer], self.lattice.step);
+        let least = self.design.rules.rule_sets[self.map.rule_set].least_radii[layer];
         let is_roomy = self
             .lattice
             .around(pad.centre, layer)
@@ -183,7 +194,7 @@ impl AccessFinder<'_> {
             return accesses.extend(access);
         }
         let beyond = full
-            + self.design.rules.rule_sets[self.map.rule_set].pitch()
+            + self.design.rules.rule_sets[self.map.rule_set].pitch
                 * tuning::ACCESS_PITCHES[usize::from(self.level > 0)];
         let reach = 1.5 * pad.item.bounds.size().length() / 2.0 + beyond + full + 2.0 * step;
         let near = Surroundings::new(
@@ -280,18 +291,18 @@ impl AccessFinder<'_> {
 pub(crate) fn ways_out<'a>(design: &'a Design<'_>, item: &Item, pitches: f64) -> Vec<Vec<(&'a Item, f64)>> {
     let (pad, rule_set) = (Outline::new(design, item), design.rules.rule_set(item.net));
     let own = &design.rules.rule_sets[rule_set];
-    let reach = item.bounds.size().length() + (pitches + 1.0) * own.pitch();
+    let reach = item.bounds.size().length() + (pitches + 1.0) * own.pitch;
     let mut ways = Vec::new();
     for layer in layers_in(item.layers) {
         let near = Surroundings::new(design, item.net, rule_set, layer, pad.centre, reach);
         for (origin, way) in pad.origins().into_iter().flat_map(|origin| (0..8).map(move |way| (origin, way)))
         {
-            let tip = origin + Point::heading(way) * pad.tip(origin, way, own.radius);
-            let widths = near.widths(Segment(tip, tip + Point::heading(way) * (pitches * own.pitch())));
+            let tip = origin + Point::heading(way) * pad.tip(origin, way, own.radii[layer]);
+            let widths = near.widths(Segment(tip, tip + Point::heading(way) * (pitches * own.pitch)));
             ways.extend(
                 design
                     .is_on_board(tip)
-                    .then(|| widths.filter(|(_, width)| *width < 2.0 * own.radius).collect()),
+                    .then(|| widths.filter(|(_, width)| *width < 2.0 * own.radii[layer]).collect()),
             );
         }
     }

@@ -1,9 +1,10 @@
 //! The new tracks and vias, in exact geometry.
 
-use crate::geometry::{Buckets, Point, Segment};
+use crate::geometry::{Buckets, Point, Segment, Shape};
+use crate::items::{Item, Source};
 use crate::model::Kind;
 use crate::tuning;
-use crate::validated::{Design, Rules};
+use crate::validated::{Design, Form, Keep, Rules};
 
 /// A straight part of a track, or a via.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,27 +34,58 @@ impl Piece {
         design.margins.intrusion(self.layers, self.segment, self.radius)
     }
 
-    /// What a track or via of another net keeps from this piece.
     #[inline]
-    pub fn distance_for(&self, rules: &Rules<'_>, rule_set: usize, kind: Kind) -> f64 {
-        let own = rules.rule_set(self.net);
-        let spacing = if kind == Kind::Via { rules.via_spacing(rule_set, own, self.kind) } else { None };
-        rules.clearance(rule_set, kind, own, self.kind).max(spacing.unwrap_or(0.0))
+    pub fn form(&self, rules: &Rules<'_>) -> Form {
+        rules.form(self.net, self.kind, self.layers, self.radius)
+    }
+
+    /// What new copper of some form keeps from this piece.
+    #[inline]
+    pub fn keep_for(&self, rules: &Rules<'_>, form: Form) -> Keep {
+        rules.keep_from_piece(form, self.form(rules), self.segment, self.radius)
     }
 
     /// Whether the pieces are too near. Within a net, only vias can be.
     #[inline]
     pub fn conflicts(&self, other: &Self, rules: &Rules<'_>) -> bool {
-        let rule_set = rules.rule_set(self.net);
-        let distance = if self.net != other.net {
-            other.distance_for(rules, rule_set, self.kind)
-        } else if self.kind == Kind::Via && other.kind == Kind::Via && self != other {
-            rules.via_spacing(rule_set, rule_set, Kind::Via).unwrap_or(0.0)
-        } else {
+        let is_own = self.net == other.net;
+        if is_own && (self.kind != Kind::Via || other.kind != Kind::Via || self == other) {
             return false;
+        }
+        let (apart, radii) = (self.segment.distance_squared(other.segment), self.radius + other.radius);
+        let is_near = |a: &Self, b: &Self| {
+            let keep = b.keep_for(rules, a.form(rules));
+            let distance = if is_own { keep.own } else { keep.foreign }.unwrap_or(0.0);
+            let least = radii + (distance - tuning::SLACK).max(tuning::SLACK);
+            apart < least * least
         };
-        let least = self.radius + other.radius + (distance - tuning::SLACK).max(tuning::SLACK);
-        self.segment.distance_squared(other.segment) < least * least
+        // Near an area, each piece gives a bound, and the lesser is still safe.
+        apart < (radii + rules.reach) * (radii + rules.reach)
+            && is_near(self, other)
+            && (rules.resolver.spacing_areas.is_empty() || is_near(other, self))
+    }
+
+    /// It as an item of a board.
+    pub fn item(&self, rules: &Rules<'_>) -> Item {
+        let (net, ends) = (self.net as usize, [self.segment.0, self.segment.1]);
+        if self.kind == Kind::Track {
+            return Item::new(
+                Shape::path(ends, 2.0 * self.radius),
+                self.layers,
+                Some(net),
+                self.kind,
+                Source::Track(0, 0),
+            );
+        }
+        let via = &rules.board.padstacks[rules.nets[net].padstacks[rules.via_size(self.net, self.radius)]];
+        let item = Item::new(
+            Shape::circle(ends[0], 2.0 * self.radius),
+            self.layers,
+            Some(net),
+            self.kind,
+            Source::Via(0),
+        );
+        Item { drill: via.drill, ring: via.drill.map_or(0.0, |drill| self.radius - drill / 2.0), ..item }
     }
 }
 

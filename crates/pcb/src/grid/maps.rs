@@ -4,11 +4,11 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::copper::Piece;
+use super::places::Closures;
 use crate::geometry::{Halo, Lattice, Point, Spot, block_nodes, block_steps};
 use crate::items::{NO_NET, layers_in};
-use crate::model::Kind;
 use crate::tuning;
-use crate::validated::{Design, Rules};
+use crate::validated::{Design, Form, Keep, Rules};
 
 /// The owner of what is closed to every net.
 pub(crate) const SHARED: u16 = u16::MAX;
@@ -24,6 +24,13 @@ pub(crate) fn owner_of(net: u32) -> u16 {
 #[inline]
 fn claim(owner: &mut u16, by: u16) {
     *owner = if *owner == 0 || *owner == by { by } else { SHARED };
+}
+
+/// The distances at which an item claims nodes, each with their owner.
+fn claims(Keep { foreign, own }: Keep, net: u32) -> impl Iterator<Item = (f64, u16)> {
+    [(foreign, owner_of(net)), (own.filter(|_| net != NO_NET), SHARED)]
+        .into_iter()
+        .filter_map(|(distance, owner)| Some((distance?, owner)))
 }
 
 /// The four steps that a node stores.
@@ -60,6 +67,8 @@ impl Cell {
 pub(crate) struct Passage {
     pub to: Spot,
     pub points: [Point; 4],
+    /// It is below the map's where the gap holds only a neck.
+    pub radius: f64,
     /// How much of it lies in margins.
     pub intrusion: f32,
     /// One more than the next passage from the same node.
@@ -68,32 +77,33 @@ pub(crate) struct Passage {
 
 pub(crate) struct TrackMap {
     pub rule_set: usize,
-    pub radius: f64,
+    /// On each layer.
+    pub radii: Vec<f64>,
     pub cells: Vec<Cell>,
     pub passages: Vec<Passage>,
 }
 
 impl TrackMap {
-    pub fn new(design: &Design<'_>, lattice: &Lattice, rule_set: usize, radius: f64) -> Self {
+    pub fn new(design: &Design<'_>, lattice: &Lattice, rule_set: usize, radii: &[f64]) -> Self {
         let mut cells: Vec<Cell> = bytemuck::zeroed_vec(lattice.size());
         let stop = || design.deadline.monitor.poll();
         cells.par_chunks_mut(lattice.area()).enumerate().for_each(|(layer, cells)| {
-            for item in
-                design.items.iter().filter(|item| item.layers >> layer & 1 != 0).take_while(|_| !stop())
-            {
-                let Some(clearance) = design.rules.clearance_to(rule_set, Kind::Track, item) else {
-                    continue;
-                };
-                let owner = owner_of(item.net);
-                block_steps(
-                    lattice,
-                    &item.shape,
-                    radius + clearance + tuning::ROUNDING,
-                    &stop,
-                    |way, run| {
-                        cells[run].iter_mut().for_each(|cell| claim(&mut cell.owners[way], owner));
-                    },
-                );
+            let (form, radius) =
+                (design.rules.track_form(&design.rules.rule_sets[rule_set], layer), radii[layer]);
+            let closures = Closures::new(design.rules, lattice, form, radius, 1 << layer);
+            cells
+                .iter_mut()
+                .zip(&closures.outside)
+                .filter(|it| *it.1)
+                .for_each(|it| it.0.owners = [SHARED; 4]);
+            let items = design.items.iter().filter(|item| item.layers >> layer & 1 != 0);
+            let claimed = items
+                .flat_map(|item| claims(design.keep(form, item), item.owner).map(|it| (&item.shape, it)));
+            let closed = closures.shapes.iter().map(|shape| (shape, (0.0, SHARED)));
+            for (shape, (distance, owner)) in claimed.chain(closed).take_while(|_| !stop()) {
+                block_steps(lattice, shape, radius + distance + tuning::ROUNDING, &stop, |way, run| {
+                    cells[run].iter_mut().for_each(|cell| claim(&mut cell.owners[way], owner));
+                });
             }
             for margin in
                 design.margins.list.iter().filter(|it| it.layers >> layer & 1 != 0).take_while(|_| !stop())
@@ -109,14 +119,18 @@ impl TrackMap {
                 );
             }
         });
-        Self { rule_set, radius, cells, passages: Vec::new() }
+        Self { rule_set, radii: radii.to_vec(), cells, passages: Vec::new() }
     }
 
     pub fn halo<'a>(&self, rules: &Rules<'_>, lattice: &'a Lattice, piece: &Piece) -> Halo<'a> {
-        let reach = self.radius
-            + piece.radius
-            + piece.distance_for(rules, self.rule_set, Kind::Track)
-            + tuning::ROUNDING;
+        let reach_on = |layer: usize| {
+            let form = rules.track_form(&rules.rule_sets[self.rule_set], layer);
+            self.radii[layer] + piece.keep_for(rules, form).foreign.unwrap_or(0.0)
+        };
+        // One halo serves all layers of a via.
+        let layers =
+            rules.resolver.layer_groups.iter().filter_map(|group| layers_in(group & piece.layers).next());
+        let reach = layers.map(reach_on).fold(0.0, f64::max) + piece.radius + tuning::ROUNDING;
         Halo::new(lattice, &[piece.segment.0, piece.segment.1][..2 - piece.kind as usize], reach)
     }
 
@@ -165,39 +179,40 @@ impl ViaCell {
 
 /// A via passes through all layers, so one layer of nodes is enough.
 pub(crate) struct ViaMap {
-    pub rule_set: usize,
+    pub form: Form,
     pub radius: f64,
     pub cells: Vec<ViaCell>,
     pub is_in_margin: Vec<bool>,
 }
 
 impl ViaMap {
-    pub fn new(design: &Design<'_>, lattice: &Lattice, rule_set: usize, radius: f64) -> Self {
+    pub fn new(design: &Design<'_>, lattice: &Lattice, form: Form, radius: f64) -> Self {
         let mut cells: Vec<ViaCell> = bytemuck::zeroed_vec(lattice.area());
         let (mut is_in_margin, stop) = (vec![false; lattice.area()], || design.deadline.monitor.poll());
-        for item in design.items.iter().take_while(|_| !stop()) {
-            let foreign = design.rules.clearance_to(rule_set, Kind::Via, item);
-            for (distance, owner) in
-                [(foreign, owner_of(item.net)), (design.rules.via_spacing_to(rule_set, item), SHARED)]
-            {
-                let Some(distance) = distance else { continue };
-                block_nodes(lattice, &item.shape, radius + distance + tuning::ROUNDING, &stop, |run| {
-                    cells[run].iter_mut().for_each(|cell| claim(&mut cell.owner, owner));
-                });
-            }
+        let closures = Closures::new(design.rules, lattice, form, radius, u32::MAX);
+        cells.iter_mut().zip(&closures.outside).filter(|it| *it.1).for_each(|it| it.0.owner = SHARED);
+        let claimed = design
+            .items
+            .iter()
+            .flat_map(|item| claims(design.keep(form, item), item.owner).map(|it| (&item.shape, it)));
+        let closed = closures.shapes.iter().map(|shape| (shape, (0.0, SHARED)));
+        for (shape, (distance, owner)) in claimed.chain(closed).take_while(|_| !stop()) {
+            block_nodes(lattice, shape, radius + distance + tuning::ROUNDING, &stop, |run| {
+                cells[run].iter_mut().for_each(|cell| claim(&mut cell.owner, owner));
+            });
         }
         for margin in design.margins.list.iter().take_while(|_| !stop()) {
             block_nodes(lattice, &margin.shape, radius + margin.width + tuning::ROUNDING, &stop, |run| {
                 is_in_margin[run].fill(true)
             });
         }
-        Self { rule_set, radius, cells, is_in_margin }
+        Self { form, radius, cells, is_in_margin }
     }
 
     pub fn halo<'a>(&self, rules: &Rules<'_>, lattice: &'a Lattice, piece: &Piece) -> Halo<'a> {
         let reach = self.radius
             + piece.radius
-            + piece.distance_for(rules, self.rule_set, Kind::Via)
+            + piece.keep_for(rules, self.form).foreign.unwrap_or(0.0)
             + tuning::ROUNDING;
         Halo::new(lattice, &[piece.segment.0, piece.segment.1][..2 - piece.kind as usize], reach)
     }

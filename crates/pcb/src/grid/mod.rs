@@ -4,6 +4,7 @@ mod access;
 mod copper;
 mod maps;
 mod passages;
+mod places;
 mod rays;
 mod surface;
 

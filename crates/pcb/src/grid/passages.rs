@@ -6,29 +6,35 @@ use crate::geometry::{Lattice, Point, Segment};
 use crate::items::{Item, NO_NET, layers_in};
 use crate::model::Kind;
 use crate::tuning;
-use crate::validated::Design;
+use crate::validated::{Design, Form};
 
-/// The middle of the gap between two items and the direction through it, if the lattice has no line there.
+/// The middle of a gap, the direction through it, and the radius of the track that it holds.
+type Gap = (Point, u8, f64);
+
+/// The gap between two items, if the lattice has no line there or if it holds only a neck of at least `least`.
 fn tight_gap(
     design: &Design<'_>,
     lattice: &Lattice,
-    map: &TrackMap,
+    (form, full, least): (Form, f64, f64),
     a: &Item,
     b: &Item,
-) -> Option<(Point, u8)> {
-    let needs = |item: &Item| Some(design.rules.clearance_to(map.rule_set, Kind::Track, item)? + map.radius);
+) -> Option<Gap> {
+    let needs = |item: &Item| Some(design.keep(form, item).foreign? + full);
     let (from_a, from_b) = (needs(a)?, needs(b)?);
     if !a.bounds.grown(from_a + from_b + tuning::TIGHT_GAP * lattice.step).meets(b.bounds) {
         return None;
     }
     let spare = a.shape.gap(&b.shape) - from_a - from_b;
-    if spare < -2.0 * tuning::SLACK || spare > tuning::TIGHT_GAP * lattice.step {
+    if spare < 2.0 * (least - full - tuning::SLACK) || spare > tuning::TIGHT_GAP * lattice.step {
         return None;
     }
     let bridge = a.shape.bridge(&b.shape);
     let across = (bridge.1 - bridge.0).unit();
     let (middle, way) =
         (bridge.0 + across * (a.shape.radius + from_a + spare / 2.0), across.left().octant() & 3);
+    if spare < -2.0 * tuning::SLACK {
+        return Some((middle, way, least));
+    }
     let at = lattice.in_steps(middle);
     let (line, spacing) = match way {
         0 => (at.y, 1.0),
@@ -36,7 +42,7 @@ fn tight_gap(
         _ => (if way == 1 { at.x - at.y } else { at.x + at.y }, std::f64::consts::FRAC_1_SQRT_2),
     };
     let missed_by = (line - line.round()).abs() * spacing * lattice.step;
-    (missed_by + 2.0 * tuning::ROUNDING > spare / 2.0).then_some((middle, way))
+    (missed_by + 2.0 * tuning::ROUNDING > spare / 2.0).then_some((middle, way, full))
 }
 
 /// The passages through a gap, each from one node to another.
@@ -45,17 +51,17 @@ fn passages_through(
     lattice: &Lattice,
     map: &TrackMap,
     layer: usize,
-    (middle, way): (Point, u8),
-) -> Vec<(Landing, Landing)> {
+    (middle, way, radius): Gap,
+) -> Vec<(Landing, Landing, f64)> {
     let near = Surroundings::new(
         design,
         NO_NET,
         map.rule_set,
         layer,
         middle,
-        tuning::PASSAGE_RUN + map.radius + 2.0 * lattice.step,
+        tuning::PASSAGE_RUN + radius + 2.0 * lattice.step,
     );
-    if near.room(Segment(middle, middle), map.radius) < map.radius {
+    if near.room(Segment(middle, middle), radius) < radius {
         return Vec::new();
     }
     let [ahead, behind] = [way, way + 4].map(|way| {
@@ -67,8 +73,8 @@ fn passages_through(
             .filter(leads_on)
             .take(tuning::NEAR_LANDINGS);
         let fits = |landing: &Landing| {
-            near.safe_room(Segment(landing.bend, landing.end), map.radius) >= map.radius
-                && near.room(Segment(middle, landing.bend), map.radius) >= map.radius
+            near.safe_room(Segment(landing.bend, landing.end), radius) >= radius
+                && near.room(Segment(middle, landing.bend), radius) >= radius
         };
         let mut found: Vec<Landing> = Vec::new();
         for landing in open {
@@ -83,31 +89,39 @@ fn passages_through(
         }
         found
     });
-    ahead.iter().flat_map(|&a| behind.iter().flat_map(move |&b| [(a, b), (b, a)])).collect()
+    ahead.iter().flat_map(|&a| behind.iter().flat_map(move |&b| [(a, b, radius), (b, a, radius)])).collect()
 }
 
-pub(super) fn add_passages(design: &Design<'_>, lattice: &Lattice, map: &mut TrackMap) {
+/// With `may_narrow`, gaps that hold only a neck get passages too.
+pub(super) fn add_passages(design: &Design<'_>, lattice: &Lattice, map: &mut TrackMap, may_narrow: bool) {
     use rayon::prelude::*;
-    let reach = 2.0 * (map.radius + design.rules.reach) + tuning::TIGHT_GAP * lattice.step;
+    let (rules, own) = (design.rules, &design.rules.rule_sets[map.rule_set]);
+    let reach = 2.0 * (map.radii.iter().copied().fold(0.0, f64::max) + rules.reach)
+        + tuning::TIGHT_GAP * lattice.step;
     let from_item = |(index, a): (usize, &Item)| {
         let centre = a.bounds.centre();
         let mut passages = Vec::new();
-        for other in design.near(
+        let near = design.near(
             Segment(centre, centre),
             a.bounds.size().x.max(a.bounds.size().y) / 2.0 + reach,
             a.layers,
-        ) {
-            if design.deadline.is_due() {
-                break;
-            }
+        );
+        for other in
+            near.into_iter().filter(|&other| other as usize > index).take_while(|_| !design.deadline.is_due())
+        {
             let b = &design.items[other as usize];
-            if let Some(gap) =
-                (other as usize > index).then(|| tight_gap(design, lattice, map, a, b)).flatten()
-            {
-                passages.extend(
-                    layers_in(a.layers & b.layers)
-                        .flat_map(|layer| passages_through(design, lattice, map, layer, gap)),
-                );
+            for layers in rules.resolver.layer_groups.iter().map(|group| group & a.layers & b.layers) {
+                let Some(first) = layers_in(layers).next() else { continue };
+                let (form, full) = (rules.track_form(own, first), map.radii[first]);
+                let least = if may_narrow { own.least_radii[first] } else { full };
+                let Some(gap) = tight_gap(design, lattice, (form, full, least), a, b) else { continue };
+                let is_allowed = |(from, to, radius): &(Landing, Landing, f64)| {
+                    let points = [from.end, from.bend, to.bend, to.end];
+                    points.windows(2).all(|ends| rules.permits_line(form, Segment(ends[0], ends[1]), *radius))
+                };
+                let found =
+                    layers_in(layers).flat_map(|layer| passages_through(design, lattice, map, layer, gap));
+                passages.extend(found.filter(is_allowed));
             }
         }
         passages
@@ -115,15 +129,14 @@ pub(super) fn add_passages(design: &Design<'_>, lattice: &Lattice, map: &mut Tra
     let pads = design.items.par_iter().enumerate().with_min_len(64).filter(|(_, item)| {
         !matches!(item.kind, Kind::Edge | Kind::Track) && !design.deadline.monitor.poll()
     });
-    let found: Vec<(Landing, Landing)> = pads.flat_map_iter(from_item).collect();
-    for (from, to) in found.into_iter().take(MOST_PASSAGES) {
+    let found: Vec<(Landing, Landing, f64)> = pads.flat_map_iter(from_item).collect();
+    for (from, to, radius) in found.into_iter().take(MOST_PASSAGES) {
         let (cell, points) =
             (&mut map.cells[lattice.index(from.spot)], [from.end, from.bend, to.bend, to.end]);
-        let intrusion = |ends: &[Point]| {
-            design.margins.intrusion(1 << to.spot.layer, Segment(ends[0], ends[1]), map.radius)
-        };
+        let intrusion =
+            |ends: &[Point]| design.margins.intrusion(1 << to.spot.layer, Segment(ends[0], ends[1]), radius);
         let intrusion = points.windows(2).map(intrusion).sum::<f64>() as f32;
-        map.passages.push(Passage { to: to.spot, points, intrusion, next: cell.passage() });
+        map.passages.push(Passage { to: to.spot, points, radius, intrusion, next: cell.passage() });
         cell.set_passage(map.passages.len() as u32);
     }
 }

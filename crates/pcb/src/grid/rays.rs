@@ -2,7 +2,6 @@
 
 use crate::geometry::{Lattice, Point, STEPS, Segment, Spot};
 use crate::items::Item;
-use crate::model::Kind;
 use crate::tuning;
 use crate::validated::Design;
 
@@ -60,13 +59,10 @@ impl<'a> Surroundings<'a> {
         at: Point,
         reach: f64,
     ) -> Self {
+        let form = design.rules.track_form(&design.rules.rule_sets[rule_set], layer);
         let near = design.near(Segment(at, at), reach + design.rules.reach, 1 << layer);
         let items = near.into_iter().map(|id| &design.items[id as usize]);
-        Self(
-            items
-                .filter_map(|item| Some((item, design.rules.distance_to(net, rule_set, Kind::Track, item)?)))
-                .collect(),
-        )
+        Self(items.filter_map(|item| Some((item, design.distance_to(net, form, item)?))).collect())
     }
 
     /// The largest radius, up to `most`, of a track along a line that the board's own geometry chose.

@@ -30,7 +30,8 @@ pub(crate) struct Maps {
     pub full: TrackMap,
     /// For tracks of the least width.
     pub thin: Option<TrackMap>,
-    pub vias: Option<ViaMap>,
+    /// For the class's via, and then for the smallest if there is another.
+    pub vias: Vec<ViaMap>,
 }
 
 pub(crate) struct Grid<'a> {
@@ -57,25 +58,38 @@ impl<'a> Grid<'a> {
             is_used[rules.rule_set(net as u32)] = true;
         }
         for rule_set in narrowing.iter().map(|&net| rules.rule_set(net)) {
-            narrows[rule_set] =
-                rules.rule_sets[rule_set].radius > rules.least_radius + tuning::LEAST_NARROWING;
+            narrows[rule_set] = {
+                let own = &rules.rule_sets[rule_set];
+                own.radii
+                    .iter()
+                    .zip(&own.least_radii)
+                    .any(|(full, least)| *full > least + tuning::LEAST_NARROWING)
+            };
         }
         let count = is_used.iter().chain(&narrows).filter(|&&is| is).count().max(1);
         let lattice = Lattice::new(design.bounds, step, rules.board.layers.len(), tuning::MOST_NODES / count);
 
-        let track_map = |rule_set: usize, radius: f64| {
-            let mut map = TrackMap::new(design, &lattice, rule_set, radius);
-            add_passages(design, &lattice, &mut map);
+        let track_map = |rule_set: usize, radii: &[f64]| {
+            let mut map = TrackMap::new(design, &lattice, rule_set, radii);
+            add_passages(design, &lattice, &mut map, narrows[rule_set]);
             map
         };
         let maps_of = |rule_set: usize| {
             let own = &rules.rule_sets[rule_set];
             let (full, (thin, vias)) = rayon::join(
-                || track_map(rule_set, own.radius),
+                || track_map(rule_set, &own.radii),
                 || {
                     let thin = narrows[rule_set]
-                        .then(|| TrackMap::new(design, &lattice, rule_set, rules.least_radius));
-                    (thin, own.via.map(|radius| ViaMap::new(design, &lattice, rule_set, radius)))
+                        .then(|| TrackMap::new(design, &lattice, rule_set, &own.least_radii));
+                    let sizes = (0..own.vias.len()).filter(|&size| size == 0 || size + 1 == own.vias.len());
+                    (
+                        thin,
+                        sizes
+                            .map(|size| {
+                                ViaMap::new(design, &lattice, rules.via_form(own, size), own.vias[size])
+                            })
+                            .collect(),
+                    )
                 },
             );
             Maps { full, thin, vias }
@@ -130,7 +144,7 @@ impl<'a> Grid<'a> {
                 lattice: &self.lattice,
                 map: full,
                 thin: thin.as_ref(),
-                vias: vias.as_ref(),
+                vias,
                 terminal,
                 level,
             }

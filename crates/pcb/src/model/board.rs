@@ -1,5 +1,7 @@
 //! A circuit board with its parts placed.
 
+use super::custom::{Area, CustomRule, Labels, Thing};
+use super::pour::{Plane, Spoke};
 use super::settings::Direction;
 use super::wiring::Wiring;
 use crate::geometry::{Point, Shape};
@@ -31,6 +33,17 @@ pub struct Board {
     /// Whether the CAD tool joins copper only at equal vertices and the centres of pads and vias, as LibrePCB
     /// does. Otherwise copper of one net that touches is joined.
     pub joins_at_vertices: bool,
+    /// Whether the CAD tool judges all copper alike, as KiCad does: a track keeps its distances within a pad
+    /// too, and wiring that reaches no pad has to be joined. A loose end is then continued at its width.
+    pub judges_all_copper: bool,
+    /// Rules that hold under a condition, and take the place of what the classes ask.
+    pub rules: Vec<CustomRule>,
+    /// The places that those ask about.
+    pub areas: Vec<Area>,
+    /// What openings in the solder mask keep from other nets, if that is checked.
+    pub mask: Option<Mask>,
+    /// Whether y runs downward, as in KiCad. It changes only pictures.
+    pub is_y_down: bool,
 }
 
 impl Board {
@@ -62,6 +75,22 @@ impl Board {
         index
     }
 
+    /// A label for each thing that the board has now.
+    pub fn labels(&self, label: impl FnMut(Thing) -> u32) -> Labels {
+        Labels::new([self.nets.len(), self.pads.len(), self.keepouts.len(), self.planes.len()], label)
+    }
+
+    /// The net of a thing, if it has one.
+    pub fn net_of(&self, thing: Thing) -> Option<usize> {
+        match thing {
+            Thing::Track(net) | Thing::Via(net) => net,
+            Thing::Pad(pad) => self.pads.get(pad)?.net,
+            Thing::Keepout(keepout) => self.keepouts.get(keepout)?.net,
+            Thing::Plane(plane) => Some(self.planes.get(plane)?.net),
+            Thing::Edge => None,
+        }
+    }
+
     /// Adds a pad that has `shape`, given about the origin, on each of `layers`.
     pub fn add_pad(
         &mut self,
@@ -75,6 +104,15 @@ impl Board {
         let copper = layers.into_iter().map(|layer| (layer, shape.placed(at, 0.0, false)));
         self.pads.push(Pad::new(part, pin, net, at, copper));
     }
+}
+
+/// What an opening in the solder mask keeps from other nets.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mask {
+    /// From their copper.
+    pub clearance: f64,
+    /// From their openings.
+    pub web: f64,
 }
 
 /// A copper layer.
@@ -130,8 +168,12 @@ pub struct Class {
     pub exceptions: Vec<(Kind, Kind, f64)>,
     /// The padstacks offered as vias. The first that passes through all layers is used.
     pub vias: Vec<usize>,
+    /// Up to two smaller ones, the larger first, for where that does not fit.
+    pub small_vias: Vec<usize>,
     /// The layers that tracks may use; all if empty.
     pub layers: Vec<usize>,
+    /// The width and gap of its differential pairs, if it states them.
+    pub pair: Option<(f64, f64)>,
 }
 
 impl Class {
@@ -144,7 +186,9 @@ impl Class {
             clearance,
             exceptions: Vec::new(),
             vias: Vec::new(),
+            small_vias: Vec::new(),
             layers: Vec::new(),
+            pair: None,
         }
     }
 
@@ -163,12 +207,14 @@ pub struct Padstack {
     pub copper: Vec<(usize, Shape)>,
     /// The hole's diameter. If absent, the hole is taken to be as wide as the copper.
     pub drill: Option<f64>,
+    /// How far the solder mask is open beyond its copper, at the front and at the back, if it is open.
+    pub mask_margins: [Option<f64>; 2],
 }
 
 impl Padstack {
     /// A padstack whose drill is not known.
     pub fn new(name: impl Into<String>, copper: impl IntoIterator<Item = (usize, Shape)>) -> Self {
-        Self { name: name.into(), copper: copper.into_iter().collect(), drill: None }
+        Self { name: name.into(), copper: copper.into_iter().collect(), drill: None, mask_margins: [None; 2] }
     }
 
     /// The radius of the least disc about the origin that holds the copper of every layer.
@@ -189,16 +235,18 @@ pub struct Net {
     pub class: usize,
     /// The part and pin of each pad that it should join, but that no placed part has. They count as open.
     pub unplaced: Vec<(String, String)>,
+    /// The other net of its differential pair.
+    pub partner: Option<usize>,
 }
 
 impl Net {
     /// A net of the class given.
     pub fn new(name: impl Into<String>, class: usize) -> Self {
-        Self { name: name.into(), class, unplaced: Vec::new() }
+        Self { name: name.into(), class, unplaced: Vec::new(), partner: None }
     }
 }
 
-/// The copper of one pin of a part.
+/// The copper of one pin of a part, or a drawing in copper.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pad {
@@ -214,6 +262,20 @@ pub struct Pad {
     pub copper: Vec<(usize, Shape)>,
     /// What other nets keep from it, where that is more than the classes ask.
     pub clearance: f64,
+    /// Its hole, if it has one and that is known.
+    pub hole: Option<Shape>,
+    /// How far the solder mask is open beyond its copper, at the front and at the back, if it is open.
+    pub mask_margins: [Option<f64>; 2],
+    /// The spokes of its thermal relief. If absent, there are four, square to its sides.
+    pub spokes: Option<Vec<Spoke>>,
+    /// Whether it is a drawing or text, and no pin. `pin` then says what it is.
+    pub is_drawing: bool,
+    /// Whether vias of its net may lie in it whatever the settings say, as in the exposed pad under a chip.
+    pub takes_vias: bool,
+    /// Other nets whose tracks may touch it, as those of a net tie may.
+    pub tied: Vec<usize>,
+    /// An earlier pad of its net to which it is joined within the part.
+    pub jumper: Option<usize>,
 }
 
 impl Pad {
@@ -232,13 +294,25 @@ impl Pad {
             at,
             copper: copper.into_iter().collect(),
             clearance: 0.0,
+            hole: None,
+            mask_margins: [None; 2],
+            spokes: None,
+            is_drawing: false,
+            takes_vias: false,
+            tied: Vec::new(),
+            jumper: None,
         }
     }
 
     /// Part and pin, as in `U1-3`.
     pub fn name(&self) -> String {
-        format!("{}-{}", self.part, self.pin)
+        pin_name(&self.part, &self.pin)
     }
+}
+
+/// What belongs to no part has its own name alone.
+pub(crate) fn pin_name(part: &str, pin: &str) -> String {
+    if part.is_empty() { pin.into() } else { format!("{part}-{pin}") }
 }
 
 /// An area of one layer that copper may come up to but not enter.
@@ -253,32 +327,31 @@ pub struct Keepout {
     pub bars_tracks: bool,
     /// Whether it is closed to vias.
     pub bars_vias: bool,
+    /// Whether it is closed to planes. If absent, it is where it is closed to tracks.
+    pub bars_planes: Option<bool>,
     /// Whether it stands for a drilled hole, to which the hole clearance applies.
     pub is_hole: bool,
+    /// Whether it is an opening in the solder mask or paste. No via may lie in it, unless vias may lie in pads.
+    pub is_opening: bool,
+    /// The one net that it is open to.
+    pub net: Option<usize>,
+    /// What copper keeps from it, where that is more than the classes ask.
+    pub clearance: f64,
 }
 
 impl Keepout {
     /// An area closed to both tracks and vias.
     pub fn new(layer: usize, shape: Shape) -> Self {
-        Self { layer, shape, bars_tracks: true, bars_vias: true, is_hole: false }
-    }
-}
-
-/// An area of one layer that is filled with a net's copper wherever other nets leave room.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Plane {
-    /// Its net.
-    pub net: usize,
-    /// Its layer.
-    pub layer: usize,
-    /// Its outline.
-    pub shape: Shape,
-}
-
-impl Plane {
-    /// A plane with the outline given.
-    pub fn new(net: usize, layer: usize, shape: Shape) -> Self {
-        Self { net, layer, shape }
+        Self {
+            layer,
+            shape,
+            bars_tracks: true,
+            bars_vias: true,
+            bars_planes: None,
+            is_hole: false,
+            is_opening: false,
+            net: None,
+            clearance: 0.0,
+        }
     }
 }

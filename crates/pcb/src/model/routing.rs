@@ -5,6 +5,7 @@ use std::fmt;
 use blockroute_core::Stats;
 use serde::Serialize;
 
+use super::board::pin_name;
 use super::wiring::Wiring;
 use crate::geometry::Point;
 
@@ -114,7 +115,7 @@ pub enum Cause {
 impl fmt::Display for Open {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { net, part, pin, at, to_pad, cause, .. } = self;
-        let pad = format!("{part}-{pin}");
+        let pad = pin_name(part, pin);
         if *cause == Cause::Unplaced {
             return write!(f, "net {net:?}, pin {pad:?}: {cause}");
         }

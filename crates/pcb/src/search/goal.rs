@@ -40,7 +40,7 @@ impl OtherParts<'_> {
         let length =
             access.points[0].distance(access.points[1]) + access.points[1].distance(access.points[2]);
         let length = (10.0 * length / maze.grid.lattice.step) as u32;
-        let price = if access.radius < maze.map.radius {
+        let price = if access.radius < maze.map.radii[usize::from(access.spot.layer)] {
             (length + tuning::NECK_LENGTH) * tuning::NECK_FACTOR
         } else {
             length + tuning::BEND

@@ -106,7 +106,7 @@ impl Turn<'_> {
             net_prices,
             map: &maps.full,
             thin: maps.thin.as_ref().filter(|_| self.state.may_narrow),
-            vias: maps.vias.as_ref(),
+            vias: &maps.vias[..maps.vias.len().min(if self.state.may_shrink { 2 } else { 1 })],
             net: self.net,
             owner: owner_of(self.net),
             present_cost: self.prices.present_cost,
@@ -160,7 +160,8 @@ impl Turn<'_> {
             let by = match ends[1].by {
                 By::Step => Move::Step,
                 By::ThinStep => Move::ThinStep,
-                By::Via => Move::Via,
+                By::Via => Move::Via(0),
+                By::SmallVia => Move::Via(1),
                 By::Passage => Move::Passage(maze.passage_between(ends[0], ends[1])),
             };
             Hop { from: ends[0].spot, to: ends[1].spot, by }

@@ -31,7 +31,8 @@ pub(super) struct Maze<'a> {
     pub net_prices: &'a NetPrices,
     pub map: &'a TrackMap,
     pub thin: Option<&'a TrackMap>,
-    pub vias: Option<&'a ViaMap>,
+    /// The class's via, then a smaller one if the net may use it.
+    pub vias: &'a [ViaMap],
     pub net: u32,
     pub owner: u16,
     pub present_cost: Option<u32>,
@@ -112,10 +113,10 @@ impl Maze<'_> {
         count == 0
     }
 
-    /// Visits the other layers, if a via may stand at this place of a layer.
+    /// The price of a via of one size at this place of a layer, if one may stand there.
     #[inline(always)]
-    fn change_layer(&self, vias: &ViaMap, node: Node, flat: usize, visit: &mut impl FnMut(Node, Cost)) {
-        let (lattice, prices) = (&self.grid.lattice, self.net_prices);
+    fn via_price(&self, size: usize, node: Node, flat: usize) -> Option<Cost> {
+        let (lattice, prices, vias) = (&self.grid.lattice, self.net_prices, self.vias.get(size)?);
         // In open space, one node in four is place enough for a via.
         let even = flat - usize::from(node.spot.x & 1) - usize::from(node.spot.y & 1) * lattice.width;
         let cell = vias.cells[flat];
@@ -125,26 +126,39 @@ impl Maze<'_> {
                 && vias.cells[even].is_blank()
                 && self.grid.via_history[even] == 0
         {
-            return;
+            return None;
         }
         let count = if cell.count == 0 {
             0
         } else {
-            cell.count.wrapping_sub(self.overlay.own_vias[flat]).min(tuning::MOST_VIA_CONFLICTS)
+            cell.count.wrapping_sub(self.overlay.own_vias[flat][size]).min(tuning::MOST_VIA_CONFLICTS)
         };
         let history = if self.present_cost.is_some() { self.grid.via_history[flat].into() } else { 0 };
-        let Some(congestion) = self.congestion(tuning::VIA_CONFLICT_STEPS * u32::from(count), history) else {
-            return;
-        };
+        let congestion = self.congestion(tuning::VIA_CONFLICT_STEPS * u32::from(count), history)?;
         let mut price =
             Cost::from(prices.via + tuning::VIA_CONFLICT_STEPS * history) + Cost::from(congestion);
         if prices.margin != 0 && vias.is_in_margin[flat] {
             price += Cost::from(tuning::VIA_MARGIN_STEPS * prices.margin);
         }
+        Some(price)
+    }
+
+    /// Visits the other layers, by the cheaper via.
+    #[inline(always)]
+    fn change_layer(&self, node: Node, flat: usize, visit: &mut impl FnMut(Node, Cost)) {
+        let (lattice, surcharge) =
+            (&self.grid.lattice, Cost::from(tuning::small_via_surcharge(self.net_prices.via)));
+        let (price, by) = match (self.via_price(0, node, flat), self.via_price(1, node, flat)) {
+            (full, Some(small)) if full.is_none_or(|full| small + surcharge < full) => {
+                (small + surcharge, By::SmallVia)
+            }
+            (Some(full), _) => (full, By::Via),
+            _ => return,
+        };
         for other in layers_in(self.landings & !(1 << node.spot.layer)) {
             let (index, spot) =
                 ((other * lattice.area() + flat) as u32, Spot { layer: other as u8, ..node.spot });
-            visit(Node { index, spot, heading: 8, by: By::Via }, price);
+            visit(Node { index, spot, heading: 8, by }, price);
         }
     }
 
@@ -168,18 +182,20 @@ impl Maze<'_> {
         let turn = if node.heading < 8 { turn_between(node.heading, start.octant()) } else { 0 };
         let index = self.grid.lattice.index(passage.to);
         let history = 2 * (self.history(node.index as usize) + self.history(index));
-        let congestion = (turn <= 2).then(|| {
+        let is_neck = passage.radius < self.map.radii[usize::from(passage.to.layer)];
+        let congestion = (turn <= 2 && (!is_neck || self.thin.is_some())).then(|| {
             self.exact_congestion(
                 passage.to.layer,
                 &passage.points,
-                self.map.radius,
+                passage.radius,
                 history / tuning::OFF_LATTICE_HISTORY_SHARE,
             )
         })??;
         let plane = self.grid.sites[index].plane;
         let length = node.spot.distance(passage.to)
             * self.net_prices.toll(passage.to.layer.into(), plane, self.owner)
-            / tuning::NO_TOLL;
+            / tuning::NO_TOLL
+            * if is_neck { tuning::NECK_FACTOR } else { 1 };
         let intrusion = self.net_prices.price_of_intrusion(self.grid, passage.intrusion.into());
         let price = tuning::passage_price(length) + tuning::TURNS[usize::from(turn)] + history + intrusion;
         Some((
@@ -213,8 +229,8 @@ impl Space for Maze<'_> {
             return;
         }
         let (here, layer, lattice) = (node.index as usize, usize::from(node.spot.layer), &self.grid.lattice);
-        if let Some(vias) = self.vias.filter(|_| node.by != By::Via) {
-            self.change_layer(vias, node, here - layer * lattice.area(), &mut visit);
+        if !matches!(node.by, By::Via | By::SmallVia) {
+            self.change_layer(node, here - layer * lattice.area(), &mut visit);
         }
         if self.net_prices.layers >> layer & 1 == 0 {
             return;

@@ -86,14 +86,14 @@ impl<'a> Parts<'a> {
         }
         self.add_endpoint(part, hop.to, None, overlay);
         let mut layers = 1 << hop.to.layer;
-        if hop.by == Move::Via {
+        if hop.is_via() {
             layers = all_layers(self.grid.design.rules.board);
             for layer in layers_in(layers & !(1 << hop.from.layer | 1 << hop.to.layer)) {
                 let to = Spot { layer: layer as u8, ..hop.to };
                 self.add_endpoint(part, to, Some(Hop { to, ..hop }), overlay);
             }
         }
-        if is_sampled || hop.by == Move::Via || self.hops.len().is_multiple_of(tuning::SAMPLE_EVERY) {
+        if is_sampled || hop.is_via() || self.hops.len().is_multiple_of(tuning::SAMPLE_EVERY) {
             self.list[part as usize].samples.push(Sample { spot: hop.to, layers, terminal: None });
         }
         self.hops.push(hop);

@@ -160,8 +160,11 @@ impl NetPrices {
         let price = |piece: &Piece| {
             let intrusion = if self.margin == 0 { 0.0 } else { piece.intrusion(grid.design) };
             if piece.kind == Kind::Via {
+                let is_small = grid.design.rules.via_size(piece.net, piece.radius) > 0;
                 return f64::from(
-                    self.via + u32::from(intrusion > 0.0) * tuning::VIA_MARGIN_STEPS * self.margin,
+                    self.via
+                        + u32::from(is_small) * tuning::small_via_surcharge(self.via)
+                        + u32::from(intrusion > 0.0) * tuning::VIA_MARGIN_STEPS * self.margin,
                 );
             }
             let (way, layer) = (piece.segment.1 - piece.segment.0, piece.layer());
@@ -169,7 +172,7 @@ impl NetPrices {
             let plane =
                 grid.sites[grid.lattice.index(grid.lattice.nearest(piece.segment.at(0.5), layer))].plane;
             let is_off_layer = grid.design.rules.nets[piece.net as usize].layers >> layer & 1 == 0;
-            let neck = if is_off_layer || piece.radius < grid.maps(piece.net).full.radius {
+            let neck = if is_off_layer || piece.radius < grid.maps(piece.net).full.radii[layer] {
                 tuning::NECK_FACTOR
             } else {
                 1

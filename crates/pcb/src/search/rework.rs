@@ -97,6 +97,8 @@ impl Turn<'_> {
                 }
             }
             if is_loosened
+                || self.grid.maps(self.net).vias.len() > 1
+                    && !std::mem::replace(&mut self.state.may_shrink, true)
                 || self.layer_use.has_whole_planes()
                     && !std::mem::replace(&mut self.state.may_cut_planes, true)
             {

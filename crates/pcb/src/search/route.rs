@@ -1,6 +1,6 @@
 //! A net's new wiring, as hops on a grid and as copper.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::geometry::{Point, Segment, Spot};
 use crate::grid::{AccessId, Grid, Piece};
@@ -10,7 +10,8 @@ pub(crate) enum Move {
     Step,
     /// A step at the least width.
     ThinStep,
-    Via,
+    /// By the number of its map.
+    Via(u8),
     Passage(u32),
     /// From a terminal. The hop's two nodes are the same.
     Access(AccessId),
@@ -32,12 +33,17 @@ impl Hop {
 
     pub fn pieces(&self, grid: &Grid<'_>, net: u32) -> SmallVec<[Piece; 3]> {
         let (maps, ends) = (grid.maps(net), [self.from, self.to].map(|spot| grid.lattice.point(spot)));
+        let layer = usize::from(self.from.layer);
         let (points, radius): (&[Point], f64) = match self.by {
-            Move::Step => (&ends, maps.full.radius),
-            Move::ThinStep => (&ends, grid.design.rules.least_radius),
-            Move::Passage(passage) => (&maps.full.passages[passage as usize].points, maps.full.radius),
+            Move::Step => (&ends, maps.full.radii[layer]),
+            Move::ThinStep => (&ends, grid.design.rules.rule_set_of(net).least_radii[layer]),
+            Move::Passage(passage) => {
+                (&maps.full.passages[passage as usize].points, maps.full.passages[passage as usize].radius)
+            }
             Move::Access(id) => (&grid.access_point(id).points, grid.access_point(id).radius),
-            Move::Via => return maps.vias.iter().map(|vias| Piece::via(net, ends[0], vias.radius)).collect(),
+            Move::Via(size) => {
+                return smallvec![Piece::via(net, ends[0], maps.vias[usize::from(size)].radius)];
+            }
         };
         Self::tracks(net, self.from.layer, points, radius).collect()
     }
@@ -48,14 +54,16 @@ impl Hop {
         match self.by {
             Move::Step | Move::ThinStep => maps.full.is_in_margin(&grid.lattice, self.from, self.to),
             Move::Passage(passage) => maps.full.passages[passage as usize].intrusion > 0.0,
-            Move::Via => {
-                maps.vias.as_ref().is_some_and(|vias| vias.is_in_margin[grid.lattice.flat_index(self.to)])
-            }
+            Move::Via(size) => maps.vias[usize::from(size)].is_in_margin[grid.lattice.flat_index(self.to)],
             Move::Access(id) => {
                 let own = grid.access_point(id).intrusion;
                 own > 0.0 && own > grid.least_intrusion(id.terminal)
             }
         }
+    }
+
+    pub fn is_via(&self) -> bool {
+        matches!(self.by, Move::Via(_))
     }
 
     /// Whether `next` goes straight on from this hop.

@@ -24,6 +24,7 @@ pub(super) enum By {
     Step,
     ThinStep,
     Via,
+    SmallVia,
     Passage,
 }
 
@@ -39,7 +40,8 @@ pub(super) struct Note {
 /// What one net lays over the grid while it is routed. It is blank between nets.
 pub(super) struct Overlay {
     pub notes: Vec<Note>,
-    pub own_vias: Vec<u16>,
+    /// The same for the counts of each via map.
+    pub own_vias: Vec<[u16; 2]>,
     /// A bit for each node that has an endpoint. Every expansion asks, and these stay in the cache.
     endpoints: Vec<u64>,
     written: Vec<Range<usize>>,
@@ -53,7 +55,7 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub fn new(lattice: &Lattice) -> Self {
-        let (notes, own_vias) = (bytemuck::zeroed_vec(lattice.size()), vec![0; lattice.area()]);
+        let (notes, own_vias) = (bytemuck::zeroed_vec(lattice.size()), bytemuck::zeroed_vec(lattice.area()));
         Self {
             searcher: Searcher::new(),
             overlay: Overlay {
@@ -103,9 +105,9 @@ impl Overlay {
                 }
             }
         });
-        if let Some(vias) = &maps.vias {
+        for (size, vias) in maps.vias.iter().enumerate() {
             vias.halo(rules, lattice, piece).nodes(|run| {
-                self.own_vias[run.clone()].iter_mut().for_each(|own| *own = own.wrapping_add(1));
+                self.own_vias[run.clone()].iter_mut().for_each(|own| own[size] = own[size].wrapping_add(1));
                 self.written_vias.push(run);
             });
         }
@@ -113,6 +115,6 @@ impl Overlay {
 
     pub fn clear_discounts(&mut self) {
         self.written.drain(..).for_each(|run| self.notes[run].iter_mut().for_each(|note| note.own = [0; 4]));
-        self.written_vias.drain(..).for_each(|run| self.own_vias[run].fill(0));
+        self.written_vias.drain(..).for_each(|run| self.own_vias[run].fill([0; 2]));
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct NetState {
     pub may_cut_planes: bool,
     /// Whether it may pass fixed things at the least width.
     pub may_narrow: bool,
+    /// Whether it may use the smallest via where its own does not fit.
+    pub may_shrink: bool,
 }
 
 impl NetState {
@@ -38,6 +40,7 @@ impl NetState {
         Self {
             may_cut_planes: self.may_cut_planes,
             may_narrow: self.may_narrow,
+            may_shrink: self.may_shrink,
             ..Self::new(self.terminals.len())
         }
     }

@@ -150,7 +150,7 @@ mod tests {
     fn a_loop_at_the_end_of_a_stub_goes_with_the_stub() {
         let spot = Spot { x: 0, y: 0, layer: 0 };
         let (hops, ends) = (
-            vec![Hop { from: spot, to: spot, by: Move::Via }; 5],
+            vec![Hop { from: spot, to: spot, by: Move::Via(0) }; 5],
             vec![[0, 3], [3, 4], [4, 3], [1, 5], [5, 2]],
         );
         let mut tree = Tree { hops, ends, degrees: vec![1, 1, 1, 3, 2, 2], terminals: 3 };

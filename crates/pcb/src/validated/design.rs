@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use petgraph::unionfind::UnionFind;
 
+use super::distances::Distances;
 use super::margins::Margins;
-use super::rules::Rules;
+use super::rules::{Form, Keep, Rules};
+use super::stubs::loose_ends;
 use crate::deadline::Deadline;
 use crate::geometry::{Boxes, Buckets, Point, Rect, Region, Segment};
-use crate::items::{Item, NO_NET, Source, copper_of, fixtures_of, outline_of};
+use crate::items::{Item, NO_NET, copper_of, fixtures_of, jumpers, outline_of};
 use crate::model::{Board, Kind, Wiring};
 use crate::tuning;
 
@@ -18,8 +20,10 @@ const SAME_VERTEX: [f64; 2] = [1e-7, 1e-4];
 /// Pads of one net, with the wiring that already joins them.
 pub(crate) struct Terminal {
     pub net: u32,
-    /// The first is a pad.
+    /// The first is a pad, if there is one.
     pub items: Vec<u32>,
+    /// The loose ends from which it is to be continued, with their items.
+    pub stubs: Vec<(u32, Point)>,
 }
 
 pub(crate) struct Design<'a> {
@@ -41,6 +45,7 @@ pub(crate) struct Design<'a> {
     /// The width and clearance of the finest class that many pads have.
     pub pitch: f64,
     index: Buckets<u32>,
+    distances: Distances,
 }
 
 fn are_joined(board: &Board, wiring: &Wiring, a: &Item, b: &Item) -> bool {
@@ -60,6 +65,7 @@ fn joined_groups(board: &Board, wiring: &Wiring, items: &[Item], deadline: &Dead
             groups.union(index as u32, index as u32 + 1);
         }
     }
+    jumpers(board, items).for_each(|[a, b]| _ = groups.union(a as u32, b as u32));
     let index = Boxes::new(items.iter().map(|item| item.bounds));
     let copper = items.iter().enumerate().filter(|(_, item)| item.net != NO_NET);
     for (later, item) in copper.take_while(|_| !deadline.is_due()) {
@@ -86,7 +92,7 @@ fn common_pitch(rules: &Rules<'_>, terminals: &[Terminal], nets: &[Range<usize>]
     let most = counts.iter().copied().max().unwrap_or(0);
     let common =
         rules.rule_sets.iter().zip(counts).filter(|(_, count)| count * tuning::COMMON_CLASS_DIVISOR >= most);
-    common.map(|(rule_set, _)| rule_set.pitch()).fold(f64::MAX, f64::min) + 2.0 * tuning::ROUNDING
+    common.map(|(rule_set, _)| rule_set.pitch).fold(f64::MAX, f64::min) + 2.0 * tuning::ROUNDING
 }
 
 impl<'a> Design<'a> {
@@ -98,6 +104,7 @@ impl<'a> Design<'a> {
         let board = rules.board;
         let mut items = fixtures_of(board);
         items.extend(copper_of(board, wiring));
+        let distances = Distances::new(rules, &mut items, &|| deadline.is_due());
         let groups = joined_groups(board, wiring, &items, deadline);
 
         let mut by_net: Vec<Vec<Terminal>> = board.nets.iter().map(|_| Vec::new()).collect();
@@ -106,13 +113,22 @@ impl<'a> Design<'a> {
             let Some(list) = by_net.get_mut(item.net as usize) else { continue };
             let place = &mut places[groups[index] as usize];
             if *place == usize::MAX
-                && matches!(item.source, Source::Pad(_))
-                && rules.nets[item.net as usize].is_wanted
+                && (item.is_pad() || board.judges_all_copper)
+                && rules.resolver.is_wanted[item.net as usize]
             {
                 *place = list.len();
-                list.push(Terminal { net: item.net, items: Vec::new() });
+                list.push(Terminal { net: item.net, items: Vec::new(), stubs: Vec::new() });
             }
             list.get_mut(*place).into_iter().for_each(|terminal| terminal.items.push(index as u32));
+        }
+        for (id, end) in loose_ends(board, wiring, &items) {
+            let terminal =
+                by_net[items[id as usize].net as usize].get_mut(places[groups[id as usize] as usize]);
+            let pads = |it: &Terminal| it.items.iter().take_while(|&&id| items[id as usize].is_pad()).count();
+            terminal
+                .filter(|it| pads(it) <= tuning::MOST_PADS_OF_STUB)
+                .into_iter()
+                .for_each(|it| it.stubs.push((id, end)));
         }
         let (mut terminals, mut nets) = (Vec::new(), Vec::new());
         for list in by_net {
@@ -150,6 +166,7 @@ impl<'a> Design<'a> {
             nets,
             pitch,
             index,
+            distances,
         };
         (!deadline.is_due()).then_some(design)
     }
@@ -164,7 +181,7 @@ impl<'a> Design<'a> {
         if self.rules.nets[net as usize].layers >> layer & 1 != 0 {
             return true;
         }
-        let reach = tuning::EXIT_PITCHES * self.rules.rule_sets[self.rules.rule_set(net)].pitch();
+        let reach = tuning::EXIT_PITCHES * self.rules.rule_set_of(net).pitch;
         self.index.any(segment, reach, |&id| {
             let item = &self.items[id as usize];
             let is_near = |end: Point| item.shape.distance(Segment(end, end)) < reach;
@@ -190,15 +207,32 @@ impl<'a> Design<'a> {
         found
     }
 
+    /// What new copper keeps from an item.
+    #[inline]
+    pub fn keep(&self, form: Form, item: &Item) -> Keep {
+        self.distances.keep(form, item)
+    }
+
+    /// The same for copper of a net.
+    #[inline]
+    pub fn distance_to(&self, net: u32, form: Form, item: &Item) -> Option<f64> {
+        let keep = self.keep(form, item);
+        if item.is_open_to(self.rules.board, net, self.rules.forms[form.0].kind) {
+            keep.own
+        } else {
+            keep.foreign
+        }
+    }
+
     /// Whether a new track or via of `net` within `radius` of a segment keeps its distance from every item.
     pub fn has_room(&self, net: u32, kind: Kind, layers: u32, segment: Segment, radius: f64) -> bool {
-        let (rule_set, bounds) = (self.rules.rule_set(net), segment.bounds().grown(radius));
+        let (form, bounds) = (self.rules.form(net, kind, layers, radius), segment.bounds().grown(radius));
         let wide = bounds.grown(self.rules.reach);
         !self.index.any(segment, radius + self.rules.reach, |&id| {
             let item = &self.items[id as usize];
             item.layers & layers != 0
                 && item.bounds.meets(wide)
-                && self.rules.distance_to(net, rule_set, kind, item).is_some_and(|distance| {
+                && self.distance_to(net, form, item).is_some_and(|distance| {
                     item.bounds.meets(bounds.grown(distance))
                         && item.shape.distance(segment) < radius + distance
                 })

@@ -1,10 +1,12 @@
 //! A board that has been validated, and worked out into what the router looks up.
 
 mod design;
+mod distances;
 mod margins;
 mod rules;
+mod stubs;
 mod validate;
 
 pub(crate) use design::{Design, Terminal};
-pub(crate) use rules::Rules;
+pub(crate) use rules::{Form, Keep, Rules};
 pub(crate) use validate::{validate, validate_wiring};

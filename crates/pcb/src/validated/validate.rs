@@ -3,7 +3,7 @@
 use blockroute_core::HashSet;
 
 use crate::geometry::{Point, Rect, Shape};
-use crate::model::{Board, Error, Settings, Wiring, limits};
+use crate::model::{Board, Condition, Constraint, CustomRule, Error, Settings, Wiring, limits};
 
 type Fault = Result<(), String>;
 
@@ -37,6 +37,22 @@ fn shape(shape: &Shape) -> Fault {
     fits.then_some(()).ok_or_else(|| format!("the radius is not from 0 to {} mm", limits::SIDE))
 }
 
+fn margins(margins: [Option<f64>; 2]) -> Fault {
+    margins.into_iter().flatten().try_for_each(|margin| length("mask margin", margin, -limits::RULE))
+}
+
+fn custom_rule(board: &Board, rule: &CustomRule) -> Fault {
+    let mut found = Ok(());
+    rule.condition.visit(&mut |part| {
+        if let (Condition::Touches(_, areas) | Condition::Inside(_, areas), Ok(())) = (part, &found) {
+            found = areas.iter().try_for_each(|&area| index("area", area, board.areas.len()));
+        }
+    });
+    let is_of_net = rule.constraint as usize >= Constraint::Length as usize;
+    let mut sizes = [rule.range.least, rule.range.best].into_iter().flatten().filter(|_| !is_of_net);
+    sizes.try_for_each(|value| length("limit", value, -limits::RULE)).and(found)
+}
+
 /// Tests each of a list, and names the first at fault.
 fn each<T>(list: &[T], name: impl Fn(usize, &T) -> String, test: impl Fn(&T) -> Fault) -> Result<(), Error> {
     let invalid = |place, item, cause| Error::Invalid { item: name(place, item), cause };
@@ -67,20 +83,40 @@ pub(crate) fn validate(board: &Board, settings: &Settings) -> Result<(), Error> 
     };
     each(&board.outline, numbered("outline"), |ring| points(ring))?;
     each(&board.cutouts, numbered("cut-out"), shape)?;
-    each(&board.keepouts, numbered("keepout"), |area| layer(area.layer).and(shape(&area.shape)))?;
+    each(&board.keepouts, numbered("keepout"), |area| {
+        area.net.map_or(Ok(()), net).and(length("clearance", area.clearance, 0.0))?;
+        layer(area.layer).and(shape(&area.shape))
+    })?;
     each(&board.planes, numbered("plane"), |plane| {
+        let sizes = plane.pour.iter().flat_map(|pour| {
+            [
+                ("clearance", pour.clearance),
+                ("neck", pour.neck),
+                ("gap", pour.gap),
+                ("spoke", pour.spoke),
+                ("tolerance", pour.tolerance),
+            ]
+        });
+        sizes.into_iter().try_for_each(|(name, value)| length(name, value, 0.0))?;
         layer(plane.layer).and(net(plane.net)).and(shape(&plane.shape))
     })?;
+    each(&board.areas, numbered("area"), |area| shape(&area.shape))?;
+    each(&board.rules, |_, rule| format!("rule {:?}", rule.name), |rule| custom_rule(board, rule))?;
+    each(
+        board.mask.as_slice(),
+        |_, _| "the solder mask".into(),
+        |mask| length("clearance", mask.clearance, 0.0).and(length("web", mask.web, 0.0)),
+    )?;
     each(
         &board.nets,
         |_, net| format!("net {:?}", net.name),
-        |net| index("class", net.class, board.classes.len()),
+        |own| index("class", own.class, board.classes.len()).and(own.partner.map_or(Ok(()), net)),
     )?;
     each(
         &board.padstacks,
         |_, padstack| format!("via {:?}", padstack.name),
         |padstack| {
-            copper(&padstack.copper)?;
+            copper(&padstack.copper).and(margins(padstack.mask_margins))?;
             length("diameter", 2.0 * padstack.radius(), 0.0).and(length(
                 "drill",
                 padstack.drill.unwrap_or(0.0),
@@ -94,7 +130,11 @@ pub(crate) fn validate(board: &Board, settings: &Settings) -> Result<(), Error> 
         |class| {
             length("width", class.width, 0.001).and(length("clearance", class.clearance, 0.0))?;
             class.exceptions.iter().try_for_each(|exception| length("clearance", exception.2, 0.0))?;
-            class.vias.iter().try_for_each(|&via| index("padstack", via, board.padstacks.len()))?;
+            class
+                .vias
+                .iter()
+                .chain(&class.small_vias)
+                .try_for_each(|&via| index("padstack", via, board.padstacks.len()))?;
             class.layers.iter().try_for_each(|&on| layer(on))
         },
     )?;
@@ -102,6 +142,11 @@ pub(crate) fn validate(board: &Board, settings: &Settings) -> Result<(), Error> 
         &board.pads,
         |_, pad| format!("pad {:?}", pad.name()),
         |pad| {
+            pad.hole.as_ref().map_or(Ok(()), shape).and(margins(pad.mask_margins))?;
+            pad.jumper.map_or(Ok(()), |other| index("pad", other, board.pads.len()))?;
+            pad.spokes.iter().flatten().try_for_each(|spoke| {
+                points(&[spoke.from, spoke.to]).and(length("stretch", spoke.stretch, 0.0))
+            })?;
             pad.net.map_or(Ok(()), net).and(points(&[pad.at])).and(copper(&pad.copper)).and(length(
                 "clearance",
                 pad.clearance,

@@ -1,13 +1,15 @@
 //! Which pads are joined: by copper that touches, and then by planes as they will be filled.
 
+use blockroute_core::HashSet;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::survey::Survey;
-use crate::fill::{Fill, Pour, Sheet};
-use crate::geometry::{Rect, Segment, Stop};
-use crate::items::{Item, NO_NET, Source};
-use crate::model::{Kind, Plane};
+use super::thermals::{Starved, starved};
+use crate::fill::{Fill, Grade};
+use crate::geometry::Stop;
+use crate::items::{Item, NO_NET, Source, jumpers};
+use crate::model::Constraint;
 
 pub(super) const TOUCH: f64 = 1e-6;
 /// A tool that joins only vertices takes them as equal within the first, and a pad's centre within the second.
@@ -23,6 +25,9 @@ pub(super) struct Contacts {
     /// With no wiring.
     pub bare: Vec<usize>,
     pub wired: Vec<usize>,
+    /// An item of each piece of wiring that has to be joined, and reaches no pad.
+    pub loose: Vec<usize>,
+    pub starved: Vec<Starved>,
 }
 
 fn are_joined(survey: &Survey<'_>, a: &Item, b: &Item) -> bool {
@@ -35,47 +40,44 @@ fn are_joined(survey: &Survey<'_>, a: &Item, b: &Item) -> bool {
     (a.is_wiring() || b.is_wiring()) && own.iter().any(|p| theirs.iter().any(|&q| p.distance(q) <= most))
 }
 
-fn fill(survey: &Survey<'_>, plane: &Plane, limit: Option<Rect>, pour: Pour, stop: Stop<'_>) -> Option<Fill> {
-    let (rules, net) = (survey.rules, plane.net as u32);
-    let mut sheet = (!stop()).then(|| Sheet::new(rules.board, plane, limit, pour, stop))?;
-    for item in survey.now.meeting(sheet.bounds.grown(rules.reach), 1 << plane.layer) {
-        let item = &survey.now.items[item];
-        match rules.clearance(net, Kind::Track, item) {
-            Some(spacing) => sheet.keep_off(&item.shape, spacing.least.length),
-            None if item.is_pad() => sheet.relieve(&item.shape),
-            None => {}
-        }
-    }
-    sheet.filled()
+/// Fills some planes. Each fill comes with the items and islands that are joined.
+fn fill<'a>(
+    survey: &'a Survey<'a>,
+    planes: &[usize],
+    grade: Grade,
+    stop: Stop<'_>,
+) -> Vec<(Fill<'a>, Vec<(usize, u32)>)> {
+    let (rules, items) = (survey.rules, &survey.now.items);
+    let fill = |&index: &usize| {
+        let plane = &rules.board.planes[index];
+        let fill = Fill::new(rules, index, items.iter(), grade, stop)?;
+        let near = survey.now.meeting(fill.bounds, 1 << plane.layer);
+        let own = near.iter().filter(|&&item| items[item].net == fill.net).take_while(|_| !stop());
+        let mut joins: Vec<(usize, u32)> = own
+            .flat_map(|&item| {
+                fill.islands_of(&items[item], false).into_iter().map(move |island| (item, island))
+            })
+            .collect();
+        joins.sort_unstable();
+        joins.dedup();
+        Some((fill, joins))
+    };
+    planes.par_iter().filter_map(fill).collect()
 }
 
-/// Joins the items of one net that lie on the same island of its planes.
-fn join_by_fills(
-    survey: &Survey<'_>,
-    net: usize,
-    fills: &[Fill],
-    groups: &mut UnionFind<usize>,
-    stop: Stop<'_>,
-) {
+/// Joins the items of a net that lie on the same island of its planes.
+fn join_by_fills(fills: &[(Fill<'_>, Vec<(usize, u32)>)], groups: &mut UnionFind<usize>, stop: Stop<'_>) {
     let mut firsts = Vec::new();
-    for fill in fills.iter().take_while(|_| !stop()) {
+    for (fill, joins) in fills {
         let first = groups.len();
         (0..fill.island_count).for_each(|_| _ = groups.new_set());
-        for index in survey.now.meeting(fill.bounds, 1 << fill.layer).into_iter().take_while(|_| !stop()) {
-            let item = &survey.now.items[index];
-            let islands = match *item.anchors(survey.rules.board, survey.wiring) {
-                _ if item.net as usize != net => continue,
-                [centre] if item.is_pad() => fill.islands_at_pad(item, centre),
-                [from, to] => fill.islands_along(Segment(from, to), item.shape.radius),
-                ref centre => fill.island_at(centre[0], item.shape.radius).into_iter().collect(),
-            };
-            islands.into_iter().for_each(|island| _ = groups.union(index, first + island as usize));
-        }
-        let earlier = fills
-            .iter()
-            .zip(&firsts)
-            .filter(|(other, _)| other.layer == fill.layer && other.bounds.meets(fill.bounds));
-        for (other, &theirs) in earlier.take_while(|_| !stop()) {
+        joins.iter().for_each(|&(item, island)| _ = groups.union(item, first + island as usize));
+        let meets = |other: &Fill<'_>| {
+            (other.net, other.layer) == (fill.net, fill.layer) && other.bounds.meets(fill.bounds)
+        };
+        for ((other, _), &theirs) in
+            fills.iter().zip(&firsts).filter(|(other, _)| meets(&other.0)).take_while(|_| !stop())
+        {
             for (a, b) in fill.overlaps(other) {
                 groups.union(first + a as usize, theirs + b as usize);
             }
@@ -96,13 +98,18 @@ impl Contacts {
                 firsts[pad] = index;
             }
         }
+        jumpers(board, items).for_each(|[a, b]| _ = groups.union(a, b));
+        let has_to_join = |item: &Item| {
+            board.judges_all_copper && survey.rules.is_wanted.get(item.net as usize) == Some(&true)
+        };
         let mut work = 0;
         let mut join = |range: std::ops::Range<usize>| {
             for (later, item) in range.clone().zip(&items[range]) {
                 if work > USUAL_WORK * items.len() && stop() {
                     break;
                 }
-                if pads_by_net.get(item.net as usize).is_some_and(|pads| pads.len() > 1) {
+                if has_to_join(item) || pads_by_net.get(item.net as usize).is_some_and(|pads| pads.len() > 1)
+                {
                     survey.now.visit(item.bounds.grown(TOUCH), item.layers, |place| {
                         let other = &items[place];
                         work += 1;
@@ -119,24 +126,31 @@ impl Contacts {
         let bare = join(0..fixtures);
         join(fixtures..items.len());
 
-        let limit =
-            (!board.outline.is_empty()).then(|| Rect::around(board.outline.iter().flatten().copied()));
-        let mut planes: Vec<&Plane> = board.planes.iter().collect();
-        planes.sort_by_key(|plane| plane.net);
-        let settings = survey.rules.settings;
-        for planes in planes.chunk_by(|a, b| a.net == b.net) {
-            let (net, pads) = (planes[0].net, &pads_by_net[planes[0].net]);
-            // The cautious fill is on a coarser lattice, and mostly settles it.
-            for pour in [Pour::cautious(settings), Pour::fullest(settings, survey.rules.least_width.length)] {
-                if pads.iter().any(|&pad| !groups.equiv(firsts[pads[0]], firsts[pad])) {
-                    let fills: Vec<Fill> = planes
-                        .par_iter()
-                        .filter_map(|plane| fill(survey, plane, limit, pour, stop))
-                        .collect();
-                    join_by_fills(survey, net, &fills, &mut groups, stop);
-                }
+        // What has to be joined: the pads, and for some tools all wiring too.
+        let mut members: Vec<Vec<usize>> =
+            pads_by_net.iter().map(|pads| pads.iter().map(|&pad| firsts[pad]).collect()).collect();
+        for (index, item) in items.iter().enumerate().skip(fixtures).filter(|(_, item)| has_to_join(item)) {
+            members[item.net as usize].push(index);
+        }
+        let (checks_spokes, mut starved_pads) = (survey.rules.states(Constraint::Spokes), Vec::new());
+        // The cautious fill is on a coarser lattice, and mostly settles it.
+        for grade in [Grade::Cautious, Grade::Fullest] {
+            let is_open: Vec<bool> =
+                members.iter().map(|all| all.iter().any(|&item| !groups.equiv(all[0], item))).collect();
+            let is_for_spokes = checks_spokes && grade == Grade::Cautious;
+            let planes: Vec<usize> = (0..board.planes.len())
+                .filter(|&plane| is_for_spokes || is_open[board.planes[plane].net])
+                .collect();
+            let fills = fill(survey, &planes, grade, stop);
+            join_by_fills(&fills, &mut groups, stop);
+            if is_for_spokes {
+                starved_pads = starved(survey, &fills);
             }
         }
-        Self { bare, wired: firsts.iter().map(|&first| groups.find_mut(first)).collect() }
+        let wired: Vec<usize> = firsts.iter().map(|&first| groups.find_mut(first)).collect();
+        let mut seen: HashSet<usize> = wired.iter().copied().collect();
+        let loose = (fixtures..items.len())
+            .filter(|&index| has_to_join(&items[index]) && seen.insert(groups.find_mut(index)));
+        Self { loose: loose.collect(), bare, wired, starved: starved_pads }
     }
 }

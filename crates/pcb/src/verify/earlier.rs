@@ -2,8 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::rulebook::TOLERANCE;
-use super::survey::Survey;
+use super::survey::{Survey, TOLERANCE};
 use crate::geometry::{Point, Segment};
 use crate::items::{Item, NO_NET, Source};
 
@@ -35,7 +34,7 @@ impl Survey<'_> {
     /// Whether `test` holds anywhere on the new part of a new item, given that it holds somewhere on the item.
     pub fn is_new_where(&self, item: &Item, layers: u32, test: impl Fn(Point) -> bool) -> bool {
         let mut old = self.earlier(item, 0.0);
-        old.retain(|old| old.layers & layers == layers);
+        old.retain(|old| old.layers & layers == layers && !self.rules.board.judges_all_copper);
         let is_new = |p: Point| old.iter().all(|old| old.shape.distance(Segment(p, p)) > TOLERANCE);
         let mut hits = rim(item).filter(|&point| test(point)).peekable();
         old.is_empty() || hits.peek().is_none() || hits.any(is_new)

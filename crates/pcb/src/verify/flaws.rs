@@ -2,12 +2,11 @@
 
 use super::contacts::TOUCH;
 use super::earlier::lies_within;
-use super::report::{Rule, Violation};
-use super::rulebook::TOLERANCE;
-use super::survey::Survey;
+use super::report::Violation;
+use super::survey::{Survey, TOLERANCE};
 use crate::geometry::{Point, Segment, Shape};
 use crate::items::{Item, NO_NET, Source};
-use crate::model::{Kind, Plane};
+use crate::model::{Constraint, Kind, Plane, Rule};
 
 /// The copper of an item's net that touches it.
 fn touching<'s>(survey: &'s Survey<'_>, item: &'s Item) -> impl Iterator<Item = &'s Item> {
@@ -21,7 +20,7 @@ fn of_via(survey: &Survey<'_>, place: usize, items: &[Item], planes: &[&Plane]) 
     let flaw = |rule: Rule, item: &Item| Violation::new(rule, rules.board, &[item], via.at);
     let is_in_pad = |item: &&Item| {
         let overlaps = |pad: &Item| pad.kind == Kind::SurfacePad && pad.shape.gap(&item.shape) < -TOLERANCE;
-        !rules.settings.vias_in_pads && touching(survey, item).any(overlaps)
+        touching(survey, item).any(|pad| overlaps(pad) && !rules.takes_vias(pad.thing()))
     };
     let in_planes = planes
         .iter()
@@ -30,7 +29,11 @@ fn of_via(survey: &Survey<'_>, place: usize, items: &[Item], planes: &[&Plane]) 
     let used =
         |item: &Item| touching(survey, item).fold(in_planes, |mask, other| mask | other.layers) & item.layers;
     let mut found: Vec<_> = items.iter().filter(is_in_pad).map(|item| flaw(Rule::ViaInPad, item)).collect();
-    if !rules.class(items[0].net).vias.contains(&via.padstack) {
+    // Where rules give the sizes of vias, any within them will do.
+    let class = rules.class(items[0].net);
+    if !rules.states(Constraint::ViaDiameter)
+        && !class.vias.iter().chain(&class.small_vias).any(|&it| it == via.padstack)
+    {
         found.push(flaw(Rule::UnlistedVia, &items[0]));
     }
     if items.iter().fold(0, |mask, item| mask | used(item)).count_ones() < 2 {
@@ -49,8 +52,8 @@ fn loose_ends(survey: &Survey<'_>, track: &Item, planes: &[&Plane]) -> Vec<Viola
     track.shape.points.iter().filter(is_loose).map(flaw).collect()
 }
 
-/// The flaws of the wiring that is new.
-pub(super) fn flaws(survey: &Survey<'_>) -> Vec<Violation> {
+/// The flaws of the wiring that is new, each with its segment or via.
+pub(super) fn flaws(survey: &Survey<'_>) -> Vec<(Source, Violation)> {
     let board = survey.rules.board;
     let mut planes = vec![Vec::new(); board.nets.len() + 1];
     board.planes.iter().for_each(|plane| planes[plane.net].push(plane));
@@ -62,7 +65,7 @@ pub(super) fn flaws(survey: &Survey<'_>) -> Vec<Violation> {
             _ => loose_ends(survey, &items[0], planes),
         }
     };
-    new.flat_map(of_items).collect()
+    new.flat_map(|items| of_items(items).into_iter().map(|flaw| (items[0].source, flaw))).collect()
 }
 
 /// Whether one of the board's own segments or vias is still there, whole or cut at new vertices.

@@ -5,15 +5,16 @@ use rayon::prelude::*;
 
 use super::contacts::Contacts;
 use super::flaws::{flaws, lost};
-use super::missing::{Missing, between_groups, to_unplaced};
+use super::missing::{Missing, between_groups, from_wiring, to_unplaced, wiring_name};
 use super::report::{Finding, Report, Violation};
-use super::rulebook::{Rulebook, TOLERANCE};
 use super::spacing::{off_board, too_near};
-use super::survey::Survey;
-use super::tracks::{off_layer, too_thin};
+use super::survey::{Survey, TOLERANCE};
+use super::thermals::Starved;
+use super::tracks::{not_allowed, off_layer, too_thin};
 use crate::geometry::{Region, Stop};
 use crate::items::{NO_NET, Source, outline_of};
-use crate::model::{Kind, Summary, Wiring};
+use crate::model::{Kind, Rule, Summary, Wiring};
+use crate::resolver::{Resolver, Subject};
 
 /// The pairs of pads that are tried as the ends of open connections.
 const MOST_PAIRS: usize = 500_000;
@@ -24,6 +25,7 @@ pub(crate) struct Inspection<'a> {
     findings: Vec<Finding>,
     pub summary: Summary,
     pub missing: Vec<Missing>,
+    pub starved: Vec<Starved>,
 }
 
 fn findings(survey: &Survey<'_>) -> Vec<Finding> {
@@ -32,6 +34,7 @@ fn findings(survey: &Survey<'_>) -> Vec<Finding> {
     let of_item = |index: usize| {
         let (item, mut found) = (&items[index], too_near(survey, index, &is_new));
         found.extend(outline.as_ref().and_then(|outline| off_board(survey, item, outline)));
+        found.extend(not_allowed(survey, item));
         if item.kind == Kind::Track {
             found.extend(too_thin(survey, item).into_iter().chain(off_layer(survey, item)));
         }
@@ -44,14 +47,19 @@ fn findings(survey: &Survey<'_>) -> Vec<Finding> {
     found
 }
 
-/// The connections that are asked for, and those of them that are not made.
-fn connections(survey: &Survey<'_>, stop: Stop<'_>) -> (u64, Vec<Missing>) {
+/// The connections that are asked for, those of them that are not made, and the pads that are short of spokes.
+fn connections(survey: &Survey<'_>, stop: Stop<'_>) -> (u64, Vec<Missing>, Vec<Starved>) {
     let (board, is_wanted) = (survey.rules.board, &survey.rules.is_wanted);
     let mut pads_by_net = vec![Vec::new(); board.nets.len()];
     for (index, pad) in board.pads.iter().enumerate() {
         pad.net.into_iter().filter(|&net| is_wanted[net]).for_each(|net| pads_by_net[net].push(index));
     }
-    let Contacts { bare, wired } = Contacts::new(survey, &pads_by_net, stop);
+    let Contacts { bare, wired, loose, starved } = Contacts::new(survey, &pads_by_net, stop);
+    let mut loose_by_net = vec![Vec::new(); board.nets.len()];
+    loose
+        .into_iter()
+        .map(|item| &survey.now.items[item])
+        .for_each(|item| loose_by_net[item.net as usize].push(item));
     let partners = (MOST_PAIRS / board.pads.len().max(1)).max(1);
     let (mut asked, mut missing) = (0, Vec::new());
     for (net, mut pads) in pads_by_net.into_iter().enumerate().filter(|&(net, _)| is_wanted[net]) {
@@ -64,24 +72,32 @@ fn connections(survey: &Survey<'_>, stop: Stop<'_>) -> (u64, Vec<Missing>) {
             missing.extend(between_groups(board, net, &groups, partners));
         }
         missing.extend(unplaced);
+        // A net with no pad is joined to its first piece of wiring.
+        let (first, loose) =
+            loose_by_net[net].split_at(usize::from(pads.is_empty()).min(loose_by_net[net].len()));
+        let places = pads.iter().take(partners).map(|&pad| (board.pads[pad].name(), board.pads[pad].at));
+        let places = places.chain(first.iter().map(|item| (wiring_name(item), item.shape.points[0])));
+        missing.extend(loose.iter().filter_map(|item| from_wiring(board, item, places.clone())));
+        asked += loose.len();
     }
-    (asked as u64, missing)
+    (asked as u64, missing, starved)
 }
 
 impl<'a> Inspection<'a> {
     /// Every rule is checked in any case. After a `stop`, connections that are made may count as open.
-    pub fn new(rules: &'a Rulebook<'a>, wiring: &'a Wiring, stop: Stop<'_>) -> Self {
+    pub fn new(rules: &'a Resolver<'a>, wiring: &'a Wiring, stop: Stop<'_>) -> Self {
         let survey = Survey::new(rules, wiring);
-        let ((connections, missing), findings) =
+        let ((connections, missing, starved), findings) =
             rayon::join(|| connections(&survey, stop), || findings(&survey));
         let (open, vias) = (missing.len() as u64, wiring.vias.len() as u64);
         let mut summary = Summary { connections, open, vias, ..Summary::default() };
         for track in &wiring.tracks {
-            let class = rules.class(track.net.map_or(NO_NET, |net| net as u32));
+            let best =
+                rules.best_width(&Subject::track(track.net.map_or(NO_NET, |net| net as u32), track.layer));
             summary.length += track.length();
-            summary.narrow_length += if track.width < class.width - TOLERANCE { track.length() } else { 0.0 };
+            summary.narrow_length += if track.width < best - TOLERANCE { track.length() } else { 0.0 };
         }
-        Self { survey, findings, summary, missing }
+        Self { survey, findings, summary, missing, starved }
     }
 
     /// The wiring that is at fault in each violation, with that violation.
@@ -92,10 +108,27 @@ impl<'a> Inspection<'a> {
             .map(|finding| (finding.culprit, &finding.violation))
     }
 
+    /// The new segments and vias that end in nothing.
+    pub fn loose_ends(&self) -> impl Iterator<Item = Source> {
+        flaws(&self.survey)
+            .into_iter()
+            .filter(|(_, flaw)| flaw.rule == Rule::LooseEnd)
+            .map(|(source, _)| source)
+    }
+
     pub fn report(self) -> Report {
-        let open = self.missing.into_iter().map(|missing| missing.open).collect();
-        let mut report =
-            Report { summary: self.summary, flaws: flaws(&self.survey), open, violations: Vec::new() };
+        let (board, open) =
+            (self.survey.rules.board, self.missing.into_iter().map(|missing| missing.open).collect());
+        let starved = self.starved.iter().filter(|pad| pad.is_certain).map(|pad| Violation {
+            rule: Rule::Spokes,
+            nets: vec![board.nets[pad.net as usize].name.clone()],
+            layer: board.layers[pad.layer].name.clone(),
+            at: pad.at,
+            found: pad.found as f64,
+            required: pad.needed as f64,
+        });
+        let flaws = flaws(&self.survey).into_iter().map(|(_, flaw)| flaw).chain(starved).collect();
+        let mut report = Report { summary: self.summary, flaws, open, violations: Vec::new() };
         for Finding { violation, is_illegal, .. } in self.findings {
             if is_illegal { &mut report.violations } else { &mut report.flaws }.push(violation);
         }

@@ -3,7 +3,8 @@
 use petgraph::unionfind::UnionFind;
 
 use crate::geometry::Point;
-use crate::model::{Board, Cause, Open};
+use crate::items::Item;
+use crate::model::{Board, Cause, Kind, Open};
 
 /// A connection that is not made.
 pub(crate) struct Missing {
@@ -28,6 +29,26 @@ impl Missing {
         };
         Self { open, net, pads: Some([from, to]) }
     }
+}
+
+/// The connection from wiring that reaches no pad to the nearest of some places, each of which has a name.
+pub(super) fn from_wiring(
+    board: &Board,
+    item: &Item,
+    places: impl Iterator<Item = (String, Point)>,
+) -> Option<Missing> {
+    let (net, at) = (item.net as usize, item.shape.points[0]);
+    let (to_pad, to) = places.min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at)))?;
+    let (name, pin) = (board.nets[net].name.clone(), wiring_name(item));
+    Some(Missing {
+        open: Open { net: name, part: String::new(), pin, at, to_pad, to, cause: Cause::Missing },
+        net,
+        pads: None,
+    })
+}
+
+pub(super) fn wiring_name(item: &Item) -> String {
+    if item.kind == Kind::Via { "via" } else { "track" }.into()
 }
 
 /// A place along a curve that keeps most neighbours together: the bits of x and y, taken in turn.

@@ -1,5 +1,5 @@
-//! A check from scratch. It shares the board's shapes and the filling of planes with the router, and reads
-//! the rules for itself.
+//! A check from scratch. It shares the board's shapes, the resolver and the filling of planes with the router,
+//! and none of its working state.
 
 mod contacts;
 mod earlier;
@@ -7,12 +7,12 @@ mod flaws;
 mod inspection;
 mod missing;
 mod report;
-mod rulebook;
 mod spacing;
 mod survey;
+mod thermals;
 mod tracks;
 
 pub(crate) use inspection::Inspection;
 pub(crate) use missing::Missing;
-pub use report::{Report, Rule, Violation};
-pub(crate) use rulebook::Rulebook;
+pub use report::{Report, Violation};
+pub(crate) use thermals::Starved;

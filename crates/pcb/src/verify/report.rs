@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::geometry::Point;
 use crate::items::{Item, Source};
-use crate::model::{Board, Open, Summary};
+use crate::model::{Board, Open, Rule, Summary};
 
 /// What [`verify`](crate::verify) finds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -32,37 +32,6 @@ impl Report {
     pub fn is_clean(&self) -> bool {
         self.is_legal() && self.flaws.is_empty() && self.open.is_empty()
     }
-}
-
-/// A rule that wiring can break.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Rule {
-    /// Copper of two nets touches.
-    Short,
-    /// Copper of two nets is too near.
-    Clearance,
-    /// Copper enters a keepout.
-    Keepout,
-    /// Copper is off the board, or too near its edge.
-    Outline,
-    /// Copper is too near to a mounting hole, or to the hole of another net's via.
-    HoleClearance,
-    /// A via's hole is too near to another hole. It is a flaw unless a setting gives the spacing.
-    HoleSpacing,
-    /// A track is on a layer that is not its class's, and is no pad's way out.
-    Layer,
-    /// A flaw: a via overlaps a surface pad.
-    ViaInPad,
-    /// A flaw: a via is not one that its class offers.
-    UnlistedVia,
-    /// A track is below the least width. It is a flaw unless a setting gives that width.
-    TooThin,
-    /// A flaw: a track ends in nothing, or a via is used on one layer only.
-    LooseEnd,
-    /// A flaw: a track or via that the board had is gone.
-    Lost,
 }
 
 /// A broken rule and its place.
@@ -114,6 +83,12 @@ impl fmt::Display for Violation {
             Rule::UnlistedVia => write!(f, "a via that the class does not offer"),
             Rule::TooThin => write!(f, "a track of {found:.3} mm, where {required:.3} is the least"),
             Rule::LooseEnd => write!(f, "a loose end"),
+            Rule::Mask => {
+                write!(f, "{found:.3} mm between copper, where the solder mask needs {required:.3}")
+            }
+            Rule::Disallowed => write!(f, "a track or via that a rule does not allow"),
+            Rule::Size => write!(f, "a size of {found:.3} mm, where {required:.3} is the limit"),
+            Rule::Spokes => write!(f, "a pad with {found} of the {required} thermal spokes that it needs"),
             Rule::Lost => write!(f, "the design's own wiring is gone"),
         }
     }

@@ -2,14 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::report::{Finding, Rule, Violation};
-use super::rulebook::{Part, Spacing, TOLERANCE};
-use super::survey::Survey;
+use super::report::{Finding, Violation};
+use super::survey::{Survey, TOLERANCE};
 use crate::geometry::{Region, Segment, Shape};
-use crate::items::Item;
+use crate::items::{Item, Source, layers_in};
+use crate::model::Rule;
+use crate::resolver::{Part, Query, Relation, Spacing, Subject};
 
-/// A via whose drill is not known is all hole. Of a pad's hole, only the centre is known.
-fn shape_of<'i>(survey: &Survey<'_>, item: &'i Item, part: Part) -> Cow<'i, Shape> {
+/// A via whose drill is not known is all hole. Of such a pad's hole, only the centre is.
+fn shape_of<'i>(survey: &Survey<'i>, item: &'i Item, part: Part) -> Cow<'i, Shape> {
+    if let (Source::Pad(pad), Part::Hole) = (item.source, part)
+        && let Some(hole) = &survey.rules.board.pads[pad].hole
+    {
+        return Cow::Borrowed(hole);
+    }
     let drill = item.drill.or(item.is_pad().then_some(0.0)).filter(|_| part == Part::Hole);
     let hole = |drill| Cow::Owned(Shape::circle(item.anchors(survey.rules.board, survey.wiring)[0], drill));
     drill.map_or(Cow::Borrowed(&item.shape), hole)
@@ -18,7 +24,7 @@ fn shape_of<'i>(survey: &Survey<'_>, item: &'i Item, part: Part) -> Cow<'i, Shap
 /// What is wrong between a new item and another, which may be new as well.
 fn breach(survey: &Survey<'_>, pair: [&Item; 2], are_new: [bool; 2], spacing: Spacing) -> Option<Finding> {
     let shapes = [0, 1].map(|side| shape_of(survey, pair[side], spacing.parts[side]));
-    let required = spacing.least.length;
+    let required = spacing.length;
     if !shapes[0].bounds().grown(required).meets(if spacing.parts[1] == Part::Body {
         pair[1].bounds
     } else {
@@ -38,7 +44,7 @@ fn breach(survey: &Survey<'_>, pair: [&Item; 2], are_new: [bool; 2], spacing: Sp
     let culprit = (0..2).filter(|_| gap < limit).find(offends)?;
     let violation = Violation::new(rule, survey.rules.board, &pair, shapes[0].bridge(&shapes[1]).at(0.5));
     Some(
-        Finding::new(Violation { found: gap, required, ..violation }, pair[culprit], spacing.least.is_stated)
+        Finding::new(Violation { found: gap, required, ..violation }, pair[culprit], spacing.is_stated)
             .against(pair[1 - culprit]),
     )
 }
@@ -49,7 +55,15 @@ pub(super) fn too_near(survey: &Survey<'_>, index: usize, is_new: &[bool]) -> Ve
     for place in survey.now.meeting(item.bounds.grown(survey.rules.reach), item.layers) {
         let other = &survey.now.items[place];
         if other.source != item.source && (place < index || !is_new[place]) {
-            let spacings = survey.rules.spacings(item, other);
+            let pair = [item, other].map(Subject::of);
+            let relation = Relation::between(survey.rules.board, &pair[0], other);
+            let shared = survey
+                .rules
+                .layer_groups
+                .iter()
+                .filter_map(|group| layers_in(group & item.layers & other.layers).next());
+            let spacings = shared
+                .flat_map(|layer| survey.rules.spacings(Query::between(&pair[0], &pair[1], layer, relation)));
             found.extend(
                 spacings.filter_map(|spacing| breach(survey, [item, other], [true, is_new[place]], spacing)),
             );
@@ -64,7 +78,8 @@ pub(super) fn off_board(survey: &Survey<'_>, item: &Item, outline: &Region) -> O
     if outline.encloses(at) || !survey.is_new_where(item, item.layers, |point| !outline.encloses(point)) {
         return None;
     }
-    let (found, required) = (-item.shape.radius, survey.rules.edge_clearance(item.net, item.kind));
+    let (found, required) =
+        (-item.shape.radius, survey.rules.edge_clearance(Query::about(&Subject::of(item))));
     Some(Finding::new(
         Violation { found, required, ..Violation::new(Rule::Outline, survey.rules.board, &[item], at) },
         item,

@@ -1,9 +1,12 @@
 //! A board with the wiring under test, as items that can be looked up by place.
 
-use super::rulebook::Rulebook;
 use crate::geometry::{Boxes, Rect};
 use crate::items::{Item, copper_of, fixtures_of};
 use crate::model::Wiring;
+use crate::resolver::Resolver;
+
+/// CAD tools write six significant digits.
+pub(super) const TOLERANCE: f64 = 0.002;
 
 pub(super) struct Indexed {
     pub items: Vec<Item>,
@@ -40,7 +43,7 @@ impl Indexed {
 }
 
 pub(super) struct Survey<'a> {
-    pub rules: &'a Rulebook<'a>,
+    pub rules: &'a Resolver<'a>,
     pub wiring: &'a Wiring,
     /// Pads, keepouts and edges, then the wiring under test.
     pub now: Indexed,
@@ -51,7 +54,7 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(rules: &'a Rulebook<'a>, wiring: &'a Wiring) -> Self {
+    pub fn new(rules: &'a Resolver<'a>, wiring: &'a Wiring) -> Self {
         let board = rules.board;
         let (mut items, (after, before)) = rayon::join(
             || fixtures_of(board),

@@ -9,6 +9,7 @@ mod joints;
 mod margins;
 mod planes;
 mod random;
+mod rules;
 mod settings;
 mod stopping;
 mod sweep;

@@ -1,0 +1,48 @@
+//! A run on a circuit board as JSON.
+
+use blockroute_pcb::{Board, Open, Routing, Summary};
+use serde::Serialize;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    summary: Summary,
+    open: Vec<Explained<'a>>,
+    warnings: &'a [String],
+    layers: Vec<&'a str>,
+    stats: Work,
+}
+
+#[derive(Serialize)]
+struct Explained<'a> {
+    #[serde(flatten)]
+    open: &'a Open,
+    message: String,
+}
+
+#[derive(Serialize)]
+struct Work {
+    expansions: u64,
+    rip_ups: u64,
+    stopped: bool,
+    elapsed: f64,
+}
+
+pub(crate) fn report<'a>(
+    board: &'a Board,
+    warnings: &'a [String],
+    routing: &'a Routing,
+) -> impl Serialize + 'a {
+    let Routing { summary, open, stats, .. } = routing;
+    Report {
+        summary: *summary,
+        open: open.iter().map(|open| Explained { open, message: open.to_string() }).collect(),
+        warnings,
+        layers: board.layers.iter().map(|layer| &*layer.name).collect(),
+        stats: Work {
+            expansions: stats.expansions,
+            rip_ups: stats.evictions,
+            stopped: stats.stopped,
+            elapsed: stats.elapsed.as_secs_f64(),
+        },
+    }
+}
