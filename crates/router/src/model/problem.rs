@@ -208,6 +208,9 @@ impl Region {
 pub struct Block {
     /// A name that no other block has.
     pub id: String,
+    /// What a picture shows in it; its id if absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     /// The left column.
     pub x: i32,
     /// The top row.
@@ -226,7 +229,7 @@ pub struct Block {
 impl Block {
     /// A block without ports.
     pub fn new(id: impl Into<String>, x: i32, y: i32, width: u32, height: u32) -> Self {
-        Self { id: id.into(), x, y, width, height, ports: Vec::new() }
+        Self { id: id.into(), text: None, x, y, width, height, ports: Vec::new() }
     }
 
     /// Adds a port.
@@ -269,6 +272,9 @@ impl Port {
 pub struct Net {
     /// A name that no other net has.
     pub id: String,
+    /// What a picture shows beside its wire.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     /// Two or more terminals.
     #[cfg_attr(feature = "schema", schemars(length(min = 2)))]
     pub terminals: Vec<Terminal>,
@@ -291,6 +297,7 @@ impl Net {
     pub fn new(id: impl Into<String>, terminals: impl IntoIterator<Item = Terminal>) -> Self {
         Self {
             id: id.into(),
+            text: None,
             terminals: terminals.into_iter().collect(),
             priority: 0,
             layers: Vec::new(),
