@@ -35,7 +35,7 @@ pub use blockroute_core::{
 pub use editor::edit::Edit;
 pub use editor::explain::Proof;
 pub use editor::handle::DiagramEditor;
-pub use model::connection::{Connection, End, LabelSize, Point};
+pub use model::connection::{Arrow, Connection, End, LabelSize, Point};
 pub use model::diagram::{Diagram, Direction, Rules, Sharing};
 pub use model::drawing::{Drawing, Failure, Wire};
 pub use model::error::Error;

@@ -41,6 +41,7 @@ pub fn route(diagram: &Diagram, options: &Options) -> Result<Drawing, Error> {
         clock: &clock,
         diagnoses: &mut diagnoses,
         evictions: 0,
+        is_replica: false,
     };
     complete(&mut router, &listed, Budget::new(options), Scope::Spreading);
     let mut stats = router.stats();

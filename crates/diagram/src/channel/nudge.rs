@@ -1,12 +1,14 @@
 //! Moves legs sideways to space them evenly. All keep their order, so no crossing comes or goes.
 
+use super::ends::Slot;
+use super::gaps::{Claim, claimed, confine, grant, near_misses, share_room};
 use super::segments::{Excerpt, Leg, Segment, Segments};
 use super::sight::{Pair, binding, extremes, facing, push_down, push_up};
 use super::wishes::best_place;
 use crate::geometry::order::distinct;
 use crate::geometry::polyline::legs;
-use crate::geometry::rect::{Rect, clamped, greater, lesser, middle};
-use crate::tuning::{GAP_SHARES, LEAST_GAP, PUSH_REACH};
+use crate::geometry::rect::{ANYWHERE, Rect, Span, clamped, common, greater, lesser, middle, widened};
+use crate::tuning::{LEAST_GAP, PUSH_REACH};
 use crate::validated::scene::Scene;
 
 /// Which wires move, and to what end.
@@ -16,13 +18,29 @@ enum Aim<'a> {
     Arrange(&'a [usize]),
     /// All move as little as will give them their gaps.
     MakeRoom,
+    /// These links move as little as will meet the claims.
+    Label(&'a [usize], &'a [Claim]),
 }
 
 /// Puts the wires of some links, given in ascending order, where they look best among the others.
 pub fn arrange(scene: &mut Scene, links: &[usize], must_stop: &dyn Fn() -> bool) {
-    for axis in [1, 0, 1] {
+    // Where a wire's ends lie depends on the straight wires beside them, which the first pass places.
+    for axis in [1, 0, 1, 0] {
         let area = bounds(scene, links).grown(PUSH_REACH * scene.metrics.influence());
         nudge(scene, area, axis, Aim::Arrange(links), must_stop);
+    }
+}
+
+/// Moves the wires of some links apart for their labels. Links and claims are in ascending order.
+pub fn make_room_for_labels(
+    scene: &mut Scene,
+    links: &[usize],
+    claims: &[Claim],
+    must_stop: &dyn Fn() -> bool,
+) {
+    for axis in [1, 0] {
+        let area = bounds(scene, links).grown(PUSH_REACH * scene.metrics.influence());
+        nudge(scene, area, axis, Aim::Label(links, claims), must_stop);
     }
 }
 
@@ -39,12 +57,12 @@ pub fn make_room(scene: &mut Scene, links: &[usize], must_stop: &dyn Fn() -> boo
                 }
             }
         }
-        nudge(scene, area.grown(scene.metrics.spacing), axis, Aim::MakeRoom, must_stop);
+        nudge(scene, scene.in_focus(area).grown(scene.metrics.spacing), axis, Aim::MakeRoom, must_stop);
     }
 }
 
 fn bounds(scene: &Scene, links: &[usize]) -> Rect {
-    links.iter().fold(Rect::NOWHERE, |hull, &link| hull.joined(&scene.link_index.rect(link)))
+    scene.in_focus(links.iter().fold(Rect::NOWHERE, |hull, &link| hull.joined(&scene.link_index.rect(link))))
 }
 
 /// Moves the legs that run along `axis` and lie wholly in an area.
@@ -52,13 +70,13 @@ fn nudge(scene: &mut Scene, area: Rect, axis: usize, aim: Aim, must_stop: &dyn F
     if must_stop() {
         return;
     }
-    let metrics = scene.metrics;
+    let (metrics, area) = (scene.metrics, area.clipped(&scene.district));
     let excerpt = Excerpt::new(scene, area.grown(metrics.influence()));
     let is_through = |body: usize| scene.bodies[body].is_open || scene.bodies[body].is_container;
     let Segments { mut segments, legs } = Segments::new(scene, &excerpt, axis, &is_through);
     for segment in segments.iter_mut().filter(|segment| !segment.is_fixed()) {
         let is_chosen = |leg: &Leg| match aim {
-            Aim::Arrange(links) => links.binary_search(&leg.link).is_ok(),
+            Aim::Arrange(links) | Aim::Label(links, _) => links.binary_search(&leg.link).is_ok(),
             Aim::MakeRoom => true,
         };
         let is_inside = (0..2).all(|end| segment.span[end] == clamped(segment.span[end], area.span(axis)));
@@ -74,15 +92,34 @@ fn nudge(scene: &mut Scene, area: Rect, axis: usize, aim: Aim, must_stop: &dyn F
     if must_stop() {
         return;
     }
-    share_room(&segments, &mut pairs, metrics.noise / 100.0);
     let wish = |segment: &Segment| match aim {
-        Aim::Arrange(_) if !segment.is_fixed() && !must_stop() => {
+        Aim::Arrange(_) | Aim::Label(..) if !segment.is_fixed() && !must_stop() => {
             best_place(scene, segment, &legs[segment.legs()], axis)
         }
-        _ => Some(segment.at),
+        _ => Some(Slot { place: segment.at, is_firm: false }),
     };
-    let wishes: Vec<Option<f64>> = segments.iter().map(wish).collect();
-    let places = places(segments.clone(), &pairs, &wishes);
+    let mut wishes: Vec<Option<Slot>> = segments.iter().map(wish).collect();
+    if !matches!(aim, Aim::MakeRoom) {
+        let clear = |segment: &Segment| clear_span(scene, &legs[segment.legs()]);
+        let clear: Vec<Span> = segments.iter().map(clear).collect();
+        confine(&mut segments, &pairs, &clear);
+        let firm = |wish: &Option<Slot>| {
+            wish.filter(|it| it.is_firm).map_or(ANYWHERE, |it| widened([it.place; 2], metrics.noise / 20.0))
+        };
+        confine(&mut segments, &pairs, &wishes.iter().map(firm).collect::<Vec<_>>());
+    }
+    let wanted = match aim {
+        Aim::Arrange(_) => near_misses(scene, &segments, &legs, axis),
+        Aim::Label(_, claims) => {
+            wishes = segments.iter().map(|it| Some(Slot { place: it.at, is_firm: false })).collect();
+            claimed(&segments, &legs, &pairs, claims)
+        }
+        Aim::MakeRoom => Vec::new(),
+    };
+    let wanted = binding(&segments, &wanted);
+    grant(&segments, &mut pairs, wanted);
+    share_room(&metrics, &segments, &mut pairs);
+    let places = places(segments.clone(), &pairs, &wishes, metrics.noise / 10.0);
 
     let mut moved = Vec::new();
     for (segment, place) in segments.iter().zip(places) {
@@ -95,6 +132,18 @@ fn nudge(scene: &mut Scene, area: Rect, axis: usize, aim: Aim, must_stop: &dyn F
         }
     }
     distinct(&moved).into_iter().for_each(|link| scene.refile(link));
+}
+
+/// Where the ends on some legs are away from the corners of their sides.
+fn clear_span(scene: &Scene, legs: &[Leg]) -> Span {
+    let mut span = ANYWHERE;
+    for leg in legs {
+        let branch = &scene.links[leg.link].branches[leg.branch];
+        for end in (0..2).filter(|&end| leg.start == end * (branch.points.len() - 2)) {
+            span = common(span, widened(branch.attachments[end].clear, scene.metrics.noise / 20.0));
+        }
+    }
+    span
 }
 
 /// Fixes the segments that touch another: they are on neither side of it, so there is no order to keep.
@@ -114,46 +163,33 @@ fn hold_touching(segments: &mut [Segment], legs: &[Leg], pairs: &[Pair], noise: 
     }
 }
 
-/// Narrows the gaps that do not fit, each by no more than the tightest channel through it needs.
-///
-/// The result fits: along any chain of pairs, the one with the largest share had room for all of
-/// the chain at that share.
-fn share_room(segments: &[Segment], pairs: &mut [Pair], noise: f64) {
-    let whole = pairs.to_vec();
-    let mut tight: Vec<usize> = (0..pairs.len()).collect();
-    for share in [80].iter().chain(&GAP_SHARES).map(|&share| f64::from(share) / 80.0) {
-        let [lowest, highest] = extremes(segments, &whole, share);
-        tight.retain(|&index| {
-            let pair = &mut pairs[index];
-            pair.gap = share * whole[index].gap;
-            lowest[pair.below] + pair.gap > highest[pair.above] + noise
-        });
-        if tight.is_empty() {
-            return;
-        }
-    }
-    for pair in tight {
-        let pair = &mut pairs[pair];
-        pair.gap = lesser(pair.gap, segments[pair.above].at - segments[pair.below].at);
-    }
-}
-
-/// Places first the segments that have a wish, as near to it as the gaps allow, and then the rest.
+/// Places first the segments with a firm wish, then those with any, each as near to it as the gaps allow, and
+/// then the rest.
 ///
 /// Pushing all up keeps the gaps, and so does pushing all down. So does the mean of both, which
 /// centres a group on its common wish.
-fn places(mut segments: Vec<Segment>, pairs: &[Pair], wishes: &[Option<f64>]) -> Vec<f64> {
-    let [mut up, mut down] = extremes(&segments, pairs, 1.0);
-    for (index, wish) in wishes.iter().enumerate() {
-        if let Some(wish) = *wish {
-            let place = clamped(wish, [up[index], down[index]]);
+fn places(mut segments: Vec<Segment>, pairs: &[Pair], wishes: &[Option<Slot>], noise: f64) -> Vec<f64> {
+    for is_firm in [true, false] {
+        let wishes = || {
+            wishes
+                .iter()
+                .zip(0..)
+                .filter_map(|(it, index)| Some((it.filter(|it| it.is_firm == is_firm)?, index)))
+        };
+        let [mut up, mut down] = extremes(&segments, pairs, 1.0);
+        for (wish, index) in wishes() {
+            let place = clamped(wish.place, [up[index], down[index]]);
             (up[index], down[index]) = (place, place);
         }
-    }
-    push_up(&segments, pairs, 1.0, &mut up);
-    push_down(&segments, pairs, 1.0, &mut down);
-    for (index, segment) in segments.iter_mut().enumerate().filter(|(index, _)| wishes[*index].is_some()) {
-        segment.range = [middle([up[index], down[index]]); 2];
+        push_up(&segments, pairs, 1.0, &mut up);
+        push_down(&segments, pairs, 1.0, &mut down);
+        for (wish, index) in wishes() {
+            let (place, wish) = (middle([up[index], down[index]]), wish.place);
+            // Rounding must not leave an end a hair from its place.
+            let place =
+                if (place - wish).abs() < noise { clamped(wish, segments[index].range) } else { place };
+            segments[index].range = [place; 2];
+        }
     }
     let [lowest, highest] = extremes(&segments, pairs, 1.0);
     lowest.into_iter().zip(highest).map(|(low, high)| middle([low, high])).collect()

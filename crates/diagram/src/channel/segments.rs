@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use crate::geometry::order::sorted;
 use crate::geometry::polyline::axis_of;
-use crate::geometry::rect::{Rect, Span, greater, lesser, normal, outward, widened, within};
-use crate::tuning::CORNER_REACH;
+use crate::geometry::rect::{
+    ANYWHERE, Rect, Span, common, greater, lesser, normal, outward, widened, within,
+};
+use crate::tuning::{CORNER_REACH, DIAMOND_REACH};
 use crate::validated::body::{Body, Tip};
-use crate::validated::link::Link;
+use crate::validated::link::{Attachment, Link};
 use crate::validated::scene::Scene;
 
 /// An edge that stays where it is, or legs of wires that lie on each other and move as one.
@@ -44,6 +46,8 @@ pub struct Leg {
     pub span: Span,
     /// Whether the branch ends at the lower and the upper end of the span.
     pub is_tip: [bool; 2],
+    /// How far past a corner it bears on others.
+    reach: f64,
 }
 
 pub struct Segments {
@@ -74,6 +78,7 @@ impl Segment {
         self.legs[0]..self.legs[1]
     }
 
+    #[inline]
     pub fn is_fixed(&self) -> bool {
         self.range[0] >= self.range[1]
     }
@@ -103,8 +108,10 @@ pub fn has_stem(scene: &Scene, tip: &Tip) -> bool {
 }
 
 /// The labels of a body that a wire could come near.
-pub fn exposed_labels(body: &Body) -> impl Iterator<Item = Rect> {
-    body.labels().filter(|label| body.is_open || body.is_container || !body.rect.holds(label))
+pub fn exposed_labels(scene: &Scene, body: &Body) -> impl Iterator<Item = Rect> {
+    // A text's box is a little larger than its letters.
+    let cover = body.rect.grown(scene.metrics.label_margin);
+    body.labels().filter(move |label| body.is_open || body.is_container || !cover.holds(label))
 }
 
 struct Gather<'a> {
@@ -137,7 +144,7 @@ impl Gather<'_> {
     fn body(&mut self, body: &Body, is_through: bool) {
         let (metrics, axis) = (self.scene.metrics, self.axis);
         self.edges(&body.rect, metrics.margin, if is_through { metrics.margin } else { 0.0 });
-        for label in exposed_labels(body) {
+        for label in exposed_labels(self.scene, body) {
             self.edges(&label, metrics.label_margin, 0.0);
         }
         for tip in body.tips.iter().filter(|tip| has_stem(self.scene, tip)) {
@@ -156,7 +163,9 @@ impl Gather<'_> {
     fn link(&mut self, index: usize, link: &Link) {
         let (metrics, axis) = (self.scene.metrics, self.axis);
         let waypoints = &link.connection.waypoints;
-        let is_held = link.is_locked() || !self.scene.link_index.rect(index).meets(&self.scene.loose_area);
+        let bounds = self.scene.link_index.rect(index);
+        let is_held =
+            link.is_locked() || !bounds.meets(&self.scene.loose_area) || !self.scene.district.holds(&bounds);
         for point in waypoints {
             self.fixed(point[1 - axis], [point[axis]; 2], [0.0; 2], Kind::Edge);
         }
@@ -176,9 +185,12 @@ impl Gather<'_> {
                     continue;
                 }
                 let mut is_tip = [start == 0, start == last];
-                let mut range = [f64::NEG_INFINITY, f64::INFINITY];
+                let (mut range, mut reach) = (ANYWHERE, CORNER_REACH);
                 for end in (0..2).filter(|&end| is_tip[end]) {
-                    range = common(range, branch.attachments[end].span);
+                    // No end is pushed towards a corner.
+                    let Attachment { span, clear, is_corner, .. } = branch.attachments[end];
+                    reach = if is_corner { DIAMOND_REACH } else { reach };
+                    range = common(common(range, span), [lesser(clear[0], at), greater(clear[1], at)]);
                 }
                 if is_held || waypoints.iter().any(|point| point[1 - axis] == at && within(point[axis], span))
                 {
@@ -188,7 +200,14 @@ impl Gather<'_> {
                     is_tip.reverse();
                 }
                 let legs = [self.legs.len(), self.legs.len() + 1];
-                self.legs.push(Leg { link: index, branch: number, start, span, is_tip });
+                self.legs.push(Leg {
+                    link: index,
+                    branch: number,
+                    start,
+                    span,
+                    is_tip,
+                    reach: reach * metrics.spacing,
+                });
                 self.segments.push(Segment {
                     at,
                     span,
@@ -223,8 +242,7 @@ impl Gather<'_> {
             }
             let leg = self.legs[segment.legs[0]];
             // Corners keep apart too, but what lies beyond a wire's end is not its concern.
-            let reach =
-                leg.is_tip.map(|is_tip| if is_tip { metrics.noise } else { CORNER_REACH * metrics.spacing });
+            let reach = leg.is_tip.map(|is_tip| if is_tip { metrics.noise } else { leg.reach });
             segment.span = [leg.span[0] - reach[0], leg.span[1] + reach[1]];
             segment.legs = [merged.legs.len(), merged.legs.len() + 1];
             merged.legs.push(leg);
@@ -250,8 +268,4 @@ impl Gather<'_> {
             .for_each(Segment::fix);
         merged
     }
-}
-
-fn common(a: Span, b: Span) -> Span {
-    [greater(a[0], b[0]), lesser(a[1], b[1])]
 }

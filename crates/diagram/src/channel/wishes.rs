@@ -1,10 +1,9 @@
 //! Where a segment looks best.
 
-use std::cmp::Ordering;
-
+use super::ends::{BranchEnd, Slot, slot_of_ends};
 use super::segments::{Leg, Segment};
 use crate::geometry::polyline;
-use crate::geometry::rect::{Rect, middle, oriented, widened};
+use crate::geometry::rect::{Rect, clamped, oriented, widened};
 use crate::tuning::CRAMPED;
 use crate::validated::body::Body;
 use crate::validated::scene::Scene;
@@ -19,13 +18,14 @@ fn is_escaping(scene: &Scene, segment: &Segment, leg: &Leg, axis: usize) -> bool
 }
 
 /// Where a segment would like to be; none for the middle of its channel.
-pub fn best_place(scene: &Scene, segment: &Segment, legs: &[Leg], axis: usize) -> Option<f64> {
+pub fn best_place(scene: &Scene, segment: &Segment, legs: &[Leg], axis: usize) -> Option<Slot> {
+    let loosely = |place: f64| Some(Slot { place, is_firm: false });
     if is_escaping(scene, segment, &legs[0], axis) {
-        return Some(segment.at);
+        return loosely(segment.at);
     }
-    // The corners at which wire leads down and up from the segment, and the ideals of the ends on it.
-    let (mut arms, mut ideals): ([Vec<f64>; 2], Vec<f64>) = Default::default();
-    let (mut has_tip, mut cramped) = (false, [false; 2]);
+    // The corners at which wire leads down and up from the segment, and the ends on it.
+    let (mut arms, mut ends): ([Vec<f64>; 2], Vec<BranchEnd>) = Default::default();
+    let mut cramped = [false; 2];
     for leg in legs {
         let branch = &scene.links[leg.link].branches[leg.branch];
         for (end, corner, next) in
@@ -43,21 +43,20 @@ pub fn best_place(scene: &Scene, segment: &Segment, legs: &[Leg], axis: usize) -
                         && is_cramped(scene, &Rect::between(*next, oriented(axis, corner, segment.at)), axis);
                 }
             } else {
-                has_tip = true;
-                ideals.extend(branch.attachments[end].ideal);
+                ends.push(BranchEnd { link: &scene.links[leg.link], branch, end });
             }
         }
     }
-    let off_range = |ideal: f64| (ideal - middle(segment.range)).abs();
-    let ideal = ideals.into_iter().reduce(|a, b| if off_range(b) < off_range(a) { b } else { a });
-    match arms[0].len().cmp(&arms[1].len()) {
-        _ if ideal.is_some() => ideal,
-        Ordering::Equal if cramped == [true, false] => Some(f64::NEG_INFINITY),
-        Ordering::Equal if cramped == [false, true] => Some(f64::INFINITY),
-        Ordering::Equal => None,
-        _ if has_tip => Some(segment.at),
-        Ordering::Greater => Some(f64::NEG_INFINITY),
-        Ordering::Less => Some(f64::INFINITY),
+    if let Some(slot) = slot_of_ends(scene, &ends, axis, segment.range) {
+        return Some(slot);
+    }
+    match (arms.map(|arms| !arms.is_empty()), cramped) {
+        ([true, true], [true, false]) => loosely(f64::NEG_INFINITY),
+        ([true, true], [false, true]) => loosely(f64::INFINITY),
+        ([true, true] | [false, false], _) => None,
+        _ if !ends.is_empty() => loosely(clamped(segment.at, ends[0].branch.attachments[ends[0].end].clear)),
+        ([true, false], _) => loosely(f64::NEG_INFINITY),
+        ([false, true], _) => loosely(f64::INFINITY),
     }
 }
 

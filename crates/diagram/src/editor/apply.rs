@@ -7,11 +7,13 @@ use super::handle::{DiagramEditor, Pending};
 use super::history::{Assignment, Drag};
 use super::shown::Shown;
 use crate::geometry::order::distinct;
+use crate::geometry::polyline::{axis_of, distance};
 use crate::geometry::rect::{Rect, clamped, middle};
 use crate::model::connection::{Connection, Point};
 use crate::model::error::Error;
 use crate::model::shape::Shape;
 use crate::model::validate;
+use crate::tuning::{LONGEST_STRETCH, MOST_SOUGHT};
 
 /// The assignments that take back those made so far.
 type Inverse = Vec<Assignment>;
@@ -187,14 +189,19 @@ impl DiagramEditor {
     fn follow(&mut self, bodies: &[usize], by: Option<Point>, inverse: &mut Inverse) -> Result<(), Error> {
         let links: Vec<usize> =
             bodies.iter().flat_map(|&body| &self.scene.bodies[body].links).copied().collect();
+        let has_moved = |body: &Option<usize>| body.is_some_and(|body| bodies.binary_search(&body).is_ok());
+        let straddlers =
+            links.iter().filter(|&&link| !self.scene.links[link].bodies.iter().all(has_moved)).count();
+        let is_short = |by: &Point| distance([0.0; 2], *by) <= LONGEST_STRETCH * self.scene.metrics.spacing;
+        let stretch_by = by.filter(|by| straddlers > MOST_SOUGHT && is_short(by));
         for link in distinct(&links) {
             let this = &self.scene.links[link];
-            let is_within =
-                this.bodies.iter().all(|body| body.is_some_and(|body| bodies.binary_search(&body).is_ok()));
+            let is_within = this.bodies.iter().all(has_moved);
+            let drawn =
+                || self.pending.offers.get(&link).map_or(self.shown_paths(link), Vec::as_slice).to_vec();
             let mut connection = this.connection.clone();
             if let Some([dx, dy]) = by.filter(|_| is_within) {
-                let mut paths =
-                    self.pending.offers.get(&link).map_or(self.shown_paths(link), Vec::as_slice).to_vec();
+                let mut paths = drawn();
                 let points = paths
                     .iter_mut()
                     .chain(&mut connection.locked)
@@ -204,6 +211,14 @@ impl DiagramEditor {
                 self.pending.offers.insert(link, paths);
             } else {
                 connection.locked.clear();
+                if let Some(by) = stretch_by {
+                    let mut paths = drawn();
+                    for (path, last) in paths.iter_mut().zip(&this.bodies[1..]) {
+                        stretch(path, [&this.bodies[0], last].map(has_moved), by);
+                    }
+                    self.pending.offers.insert(link, paths);
+                    self.pending.stretched.push(link);
+                }
             }
             if connection != this.connection {
                 self.put_connection(connection, inverse)?;
@@ -304,6 +319,20 @@ impl DiagramEditor {
                 Assignment::Rules(scene.set_rules(rules))
             }
         }
+    }
+}
+
+/// Moves some ends of a path, and their legs with them. The end of a straight path slides along its side.
+fn stretch(path: &mut [Point], ends: [bool; 2], by: Point) {
+    for has_moved in ends {
+        if let Some(axis) = path.get(1).and_then(|&next| axis_of(path[0], next)).filter(|_| has_moved) {
+            path[0][axis] += by[axis];
+            if let [tip, next, _, ..] = path {
+                tip[1 - axis] += by[1 - axis];
+                next[1 - axis] = tip[1 - axis];
+            }
+        }
+        path.reverse();
     }
 }
 

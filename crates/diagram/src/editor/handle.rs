@@ -8,6 +8,7 @@ use crate::engine::clock::Clock;
 use crate::engine::labels::Labels;
 use crate::engine::router::Diagnoses;
 use crate::geometry::order::{distinct, sorted};
+use crate::geometry::polyline::legs;
 use crate::geometry::rect::Rect;
 use crate::model::connection::{Connection, Point};
 use crate::model::diagram::Diagram;
@@ -77,6 +78,8 @@ pub(super) struct Pending {
     pub locks: Vec<usize>,
     /// Wires to try for links, in place of those last shown.
     pub offers: HashMap<usize, Paths>,
+    /// The links whose offers are stretched.
+    pub stretched: Vec<usize>,
 }
 
 impl Pending {
@@ -194,8 +197,11 @@ impl DiagramEditor {
     pub fn path_data(&self, id: &str, style: PathStyle) -> Option<String> {
         let link = self.scene.links.find(id)?;
         let paths = self.outcome(link)?.as_ref().map_or_else(|failure| &failure.fallback, |wire| &wire.paths);
-        let near = self.scene.link_index.find(&self.scene.link_index.rect(link));
-        let others = near.into_iter().flat_map(|other| self.shown_paths(other)).map(Vec::as_slice);
+        let near = paths.iter().flat_map(|path| legs(path)).flat_map(|leg| self.scene.link_index.find(&leg));
+        let others = distinct(&near.collect::<Vec<_>>())
+            .into_iter()
+            .flat_map(|other| self.shown_paths(other))
+            .map(Vec::as_slice);
         Some(Pen::new(style, others).path_data(paths))
     }
 

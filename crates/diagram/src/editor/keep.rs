@@ -19,6 +19,8 @@ pub struct Candidate {
     /// Its wire so far, and the one that it had before it made way.
     pub paths: Paths,
     pub home: Option<Paths>,
+    /// Whether the first has been stretched to follow a shape. There are many such, so the check alone judges them.
+    pub is_stretched: bool,
 }
 
 /// Lifts the candidates' wires, and lays again those that may stay. Gives the paths laid for each.
@@ -39,8 +41,8 @@ pub fn keep<'a>(router: &mut Router, candidates: &'a [Candidate]) -> Vec<Option<
     // Whether a search could have shared wire in some way depends on which came first, and whether
     // that is legal does not. So the check judges the wires that only other wires speak against.
     let mut doubtful = Vec::new();
-    for (Candidate { link, paths, .. }, kept) in candidates.iter().zip(&mut kept) {
-        if kept.is_none() && router.adopt(*link, paths, Leeway::Wires).is_some() {
+    for (Candidate { link, paths, is_stretched, .. }, kept) in candidates.iter().zip(&mut kept) {
+        if kept.is_none() && router.adopt(*link, paths, (!is_stretched).then_some(Leeway::Wires)).is_some() {
             doubtful.push(*link);
             *kept = Some(paths);
         }
@@ -80,15 +82,22 @@ pub fn lock_in_place(scene: &mut Scene, link: usize) {
 }
 
 /// Lays a candidate's home if that is legal and about as good as its wire so far, or else that wire.
-fn restore<'a>(router: &mut Router, Candidate { link, paths, home }: &'a Candidate) -> Option<&'a Paths> {
-    let price = router.adopt(*link, paths, Leeway::Neighbours);
-    if let Some(home) = home {
+fn restore<'a>(router: &mut Router, candidate: &'a Candidate) -> Option<&'a Paths> {
+    let Candidate { link, paths, home, is_stretched } = candidate;
+    let price = if *is_stretched { None } else { router.adopt(*link, paths, Some(Leeway::Neighbours)) };
+    // Of a long wire, only what is in focus would be priced.
+    let is_new = |leg: &Rect| !paths.iter().flat_map(|path| legs(path)).any(|it| it.holds(leg));
+    let is_priced = |home: &&Paths| {
+        let strays = |leg: Rect| is_new(&leg) && !router.scene.focus().meets(&leg);
+        !home.iter().any(|path| router.scene.is_out_of_focus(&Rect::around(path)) && legs(path).any(strays))
+    };
+    if let Some(home) = home.as_ref().filter(is_priced) {
         let branches = router.scene.set_branches(*link, Vec::new());
         // The wires that are still lifted may cross either.
         let ceiling = price.map_or(f64::INFINITY, |price| {
             price.total + router.scene.metrics.crossing + router.scene.metrics.bend
         });
-        if router.adopt(*link, home, Leeway::Neighbours).is_some_and(|price| price.total <= ceiling) {
+        if router.adopt(*link, home, Some(Leeway::Neighbours)).is_some_and(|price| price.total <= ceiling) {
             return Some(home);
         }
         router.scene.set_branches(*link, branches);

@@ -10,17 +10,18 @@ use crate::channel::nudge::arrange;
 use crate::engine::clock::Clock;
 use crate::engine::improve::{Scope, improve};
 use crate::engine::router::Router;
-use crate::engine::stages::complete;
+use crate::engine::stages::{complete, finish};
 use crate::geometry::index::RectIndex;
 use crate::geometry::order::distinct;
 use crate::geometry::polyline::legs;
 use crate::geometry::rect::Rect;
-use crate::tuning::Budget;
-use crate::tuning::{LOOSE_REACH, WAKING_REACH};
+use crate::search::cost_map::Leeway;
+use crate::tuning::{Budget, LOOSE_REACH, WAKING_REACH};
 
 use crate::model::drawing::Drawing;
 use crate::model::shape::Label;
 use crate::validated::body::label_rect;
+use crate::validated::link::Branch;
 
 impl DiagramEditor {
     /// Brings the wires up to date with the edits since the last call, and tells which changed.
@@ -69,7 +70,7 @@ impl DiagramEditor {
             improve(router, &links, budget.work_for(links.len()), Scope::Spreading);
             links = distinct(&[&links[..], &router.scene.redrawn].concat());
             links.retain(|&link| router.scene.links.get(link).is_some());
-            arrange(router.scene, &links, &|| clock.is_overdue());
+            finish(router, &links, budget);
         });
     }
 
@@ -104,8 +105,16 @@ impl DiagramEditor {
 
     pub(super) fn with_router(&mut self, clock: &Clock, work: impl FnOnce(&mut Router)) {
         let Self { scene, worker, options, diagnoses, stats, .. } = self;
-        worker.expansions = stats.expansions;
-        let mut router = Router { scene, worker, options, clock, diagnoses, evictions: stats.evictions };
+        (worker.expansions, worker.spared) = (stats.expansions, stats.expansions - stats.serial_expansions);
+        let mut router = Router {
+            scene,
+            worker,
+            options,
+            clock,
+            diagnoses,
+            evictions: stats.evictions,
+            is_replica: false,
+        };
         router.report();
         work(&mut router);
         *stats = router.stats();
@@ -133,10 +142,15 @@ impl DiagramEditor {
             if is_first { Budget::new(&self.options) } else { Budget::new(&self.options).of_frame() };
         self.scene.loose_area = if is_first { Rect::EVERYWHERE } else { zone };
         let mut untried = Vec::new();
+        let old = |link: usize| self.shown.get(link)?.as_ref().map(|shown| shown.branches.clone());
+        let olds: Vec<Vec<Branch>> = candidates.iter().map(|it| old(it.link).unwrap_or_default()).collect();
         self.with_router(clock, |router| {
             let kept = keep(router, &candidates);
-            let (mut waiting, mut pressed) = (Vec::new(), Vec::new());
-            for (Candidate { link, paths, .. }, kept) in candidates.iter().zip(kept) {
+            let (mut waiting, mut pressed, mut long, mut mended) =
+                (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+            for ((Candidate { link, paths, is_stretched, .. }, kept), old) in
+                candidates.iter().zip(kept).zip(&olds)
+            {
                 let scene = &*router.scene;
                 let presses = |paths: &Paths| {
                     let near = areas.find(&scene.link_index.rect(*link));
@@ -144,13 +158,30 @@ impl DiagramEditor {
                 };
                 match kept {
                     None if clock.is_overdue() => untried.push((*link, paths.clone())),
+                    None if *is_stretched
+                        || paths.iter().any(|path| scene.is_out_of_focus(&Rect::around(path))) =>
+                    {
+                        long.push((*link, old))
+                    }
                     None => waiting.push(*link),
+                    Some(kept) if *is_stretched && std::ptr::eq(kept, paths) => mended.push(*link),
                     Some(paths) => pressed.extend((!clock.must_stop() && presses(paths)).then_some(*link)),
                 }
             }
             untried.iter().for_each(|(link, _)| drop(router.diagnoses.remove(link)));
             router.report();
             improve(router, &pressed, budget.work_for(pressed.len()), Scope::Confined);
+            for (link, old) in long {
+                match router.lay_along(link, old, f64::INFINITY, Leeway::Strict) {
+                    Ok(_) => mended.push(link),
+                    Err(_) => waiting.push(link),
+                }
+            }
+            if !mended.is_empty() {
+                router.make_room(&mended);
+                arrange(router.scene, &distinct(&mended), &|| clock.is_overdue());
+                router.report();
+            }
             let is_all = waiting.len() == router.scene.links.capacity();
             complete(router, &waiting, budget, if is_all { Scope::Spreading } else { Scope::Confined });
             if !pressed.is_empty() {
@@ -161,13 +192,16 @@ impl DiagramEditor {
         self.pending.offers.extend(untried);
     }
 
-    /// Around the edited shapes and wires.
+    /// Around the edited shapes and wires, but for long wires that only follow a shape.
     fn zone(&self, pending: &Pending) -> Rect {
-        let mut zone = pending.areas.iter().fold(Rect::NOWHERE, |hull, area| hull.joined(area));
+        let mut zone =
+            pending.areas.iter().chain(&pending.doubts).fold(Rect::NOWHERE, |hull, area| hull.joined(area));
         for &link in &pending.links {
-            zone = self.shown_paths(link).iter().fold(zone, |hull, path| hull.joined(&Rect::around(path)));
-            if self.scene.links.get(link).is_some() {
-                zone = zone.joined(&self.scene.ends_hull(link));
+            let ends = self.scene.links.get(link).map_or(Rect::NOWHERE, |_| self.scene.ends_hull(link));
+            let hull =
+                self.shown_paths(link).iter().fold(ends, |hull, path| hull.joined(&Rect::around(path)));
+            if !zone.holds(&hull) && (self.shown_paths(link).is_empty() || !self.scene.is_vast(&hull)) {
+                zone = zone.joined(&hull);
             }
         }
         zone.grown(LOOSE_REACH * self.scene.metrics.influence())
@@ -218,10 +252,12 @@ impl DiagramEditor {
         }
         others.retain(|link| edited.binary_search(link).is_err());
         let links = self.in_order(1, &distinct(&others)).into_iter().chain(self.in_order(1, &edited));
+        let stretched = distinct(&pending.stretched);
         let candidate = |link: usize| Candidate {
             link,
             paths: pending.offers.remove(&link).unwrap_or_else(|| self.shown_paths(link).to_vec()),
             home: self.homes.get(&link).cloned(),
+            is_stretched: stretched.binary_search(&link).is_ok(),
         };
         links.filter(|&link| scene.links.get(link).is_some()).map(candidate).collect()
     }

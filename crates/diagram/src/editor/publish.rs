@@ -14,7 +14,7 @@ use crate::engine::stages::complete;
 use crate::geometry::order::distinct;
 use crate::geometry::polyline::distinct_legs;
 use crate::geometry::rect::Rect;
-use crate::tuning::Budget;
+use crate::tuning::{Budget, MOST_IN_FRAME};
 use crate::validated::body::label_rect;
 
 impl DiagramEditor {
@@ -133,8 +133,16 @@ impl DiagramEditor {
         let shape_count = parts.len();
         for &link in moved {
             let now = distinct_legs(&scene.links.get(link).map_or(Vec::new(), |_| paths(scene, link)));
-            parts.extend(distinct_legs(self.shown_paths(link)).iter().chain(&now));
-            areas.extend(now);
+            let before = distinct_legs(self.shown_paths(link));
+            // Comparing very many legs would take longer than treating all as new.
+            let is_new = |leg: &&Rect, others: &[Rect]| others.len() > MOST_IN_FRAME || !others.contains(leg);
+            parts.extend(
+                before
+                    .iter()
+                    .filter(|leg| is_new(leg, &now))
+                    .chain(now.iter().filter(|leg| is_new(leg, &before))),
+            );
+            areas.extend(now.iter().filter(|leg| is_new(leg, &before)));
         }
         if redrawn.len() == scene.links.capacity() {
             return Vec::new();

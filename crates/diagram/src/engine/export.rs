@@ -99,7 +99,7 @@ impl Extension {
 
 pub fn wire(scene: &Scene, labels: &Labels, junctions: &mut Junctions, link: usize) -> Wire {
     let connection = &scene.links[link].connection;
-    let placed = labels.of(link).iter().zip(&connection.labels);
+    let placed = labels.of(link).iter().zip(scene.links[link].labels(scene.metrics.spacing));
     Wire {
         connection: connection.id.clone(),
         paths: paths(scene, link),

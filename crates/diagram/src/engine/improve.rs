@@ -6,7 +6,7 @@ use super::router::{Router, Trial};
 use crate::geometry::order::distinct;
 use crate::geometry::polyline::legs;
 use crate::geometry::rect::Rect;
-use crate::tuning::{MOST_GAINS, MOST_PARTNERS, PARTNER_REACH};
+use crate::tuning::{MOST_GAINS, MOST_PARTNERS, PARTNER_REACH, WORK_PER_BRANCH};
 use crate::validated::scene::Scene;
 
 /// Which wires may change besides those asked for.
@@ -39,6 +39,11 @@ pub fn improve(router: &mut Router, links: &[usize], budget: u64, scope: Scope) 
             if !may_change(router.scene, link) || gains.get(&link) == Some(&MOST_GAINS) {
                 continue;
             }
+            if WORK_PER_BRANCH * (router.scene.links[link].branches.len() as u64 - 1)
+                > limit - router.worker.work
+            {
+                continue;
+            }
             for group in if is_alone { vec![vec![link]] } else { groups_of(router, link, &may_change) } {
                 let before: Vec<Rect> = group.iter().flat_map(|&link| legs_of(router.scene, link)).collect();
                 let trial = router.retry(&group);
@@ -61,6 +66,7 @@ pub fn improve(router: &mut Router, links: &[usize], budget: u64, scope: Scope) 
 /// Whether a link has a wire that may move.
 fn is_free(scene: &Scene, link: usize) -> bool {
     scene.links.get(link).is_some_and(|link| link.is_routed() && !link.is_locked())
+        && scene.district.holds(&scene.link_index.rect(link))
 }
 
 fn legs_of(scene: &Scene, link: usize) -> Vec<Rect> {

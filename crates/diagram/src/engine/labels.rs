@@ -3,6 +3,7 @@
 use blockroute_core::HashMap;
 
 use super::clock::Clock;
+use crate::channel::gaps::Claim;
 use crate::geometry::index::RectIndex;
 use crate::geometry::polyline::{axis_of, distance, legs, length};
 use crate::geometry::rect::{Rect, greater, middle, oriented};
@@ -37,49 +38,54 @@ impl Labels {
         };
     }
 
-    /// Places the labels of some links anew.
-    pub fn place(&mut self, scene: &Scene, links: &[usize], clock: &Clock) {
+    /// Places the labels of some links anew. Gives the room that those lack which have no clear place.
+    pub fn place(&mut self, scene: &Scene, links: &[usize], clock: &Clock) -> Vec<Claim> {
+        let mut claims = Vec::new();
         links.iter().for_each(|&link| self.set(link, Vec::new()));
         for &link in links {
             let Some(this) = scene.links.get(link).filter(|link| link.is_routed()) else { continue };
-            for size in &this.connection.labels {
-                let rect = self.best_place(scene, link, size, clock);
+            for size in &this.labels(scene.metrics.spacing) {
+                let (rect, mut lacking) = self.best_place(scene, link, size, clock);
+                claims.append(&mut lacking);
                 self.index.set(link, self.index.rect(link).joined(&rect));
                 self.placed.entry(link).or_default().push(rect);
             }
         }
+        claims
     }
 
     /// Whether a link's labels are placed in their present sizes.
     pub fn are_current(&self, scene: &Scene, link: usize) -> bool {
-        let sizes = scene.links.get(link).map_or(&[][..], |link| &link.connection.labels);
+        let sizes = scene.links.get(link).map_or(Vec::new(), |link| link.labels(scene.metrics.spacing));
         let fits = |(rect, size): (&Rect, &LabelSize)| *rect == placed(rect.lo, [size.width, size.height]);
-        sizes.len() == self.of(link).len() && self.of(link).iter().zip(sizes).all(fits)
+        sizes.len() == self.of(link).len() && self.of(link).iter().zip(&sizes).all(fits)
     }
 
     /// Whether a link's labels cover nothing.
     pub fn are_clear(&self, scene: &Scene, link: usize) -> bool {
-        let sizes = scene.links.get(link).map_or(&[][..], |link| &link.connection.labels);
+        let sizes = scene.links.get(link).map_or(Vec::new(), |link| link.labels(scene.metrics.spacing));
         let is_clear =
             |(rect, size): (&Rect, &LabelSize)| self.covered(scene, rect, size.inline.then_some(link)) == 0.0;
-        self.of(link).iter().zip(sizes).all(is_clear)
+        self.of(link).iter().zip(&sizes).all(is_clear)
     }
 
     /// Without time to look, a label stands beside the middle of its wire's middle leg.
-    fn best_place(&self, scene: &Scene, link: usize, label: &LabelSize, clock: &Clock) -> Rect {
+    fn best_place(&self, scene: &Scene, link: usize, label: &LabelSize, clock: &Clock) -> (Rect, Vec<Claim>) {
         let (metrics, size) = (&scene.metrics, [label.width, label.height]);
         let branches = &scene.links[link].branches;
         let leg = &branches[0].points[(branches[0].points.len() - 1) / 2..];
         let beside = [0, 1].map(|axis| middle([leg[0][axis], leg[1][axis]]) + metrics.label_margin);
         let mut best = (f64::INFINITY, placed(beside, size));
+        // The best place right beside the wire, and whether the best of all is in doubt.
+        let (mut claim, mut is_in_doubt) = (None, false);
         for away in (0..=if label.inline { 0 } else { MOST_STEPS_AWAY })
             .map(|steps| f64::from(steps) * metrics.spacing / 2.0)
         {
-            for branch in branches {
+            for (number, branch) in branches.iter().enumerate() {
                 let mut from_home = -length(&branch.points) * label.along.unwrap_or(0.5);
-                for leg in branch.points.windows(2) {
+                for (start, leg) in branch.points.windows(2).enumerate() {
                     if clock.is_overdue() {
-                        return best.1;
+                        return (best.1, Vec::new());
                     }
                     let axis = axis_of(leg[0], leg[1]).unwrap_or(0);
                     let (run, gap) = (Rect::between(leg[0], leg[1]), metrics.label_margin + away);
@@ -96,14 +102,24 @@ impl Labels {
                             + LABEL_OVERHANG * overhang;
                         let beside = [foot[1 - axis] - gap - size[1 - axis], foot[1 - axis] + gap];
                         let on = [foot[1 - axis] - size[1 - axis] / 2.0];
-                        for &side in if label.inline { &on[..] } else { &beside } {
+                        for (side, &edge) in if label.inline { &on[..] } else { &beside }.iter().enumerate() {
+                            if cost >= best.0 {
+                                continue;
+                            }
+                            let rect = placed(oriented(axis, centre - size[axis] / 2.0, edge), size);
+                            let doubt = LABEL_RIVAL * rivalry(scene, link, &rect, rect.distance(&run))
+                                + COVERING * self.covered(scene, &rect, label.inline.then_some(link));
+                            let cost = cost + doubt + LABEL_SHARER * metrics.spacing * sharers(foot);
                             if cost < best.0 {
-                                let rect = placed(oriented(axis, centre - size[axis] / 2.0, side), size);
-                                let cost = cost
-                                    + LABEL_SHARER * metrics.spacing * sharers(foot)
-                                    + LABEL_RIVAL * rivalry(scene, link, &rect, rect.distance(&run))
-                                    + COVERING * self.covered(scene, &rect, label.inline.then_some(link));
-                                best = if cost < best.0 { (cost, rect) } else { best };
+                                (best, is_in_doubt) = ((cost, rect), doubt > metrics.spacing || away > 0.0);
+                                let gap = rect.distance(&run)
+                                    + OWNER_LEAD * metrics.spacing
+                                    + (rect.span(1 - axis)[1] - foot[1 - axis]).max(foot[1 - axis] - edge);
+                                claim = if away > 0.0 {
+                                    claim
+                                } else {
+                                    Some(Claim { leg: [link, number, start], side, gap })
+                                };
                             }
                         }
                     }
@@ -111,7 +127,9 @@ impl Labels {
                 }
             }
         }
-        best.1
+        let claims = claim.filter(|_| is_in_doubt).into_iter();
+        let other_side = claims.clone().filter(|_| label.inline).map(|claim| Claim { side: 1, ..claim });
+        (best.1, claims.chain(other_side).collect())
     }
 
     /// How much of shapes, borders, wires and other labels a rectangle covers, as a length. The wire

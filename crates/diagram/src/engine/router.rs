@@ -5,6 +5,7 @@ use blockroute_core::{HashMap, Options, Reason, Stats};
 use super::clock::Clock;
 use crate::channel::nudge::make_room;
 use crate::geometry::order::sorted;
+use crate::geometry::rect::Rect;
 use crate::model::connection::Point;
 use crate::search::cost_map::Leeway;
 use crate::search::price::Price;
@@ -46,19 +47,24 @@ pub struct Router<'a> {
     /// Of the links that were tried in vain.
     pub diagnoses: &'a mut Diagnoses,
     pub evictions: u64,
+    /// Whether its scene is a copy, of which the caller hears nothing.
+    pub is_replica: bool,
 }
 
 impl Router<'_> {
     pub fn stats(&self) -> Stats {
         let mut stats = Stats::default();
-        (stats.expansions, stats.serial_expansions) = (self.worker.expansions, self.worker.expansions);
+        (stats.expansions, stats.serial_expansions) =
+            (self.worker.expansions, self.worker.expansions - self.worker.spared);
         stats.evictions = self.evictions;
         self.clock.monitor.stamp(stats)
     }
 
     /// Tells the caller's progress callback how many links have a wire.
     pub fn report(&self) {
-        self.clock.monitor.set_routed(self.scene.routed);
+        if !self.is_replica {
+            self.clock.monitor.set_routed(self.scene.routed);
+        }
     }
 
     /// Pushes aside the wires that these links' wires are too close to.
@@ -78,14 +84,29 @@ impl Router<'_> {
 
     /// Finds and lays all branches of a link that has none, if together they cost less than `ceiling`.
     pub fn lay(&mut self, link: usize, ceiling: f64, leeway: Leeway) -> Result<Price, Miss> {
+        self.lay_along(link, &[], ceiling, leeway)
+    }
+
+    /// The same, but old branches that reach far out of the focus are only mended within it.
+    pub fn lay_along(
+        &mut self,
+        link: usize,
+        old: &[Branch],
+        ceiling: f64,
+        leeway: Leeway,
+    ) -> Result<Price, Miss> {
         let (mut sum, clock) = (Price::default(), self.clock);
         for end in self.order_of_ends(link) {
             let terms = Terms { ceiling: ceiling - sum.total, leeway, must_stop: &|| clock.must_stop() };
             let found = match clock.must_stop() {
                 true => Err(Miss::NotFound),
-                false => self.worker.find(self.scene, &Request::new(self.scene, link, end), terms),
+                false => self.find(link, end, old.iter().find(|branch| branch.end == end), terms),
             };
-            match found {
+            let district = self.scene.district;
+            let is_within = |found: (Branch, Price)| {
+                district.holds(&Rect::around(&found.0.points)).then_some(found).ok_or(Miss::NotFound)
+            };
+            match found.and_then(is_within) {
                 Ok((branch, price)) => {
                     self.scene.redraw(link, |branches| branches.push(branch));
                     sum += price;
@@ -97,6 +118,28 @@ impl Router<'_> {
             }
         }
         Ok(sum)
+    }
+
+    fn find(
+        &mut self,
+        link: usize,
+        end: usize,
+        old: Option<&Branch>,
+        terms: Terms,
+    ) -> Result<(Branch, Price), Miss> {
+        let (scene, mut request) = (&*self.scene, Request::new(self.scene, link, end));
+        let is_long = |old: &&Branch| {
+            request.waypoints(scene).is_empty() && scene.is_out_of_focus(&Rect::around(&old.points))
+        };
+        if let Some(old) = old.filter(is_long) {
+            request.keep_outside(scene, old, &scene.focus());
+            let mended = self.worker.find_within(scene, &request, &scene.focus(), terms);
+            if mended.is_ok() || terms.ceiling.is_finite() {
+                return mended;
+            }
+            request.leads = [None, None];
+        }
+        self.worker.find(scene, &request, terms)
     }
 
     /// A link's ends after the first, the nearest to it first.
@@ -123,14 +166,15 @@ impl Router<'_> {
     }
 
     /// Lays paths from elsewhere as the wire of a link that has none, if they pass only what they have
-    /// leeway to.
-    pub fn adopt(&mut self, link: usize, paths: &[Vec<Point>], leeway: Leeway) -> Option<Price> {
+    /// leeway to. Without one they are not priced, and the caller must put them to the check.
+    pub fn adopt(&mut self, link: usize, paths: &[Vec<Point>], leeway: Option<Leeway>) -> Option<Price> {
         let mut sum = Price::default();
         for end in self.order_of_ends(link) {
             let laid = paths.get(end - 1).filter(|_| !self.clock.is_overdue()).and_then(|path| {
                 let request = Request::new(self.scene, link, end);
                 let branch = request.adopt(self.scene, path)?;
-                let price = self.worker.appraise(self.scene, &request, &branch, leeway);
+                let price = leeway
+                    .map_or(Price::default(), |it| self.worker.appraise(self.scene, &request, &branch, it));
                 price.total.is_finite().then_some((branch, price))
             });
             let Some((branch, price)) = laid else {
@@ -160,7 +204,9 @@ impl Router<'_> {
         for (&link, old) in group.iter().zip(&lifted).filter(|_| !is_needless) {
             // The first of a group must gain, or the others would have nothing to pay with.
             let ceiling = (old.least + spare).min(if laid == 0 { old.price } else { f64::INFINITY });
-            let Some(Ok(price)) = (spare > 0.0).then(|| self.lay(link, ceiling, Leeway::Strict)) else {
+            let Some(Ok(price)) =
+                (spare > 0.0).then(|| self.lay_along(link, &old.branches, ceiling, Leeway::Strict))
+            else {
                 break;
             };
             if laid == 0 && self.scene.links[link].branches == old.branches {
@@ -189,7 +235,8 @@ impl Router<'_> {
             others.iter().map(|&other| self.scene.set_branches(other, Vec::new())).collect();
         let old = self.lift(link);
         let ceiling = old.price - GOOD_ENOUGH * self.scene.metrics.spacing;
-        let is_hindered = ceiling > old.plain && self.lay(link, ceiling, Leeway::Strict).is_ok();
+        let is_hindered =
+            ceiling > old.plain && self.lay_along(link, &old.branches, ceiling, Leeway::Strict).is_ok();
         for (&link, branches) in [link].iter().chain(others).zip([old.branches].into_iter().chain(set_aside))
         {
             self.scene.set_branches(link, branches);

@@ -1,12 +1,14 @@
 //! The stages in their order, for a whole diagram or for the links that an edit has disturbed.
 
-use blockroute_core::{Options, Order, Stage, shuffle};
+use blockroute_core::{Crossings, Options, Order, Stage, shuffle};
 
 use super::candidates::race_candidates;
+use super::districts::in_districts;
 use super::improve::{Scope, improve};
+use super::labels::Labels;
 use super::repair::repair;
 use super::router::Router;
-use crate::channel::nudge::arrange;
+use crate::channel::nudge::{arrange, make_room_for_labels};
 use crate::geometry::order::{distinct, sorted};
 use crate::tuning::Budget;
 use crate::validated::scene::Scene;
@@ -17,18 +19,33 @@ pub fn complete(router: &mut Router, links: &[usize], budget: Budget, scope: Sco
         return;
     }
     router.clock.monitor.enter(Stage::Draft);
-    router.worker.looks_far = budget.looks_far;
-    let mut left_over = Vec::new();
+    router.worker.looks_far = budget.is_thorough;
     let order = in_order(router.scene, links, router.options);
     for &link in &order {
         router.diagnoses.remove(&link);
         if router.scene.links[link].is_locked() {
             router.lay_locked(link);
             router.report();
-        } else if !router.clock.must_stop() && !router.route(link) {
-            left_over.push(link);
         }
     }
+    let draft = |router: &mut Router, links: &[usize]| {
+        for &link in links {
+            if !router.scene.links[link].is_routed() && !router.clock.must_stop() {
+                router.route(link);
+            }
+        }
+    };
+    // Districts change the order, on which it must not depend who gets a wire.
+    let priority = |link: &usize| router.scene.links[*link].connection.priority;
+    if router.options.order == Order::Shortest
+        && router.scene.rules.crossings != Crossings::None
+        && links.iter().all(|link| priority(link) == priority(&links[0]))
+    {
+        in_districts(router, &order, &draft);
+    }
+    draft(router, &order);
+    let mut left_over = order.clone();
+    left_over.retain(|&link| !router.scene.links[link].is_routed() && !router.clock.must_stop());
     if !left_over.is_empty() {
         router.clock.monitor.enter(Stage::Repair);
         left_over = repair(router, &left_over, budget.rip_ups);
@@ -38,8 +55,25 @@ pub fn complete(router: &mut Router, links: &[usize], budget: Budget, scope: Sco
         }
     }
     router.clock.monitor.enter(Stage::Polish);
-    improve(router, &order, budget.work_for(links.len()), scope);
-    arrange(router.scene, &distinct(links), &|| router.clock.is_overdue());
+    let polish = |router: &mut Router, part: &[usize]| {
+        let work = budget.work_for(links.len()) as f64 * (part.len() as f64 / links.len() as f64);
+        improve(router, part, work as u64, scope);
+    };
+    let severed = if budget.work_for(1) > 0 { in_districts(router, &order, &polish) } else { Vec::new() };
+    polish(router, &severed);
+    finish(router, &distinct(links), budget);
+}
+
+/// Spaces out the wires of some links, given in ascending order, with room for their labels.
+pub fn finish(router: &mut Router, links: &[usize], budget: Budget) {
+    let must_stop = || router.clock.is_overdue();
+    arrange(router.scene, links, &must_stop);
+    if budget.is_thorough && !router.clock.must_stop() {
+        let claims = Labels::new(router.scene).place(router.scene, links, router.clock);
+        if !claims.is_empty() {
+            make_room_for_labels(router.scene, links, &claims, &must_stop);
+        }
+    }
 }
 
 /// The locked links, and then the others by priority.

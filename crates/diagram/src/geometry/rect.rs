@@ -7,6 +7,8 @@ use crate::model::connection::Point;
 /// A closed stretch of one axis, the lower end first.
 pub type Span = [f64; 2];
 
+pub const ANYWHERE: Span = [f64::NEG_INFINITY, f64::INFINITY];
+
 /// A closed rectangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rect {
@@ -57,6 +59,14 @@ impl Rect {
         }
     }
 
+    /// Empty if they do not meet.
+    pub fn clipped(&self, other: &Self) -> Self {
+        Self {
+            lo: [greater(self.lo[0], other.lo[0]), greater(self.lo[1], other.lo[1])],
+            hi: [lesser(self.hi[0], other.hi[0]), lesser(self.hi[1], other.hi[1])],
+        }
+    }
+
     pub fn grown(&self, by: f64) -> Self {
         Self { lo: [self.lo[0] - by, self.lo[1] - by], hi: [self.hi[0] + by, self.hi[1] + by] }
     }
@@ -90,25 +100,34 @@ impl Rect {
 }
 
 /// Unlike `f64::min`, one instruction everywhere, since no NaN gets this far.
+#[inline]
 pub fn lesser(a: f64, b: f64) -> f64 {
     if b < a { b } else { a }
 }
 
+#[inline]
 pub fn greater(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }
 }
 
 /// The nearest value in a span; its upper end if the span is empty.
+#[inline]
 pub fn clamped(value: f64, [from, to]: Span) -> f64 {
     lesser(greater(value, from), to)
 }
 
+#[inline]
 pub fn within(value: f64, [from, to]: Span) -> bool {
     from <= value && value <= to
 }
 
+#[inline]
 pub fn widened([from, to]: Span, by: f64) -> Span {
     [from - by, to + by]
+}
+
+pub fn common(a: Span, b: Span) -> Span {
+    [greater(a[0], b[0]), lesser(a[1], b[1])]
 }
 
 pub fn middle([from, to]: Span) -> f64 {

@@ -14,6 +14,13 @@ pub type Point = [f64; 2];
 pub struct Connection {
     /// A name that no other connection has.
     pub id: String,
+    /// What a picture shows beside the wire. Without `labels`, it gets one whose size is estimated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// Which ends a picture gives an arrowhead. If absent, all but the first, and none where whole signals
+    /// share wire.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arrow: Option<Arrow>,
     /// Two or more ends.
     pub ends: Vec<End>,
     /// When not all connections fit, those of higher priority stay.
@@ -42,6 +49,8 @@ impl Connection {
     pub fn new(id: impl Into<String>, ends: impl IntoIterator<Item = End>) -> Self {
         Self {
             id: id.into(),
+            text: None,
+            arrow: None,
             ends: ends.into_iter().collect(),
             priority: 0,
             waypoints: Vec::new(),
@@ -52,8 +61,23 @@ impl Connection {
     }
 }
 
+/// The ends of a connection that have an arrowhead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Arrow {
+    /// None.
+    None,
+    /// The first.
+    Start,
+    /// All but the first.
+    End,
+    /// All.
+    Both,
+}
+
 /// The size of a connection's label.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -68,12 +92,15 @@ pub struct LabelSize {
     /// Whether it lies on its wire, and not beside it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub inline: bool,
+    /// What a picture shows in it. If absent, the connection's text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
 }
 
 impl LabelSize {
     /// A label of this size.
     pub fn new(width: f64, height: f64) -> Self {
-        Self { width, height, along: None, inline: false }
+        Self { width, height, along: None, inline: false, text: None }
     }
 }
 

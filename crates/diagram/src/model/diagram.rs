@@ -50,6 +50,10 @@ pub struct Rules {
     pub sharing: Sharing,
     /// Whether wires may cross a shape that holds others and has no `access` of its own.
     pub containers: Access,
+    /// Whether they may cross an empty lane or cell: a shape that holds none, but is lined up wall to wall with
+    /// one that does. They may by default.
+    #[serde(skip_serializing_if = "Access::is_open")]
+    pub empty_cells: Access,
     /// Facing ports that are out of level by at most this get one straight line; 0 by default.
     pub straighten: f64,
     /// The detour, in spacings, that is worth taking to save a bend.
@@ -73,6 +77,7 @@ impl Default for Rules {
             crossings: Crossings::Perpendicular,
             sharing: Sharing::Port,
             containers: Access::Open,
+            empty_cells: Access::Open,
             straighten: 0.0,
             bend_cost: 4,
             crossing_cost: 10,

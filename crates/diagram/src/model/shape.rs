@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 pub struct Shape {
     /// A name that no other shape has.
     pub id: String,
+    /// What a picture shows in it. If absent, its id, unless one of its labels has a text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     /// The left edge.
     pub x: f64,
     /// The top edge.
@@ -26,7 +29,7 @@ pub struct Shape {
     #[serde(default, skip_serializing_if = "Outline::is_rectangle")]
     pub outline: Outline,
     /// Whether wires with no end inside it may cross it. If absent, the rules decide for a shape
-    /// that holds another, and any other is closed.
+    /// that holds another and for an empty cell, and any other is closed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub access: Option<Access>,
     /// Its own and its ports' labels, which wires avoid where there is room.
@@ -38,7 +41,18 @@ impl Shape {
     /// A shape without ports.
     pub fn new(id: impl Into<String>, x: f64, y: f64, width: f64, height: f64) -> Self {
         let (ports, labels) = (Vec::new(), Vec::new());
-        Self { id: id.into(), x, y, width, height, ports, outline: Outline::Rectangle, access: None, labels }
+        Self {
+            id: id.into(),
+            text: None,
+            x,
+            y,
+            width,
+            height,
+            ports,
+            outline: Outline::Rectangle,
+            access: None,
+            labels,
+        }
     }
 
     /// Adds a port on a side, `offset` from the shape's top or left.
@@ -88,8 +102,14 @@ pub enum Access {
     Closed,
 }
 
+impl Access {
+    pub(crate) fn is_open(&self) -> bool {
+        *self == Self::Open
+    }
+}
+
 /// The box of a text, in the diagram's coordinates.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -102,12 +122,15 @@ pub struct Label {
     pub width: f64,
     /// The height, 0 or more.
     pub height: f64,
+    /// What a picture shows in it. A drawing leaves that to the connection's labels.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
 }
 
 impl Label {
     /// A box by its top left corner and its size.
     pub fn new(x: f64, y: f64, width: f64, height: f64) -> Self {
-        Self { x, y, width, height }
+        Self { x, y, width, height, text: None }
     }
 }
 

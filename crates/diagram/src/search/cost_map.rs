@@ -8,7 +8,9 @@ use super::tolls::{Charge, Toll};
 use crate::channel::segments::{Excerpt, Kind, Leg, Segment, Segments, exposed_labels, has_stem};
 use crate::channel::sight::{Pair, binding, extremes, facing};
 use crate::geometry::rect::{Rect, Span, clamped, greater, lesser, normal, widened};
-use crate::tuning::{EDGE_OVERHANG, IN_LABEL, IN_SHAPE, KIN_CROSSING, LABEL_EDGE, TRESPASS};
+use crate::tuning::{
+    EDGE_OVERHANG, HUGGING, HUGGING_RUN, IN_LABEL, IN_SHAPE, KIN_CROSSING, LABEL_EDGE, TRESPASS,
+};
 use crate::validated::body::Body;
 use crate::validated::metrics::Metrics;
 use crate::validated::scene::Scene;
@@ -82,7 +84,7 @@ impl CostMap {
             Role::Neighbour => self.toll_inside(&body.rect, IN_SHAPE, TRESPASS * spacing),
             _ => self.toll_inside(&body.rect, IN_SHAPE, 0.0),
         }
-        for label in exposed_labels(body) {
+        for label in exposed_labels(scene, body) {
             self.toll_inside(&label, IN_LABEL, LABEL_EDGE * spacing);
         }
         for tip in body.tips.iter().filter(|tip| has_stem(scene, tip)) {
@@ -191,13 +193,16 @@ impl CostMap {
 
     /// `gives` are how far the segment yields to a branch below it, and to one above it.
     fn toll_crowding(&mut self, axis: usize, segment: &Segment, gives: [[f32; 2]; 2], is_kin: bool) {
-        let Metrics { noise, spacing, .. } = self.metrics;
+        let Metrics { noise, spacing, margin, bend, .. } = self.metrics;
         let along = if segment.kind == Kind::Wire {
             segment.span
         } else {
             widened(segment.span, spacing * EDGE_OVERHANG)
         };
         let [below, above] = segment.clearance;
+        let is_wall = segment.kind == Kind::Edge && below + above == margin && along[1] - along[0] > spacing;
+        let run = clamped(along[1] - along[0], HUGGING_RUN.map(|run| run * spacing));
+        let hugging = if is_wall { (HUGGING * bend / run) as f32 } else { 0.0 };
         // A branch may go straight on where its kin turns.
         let near = if is_kin { noise } else { 0.0 };
         let sides = [
@@ -209,7 +214,7 @@ impl CostMap {
                 axis,
                 sides[side],
                 along,
-                Charge::Crowd { at: segment.at, gap: segment.clearance[side], give: gives[side] },
+                Charge::Crowd { at: segment.at, gap: segment.clearance[side], give: gives[side], hugging },
             );
         }
     }

@@ -7,8 +7,8 @@ use super::cost_map::Leeway;
 use super::maze::{Maze, Node, Way};
 use super::request::{Request, attachment_price};
 
-use crate::geometry::polyline::{axis_of, distance, heading};
-use crate::geometry::rect::{normal, oriented};
+use crate::geometry::polyline::{axis_of, distance, heading, length};
+use crate::geometry::rect::{Rect, normal, oriented};
 use crate::model::connection::Point;
 use crate::tuning::{BEND_AT_CORNER, MOST_BOXES, SHARED};
 use crate::validated::link::Attachment;
@@ -46,14 +46,30 @@ impl<'a> Exits<'a> {
         {
             let (axis, attachment) = (normal(access.heading), access.attachment);
             let depth = maze.track(axis, access.depth);
-            for track in maze.track(1 - axis, attachment.span[0])..=maze.track(1 - axis, attachment.span[1]) {
+            if maze.places[axis].get(depth as usize) != Some(&access.depth) {
+                continue;
+            }
+            for track in
+                maze.track(1 - axis, attachment.span[0])..maze.track(1 - axis, attachment.span[1].next_up())
+            {
                 let at = oriented(axis, depth, track);
                 let node = Node { at, way: Way::of(access.heading), passed: passing(maze.point(at), 0) };
                 let cost = maze.cost(attachment_price(&scene.metrics, &attachment, maze.point(at)[1 - axis]));
                 exits.add(maze, Exit { node, cost, attachment, lead: &[] });
             }
         }
+        if let Some(lead) = &request.leads[side]
+            && let Some(at) = maze.crossing(lead.stop())
+        {
+            let (node, cost) =
+                (Node { at, way: Way::of(lead.heading), passed: 0 }, maze.cost(length(&lead.points)));
+            exits.add(maze, Exit { node, cost, attachment: lead.attachment, lead: &lead.points });
+        }
         exits.close_box(maze, 0);
+        let window = Rect::between(
+            maze.point([0, 0]),
+            maze.point(maze.places.each_ref().map(|it| it.len() as u32 - 1)),
+        );
         for trunk in &request.trunks[side] {
             let (mut done, mut passed) = (0.0, 0);
             for (index, leg) in trunk.points.windows(2).enumerate() {
@@ -62,7 +78,8 @@ impl<'a> Exits<'a> {
                 };
                 let (way, first) = (Way::of(heading), exits.all.len());
                 let tracks = [leg[0][axis], leg[1][axis]].map(|place| maze.track(axis, place));
-                for count in 0..=tracks[0].abs_diff(tracks[1]) {
+                let is_in_window = window.meets(&Rect::between(leg[0], leg[1]));
+                for count in (0..=tracks[0].abs_diff(tracks[1])).take_while(|_| is_in_window) {
                     let track = if way.is_up() { tracks[0] + count } else { tracks[0] - count };
                     let Some(&place) = maze.places[axis].get(track as usize) else { continue };
                     let point = oriented(axis, place, leg[0][1 - axis]);

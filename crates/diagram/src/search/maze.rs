@@ -6,12 +6,17 @@ use blockroute_core::Side;
 use blockroute_search::{Cost, Space};
 
 use super::tolls::{Charge, Toll};
-use crate::geometry::rect::{Rect, normal, outward, within};
+use crate::geometry::rect::{Rect, Span, greater, lesser, normal, outward, within};
 use crate::model::connection::Point;
 use crate::tuning::{MOST_UNITS, TRACK_GROUP, UNITS};
 use crate::validated::metrics::Metrics;
 
-const BARRED: u32 = u32::MAX;
+/// The cost of a step that may not be taken. Three such add up without overflow.
+pub const BARRED: u32 = 1 << 30;
+/// Rates are summed as whole multiples of this, so that one leaves no trace where it stops.
+const RATE_UNIT: f64 = 1.0 / 4096.0;
+/// The rate of a barred stretch in that unit, which no sum of others reaches.
+const BARRING: i64 = 1 << 40;
 
 /// A crossing of two tracks, the way in which the branch came to it, and the waypoints that it has passed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,8 +52,28 @@ impl Way {
     }
 }
 
-/// A toll, by its index, and the steps that may pay it.
-type Stamp = [u32; 3];
+/// A toll, by its index, and the steps that pay it.
+#[derive(Clone)]
+struct Stamp {
+    across: Span,
+    toll: u32,
+    steps: [u32; 2],
+}
+
+/// How a step's rate differs from the one before, and what it costs besides.
+#[derive(Clone, Copy, Default)]
+struct Change {
+    rate: i64,
+    extra: f64,
+}
+
+/// The tolls of some neighbouring tracks.
+#[derive(Clone)]
+struct Group {
+    /// What all of them pay alike.
+    common: Vec<Change>,
+    others: Vec<Stamp>,
+}
 
 pub struct Maze<'a> {
     pub places: &'a [Vec<f64>; 2],
@@ -65,8 +90,9 @@ pub struct Maze<'a> {
     tolls: &'a [Vec<Toll>; 2],
     must_stop: &'a dyn Fn() -> bool,
     /// By axis, then by group or track.
-    stamps: [Vec<OnceCell<Vec<Stamp>>>; 2],
+    groups: [Vec<OnceCell<Group>>; 2],
     steps: [Vec<OnceCell<Vec<u32>>>; 2],
+    scratch: Cell<Vec<Change>>,
 }
 
 impl<'a> Maze<'a> {
@@ -92,9 +118,16 @@ impl<'a> Maze<'a> {
             squeeze: metrics.squeeze,
             tolls,
             must_stop,
-            stamps: [1, 0].map(|across| vec![OnceCell::new(); places[across].len().div_ceil(TRACK_GROUP)]),
+            scratch: Cell::default(),
+            groups: [1, 0].map(|across| vec![OnceCell::new(); places[across].len().div_ceil(TRACK_GROUP)]),
             steps: [1, 0].map(|across| vec![OnceCell::new(); places[across].len()]),
         }
+    }
+
+    /// The same maze before any search.
+    pub fn afresh(self) -> Self {
+        let steps = self.steps.each_ref().map(|tracks| vec![OnceCell::new(); tracks.len()]);
+        Self { steps, met_border: Cell::new(false), ..self }
     }
 
     pub fn cost(&self, price: f64) -> Cost {
@@ -131,12 +164,21 @@ impl<'a> Maze<'a> {
         (!self.met_border.get()).then_some(Rect { lo: [left, top], hi: [right, bottom] })
     }
 
+    pub fn is_stopped(&self) -> bool {
+        (self.must_stop)()
+    }
+
+    /// The cost of each step along a track.
+    #[inline(always)]
+    pub fn steps(&self, axis: usize, track: usize) -> &[u32] {
+        self.steps[axis][track].get_or_init(|| self.price_track(axis, track))
+    }
+
     /// The node one step on, and that step's cost.
     #[inline(always)]
     pub fn step(&self, node: Node, way: Way) -> Option<(Node, Cost)> {
         let (axis, mut at) = (way.axis(), node.at);
-        let track = at[1 - axis] as usize;
-        let steps = self.steps[axis][track].get_or_init(|| self.price_track(axis, track));
+        let steps = self.steps(axis, at[1 - axis] as usize);
         let step = if way.is_up() { at[axis] } else { at[axis].wrapping_sub(1) };
         let Some(&cost) = steps.get(step as usize) else {
             self.met_border.set(true);
@@ -159,47 +201,86 @@ impl<'a> Maze<'a> {
     fn price_track(&self, axis: usize, track: usize) -> Vec<u32> {
         let (places, across) = (&self.places[axis], self.places[1 - axis][track]);
         // Among very many tolls, pricing takes far longer than the expansions between two looks at the clock.
-        if self.stamps[axis][track / TRACK_GROUP].get().is_none() && (self.must_stop)() {
+        if self.groups[axis][track / TRACK_GROUP].get().is_none() && (self.must_stop)() {
             return vec![BARRED; places.len() - 1];
         }
-        let mut prices = vec![0.0; places.len() - 1];
-        for &[toll, first, end] in
-            self.stamps[axis][track / TRACK_GROUP].get_or_init(|| self.stamp_group(axis, track / TRACK_GROUP))
-        {
-            let toll = &self.tolls[axis][toll as usize];
-            if within(across, toll.across) {
-                let rate = toll.rate(across, self.squeeze);
-                for step in first as usize..end as usize {
-                    prices[step] += toll.price([places[step], places[step + 1]], rate);
-                }
-            }
+        let group = track / TRACK_GROUP;
+        let group = self.groups[axis][group].get_or_init(|| self.stamp_group(axis, group));
+        let mut changes = self.scratch.take();
+        changes.clone_from(&group.common);
+        for stamp in group.others.iter().filter(|stamp| within(across, stamp.across)) {
+            self.charge(&mut changes, axis, stamp, across);
         }
-        self.work.set(self.work.get() + prices.len() as u64);
-        let cost = |(price, marks): (&f64, &[u32])| match *price {
-            f64::INFINITY => BARRED,
-            price => marks[1] - marks[0] + ((price / self.unit + 0.5) as u32).min(1 << 30),
-        };
-        prices.iter().zip(self.marks[axis].windows(2)).map(cost).collect()
+        self.work.set(self.work.get() + changes.len() as u64);
+        let (mut costs, mut rate, per_unit) = (vec![0; places.len() - 1], 0, 1.0 / self.unit);
+        let marks = &self.marks[axis][..places.len()];
+        for (step, cost) in costs.iter_mut().enumerate() {
+            rate += changes[step].rate;
+            let price = rate as f64 * RATE_UNIT * (places[step + 1] - places[step]) + changes[step].extra;
+            *cost = match rate < BARRING / 2 {
+                true => {
+                    marks[step + 1] - marks[step]
+                        + lesser(price * per_unit + 0.5, f64::from(BARRED / 2)) as u32
+                }
+                false => BARRED,
+            };
+        }
+        self.scratch.set(changes);
+        costs
     }
 
-    fn stamp_group(&self, axis: usize, group: usize) -> Vec<Stamp> {
+    /// Notes a toll on the track `across` at its first and last steps, however many lie between.
+    #[inline]
+    fn charge(&self, changes: &mut [Change], axis: usize, stamp: &Stamp, across: f64) {
+        let (toll, places) = (&self.tolls[axis][stamp.toll as usize], &self.places[axis]);
+        let [first, end] = stamp.steps.map(|step| step as usize);
+        let rate = match toll.charge {
+            Charge::Passing(_) => {
+                return (first..end).for_each(|step| {
+                    changes[step].extra += toll.price([places[step], places[step + 1]], 0.0)
+                });
+            }
+            Charge::Barred | Charge::Taken => BARRING,
+            _ => {
+                let units = (toll.rate(across, self.squeeze) / RATE_UNIT) as i64;
+                let rate = units as f64 * RATE_UNIT;
+                changes[first].extra -= rate * greater(toll.along[0] - places[first], 0.0);
+                changes[end - 1].extra -= rate * greater(places[end] - toll.along[1], 0.0);
+                units
+            }
+        };
+        changes[first].rate += rate;
+        changes[end].rate -= rate;
+    }
+
+    fn stamp_group(&self, axis: usize, group: usize) -> Group {
         let (places, tracks) = (&self.places[axis], &self.places[1 - axis]);
         let [first, last] =
             [tracks[group * TRACK_GROUP], tracks[(group * TRACK_GROUP + TRACK_GROUP).min(tracks.len()) - 1]];
-        let mut stamps = Vec::new();
+        let mut group = Group { common: vec![Change::default(); places.len()], others: Vec::new() };
         for (index, toll) in self.tolls[axis].iter().enumerate() {
-            if toll.across[0] <= last && first <= toll.across[1] {
-                let from = places.partition_point(|&place| place < toll.along[0]);
-                let to = match toll.charge {
-                    Charge::Passing(_) => from + 1,
-                    _ => places.partition_point(|&place| place < toll.along[1]),
-                };
-                stamps.push(
-                    [index, from.saturating_sub(1), to.min(places.len() - 1)].map(|number| number as u32),
-                );
+            if toll.across[0] > last || first > toll.across[1] {
+                continue;
+            }
+            let [from, to] = toll.along.map(|end| places.partition_point(|&place| place < end));
+            let steps = match toll.charge {
+                Charge::Passing(_) => [from.saturating_sub(1), from + 1],
+                _ => [(from + usize::from(places.get(from) == Some(&toll.along[0]))).saturating_sub(1), to],
+            };
+            let steps = steps.map(|step| step.min(places.len() - 1) as u32);
+            let stamp = Stamp { across: toll.across, toll: index as u32, steps };
+            if steps[0] >= steps[1] {
+                continue;
+            } else if toll.across[0] <= first
+                && last <= toll.across[1]
+                && !matches!(toll.charge, Charge::Crowd { .. })
+            {
+                self.charge(&mut group.common, axis, &stamp, first);
+            } else {
+                group.others.push(stamp);
             }
         }
-        stamps
+        group
     }
 }
 

@@ -2,6 +2,8 @@
 
 pub mod cost_map;
 mod exits;
+mod field;
+pub mod lead;
 mod maze;
 pub mod price;
 pub mod request;

@@ -28,7 +28,24 @@ impl std::ops::AddAssign for Price {
 
 /// The price of a branch among all that is in the scene, which must not hold the branch itself.
 pub fn appraise(scene: &Scene, request: &Request, branch: &Branch, leeway: Leeway) -> Price {
-    price(scene, request, &CostMap::new(scene, request, Rect::around(&branch.points), leeway), branch)
+    price(scene, request, &CostMap::new(scene, request, priced_area(scene, request, branch), leeway), branch)
+}
+
+/// Around the legs of a branch that pay tolls.
+pub fn priced_area(scene: &Scene, request: &Request, branch: &Branch) -> Rect {
+    let points = &branch.points;
+    let [first, last] = [0, 1].map(|side| {
+        let path = from_end(points, side);
+        let mut shared = shared_length(request, side, &path) - scene.metrics.noise;
+        let is_shared = |leg: &&[Point]| {
+            shared -= distance(leg[0], leg[1]);
+            shared > 0.0
+        };
+        path.windows(2).take_while(is_shared).count()
+    });
+    scene.in_focus(Rect::around(
+        points.get(first..points.len() - last).filter(|it| it.len() > 1).unwrap_or(points),
+    ))
 }
 
 /// The same from a cost map that covers the branch.

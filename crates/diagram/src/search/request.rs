@@ -2,14 +2,15 @@
 
 use blockroute_core::Side;
 
+use super::lead::Lead;
 use super::role::Roles;
 use super::trunk::{BranchKey, Trunk, trunks};
 use crate::geometry::order::sorted;
 use crate::geometry::polyline::{distance, extend, from_end, heading};
-use crate::geometry::rect::{Rect, clamped, normal, oriented, outward};
+use crate::geometry::rect::{Rect, clamped, middle, normal, oriented, outward, widened, within};
 use crate::model::connection::Point;
 use crate::model::validate::MAX_COORDINATE;
-use crate::tuning::{OFF_IDEAL, ON_SLOPE, PIN_OVERLAP, SHARED, TAKEN_PORT};
+use crate::tuning::{BY_CORNER, OFF_IDEAL, PIN_OVERLAP, SHARED, TAKEN_PORT, TRUNK_SAVING};
 use crate::validated::access::{AccessPoint, hull};
 use crate::validated::link::{Attachment, Branch, Joint};
 use crate::validated::metrics::Metrics;
@@ -21,6 +22,8 @@ pub struct Request {
     pub end: usize,
     pub accesses: [Vec<AccessPoint>; 2],
     pub trunks: [Vec<Trunk>; 2],
+    /// What stays of an old branch at each end.
+    pub leads: [Option<Lead>; 2],
     /// The price of sharing a trunk at each end: where there are ports to pick from, a free one is better.
     pub sharing_tolls: [f64; 2],
     /// The branches that it may touch, ascending.
@@ -61,7 +64,8 @@ impl Request {
         let sharing_tolls =
             [0, end].map(|end| if has_choice(end) { TAKEN_PORT * scene.metrics.crossing } else { 0.0 });
         let kin = sorted(&kin, |&(link, branch)| [link as f64, branch as f64]);
-        let mut request = Self { link, end, accesses, trunks, sharing_tolls, kin, roles, hulls };
+        let mut request =
+            Self { link, end, accesses, trunks, leads: [None, None], sharing_tolls, kin, roles, hulls };
         request.offer_straight_wire(scene.rules.straighten);
         request
     }
@@ -77,6 +81,40 @@ impl Request {
     /// Around both ends and the waypoints.
     pub fn hull(&self, scene: &Scene) -> Rect {
         Rect::around(self.waypoints(scene)).joined(&self.hulls[0]).joined(&self.hulls[1])
+    }
+
+    /// The same, or only around one end and the best place to join a trunk from the other, if that is much nearer.
+    pub fn core(&self, scene: &Scene) -> Rect {
+        let apart = self.hulls[0].distance(&self.hulls[1]);
+        let most = (apart / 2.0).min(apart - TRUNK_SAVING * scene.metrics.spacing);
+        let mut best = (most, self.hull(scene));
+        for side in (0..2).filter(|_| self.waypoints(scene).is_empty()) {
+            let other = &self.hulls[1 - side];
+            for trunk in &self.trunks[side] {
+                let mut done = 0.0;
+                for leg in trunk.points.windows(2) {
+                    let run = Rect::between(leg[0], leg[1]);
+                    let point = [0, 1].map(|axis| clamped(middle(other.span(axis)), run.span(axis)));
+                    let shared = done + distance(leg[0], point);
+                    let price = SHARED * shared + run.distance(other) + self.sharing_tolls[side];
+                    if price < best.0 && shared < trunk.usable {
+                        let core = other.joined(&Rect::at(point));
+                        best = (price, core.grown(core.longer_side() / 2.0));
+                    }
+                    done += distance(leg[0], leg[1]);
+                }
+            }
+        }
+        best.1
+    }
+
+    /// Keeps an old branch as far as a window, from each end that lies outside and has not moved.
+    pub fn keep_outside(&mut self, scene: &Scene, old: &Branch, window: &Rect) {
+        for side in 0..2 {
+            let mut points = old.points.clone();
+            let attachment = self.attachment(scene, side, &mut points);
+            self.leads[side] = attachment.and_then(|it| Lead::new(&from_end(&points, side), it, window));
+        }
     }
 
     /// No branch costs less.
@@ -239,8 +277,9 @@ impl Request {
 /// What it costs that a branch ends at `along` on its attachment.
 pub fn attachment_price(metrics: &Metrics, attachment: &Attachment, along: f64) -> f64 {
     let offset = attachment.ideal.map_or(0.0, |ideal| (along - ideal).abs());
-    let is_on_slope = attachment.is_corner && offset > metrics.noise;
-    attachment.toll + OFF_IDEAL * offset + if is_on_slope { ON_SLOPE * metrics.bend } else { 0.0 }
+    let is_astray = !within(along, widened(attachment.clear, metrics.noise));
+    let miss = if offset > metrics.noise { attachment.miss + OFF_IDEAL * offset } else { 0.0 };
+    attachment.toll + miss + f64::from(is_astray) * BY_CORNER * metrics.bend
 }
 
 /// Where a drawing shows the end of a branch that leaves a body from `point`: on the outline, unless

@@ -2,8 +2,9 @@
 
 use crate::geometry::rect::Rect;
 use crate::model::connection::Point;
-use crate::tuning::NEEDLESS_BORDER;
+use crate::tuning::{FILLED_BORDER, NEEDLESS_BORDER};
 use crate::validated::access::AccessPoint;
+use crate::validated::body::Body;
 use crate::validated::scene::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +67,8 @@ impl Roles {
             } else if is_needed {
                 return Role::Frame(metrics.spacing);
             } else if body.is_open {
-                return Role::Frame(metrics.border);
+                let filling = if is_filled(scene, body) { FILLED_BORDER * metrics.bend } else { 0.0 };
+                return Role::Frame(metrics.border + filling);
             }
         }
         if self.points.iter().any(covers) {
@@ -76,5 +78,20 @@ impl Roles {
         } else {
             Role::Solid
         }
+    }
+}
+
+/// Whether an open shape reads as one thing, like a table with its rows, and not as a room for others.
+fn is_filled(scene: &Scene, body: &Body) -> bool {
+    let noise = scene.metrics.noise;
+    let mut is_inhabitant = |other: usize| {
+        let other = &scene.bodies[other];
+        let is_row = !other.is_container && other.rect.size(0) >= body.rect.size(0) - scene.metrics.spacing;
+        !other.links.is_empty() && !is_row && body.contains(&other.rect, noise)
+    };
+    match body.is_container {
+        _ if body.shape.access.is_some() => false,
+        true => !scene.body_index.any(&body.rect, &mut is_inhabitant),
+        false => !body.links.is_empty(),
     }
 }

@@ -1,7 +1,7 @@
 //! What a branch pays for running through a place. The search and the pricing of a path both read these.
 
 use crate::geometry::rect::{Span, greater, lesser};
-use crate::tuning::{CRAMMING, DEAREST, NARROWING, PUSHING};
+use crate::tuning::{CRAMMING, DEAREST, KEPT_MARGIN, NARROWING, PUSHING};
 
 /// A charge on the branches that run along one axis through a rectangle.
 #[derive(Clone, Copy, Debug)]
@@ -23,11 +23,12 @@ pub enum Charge {
     /// For passing; half of it for starting or stopping there.
     Passing(f64),
     /// For running too close to a segment, which can give way by some distance at the full gap, and by
-    /// more at the least.
+    /// more at the least. Well within the gap, `hugging` is added to the rate.
     Crowd {
         at: f64,
         gap: f64,
         give: [f32; 2],
+        hugging: f32,
     },
 }
 
@@ -38,13 +39,14 @@ impl Toll {
             Charge::Barred | Charge::Taken => f64::INFINITY,
             Charge::Rate(rate) => rate,
             Charge::Passing(_) => 0.0,
-            Charge::Crowd { at, gap, give } => {
+            Charge::Crowd { at, gap, give, hugging } => {
                 let distance = (across - at).abs();
                 let [full, least] = give.map(|give| (distance + f64::from(give)) / gap);
                 let cramming = if least < 0.99 * squeeze { squeeze / greater(least, 1e-3) } else { 0.0 };
                 let narrowing = greater(1.0 - full, 0.0);
+                let hugging = if full < KEPT_MARGIN { f64::from(hugging) } else { 0.0 };
                 lesser(
-                    PUSHING * (1.0 - distance / gap) + NARROWING * narrowing + CRAMMING * cramming,
+                    PUSHING * (1.0 - distance / gap) + hugging + NARROWING * narrowing + CRAMMING * cramming,
                     DEAREST,
                 )
             }

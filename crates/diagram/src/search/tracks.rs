@@ -5,7 +5,10 @@ use super::request::Request;
 use crate::channel::sight::Pair;
 use crate::geometry::order::sorted;
 use crate::geometry::rect::{Rect, Span, clamped, greater, lesser, middle, normal, widened, within};
-use crate::tuning::{FOCUSED_TRACKS, MOST_STATES, TRACK_INSET, TRACK_PLAY, TRACK_TOLERANCE};
+use crate::tuning::{
+    FLAT_SHARE, FLAT_WINDOW, FOCUSED_TRACKS, MANY_CROSSINGS, MOST_STATES, NEAR, SPARSE_TRACKS, TRACK_INSET,
+    TRACK_PLAY, TRACK_TOLERANCE,
+};
 use crate::validated::scene::Scene;
 
 /// A stretch that needs a track, and the best place in it.
@@ -49,6 +52,34 @@ impl Tracks {
         });
         Self { places, is_complete }
     }
+
+    /// Fewer tracks, if these are many.
+    pub fn sparse(&self, scene: &Scene, request: &Request) -> Option<Self> {
+        if self.places[0].len() * self.places[1].len() <= MANY_CROSSINGS {
+            return None;
+        }
+        let sizes = self.places.each_ref().map(|places| places[places.len() - 1] - places[0]);
+        let ends = request.hulls.map(|hull| hull.grown(NEAR * scene.metrics.influence()));
+        let places = [0, 1].map(|axis| {
+            let flat =
+                if sizes[axis] > FLAT_WINDOW * sizes[1 - axis] { FLAT_SHARE * sizes[1 - axis] } else { 0.0 };
+            let (apart, needed) = (
+                greater(SPARSE_TRACKS * scene.metrics.spacing, flat),
+                ascending(&needed(scene, request, axis)),
+            );
+            let (mut places, mut last) = (self.places[axis].clone(), f64::NEG_INFINITY);
+            places.retain(|&place| {
+                let stays = place - last >= apart
+                    || ends.iter().any(|end| within(place, end.span(axis)))
+                    || needed.get(needed.partition_point(|&other| other < place)) == Some(&place)
+                    || self.places[axis].last() == Some(&place);
+                last = if stays { place } else { last };
+                stays
+            });
+            places
+        });
+        Some(Self { places, is_complete: false })
+    }
 }
 
 fn ascending(places: &[f64]) -> Vec<f64> {
@@ -63,11 +94,12 @@ fn needed(scene: &Scene, request: &Request, axis: usize) -> Vec<f64> {
     for trunk in request.trunks.iter().flatten() {
         places.extend(trunk.points.iter().map(|point| point[axis]));
     }
+    places.extend(request.leads.iter().flatten().map(|lead| lead.stop()[axis]));
     for access in request.accesses.iter().flatten() {
         if normal(access.heading) == axis {
             places.push(access.depth);
         } else {
-            places.extend(access.attachment.span);
+            places.extend(access.attachment.best_span());
             places.extend(access.attachment.ideal.filter(|&ideal| within(ideal, access.attachment.span)));
         }
     }

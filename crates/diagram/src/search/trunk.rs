@@ -144,11 +144,10 @@ fn clash_at(scene: &Scene, branch: &Branch, end: usize) -> Option<f64> {
 
 /// How far along a path it enters a shape that is solid to the new branch.
 fn barred_at(scene: &Scene, roles: &Roles, points: &[Point]) -> Option<f64> {
-    let bodies = scene.body_index.find(&Rect::around(points));
     let mut done = 0.0;
     for (index, pair) in points.windows(2).enumerate() {
         let leg = Rect::between(pair[0], pair[1]);
-        let entries = bodies.iter().filter_map(|&body| {
+        let entries = scene.body_index.find(&leg).into_iter().filter_map(|body| {
             let core = scene.bodies[body].rect.grown(-scene.metrics.noise);
             let entry = [0, 1].map(|axis| clamped(pair[0][axis], core.span(axis)));
             // A locked wire starts on the outline, within the rectangle.

@@ -4,15 +4,16 @@ use blockroute_search::{Limits, Outcome, Searcher, Space};
 
 use super::cost_map::{CostMap, Leeway};
 use super::exits::{Exits, Target};
+use super::field::{Field, Guided};
 use super::maze::{Maze, Node};
-use super::price::{Price, appraise, price};
+use super::price::{Price, appraise, price, priced_area};
 use super::request::Request;
 use super::tracks::Tracks;
 use crate::geometry::polyline::{extend, from_end};
 use crate::geometry::rect::Rect;
 use crate::tuning::{
     A_STAR_WEIGHT, APPRAISAL_WORK, FAR, FAR_SHARE, LARGE_MAZE, NEAR, NEAR_SHARE, SEARCH_WORK,
-    STEPS_PER_EXPANSION, WINDOW_GROWTH,
+    STEPS_PER_EXPANSION, UNGUIDED, WINDOW_GROWTH,
 };
 use crate::validated::link::Branch;
 use crate::validated::scene::Scene;
@@ -30,7 +31,10 @@ pub enum Miss {
 #[derive(Debug, Default)]
 pub struct Worker {
     searcher: Searcher<Node>,
+    field: Field,
     pub expansions: u64,
+    /// Those of them that ran, or could have, beside a longer trial.
+    pub spared: u64,
     /// The expansions, and the preparation of the searches in the same unit.
     pub work: u64,
     /// Whether a branch that is crammed in looks for a long way round.
@@ -46,11 +50,18 @@ pub struct Terms<'a> {
     pub must_stop: &'a dyn Fn() -> bool,
 }
 
+/// What a search estimates the rest of the way by.
+enum Guide {
+    /// The distance and the bends, for at most so many expansions.
+    Distance(u64),
+    Field,
+}
+
 impl Worker {
     /// The price of a branch that is not in the scene.
     pub fn appraise(&mut self, scene: &Scene, request: &Request, branch: &Branch, leeway: Leeway) -> Price {
         self.work += APPRAISAL_WORK[0]
-            + APPRAISAL_WORK[1] * scene.link_index.find(&Rect::around(&branch.points)).len() as u64;
+            + APPRAISAL_WORK[1] * scene.link_index.find(&priced_area(scene, request, branch)).len() as u64;
         appraise(scene, request, branch, leeway)
     }
 
@@ -61,7 +72,7 @@ impl Worker {
                 return Ok((branch, price));
             }
         }
-        let (metrics, hull) = (&scene.metrics, request.hull(scene));
+        let (metrics, hull) = (&scene.metrics, request.core(scene));
         let near = NEAR * metrics.influence();
         // A branch that leaves the window goes there and back, and bends on the way.
         let worth = (terms.ceiling - request.plain_price(scene)) / 2.0 - metrics.bend / 2.0;
@@ -74,8 +85,7 @@ impl Worker {
         let mut terms = terms;
         loop {
             let window = hull.grown(reach);
-            let costs = CostMap::new(scene, request, window, terms.leeway);
-            let miss = match self.search(scene, request, &costs, &window, terms) {
+            let miss = match self.find_within(scene, request, &window, terms) {
                 Ok((branch, price))
                     if self.looks_far
                         && terms.ceiling.is_infinite()
@@ -83,16 +93,15 @@ impl Worker {
                 {
                     let (window, terms) =
                         (hull.grown(price.crowding / 2.0), Terms { ceiling: price.total, ..terms });
-                    let costs = CostMap::new(scene, request, window, terms.leeway);
-                    return Ok(self
-                        .search(scene, request, &costs, &window, terms)
-                        .unwrap_or((branch, price)));
+                    return Ok(self.find_within(scene, request, &window, terms).unwrap_or((branch, price)));
                 }
                 Ok(found) => return Ok(found),
                 Err(miss) => miss,
             };
-            let is_everything = window.holds(&scene.extent.grown(2.0 * metrics.influence()));
-            let is_final = matches!(miss, Miss::Pocket(_)) || is_everything;
+            let is_everything =
+                window.holds(&scene.extent.grown(2.0 * metrics.influence()).clipped(&scene.district));
+            let is_final =
+                matches!(miss, Miss::Pocket(_)) && window.holds(&request.hull(scene)) || is_everything;
             if terms.ceiling.is_finite() || (terms.must_stop)() {
                 return Err(Miss::NotFound);
             } else if !is_final {
@@ -105,14 +114,16 @@ impl Worker {
         }
     }
 
-    fn search(
+    /// Searches in one window alone.
+    pub fn find_within(
         &mut self,
         scene: &Scene,
         request: &Request,
-        costs: &CostMap,
         window: &Rect,
         terms: Terms,
     ) -> Result<(Branch, Price), Miss> {
+        let window = &window.clipped(&scene.district);
+        let costs = &CostMap::new(scene, request, *window, terms.leeway);
         // Where tracks were left out and an end seems shut in, its surroundings get all of theirs.
         let mut focus = Vec::new();
         loop {
@@ -120,6 +131,12 @@ impl Worker {
                 return Err(Miss::NotFound);
             }
             let tracks = Tracks::new(scene, request, costs, window, &focus);
+            if let Some(sparse) = tracks.sparse(scene, request).filter(|_| focus.is_empty()) {
+                let found = self.search_tracks(scene, request, costs, &sparse, terms);
+                if found.is_ok() || terms.ceiling.is_finite() {
+                    return found;
+                }
+            }
             match self.search_tracks(scene, request, costs, &tracks, terms) {
                 Err(Miss::Pocket(pocket))
                     if !tracks.is_complete && !focus.iter().any(|it: &Rect| it.holds(&pocket)) =>
@@ -146,13 +163,27 @@ impl Worker {
         let exits = [0, 1].map(|side| Exits::new(scene, request, side, &maze, terms.leeway));
         self.work += SEARCH_WORK[0] + SEARCH_WORK[1] * (costs.tolls[0].len() + costs.tolls[1].len()) as u64;
 
-        let nodes = match self.explore(&maze, &exits[0], &exits[1], terms) {
+        // Most branches are found before a field could be spread.
+        let brief = UNGUIDED[0] + (tracks.places[0].len() * tracks.places[1].len()) as u64 / UNGUIDED[1];
+        let mut outcome = self.explore(&maze, &exits[0], &exits[1], terms, Guide::Distance(brief));
+        if matches!(outcome, Outcome::Stopped) && !(terms.must_stop)() {
+            let (is_reached, work) = self.field.spread(&maze, &exits[0].first_steps(&maze), &exits[1]);
+            self.work += work;
+            if is_reached {
+                outcome = self.explore(&maze, &exits[0], &exits[1], terms, Guide::Field);
+            }
+            if terms.ceiling.is_infinite() && !matches!(outcome, Outcome::Found(_)) {
+                maze = maze.afresh();
+                outcome = self.explore(&maze, &exits[0], &exits[1], terms, Guide::Distance(u64::MAX));
+            }
+        }
+        let nodes = match outcome {
             Outcome::Found(path) => path.nodes,
             Outcome::Unreachable if terms.ceiling.is_infinite() => {
                 let pocket = maze.pocket().or_else(|| {
-                    let mut back = Maze::new(&scene.metrics, &tracks.places, &costs.tolls, terms.must_stop);
-                    back.waypoints = maze.waypoints.iter().rev().copied().collect();
-                    let outcome = self.explore(&back, &exits[1], &exits[0], terms);
+                    let mut back = maze.afresh();
+                    back.waypoints.reverse();
+                    let outcome = self.explore(&back, &exits[1], &exits[0], terms, Guide::Distance(u64::MAX));
                     back.pocket().filter(|_| matches!(outcome, Outcome::Unreachable))
                 });
                 return Err(pocket.map_or(Miss::NotFound, Miss::Pocket));
@@ -169,12 +200,22 @@ impl Worker {
         if price.total < terms.ceiling { Ok((branch, price)) } else { Err(Miss::NotFound) }
     }
 
-    fn explore(&mut self, maze: &Maze, from: &Exits, to: &Exits, terms: Terms) -> Outcome<Node> {
-        let mut limits = Limits::default().interrupt(terms.must_stop).cost(maze.cost(terms.ceiling));
-        if maze.size() > LARGE_MAZE {
-            limits = limits.inflation(A_STAR_WEIGHT);
-        }
-        let search = self.searcher.astar(maze, from.first_steps(maze), &Target::new(maze, to), limits);
+    fn explore(
+        &mut self,
+        maze: &Maze,
+        from: &Exits,
+        to: &Exits,
+        terms: Terms,
+        guide: Guide,
+    ) -> Outcome<Node> {
+        let limits = Limits::default().interrupt(terms.must_stop).cost(maze.cost(terms.ceiling));
+        let weight = if maze.size() > LARGE_MAZE { A_STAR_WEIGHT } else { 1.0 };
+        let (limits, field) = match guide {
+            Guide::Distance(most) => (limits.inflation(weight).expansions(most), None),
+            Guide::Field => (limits, Some(&self.field)),
+        };
+        let search =
+            self.searcher.astar(maze, from.first_steps(maze), &Guided(Target::new(maze, to), field), limits);
         self.expansions += search.expanded;
         self.work += search.expanded + maze.work.take() / STEPS_PER_EXPANSION;
         search.outcome

@@ -3,13 +3,19 @@
 use blockroute_core::Side;
 
 use super::body::{Body, Tip};
-use super::link::{Attachment, Joint};
+use super::flow::Flow;
+use super::link::{Attachment, Branch, Joint};
+use super::metrics::Metrics;
 use super::scene::Scene;
+use crate::geometry::polyline;
 use crate::geometry::rect::{Rect, Span, clamped, middle, normal, opposite, oriented, outward, widened};
 use crate::model::connection::Point;
 use crate::model::diagram::Sharing;
 use crate::model::shape::Outline;
-use crate::tuning::{AGAINST_FLOW, CORNER_INSET, CORNER_SHARE, FLOW_GAP, LONG_SIDE};
+use crate::tuning::{
+    AGAINST_FAN, AGAINST_FLOW, CLEAR_INSET, CLEAR_SHARE, CORNER_INSET, CORNER_SHARE, LONG_SIDE, OFF_MIDDLE,
+    ON_SLOPE,
+};
 
 /// A point, or a stretch of a side, that a wire leaves in one direction.
 #[derive(Clone, Copy, Debug)]
@@ -58,21 +64,6 @@ pub fn hull(accesses: &[AccessPoint]) -> Rect {
 }
 
 impl Scene {
-    /// What an end is attached to: its shape's rectangle, or its free point.
-    pub fn end_rect(&self, link: usize, end: usize) -> Rect {
-        let link = &self.links[link];
-        match link.bodies[end] {
-            Some(body) => self.bodies[body].rect,
-            None => Rect::at(link.connection.ends[end].point.unwrap_or_default()),
-        }
-    }
-
-    /// Around all of a link's ends and waypoints.
-    pub fn ends_hull(&self, link: usize) -> Rect {
-        let waypoints = Rect::around(&self.links[link].connection.waypoints);
-        (0..self.links[link].bodies.len()).fold(waypoints, |hull, end| hull.joined(&self.end_rect(link, end)))
-    }
-
     /// The access points at both ends of the branch from a link's first end to `end`.
     pub fn accesses(&self, link: usize, end: usize) -> [Vec<AccessPoint>; 2] {
         let mut accesses = [self.accesses_of(link, 0, end), self.accesses_of(link, end, 0)];
@@ -109,13 +100,20 @@ impl Scene {
         let (body, is_inward) = (&self.bodies[index], self.leads_inward(link, end, other));
         let heading = |side: Side| if is_inward { opposite(side) } else { side };
         if words.port_ids().next().is_none() {
-            let along_flow = self.side_along_flow(link, end, other);
+            let flow = self.flow(link, end, other).filter(|_| words.side.is_none());
+            let (taken, far) = (self.headings_in_use(index), self.end_rect(link, other));
             let access = |side: Side| {
-                self.with_flow(
-                    self.side_access(body, side, heading(side)),
-                    along_flow.filter(|_| words.side.is_none()),
-                    end,
-                )
+                let mut access = self.side_access(body, side, heading(side));
+                // A straight wire looks right anywhere but in a tree, and so does one of several.
+                let may_be_straight = body.rect.overlap(&far, 1 - normal(side))
+                    > 2.0 * CLEAR_INSET * self.metrics.spacing
+                    && (far.edge(side) - access.depth) * outward(side) > 0.0;
+                let is_child = flow.is_some_and(|flow| !flow.is_stated && !flow.is_source);
+                if (!may_be_straight || is_child) && !taken.contains(&access.heading) {
+                    let bends = if is_child { AGAINST_FAN } else { OFF_MIDDLE };
+                    access.attachment.miss = access.attachment.miss.max(bends * self.metrics.bend);
+                }
+                flow.map_or(access, |flow| self.with_flow(access, flow))
             };
             return sides.map(access).collect();
         }
@@ -123,24 +121,32 @@ impl Scene {
         tips.map(|tip| self.port_access(index, tip, heading(body.tips[tip].side))).collect()
     }
 
-    /// The side by which the branch between two ends leaves the first of them, if it runs with the diagram's flow.
-    fn side_along_flow(&self, link: usize, end: usize, other: usize) -> Option<Side> {
-        let ahead = self.rules.direction.filter(|_| self.links[link].connection.waypoints.is_empty())?.side();
-        let [source, target] = [0, end.max(other)].map(|end| self.end_rect(link, end));
-        let gap = (target.edge(opposite(ahead)) - source.edge(ahead)) * outward(ahead);
-        (gap >= FLOW_GAP * self.metrics.spacing).then_some(if end == 0 { ahead } else { opposite(ahead) })
+    /// The ways in which wires leave a body.
+    fn headings_in_use(&self, body: usize) -> Vec<Side> {
+        let mut headings = Vec::new();
+        for link in self.bodies[body].links.iter().map(|&link| &self.links[link]) {
+            for Branch { end, points, .. } in &link.branches {
+                for (end, tip, next) in [(0, 0, 1), (*end, points.len() - 1, points.len() - 2)] {
+                    let way = polyline::heading(points[tip], points[next]);
+                    headings
+                        .extend(way.filter(|way| link.bodies[end] == Some(body) && !headings.contains(way)));
+                }
+            }
+        }
+        headings
     }
 
     /// Prices a side by how it lies to the one along the flow. A diamond's flanks are as good to leave by.
-    fn with_flow(&self, mut access: AccessPoint, along_flow: Option<Side>, end: usize) -> AccessPoint {
-        match along_flow.filter(|&side| side != access.heading) {
-            Some(side) if access.attachment.is_corner && normal(side) != normal(access.heading) => {
-                access.attachment.toll = if end == 0 { 0.0 } else { 2.0 * self.metrics.bend };
-            }
-            Some(_) => {
-                (access.attachment.toll, access.is_last_resort) = (AGAINST_FLOW * self.metrics.spacing, true)
-            }
-            None => {}
+    fn with_flow(&self, mut access: AccessPoint, flow: Flow) -> AccessPoint {
+        let (attachment, Metrics { bend, spacing, .. }) = (&mut access.attachment, self.metrics);
+        if flow.side == access.heading {
+            return access;
+        } else if attachment.is_corner && normal(flow.side) != normal(access.heading) {
+            attachment.toll = if flow.is_source { 0.0 } else { 2.0 * bend };
+        } else if flow.is_stated {
+            (attachment.toll, access.is_last_resort) = (AGAINST_FLOW * spacing, true);
+        } else {
+            attachment.toll = AGAINST_FAN * bend;
         }
         access
     }
@@ -152,7 +158,9 @@ impl Scene {
         let inset = if outline == Outline::Rectangle { (CORNER_INSET * spacing).min(most) } else { most };
         let ideal = (length <= LONG_SIDE * spacing || outline != Outline::Rectangle).then_some(middle(whole));
         let (span, is_corner) = (widened(whole, -inset), outline == Outline::Diamond);
-        let attachment = Attachment { joint: None, span, ideal, is_corner, toll: 0.0 };
+        let clear = widened(whole, -(CLEAR_INSET * spacing).min(CLEAR_SHARE * length));
+        let miss = if is_corner { ON_SLOPE * self.metrics.bend } else { 0.0 };
+        let attachment = Attachment { joint: None, span, clear, ideal, miss, is_corner, toll: 0.0 };
         AccessPoint { heading, depth: body.rect.edge(side), attachment, is_last_resort: false }
     }
 

@@ -2,8 +2,9 @@
 
 use blockroute_core::Side;
 
-use crate::geometry::rect::{Rect, Span};
-use crate::model::connection::{Connection, Point};
+use crate::geometry::rect::{ANYWHERE, Rect, Span, clamped, greater};
+use crate::model::connection::{Connection, LabelSize, Point};
+use crate::tuning::{FONT_SIZE, LETTER_WIDTH, LINE_HEIGHT};
 
 #[derive(Clone, Debug)]
 pub struct Link {
@@ -30,8 +31,12 @@ pub struct Attachment {
     pub joint: Option<Joint>,
     /// Where along its side the end may lie.
     pub span: Span,
+    /// Where it reads as its side's own, and not as an end by a corner.
+    pub clear: Span,
     /// Where in that span it looks best, if anywhere.
     pub ideal: Option<f64>,
+    /// The price of ending anywhere else, besides that of the distance.
+    pub miss: f64,
     /// Whether that place is a diamond's corner, beside which an end would lie on a slope.
     pub is_corner: bool,
     /// The price of ending on this side.
@@ -41,7 +46,17 @@ pub struct Attachment {
 impl Attachment {
     /// One that cannot move along its side.
     pub fn at(along: f64, joint: Option<Joint>) -> Self {
-        Self { joint, span: [along; 2], ideal: None, is_corner: false, toll: 0.0 }
+        Self { joint, span: [along; 2], clear: ANYWHERE, ideal: None, miss: 0.0, is_corner: false, toll: 0.0 }
+    }
+
+    /// Whether it may lie anywhere on a side.
+    pub fn is_free(&self) -> bool {
+        self.clear != ANYWHERE && self.span[0] < self.span[1]
+    }
+
+    /// The part of its span that is clear, or else nearest to that.
+    pub fn best_span(&self) -> Span {
+        self.clear.map(|end| clamped(end, self.span))
     }
 }
 
@@ -59,6 +74,22 @@ pub enum Joint {
 impl Link {
     pub fn is_locked(&self) -> bool {
         !self.connection.locked.is_empty()
+    }
+
+    /// The labels to place: those given, or else one for its text.
+    pub fn labels(&self, spacing: f64) -> Vec<LabelSize> {
+        let Connection { labels, text, .. } = &self.connection;
+        let Some(text) = text.as_deref().filter(|text| labels.is_empty() && !text.is_empty()) else {
+            return labels.clone();
+        };
+        let (mut widest, mut width, mut lines) = (0.0, 0.0, 1.0);
+        for letter in text.chars() {
+            // Scripts from here on are mostly as wide as they are high.
+            width += if letter > '\u{10ff}' { 1.0 } else { LETTER_WIDTH };
+            (width, lines) = if letter == '\n' { (0.0, lines + 1.0) } else { (width, lines) };
+            widest = greater(widest, width);
+        }
+        vec![LabelSize::new(widest * FONT_SIZE * spacing, lines * LINE_HEIGHT * FONT_SIZE * spacing)]
     }
 
     pub fn is_routed(&self) -> bool {

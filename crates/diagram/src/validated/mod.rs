@@ -3,6 +3,9 @@
 
 pub mod access;
 pub mod body;
+mod classes;
+mod flow;
+mod focus;
 pub mod link;
 pub mod metrics;
 pub mod scene;

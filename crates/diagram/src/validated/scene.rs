@@ -13,7 +13,7 @@ use crate::model::connection::Connection;
 use crate::model::diagram::{Diagram, Rules};
 use crate::tuning::TILE;
 
-use crate::model::shape::{Access, Outline, Shape};
+use crate::model::shape::{Outline, Shape};
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -29,13 +29,15 @@ pub struct Scene {
     pub extent: Rect,
     /// Only wires that meet this area are pushed aside for others.
     pub loose_area: Rect,
+    /// Wires that do not lie within this hold still, and no other leaves it.
+    pub district: Rect,
     /// The links whose branches have been set since this was last emptied.
     pub redrawn: Vec<usize>,
     /// How many links have a wire.
     pub routed: usize,
     pub(super) users: Users,
     /// The first diagram's bodies that there has been no time to classify.
-    unclassified: Vec<usize>,
+    pub(super) unclassified: Vec<usize>,
 }
 
 impl Scene {
@@ -53,15 +55,6 @@ impl Scene {
         scene
     }
 
-    /// Classifies the first diagram's bodies, as far as there is time. No wire may be sought before all are.
-    pub fn classify_rest(&mut self, must_stop: &dyn Fn() -> bool) {
-        while let Some(body) = self.unclassified.pop_if(|_| !must_stop()) {
-            if self.bodies.get(body).is_some() {
-                self.classify(body);
-            }
-        }
-    }
-
     fn empty(rules: Rules) -> Self {
         let index = RectIndex::new(TILE * rules.spacing);
         Self {
@@ -73,6 +66,7 @@ impl Scene {
             link_index: index,
             extent: Rect::NOWHERE,
             loose_area: Rect::EVERYWHERE,
+            district: Rect::EVERYWHERE,
             redrawn: Vec::new(),
             routed: 0,
             users: Users::default(),
@@ -97,43 +91,6 @@ impl Scene {
         self.body_index.set(index, hull);
         self.extent = self.extent.joined(&hull);
         self.bodies.replace(index, body).map(|old| old.shape)
-    }
-
-    /// Replaces the rules with valid ones, and gives the old ones.
-    pub fn set_rules(&mut self, rules: Rules) -> Rules {
-        self.metrics = Metrics::new(&rules);
-        let old = std::mem::replace(&mut self.rules, rules);
-        for body in self.bodies.indexes() {
-            self.classify(body);
-        }
-        old
-    }
-
-    /// Classifies a body that has come, changed or gone from `before`, and those that hold or held it.
-    /// Gives the rectangles of those that have changed.
-    pub fn classify_around(&mut self, index: usize, before: Rect) -> Vec<Rect> {
-        let (now, noise) =
-            (self.bodies.get(index).map_or(Rect::NOWHERE, |body| body.rect), self.metrics.noise);
-        let mut bodies = [before, now].map(|rect| self.body_index.find(&rect.grown(noise))).concat();
-        bodies.retain(|&other| {
-            let holds = |rect: &Rect| !rect.is_empty() && self.bodies[other].contains(rect, noise);
-            other == index || holds(&before) != holds(&now)
-        });
-        bodies.retain(|&body| self.classify(body));
-        bodies.iter().map(|&body| self.bodies[body].rect).collect()
-    }
-
-    /// Finds out whether a body is a container, and open. Tells whether that has changed.
-    fn classify(&mut self, index: usize) -> bool {
-        let body = &self.bodies[index];
-        let mut holds = |other: usize| body.contains(&self.bodies[other].rect, self.metrics.noise);
-        let is_container = self.body_index.any(&body.rect, &mut holds);
-        let usual = if is_container { self.rules.containers } else { Access::Closed };
-        let is_open = body.shape.access.unwrap_or(usual) == Access::Open;
-        let body = &mut self.bodies[index];
-        let has_changed = (body.is_container, body.is_open) != (is_container, is_open);
-        (body.is_container, body.is_open) = (is_container, is_open);
-        has_changed
     }
 
     /// Adds, replaces or removes a valid connection, which then has no wire, and gives the old one.
@@ -203,6 +160,21 @@ impl Scene {
 
     pub fn set_branches(&mut self, link: usize, branches: Vec<Branch>) -> Vec<Branch> {
         self.redraw(link, |old| std::mem::replace(old, branches))
+    }
+
+    /// What an end is attached to: its shape's rectangle, or its free point.
+    pub fn end_rect(&self, link: usize, end: usize) -> Rect {
+        let link = &self.links[link];
+        match link.bodies[end] {
+            Some(body) => self.bodies[body].rect,
+            None => Rect::at(link.connection.ends[end].point.unwrap_or_default()),
+        }
+    }
+
+    /// Around all of a link's ends and waypoints.
+    pub fn ends_hull(&self, link: usize) -> Rect {
+        let waypoints = Rect::around(&self.links[link].connection.waypoints);
+        (0..self.links[link].bodies.len()).fold(waypoints, |hull, end| hull.joined(&self.end_rect(link, end)))
     }
 
     /// The links that end on those of some bodies whose outlines lie within their rectangles.

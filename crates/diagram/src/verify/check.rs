@@ -102,9 +102,36 @@ fn check_shapes(diagram: &Diagram, ends: &Ends, strokes: &[Stroke], pieces: &[Pi
         };
         index.near(boxes[outer], slack).iter().any(is_within)
     };
+    let is_cell = |shape: usize| {
+        let (own, play) = (boxes[shape], diagram.rules.spacing / 10.0 + slack);
+        (0..4).any(|side| {
+            let depth = |bounds: Bounds| bounds[side % 2 + 2] - bounds[side % 2];
+            let mut reached = vec![shape];
+            (0..4).any(|_| {
+                let mut next = Vec::new();
+                for wall in reached.iter().map(|&it| boxes[it]) {
+                    let is_level =
+                        |other: usize, k: usize, own: usize| (boxes[other][k] - wall[own]).abs() <= play;
+                    for other in index.near(wall, play) {
+                        if is_level(other, side ^ 2, side)
+                            && [side ^ 1, side ^ 3].iter().all(|&k| is_level(other, k, k))
+                            && !next.contains(&other)
+                        {
+                            next.push(other);
+                        }
+                    }
+                }
+                reached = next;
+                reached.iter().any(|&it| 2.0 * depth(own) + slack >= depth(boxes[it]) && is_container(it))
+            })
+        })
+    };
     let is_open = |index: usize| match diagram.shapes[index].access {
         Some(access) => access == Access::Open,
-        None => diagram.rules.containers == Access::Open && is_container(index),
+        None => {
+            diagram.rules.containers == Access::Open
+                && (is_container(index) || diagram.rules.empty_cells == Access::Open && is_cell(index))
+        }
     };
     let mut open = vec![None; boxes.len()];
     for piece in pieces.iter().filter(|piece| strokes[piece.stroke].connection.locked.is_empty()) {

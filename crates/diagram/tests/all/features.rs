@@ -153,7 +153,8 @@ fn wires_close_up_evenly_in_a_narrow_channel_down_to_the_least_spacing() {
         drawn(&diagram).0.wires.iter().flat_map(|wire| wire.paths[0].iter().map(|it| it[1])).collect();
     levels.sort_by(f64::total_cmp);
     levels.dedup();
-    assert_eq!(levels, [11.0, 17.0, 23.0, 29.0]);
+    let gaps: Vec<f64> = [&[5.0], &levels[..], &[35.0]].concat().windows(2).map(|it| it[1] - it[0]).collect();
+    assert!(gaps[1..4].iter().all(|gap| (4.5..6.0).contains(gap)) && gaps[0].min(gaps[4]) > 7.0, "{gaps:?}");
     diagram.rules.min_spacing = Some(10.0);
     assert!(drawn(&diagram).1.length > 4.0 * 420.0 + 700.0);
 }

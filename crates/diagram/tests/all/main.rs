@@ -10,6 +10,7 @@ mod oracle;
 mod properties;
 mod random_edits;
 
+mod scale;
 mod sketch;
 mod stopping;
 mod verify;
