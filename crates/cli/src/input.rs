@@ -23,7 +23,7 @@ impl<'a> Input<'a> {
         let kind = flags.kind().or_else(|| source.paths().find_map(outputs::kind_by_name));
         let mut overrides = flags.overrides();
         match (kind, &Vec::from_iter(source.paths())[..]) {
-            (Some(kind @ (Kind::Diagram | Kind::Graph)), paths) => {
+            (Some(kind @ (Kind::Diagram | Kind::Graph | Kind::Graphviz)), paths) => {
                 ensure!(paths.len() == 1, "{} is read alone, without tables", kind.name());
                 overrides.crossings = source.crossings_alone()?;
                 Ok(Self::Diagram(paths[0], kind, overrides))

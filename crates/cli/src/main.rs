@@ -9,6 +9,7 @@ mod generate;
 mod input;
 mod job;
 mod kind;
+mod names;
 mod outputs;
 mod pcb;
 mod progress;

@@ -44,7 +44,12 @@ impl Content {
 /// What a file's double ending, such as `.elk.json`, says that it holds.
 pub fn kind_by_name(path: &Path) -> Option<Kind> {
     let name = path.to_string_lossy().to_lowercase();
-    let endings = [(".elk.json", Kind::Graph), (".diagram.json", Kind::Diagram)];
+    let endings = [
+        (".elk.json", Kind::Graph),
+        (".diagram.json", Kind::Diagram),
+        (".dot.json", Kind::Graphviz),
+        (".gv.json", Kind::Graphviz),
+    ];
     endings.into_iter().find(|(ending, _)| name.ends_with(ending)).map(|(_, kind)| kind)
 }
 
@@ -119,7 +124,9 @@ fn check_replaceable(file: &Path, content: Content) -> Result<()> {
     let mut start = Vec::new();
     File::open(file)?.take(START_BYTES).read_to_end(&mut start)?;
     match Kind::of(&encoding_rs::UTF_8.decode(&start).0) {
-        Some(kind @ (Kind::Problem | Kind::Diagram | Kind::Graph)) if content != Content::Json(kind) => {
+        Some(kind @ (Kind::Problem | Kind::Diagram | Kind::Graph | Kind::Graphviz))
+            if content != Content::Json(kind) =>
+        {
             bail!("it holds {}, which would be lost; write the result to another file", kind.name())
         }
         _ => Ok(()),

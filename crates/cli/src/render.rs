@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use blockroute_formats::{json, svg};
 
 use crate::input::Input;
+use crate::names::Names;
 use crate::outputs::{self, Content};
 use crate::source::Source;
 use crate::verdict::warn_of_violations;
@@ -22,6 +23,8 @@ pub struct Args {
     /// The routing, drawing or session to draw; without one there are no wires
     routing: Option<PathBuf>,
     #[command(flatten)]
+    names: Names,
+    #[command(flatten)]
     diagram: diagram::Flags,
     #[command(flatten)]
     limits: pcb::Limits,
@@ -31,8 +34,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let (source, routing) = args.source.and_routing(args.routing.as_deref());
     let routing = routing.as_deref();
     outputs::check(source.paths().chain(routing), &[(Some(&args.output), Content::Picture)])?;
-    let picture = match Input::of(&source, &args.diagram, args.limits != pcb::Limits::default())? {
-        Input::Grid => render_grid(&source, routing)?,
+    let input = Input::of(&source, &args.diagram, args.limits != pcb::Limits::default())?;
+    args.names.check(&input, true)?;
+    let picture = match input {
+        Input::Grid => render_grid(&source, routing, &args.names)?,
         Input::Diagram(path, kind, overrides) => diagram::render(path, kind, routing, &overrides)?,
         Input::Design(path) => return pcb::render(path, routing, &args.limits, &args.output),
     };
@@ -40,8 +45,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn render_grid(source: &Source, path: Option<&Path>) -> Result<String> {
-    let problem = source.load()?;
+fn render_grid(source: &Source, path: Option<&Path>, names: &Names) -> Result<String> {
+    let problem = names.put_on(source.load()?);
     let routing = path.map(|path| files::parse(path, json::read_routing)).transpose()?.unwrap_or_default();
     let report = blockroute::verify(&problem, &routing).with_context(|| source.name())?;
     warn_of_violations(path.map_or(0, |_| report.violations.len()));

@@ -12,6 +12,7 @@ use indicatif::HumanCount;
 
 use crate::input::Input;
 use crate::job::Job;
+use crate::names::Names;
 use crate::outputs::Content;
 use crate::verdict::verdict;
 use crate::words::counted;
@@ -24,17 +25,20 @@ pub struct Args {
     #[arg(hide = true)]
     stray: Vec<PathBuf>,
     #[command(flatten)]
+    names: Names,
+    #[command(flatten)]
     diagram: diagram::Flags,
     #[command(flatten)]
     pcb: pcb::Flags,
 }
 
-pub fn run(Args { job, stray, diagram, pcb }: &Args) -> Result<ExitCode> {
+pub fn run(Args { job, stray, names, diagram, pcb }: &Args) -> Result<ExitCode> {
     if let Some(path) = stray.first() {
         job.source.refuse_table()?;
         bail!("`route` takes one input, and {} is a second; -o names the output", files::name(path));
     }
     let input = Input::of(&job.source, diagram, *pcb != pcb::Flags::default())?;
+    names.check(&input, job.svg.is_some())?;
     let result = match input {
         Input::Grid => Content::Json(Kind::Routing),
         Input::Diagram(_, Kind::Graph, _) => Content::Json(Kind::Graph),
@@ -44,15 +48,15 @@ pub fn run(Args { job, stray, diagram, pcb }: &Args) -> Result<ExitCode> {
     };
     job.prepare(result, pcb.report.as_deref())?;
     match input {
-        Input::Grid => route_grid(job),
+        Input::Grid => route_grid(job, names),
         Input::Diagram(path, Kind::Graph, overrides) => diagram::route_graph(path, job, &overrides),
-        Input::Diagram(path, _, overrides) => diagram::route(path, job, &overrides),
+        Input::Diagram(path, kind, overrides) => diagram::route(path, kind, job, &overrides),
         Input::Design(path) => pcb::route(path, job, pcb),
     }
 }
 
-fn route_grid(job: &Job) -> Result<ExitCode> {
-    let problem = job.source.load()?;
+fn route_grid(job: &Job, names: &Names) -> Result<ExitCode> {
+    let problem = names.put_on(job.source.load()?);
     let previous = job.from.as_deref().map(|path| files::parse(path, json::read_routing)).transpose()?;
     let routing = job.watch(|options| match &previous {
         Some(previous) => blockroute::reroute(&problem, previous, options),

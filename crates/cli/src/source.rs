@@ -14,7 +14,7 @@ use crate::settings::{one_of, size};
 
 #[derive(Clone, clap::Args)]
 pub struct Source {
-    /// A problem, a *.diagram.json, an *.elk.json or a circuit board; `-` reads standard input
+    /// A problem, a *.diagram.json, an *.elk.json, a *.dot.json or a circuit board; `-` reads standard input
     #[arg(required_unless_present = "blocks")]
     problem: Option<PathBuf>,
     /// Blocks as a table (id, x, y, width, height), in place of PROBLEM
@@ -153,6 +153,7 @@ fn name_format(error: Error) -> anyhow::Error {
     let format = match error {
         Error::Kind { found, .. } if found == Kind::Graph.name() => "elk",
         Error::Kind { found, .. } if found == Kind::Diagram.name() => "diagram",
+        Error::Kind { found, .. } if found == Kind::Graphviz.name() => "dot",
         _ => return error.into(),
     };
     anyhow!("{error}; it is read with `--format {format}`, or under a name that ends in .{format}.json")

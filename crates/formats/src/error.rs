@@ -44,7 +44,7 @@ pub enum Error {
         /// What the file holds, such as "an ELK graph".
         found: &'static str,
     },
-    /// A part of an ELK graph lacks a key, has a bad layout option, or names nothing.
+    /// A part of an ELK or Graphviz graph lacks a key, has a bad layout option, or names nothing.
     #[error("{kind} {id:?}: {cause}")]
     #[non_exhaustive]
     Element {

@@ -6,6 +6,7 @@ pub mod elk;
 mod error;
 #[cfg(feature = "pcb")]
 mod fault;
+pub mod graphviz;
 pub mod json;
 #[cfg(feature = "pcb")]
 pub mod kicad;

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use blockroute::world::{Access, Diagram, Sharing};
 use blockroute_formats::elk::Overrides;
+use blockroute_formats::graphviz;
 use blockroute_formats::json::{self, Kind};
 
 use crate::files;
@@ -17,6 +18,9 @@ enum Format {
     Diagram,
     /// An ELK graph in, the same graph with routed edges out
     Elk,
+    /// What `dot -Tjson` writes in, a drawing out
+    #[value(aliases = ["graphviz", "gv"])]
+    Dot,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -41,7 +45,7 @@ enum ContainersFlag {
 #[group(id = "diagram")]
 #[command(next_help_heading = "Diagrams and ELK graphs (these override their rules)")]
 pub struct Flags {
-    /// What the input is [default: diagram for *.diagram.json, elk for *.elk.json, else json]
+    /// What the input is [default: diagram for *.diagram.json, elk for *.elk.json, dot for *.dot.json, else json]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
     /// The distance between edges [default: the input's, or 10]
@@ -74,6 +78,7 @@ impl Flags {
             Format::Json => Kind::Problem,
             Format::Diagram => Kind::Diagram,
             Format::Elk => Kind::Graph,
+            Format::Dot => Kind::Graphviz,
         })
     }
 
@@ -98,12 +103,13 @@ impl Flags {
 }
 
 /// Reads a diagram, with the rules that the flags give.
-pub fn read_diagram(path: &Path, given: &Overrides) -> Result<Diagram> {
+pub fn read_diagram(path: &Path, kind: Kind, given: &Overrides) -> Result<Diagram> {
     ensure!(
         given.keep_routes.is_none(),
         "--keep-routes is for ELK graphs; --from keeps the wires of a drawing"
     );
-    let mut diagram = files::parse(path, json::read_diagram)?;
+    let mut diagram =
+        files::parse(path, if kind == Kind::Graphviz { graphviz::read } else { json::read_diagram })?;
     let rules = &mut diagram.rules;
     rules.spacing = given.spacing.unwrap_or(rules.spacing);
     rules.margin = given.node_spacing.or(rules.margin);

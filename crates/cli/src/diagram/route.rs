@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use blockroute::Unrouted;
 use blockroute::world::{self, Diagram, DiagramEditor, Drawing};
 use blockroute_formats::elk::{self, Overrides};
+use blockroute_formats::json::Kind;
 use blockroute_formats::{json, svg};
 use indicatif::HumanCount;
 
@@ -16,8 +17,8 @@ use crate::verdict::verdict;
 use crate::words::counted;
 use crate::{failures, files, summary};
 
-pub fn route(path: &Path, job: &Job, overrides: &Overrides) -> Result<ExitCode> {
-    let diagram = read_diagram(path, overrides)?;
+pub fn route(path: &Path, kind: Kind, job: &Job, overrides: &Overrides) -> Result<ExitCode> {
+    let diagram = read_diagram(path, kind, overrides)?;
     let previous = job.from.as_deref().map(|path| files::parse(path, json::read_drawing)).transpose()?;
     let drawing = job.watch(|options| match &previous {
         Some(previous) => {

@@ -27,7 +27,7 @@ fn check(
         ensure!(wires.is_none(), "an ELK graph holds its own routes; name the routed graph alone");
         files::parse(path, |json| elk::read(json, overrides))?
     } else {
-        let (diagram, mut blank) = (read_diagram(path, overrides)?, Drawing::default());
+        let (diagram, mut blank) = (read_diagram(path, kind, overrides)?, Drawing::default());
         blank.unrouted.extend(diagram.connections.iter().map(|it| Failure::new(&it.id, Reason::Stopped)));
         (diagram, wires.map_or(Ok(blank), |path| files::parse(path, json::read_drawing))?)
     };

@@ -58,3 +58,30 @@ fn bad_diagrams_are_named() {
     sandbox.write("d.diagram.json", plant().to_string().replace("width", "w"));
     sandbox.run("route d.diagram.json").refuses(&["d.diagram.json: line 1", "unknown key `w`"]);
 }
+
+#[test]
+fn a_graphviz_graph_is_routed_checked_and_drawn() {
+    let (sandbox, graph) = (Sandbox::new(), include_str!("../../../formats/tests/graphviz/shop.dot.json"));
+    sandbox.write("g.dot.json", graph);
+    sandbox.run("route g.dot.json -o w.json --svg w.svg").exits(0).says(&["5 of 5 connections"]);
+    sandbox.run("verify g.dot.json w.json --complete").exits(0);
+    assert_eq!(sandbox.run("render g.dot.json w.json").exits(0).out, sandbox.read("w.svg"));
+    assert_eq!(sandbox.feed("route - --format dot", graph).out, sandbox.read("w.json"));
+    sandbox.feed("route -", graph).refuses(&["a Graphviz graph", "--format dot"]);
+}
+
+#[test]
+fn net_names_are_for_the_pictures_of_grids() {
+    let sandbox = sandbox();
+    let pins = json!([{"x": 0, "y": 1}, {"x": 19, "y": 1}]);
+    sandbox.write(
+        "p.json",
+        json!({"board": {"width": 20, "height": 3}, "nets": [{"id": "clock", "terminals": pins}]})
+            .to_string(),
+    );
+    sandbox.run("route p.json -o r.json --svg r.svg --net-names").exits(0);
+    assert!(sandbox.read("r.svg").contains(">clock</text>"));
+    assert_eq!(sandbox.run("render p.json r.json --net-names").exits(0).out, sandbox.read("r.svg"));
+    assert!(!sandbox.run("render p.json r.json").exits(0).out.contains(">clock</text>"));
+    sandbox.run("render d.diagram.json --net-names").refuses(&["picture of a grid"]);
+}

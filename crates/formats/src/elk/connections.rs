@@ -1,11 +1,11 @@
 //! Turns an edge into a connection.
 
-use blockroute::world::{Connection, End, LabelSize, Point};
+use blockroute::world::{Arrow, Connection, End, LabelSize, Point};
 
 use super::drawn;
 use super::graph::{Edge, EdgeEnd, Graph};
 use super::options::{Overrides, Settings};
-use super::syntax::labels;
+use super::syntax::{labels, loose_text};
 use crate::Error;
 
 pub fn connection(graph: &Graph, edge: &Edge, overrides: &Overrides) -> Result<Connection, Error> {
@@ -40,8 +40,13 @@ pub fn connection(graph: &Graph, edge: &Edge, overrides: &Overrides) -> Result<C
             let mut size = LabelSize::new(label.width, label.height);
             size.along = along(label.settings());
             size.inline = label.settings().is_on("elk.edgeLabels.inline");
+            size.text = label.text();
             connection.labels.push(size);
         }
+        connection.text = loose_text(edge.keys.labels);
+    }
+    if settings.text("elk.edge.type").is_some_and(|kind| kind.eq_ignore_ascii_case("undirected")) {
+        connection.arrow = Some(Arrow::None);
     }
     Ok(connection)
 }

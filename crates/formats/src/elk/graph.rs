@@ -1,8 +1,7 @@
 //! An ELK graph with its nesting flattened, its coordinates made absolute and its ids resolved.
 
-use std::collections::HashMap;
-
 use blockroute::world::Point;
+use blockroute_core::HashMap;
 use tiny_sort::stable::sort_by_key;
 
 use super::options::refuse;
@@ -95,7 +94,7 @@ impl<'a> Graph<'a> {
 
     /// Unlike ELK, a diagram needs a name for each edge that no other has.
     fn name_edges(&mut self) {
-        let mut uses: HashMap<String, Vec<usize>> = HashMap::new();
+        let mut uses: HashMap<String, Vec<usize>> = HashMap::default();
         for (index, edge) in self.edges.iter().enumerate() {
             uses.entry(edge.name.clone()).or_default().push(index);
         }

@@ -118,6 +118,8 @@ pub fn rules(root: Settings, overrides: &Overrides) -> Result<Rules, Error> {
     rules.sharing = overrides.sharing.or(sharing).unwrap_or(rules.sharing);
     let containers = root.choice("blockroute.containers", "open or closed")?;
     rules.containers = overrides.containers.or(containers).unwrap_or(rules.containers);
+    // To ELK, a node that holds none is an obstacle, wherever it stands.
+    rules.empty_cells = root.choice("blockroute.emptyCells", "open or closed")?.unwrap_or(Access::Closed);
     // ELK's `UNDEFINED` is none.
     rules.direction = root.choice("elk.direction", "").unwrap_or(None);
     Ok(rules)

@@ -7,7 +7,7 @@ use super::connections::connection;
 use super::graph::{Graph, Node};
 use super::options::{Overrides, rules};
 use super::ports::{align_ports, declared_side, port};
-use super::syntax::{Element, labels};
+use super::syntax::{Element, labels, loose_text};
 use crate::Error;
 
 pub fn diagram(graph: &Graph, overrides: &Overrides) -> Result<Diagram, Error> {
@@ -50,6 +50,9 @@ fn shape(graph: &Graph, node: &Node) -> Result<Shape, Error> {
         settings.choice("blockroute.outline", "rectangle, ellipse or diamond")?.unwrap_or_default();
     shape.access = settings.choice("blockroute.access", "open or closed")?;
     add_labels(&mut shape, node.element, node.origin());
+    let (is_root, is_named) =
+        (std::ptr::eq(node, &graph.nodes[0]), shape.labels.iter().any(|it| it.text.is_some()));
+    shape.text = loose_text(node.element.labels).or_else(|| is_root.then(String::new));
     for (element, _) in &node.ports {
         let side = || declared_side(element).or_else(|| facing_side(graph, node, element.name()));
         if let Some(side) = (!element.is_placed()).then(side).flatten() {
@@ -60,14 +63,19 @@ fn shape(graph: &Graph, node: &Node) -> Result<Shape, Error> {
         shape.ports.push(port);
         add_labels(&mut shape, element, if node.flat { [0.0; 2] } else { node.place(element) });
     }
+    // Its ports' labels do not stand for its name.
+    if !is_named && shape.labels.iter().any(|label| label.text.is_some()) {
+        shape.text.get_or_insert_with(|| node.id.into());
+    }
     Ok(shape)
 }
 
 fn add_labels(shape: &mut Shape, owner: &Element, [x, y]: Point) {
-    let labels = labels(owner.labels).into_iter();
-    shape
-        .labels
-        .extend(labels.map(|(label, _)| Label::new(x + label.x, y + label.y, label.width, label.height)));
+    for (label, _) in labels(owner.labels) {
+        let mut placed = Label::new(x + label.x, y + label.y, label.width, label.height);
+        placed.text = label.text();
+        shape.labels.push(placed);
+    }
 }
 
 /// The side of a node that faces the other end of the first edge on one of its ports.

@@ -55,23 +55,44 @@ pub struct Label {
     pub y: f64,
     pub width: f64,
     pub height: f64,
+    text: Option<Value>,
     layout_options: Option<Value>,
     properties: Option<Value>,
 }
 
 impl Label {
+    pub fn text(&self) -> Option<String> {
+        self.text.as_ref()?.as_str().map(str::to_owned)
+    }
+
+    fn is_sized(&self) -> bool {
+        self.width > 0.0 && self.height > 0.0
+    }
+
     pub fn settings(&self) -> Settings<'_> {
         Settings { owner: ("label", ""), maps: [&self.layout_options, &self.properties] }
     }
 }
 
-/// The labels that have a size, each with its text. Anything else under `labels` is the user's own.
+/// The labels that have a size, each with its JSON.
 pub fn labels(list: Option<&RawValue>) -> Vec<(Label, &str)> {
+    let mut labels = all_labels(list);
+    labels.retain(|(label, _)| label.is_sized());
+    labels
+}
+
+/// The texts of the labels that have none, a line for each.
+pub fn loose_text(list: Option<&RawValue>) -> Option<String> {
+    let texts = all_labels(list).into_iter().filter(|it| !it.0.is_sized()).filter_map(|it| it.0.text());
+    texts.reduce(|all, text| all + "\n" + &text)
+}
+
+/// Anything else under `labels` is the user's own.
+fn all_labels(list: Option<&RawValue>) -> Vec<(Label, &str)> {
     let texts: Vec<&RawValue> =
         list.and_then(|list| serde_json::from_str(list.get()).ok()).unwrap_or_default();
     let objects = texts.into_iter().map(RawValue::get).filter(|text| text.starts_with('{'));
-    let labels = objects.filter_map(|text| Some((serde_json::from_str::<Label>(text).ok()?, text)));
-    labels.filter(|(label, _)| label.width > 0.0 && label.height > 0.0).collect()
+    objects.filter_map(|text| Some((serde_json::from_str(text).ok()?, text))).collect()
 }
 
 #[derive(Deserialize)]

@@ -1,9 +1,8 @@
 //! Splices new routes into the graph's text, so that everything else stays as it was written.
 
-use std::collections::HashMap;
-
 use blockroute::Side;
 use blockroute::world::{Connection, Diagram, Drawing, Label, Point};
+use blockroute_core::HashMap;
 use serde::Serialize;
 use serde_json::to_string;
 use tiny_sort::stable::sort_by_key;

@@ -19,10 +19,13 @@ pub enum Kind {
     Drawing,
     /// An ELK graph.
     Graph,
+    /// A graph as Graphviz writes it.
+    Graphviz,
 }
 
 impl Kind {
-    const ALL: [Self; 5] = [Self::Problem, Self::Routing, Self::Diagram, Self::Drawing, Self::Graph];
+    const ALL: [Self; 6] =
+        [Self::Problem, Self::Routing, Self::Diagram, Self::Drawing, Self::Graph, Self::Graphviz];
 
     /// The kind of a file, by the first of its outermost keys that only one kind has. The start of the file will do.
     pub fn of(start: &str) -> Option<Self> {
@@ -40,6 +43,7 @@ impl Kind {
             Self::Diagram => "a diagram",
             Self::Drawing => "a drawing",
             Self::Graph => "an ELK graph",
+            Self::Graphviz => "a Graphviz graph",
         }
     }
 
@@ -51,6 +55,7 @@ impl Kind {
             Self::Diagram => &["shapes", "connections", "drawing"],
             Self::Drawing => &["wires"],
             Self::Graph => &["children", "edges"],
+            Self::Graphviz => &["directed", "objects"],
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What stands on the board: regions, obstacles and blocks.
 
-use blockroute::{Block, Problem, Side, Size};
+use blockroute::{Problem, Side, Size};
 
-use super::glyphs;
+use super::caption::{self, Room};
 use super::scene::on_block;
 use super::style::{self, CELL, View, escape, put};
 
@@ -64,23 +64,14 @@ pub(super) fn draw_blocks(svg: &mut String, problem: &Problem, view: View) {
             put!(svg, "M{x} {y}{inwards}");
         }
     }
-    put!(svg, "\"/>\n<g text-anchor=\"middle\" fill=\"{}\" pointer-events=\"none\">", style::INK);
-    problem.blocks.iter().for_each(|block| label(svg, block));
-    put!(svg, "</g>");
-}
-
-/// Writes a block's id as large as fits, upright unless the block is too narrow for that.
-fn label(svg: &mut String, block: &Block) {
-    let [width, height] = [block.width, block.height].map(|cells| f64::from(cells) * CELL as f64);
-    let length = glyphs::width(&block.id);
-    let largest = (width.min(height) / 8.0).max(18.0);
-    let fit = |along: f64, across: f64| ((along - 12.0).max(7.0) / length).min(0.6 * across).min(largest);
-    let turned = fit(height, width) > 1.5 * fit(width, height);
-    let size = if turned { fit(height, width) } else { fit(width, height) };
-    let [x, y] = on_block(block, None, None);
-    put!(svg, "\n<text x=\"{x}\" y=\"{:.0}\" font-size=\"{size:.1}\"", y as f64 + 0.35 * size);
-    if turned {
-        put!(svg, " transform=\"rotate(-90 {x} {y})\"");
+    put!(svg, "\"/>");
+    for block in &problem.blocks {
+        let size = [block.width, block.height].map(|cells| f64::from(cells) * CELL as f64);
+        let room = Room {
+            centre: on_block(block, None, None).map(|at| at as f64),
+            size: size.map(|side| (side - 12.0).max(0.7 * side)),
+            largest_font: (size[0].min(size[1]) / 8.0).max(18.0),
+        };
+        caption::draw(svg, block.text.as_ref().unwrap_or(&block.id), &room, "");
     }
-    put!(svg, ">{}</text>", escape(&block.id));
 }

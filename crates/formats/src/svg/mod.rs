@@ -1,10 +1,12 @@
 //! A picture of a problem and its routing.
 
 mod board;
+mod caption;
 mod diagram;
 mod glyphs;
 mod junctions;
 mod legend;
+mod net_texts;
 mod overview;
 mod palette;
 #[cfg(feature = "pcb")]
@@ -99,6 +101,7 @@ pub fn draw(problem: &Problem, routing: &Routing) -> String {
             trouble::draw_rivals(&mut svg, &scene, view, views.len(), pixel);
             wires::draw(&mut svg, &scene, view);
             board::draw_blocks(&mut svg, problem, view);
+            net_texts::draw(&mut svg, &scene, view);
         }
         wires::draw_unrouted(&mut svg, &scene, view, pixel);
         trouble::draw_places(&mut svg, &scene, views.len(), pixel);

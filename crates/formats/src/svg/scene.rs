@@ -46,8 +46,13 @@ impl<'a> Scene<'a> {
     /// About the size of the full drawing, with the board's fixtures repeated in each panel.
     pub fn estimated_bytes(&self, panels: usize) -> usize {
         let problem = self.problem;
-        let blocks: usize =
-            problem.blocks.iter().map(|block| 140 + 2 * block.id.len() + 16 * block.ports.len()).sum();
+        let blocks: usize = problem
+            .blocks
+            .iter()
+            .map(|block| {
+                180 + 2 * block.id.len() + block.text.as_ref().map_or(0, String::len) + 16 * block.ports.len()
+            })
+            .sum();
         let areas = 90 * (problem.obstacles.len() + problem.regions.len());
         let nets = self.wires.iter().map(|wire| {
             let pins =
@@ -55,7 +60,8 @@ impl<'a> Scene<'a> {
             let corners: usize = wire.paths.iter().map(Vec::len).sum();
             let vias =
                 wire.legs().filter(|(a, b)| a[2] != b[2]).map(|(a, b)| 1 + a[2].abs_diff(b[2]) as usize);
-            (80 + wire.net.id.len()) * (1 + panels / 4)
+            (80 + wire.net.id.len() + wire.net.text.as_ref().map_or(0, |text| 240 + text.len()))
+                * (1 + panels / 4)
                 + 6 * corners
                 + 60 * (pins * panels + vias.sum::<usize>())
         });

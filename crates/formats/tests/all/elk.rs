@@ -344,9 +344,9 @@ fn a_port_takes_its_declared_side_when_it_has_no_place_or_lies_deep() {
     assert_eq!(points(&graph["edges"][0]), [[48.0, 20.0], [200.0, 20.0]]);
     assert_eq!(routed_and_checked(graph.clone()), graph);
 
-    let deep = with(with(port, "x", json!(10)), "y", json!(4));
+    let deep = with(with(port, "x", json!(10)), "y", json!(6));
     let graph = routed_pair(with(node("a", 0, 0), "ports", json!([deep])), json!({}), &[]);
-    assert_eq!(points(&graph["edges"][0]), [[18.0, 8.0], [200.0, 8.0]]);
+    assert_eq!(points(&graph["edges"][0]), [[18.0, 10.0], [200.0, 10.0]]);
 }
 
 #[test]

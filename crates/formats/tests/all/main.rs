@@ -2,6 +2,7 @@
 
 mod csv;
 mod elk;
+mod graphviz;
 mod json;
 #[cfg(feature = "pcb")]
 mod kicad;
@@ -9,4 +10,5 @@ mod plane;
 #[cfg(feature = "pcb")]
 mod specctra;
 mod svg;
+mod texts;
 mod world;

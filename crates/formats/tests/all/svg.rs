@@ -83,7 +83,8 @@ fn a_name_of_wide_letters_fits_its_block() {
         problem.blocks.push(blockroute::Block::new(name, 2, 1, 6, 4));
         let picture = svg::draw(&problem, &Default::default());
         let before = &picture[..picture.find(&format!("\">{name}</text>")).unwrap()];
-        let size: f64 = before.rsplit('"').next().unwrap().parse().unwrap();
+        let size: f64 =
+            before.rsplit("font-size=\"").next().unwrap().split('"').next().unwrap().parse().unwrap();
         assert!((40.0..=60.0).contains(&(8.0 * size)), "{name}: {size}");
     }
 }

@@ -34,6 +34,8 @@ export interface DiagramRules {
   sharing?: Sharing;
   /** For the shapes that hold others and have no `access` of their own. */
   containers?: Access;
+  /** For the empty lanes and cells that are lined up with those. */
+  empty_cells?: Access;
   /** Ports that are this nearly level get one straight line. */
   straighten?: number;
   bend_cost?: number;
@@ -47,11 +49,13 @@ export interface DiagramRules {
 /** What wires avoid and attach to. Its ports and labels are in the diagram's coordinates. */
 export interface Shape<Port = ShapePort> extends Rect {
   id: string;
+  /** What a picture shows in it, in place of its id. */
+  text?: string;
   outline?: "rectangle" | "ellipse" | "diamond";
   access?: Access;
   ports?: Port[];
   /** Areas that wires avoid where there is room. */
-  labels?: Rect[];
+  labels?: (Rect & { text?: string })[];
 }
 
 /** A named place on a shape. Without `side`, wires come through the nearest. */
@@ -86,6 +90,10 @@ export interface FreeEnd {
 /** Two or more ends to join. */
 export interface Connection<AnEnd = End> {
   id: string;
+  /** What a picture shows beside it. Without `labels`, it gets one whose size is estimated. */
+  text?: string;
+  /** The ends that a picture gives an arrowhead. */
+  arrow?: "none" | "start" | "end" | "both";
   ends: AnEnd[];
   /** When not all fit, those of higher priority stay. */
   priority?: number;
@@ -96,7 +104,7 @@ export interface Connection<AnEnd = End> {
   /** Whether a loop from a shape to itself runs inside it. */
   inside?: boolean;
   /** The sizes of labels to place beside its wire, `along` it from 0 to 1. One that is `inline` lies on it. */
-  labels?: { width: number; height: number; along?: number; inline?: boolean }[];
+  labels?: { width: number; height: number; along?: number; inline?: boolean; text?: string }[];
 }
 
 /** One change to a diagram. With `children`, all that lies inside a shape goes with it. */

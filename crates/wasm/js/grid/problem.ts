@@ -39,6 +39,8 @@ export interface Rules {
 /** A rectangle that nets attach to. It fills every layer. */
 export interface Block extends Rect {
   id: string;
+  /** What a picture shows in it, in place of its id. */
+  text?: string;
   ports?: Port[];
 }
 
@@ -76,6 +78,8 @@ export type Terminal = { block: string; side?: Side; layer?: number } | { block:
 /** Terminals to connect. Nets that name the same port or pin are one signal and may share cells. */
 export interface Net {
   id: string;
+  /** What a picture shows on its wire. */
+  text?: string;
   terminals: Terminal[];
   /** When not all nets fit, those of higher priority stay. */
   priority?: number;
