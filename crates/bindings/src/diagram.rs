@@ -1,7 +1,7 @@
 //! The calls for diagrams and ELK graphs.
 
 use blockroute::world::{self, Diagram, Drawing};
-use blockroute_formats::{elk, svg};
+use blockroute_formats::{elk, graphviz, svg};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -37,6 +37,11 @@ pub fn route_elk(graph: &str, overrides: &str, options: &str, control: &Control)
 pub fn read_elk(graph: &str, overrides: &str) -> Reply {
     let both = elk::read(graph.as_bytes(), &read("options", overrides)?);
     Ok(write(&both.map_err(|error| Refusal::within("graph", graph, error))?))
+}
+
+/// Gives the diagram of what `dot -Tjson` writes.
+pub fn read_graphviz(graph: &str) -> Reply {
+    Ok(write(&graphviz::read(graph.as_bytes()).map_err(|error| Refusal::within("graph", graph, error))?))
 }
 
 pub(super) fn write_drawn(drawing: &Drawing) -> String {

@@ -1,72 +1,46 @@
 //! The editing handle for diagrams.
 
-use blockroute::Options;
 use blockroute::world::{self, Drawing};
+use blockroute::{Changes, Options};
 
 use crate::control::Control;
 use crate::diagram::write_drawn;
 use crate::exchange::{Reply, read, write};
-use crate::news::News;
+use crate::handle::{Follows, Handle};
 use crate::refusal::Refusal;
-use crate::settings;
 
-/// A [`world::DiagramEditor`] that speaks JSON. Ids are JSON strings too.
-pub struct DiagramEditor {
-    editor: world::DiagramEditor,
-    /// Without any call's control.
-    options: Options,
-    news: News,
+/// A [`world::DiagramEditor`] that speaks JSON.
+pub type DiagramEditor = Handle<world::DiagramEditor>;
+
+impl Follows for world::DiagramEditor {
+    type Edit = world::Edit;
+
+    fn apply(&mut self, edit: Self::Edit) -> Result<(), Refusal> {
+        Ok(Self::apply(self, edit)?)
+    }
+
+    fn set_options(&mut self, options: Options) {
+        Self::set_options(self, options);
+    }
+
+    fn follow(&mut self, is_tidy: bool) -> Changes {
+        if is_tidy { self.tidy() } else { self.reroute() }
+    }
 }
 
 impl DiagramEditor {
     /// Routes a diagram and keeps it. `previous` is a drawing or `null`.
     pub fn new(diagram: &str, previous: &str, options: &str, control: &Control) -> Result<Self, Refusal> {
-        let options = settings::read(options)?;
-        let (diagram, previous) = (read("diagram", diagram)?, read::<Option<Drawing>>("previous", previous)?);
-        let editor = world::DiagramEditor::with_drawing(
-            diagram,
-            &previous.unwrap_or_default(),
-            control.over(&options),
-        )?;
-        Ok(Self { editor, options, news: News::default() })
-    }
-
-    fn under(&mut self, control: &Control) -> &mut world::DiagramEditor {
-        self.editor.set_options(control.over(&self.options));
-        &mut self.editor
-    }
-
-    /// Applies an edit, or refuses it and changes nothing.
-    pub fn apply(&mut self, edit: &str) -> Result<(), Refusal> {
-        Ok(self.editor.apply(read("edit", edit)?)?)
-    }
-
-    /// Has the next changes include the last ones, which never reached the caller.
-    pub fn put_back(&mut self) {
-        self.news.put_back();
-    }
-
-    /// Replaces all options.
-    pub fn set_options(&mut self, options: &str) -> Result<(), Refusal> {
-        self.options = settings::read(options)?;
-        Ok(())
+        Self::open(options, control, |options| {
+            let (diagram, previous) =
+                (read("diagram", diagram)?, read::<Option<Drawing>>("previous", previous)?);
+            Ok(world::DiagramEditor::with_drawing(diagram, &previous.unwrap_or_default(), options)?)
+        })
     }
 
     /// Ends the step to undo.
     pub fn checkpoint(&mut self) {
         self.editor.checkpoint();
-    }
-
-    /// Gives `{changed, gained, lost}`.
-    pub fn reroute(&mut self, control: &Control) -> String {
-        let changes = self.under(control).reroute();
-        self.news.tell(changes)
-    }
-
-    /// Gives `{changed, gained, lost}`.
-    pub fn tidy(&mut self, control: &Control) -> String {
-        let changes = self.under(control).tidy();
-        self.news.tell(changes)
     }
 
     /// Gives `{changed, gained, lost}`, or `null` if there is no step.

@@ -1,62 +1,42 @@
 //! The editing handle.
 
-use blockroute::Options;
+use blockroute::{Changes, Options};
 
 use crate::control::Control;
 use crate::exchange::{Reply, read, write};
 use crate::grid::{read_previous, write_routed};
-use crate::news::News;
+use crate::handle::{Follows, Handle};
 use crate::refusal::Refusal;
-use crate::settings;
 
 /// A [`blockroute::Editor`] that speaks JSON.
-pub struct Editor {
-    editor: blockroute::Editor,
-    /// Without any call's control.
-    options: Options,
-    news: News,
+pub type Editor = Handle<blockroute::Editor>;
+
+impl Follows for blockroute::Editor {
+    type Edit = blockroute::Edit;
+
+    fn apply(&mut self, edit: Self::Edit) -> Result<(), Refusal> {
+        Ok(Self::apply(self, edit)?)
+    }
+
+    fn set_options(&mut self, options: Options) {
+        Self::set_options(self, options);
+    }
+
+    fn follow(&mut self, is_tidy: bool) -> Changes {
+        if is_tidy { self.tidy() } else { self.reroute() }
+    }
 }
 
 impl Editor {
     /// Routes a problem and keeps it. `previous` is a routing or `null`.
     pub fn new(problem: &str, previous: &str, options: &str, control: &Control) -> Result<Self, Refusal> {
-        let options = settings::read(options)?;
-        let (problem, previous) = (read("problem", problem)?, read_previous(previous)?);
-        let editor = blockroute::Editor::with_routing(problem, &previous, control.over(&options))?;
-        Ok(Self { editor, options, news: News::default() })
-    }
-
-    fn under(&mut self, control: &Control) -> &mut blockroute::Editor {
-        self.editor.set_options(control.over(&self.options));
-        &mut self.editor
-    }
-
-    /// Applies an edit, or refuses it and changes nothing.
-    pub fn apply(&mut self, edit: &str) -> Result<(), Refusal> {
-        Ok(self.editor.apply(read("edit", edit)?)?)
-    }
-
-    /// Gives `{changed, gained, lost}`.
-    pub fn reroute(&mut self, control: &Control) -> String {
-        let changes = self.under(control).reroute();
-        self.news.tell(changes)
-    }
-
-    /// The same, after wires that made way have gone back.
-    pub fn tidy(&mut self, control: &Control) -> String {
-        let changes = self.under(control).tidy();
-        self.news.tell(changes)
-    }
-
-    /// Has the next changes include the last ones, which never reached the caller.
-    pub fn put_back(&mut self) {
-        self.news.put_back();
-    }
-
-    /// Replaces all options.
-    pub fn set_options(&mut self, options: &str) -> Result<(), Refusal> {
-        self.options = settings::read(options)?;
-        Ok(())
+        Self::open(options, control, |options| {
+            Ok(blockroute::Editor::with_routing(
+                read("problem", problem)?,
+                &read_previous(previous)?,
+                options,
+            )?)
+        })
     }
 
     /// Gives the problem with every edit so far.

@@ -6,16 +6,20 @@ mod diagram_editor;
 mod editor;
 mod exchange;
 mod grid;
+mod handle;
 mod news;
 mod pcb;
 mod refusal;
 mod settings;
 
 pub use control::Control;
-pub use diagram::{draw_diagram, path_data, read_elk, route_diagram, route_elk, verify_diagram};
+pub use diagram::{
+    draw_diagram, path_data, read_elk, read_graphviz, route_diagram, route_elk, verify_diagram,
+};
 pub use diagram_editor::DiagramEditor;
 pub use editor::Editor;
 pub use exchange::Reply;
 pub use grid::{draw, route, verify};
+pub use handle::{Follows, Handle};
 pub use pcb::{draw_dsn, route_dsn, verify_dsn};
 pub use refusal::Refusal;

@@ -43,6 +43,11 @@ fn read_elk(py: Python<'_>, graph: &str, overrides: &str) -> PyResult<String> {
 }
 
 #[pyfunction]
+fn read_graphviz(py: Python<'_>, graph: &str) -> PyResult<String> {
+    call(py, &None, |_| bindings::read_graphviz(graph))
+}
+
+#[pyfunction]
 fn verify_diagram(py: Python<'_>, diagram: &str, drawing: &str) -> PyResult<String> {
     call(py, &None, |_| bindings::verify_diagram(diagram, drawing))
 }
@@ -76,8 +81,8 @@ fn draw_dsn(py: Python<'_>, design: &[u8], session: Option<&[u8]>) -> PyResult<S
 mod _native {
     #[pymodule_export]
     use super::{
-        DiagramEditor, Editor, draw, draw_diagram, draw_dsn, path_data, read_elk, route, route_diagram,
-        route_dsn, route_elk, verify, verify_diagram, verify_dsn,
+        DiagramEditor, Editor, draw, draw_diagram, draw_dsn, path_data, read_elk, read_graphviz, route,
+        route_diagram, route_dsn, route_elk, verify, verify_diagram, verify_dsn,
     };
 
     #[pymodule_export]

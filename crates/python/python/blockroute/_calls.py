@@ -63,3 +63,9 @@ def read_elk(graph: Object, **rules: Unpack[ElkRules]) -> tuple[dict[str, Any], 
     """An ELK graph as a diagram, and the routes that its edges have as a drawing, to check or draw."""
     diagram, drawing = json.loads(_native.read_elk(encode("graph", graph), encode("options", rules)))
     return diagram, drawing
+
+
+def read_graphviz(graph: Object) -> dict[str, Any]:
+    """A placed graph, as `dot -Tjson` writes it, as a diagram to route."""
+    diagram: dict[str, Any] = json.loads(_native.read_graphviz(encode("graph", graph)))
+    return diagram
