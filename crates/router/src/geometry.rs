@@ -82,10 +82,6 @@ impl Rect {
         Self { x0: x, y0: y, x1: x, y1: y }
     }
 
-    pub fn around(points: &[Point]) -> Self {
-        Self::hull(points.iter().map(|&point| Self::at(point)))
-    }
-
     pub fn hull(rects: impl IntoIterator<Item = Self>) -> Self {
         rects.into_iter().fold(Self::EMPTY, Self::union)
     }
@@ -177,6 +173,16 @@ impl Rect {
         })
     }
 
+    /// The same as plain loops, for where it matters.
+    #[inline(always)]
+    pub fn for_each_point(self, layers: Layers, mut visit: impl FnMut(Point)) {
+        for z in layers.iter() {
+            for y in self.y0..self.y1 + 1 {
+                (self.x0..self.x1 + 1).for_each(|x| visit(Point::new(x, y, z)));
+            }
+        }
+    }
+
     /// Its outermost rows and columns.
     pub fn outline(self) -> [Self; 4] {
         [
@@ -196,6 +202,8 @@ pub(crate) struct Layers {
 }
 
 impl Layers {
+    pub const ALL: Self = Self { low: 0, high: u8::MAX - 1 };
+
     #[inline]
     pub fn only(z: u8) -> Self {
         Self { low: z, high: z }
@@ -236,7 +244,7 @@ impl RectIndex {
     }
 
     /// Some rectangle that meets `rect` and passes `test`.
-    pub fn find(&self, rect: Rect, test: impl Fn(usize) -> bool) -> Option<usize> {
+    pub fn find(&self, rect: Rect, mut test: impl FnMut(usize) -> bool) -> Option<usize> {
         let mut visit = |index: usize| if test(index) { Control::Break(index) } else { Control::Continue };
         match self.0.visit_query(rect.x0, rect.y0, rect.x1, rect.y1, &mut visit) {
             Control::Break(index) => Some(index),

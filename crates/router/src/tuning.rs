@@ -66,6 +66,10 @@ pub(crate) mod plan {
     pub const SHORT: u32 = 12;
     pub const LONG: u32 = 128;
     pub const VERY_LONG: u32 = 1024;
+    /// From this length, in a pair and in a tree, a pattern is quicker than a search, and leaves more room. Shorter wires are cheaper with fewer
+    /// vias than a pattern has. On a board of less area the search takes no time anyway.
+    pub const PATTERNED: [u32; 2] = [32, 16];
+    pub const LEAST_PATTERNED_AREA: u64 = 128 * 128;
     /// How many pitches a run may lie from its course: half a tile.
     pub const SPREAD: i32 = 8;
     /// The pitches left free on each side of a gap, and the fewest that a piece between gaps is worth keeping for.
@@ -143,6 +147,8 @@ pub(crate) mod windows {
     pub const STRETCH: u32 = 128;
     /// A long wire is routed whole, or given up, after this many rounds in which a stretch of it fails.
     pub const STRIKES: u8 = 3;
+    /// Up to this many slots, wiping the last window's memory is quicker than touching new pages.
+    pub const MOST_WIPED_SLOTS: usize = 1 << 21;
     /// Solids on all layers with more cells than this get only their outline drawn.
     pub const HOLLOW_ABOVE: u64 = 1024;
 }
@@ -163,6 +169,20 @@ pub(crate) mod search {
     pub const LOOKOUTS: usize = 64;
     /// A winding stretch of wire counts as one patch while it is no thicker than this.
     pub const PATCH_THICKNESS: i32 = 3;
+}
+
+/// The distance field that leads a search which would flood.
+pub(crate) mod lookahead {
+    /// The cells of a field that take as long as one expansion.
+    pub const CELLS_AN_EXPANSION: u64 = 8;
+    /// A smaller box is soon flooded, and a larger field takes too much memory.
+    pub const LEAST_CELLS: u64 = 256;
+    pub const MOST_CELLS: u64 = 1 << 22;
+    /// What a plain search that floods scores, and the score from which searches start with a field. Each takes one
+    /// off, and one that does not flood halves it, so that a rare flood changes little.
+    pub const FLOODS: [u8; 2] = [14, 16];
+    /// The A* weight where the field knows every price. It only breaks ties.
+    pub const EXACT_WEIGHT: f32 = 1.1;
 }
 
 /// The first routing.
@@ -313,6 +333,8 @@ pub(crate) mod improve {
     /// Up to this many signals each get the cheapest path there is. With more, this A* weight halves the work for 0.2% of cost.
     pub const FEW_SIGNALS: usize = 64;
     pub const WEIGHT: f32 = 1.1;
+    /// With more signals, a new path also stays within these pitches of the old one's box, and one more for so many of its steps.
+    pub const STRAY: [u32; 2] = [3, 32];
     /// A search can flood the board for a step or two. So signals share this work, and get some for each of their cells.
     pub const POOL: u64 = 8_000_000;
     pub const CELL_WORK: u64 = 16;
@@ -338,7 +360,7 @@ pub(crate) mod improve {
 /// Polish in words of bits.
 pub(crate) mod wave {
     /// With more levels, or more words in all of them, A* is the quicker.
-    pub const MOST_LEVELS: i32 = 64;
+    pub const MOST_LEVELS: i32 = 160;
     pub const MOST_WORDS: usize = 1 << 20;
     /// The words that take as long as one expansion.
     pub const WORDS_AN_EXPANSION: usize = 4;

@@ -2,6 +2,7 @@
 #![warn(missing_debug_implementations)]
 
 mod cells;
+mod field;
 mod graph;
 mod grid;
 mod hex;
@@ -15,6 +16,7 @@ mod searcher;
 mod space;
 mod weights;
 
+pub use field::Field;
 pub use graph::{Distance, GraphSearcher};
 pub use grid::{Grid, Moves};
 pub use hex::{Hex, HexGrid, Offset};

@@ -1,9 +1,10 @@
-//! Shortens the wires: each alone, and then with its neighbours for as long as that pays.
+//! Shortens the wires: each alone, and then with its neighbours for as long as that pays. Then tidies them.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::run::Run;
 use super::sweep::for_all_wires;
+use super::tidy::Tidier;
 use crate::strategy::{exchange, polish, replan};
 use crate::validated::Signal;
 use crate::window::Guard;
@@ -26,22 +27,41 @@ pub(super) fn improve(run: &mut Run<'_>) {
                 && (rules.crossing == 0 || wire.is_long && !terms.is_visited_whole(signal))
                 && !board.shapes.is_tolled(branch.bounds) =>
         {
-            rules.price(&branch.cells) > rules.least_price([a, b])
+            rules.price(&branch.path) > rules.least_price([a, b])
         }
         _ => true,
     };
-    for_all_wires(run, may_gain, |window, worker, jobs| {
-        polish(window, worker, jobs, terms.polish_weight(), |cells| terms.polish_work(cells))
+    let cells = run.wires.iter().map(|wire| wire.wiring.cells() as u64).sum::<u64>().max(1);
+    let replan_work = terms.replan_work(cells);
+    // Drawing the windows is much of either pass, so tidying shares polish's where nothing comes between them.
+    let tidier = (terms.tidy && run.missing == 0 && replan_work.is_none()).then(|| Tidier::new(run));
+    let is_wanted = |signal: &Signal, wire: &Wire| {
+        may_gain(signal, wire) || tidier.as_ref().is_some_and(|it| it.may_slide(signal, wire))
+    };
+    for_all_wires(run, is_wanted, |window, worker, jobs| {
+        polish(window, worker, &jobs, terms.polish_weight(), |cells| terms.polish_work(cells));
+        tidier.iter().for_each(|tidier| tidier.tidy(window, worker, &jobs));
     });
     if run.missing > 0 && terms.rip_up > 0 {
         favour_the_cheaper(run);
     }
-    let cells = run.wires.iter().map(|wire| wire.wiring.cells() as u64).sum::<u64>().max(1);
-    let Some(cell_work) = terms.replan_work(cells) else { return };
+    replan_work.into_iter().for_each(|cell_work| replan_while_it_pays(run, cell_work));
+    run.monitor.allow(100);
+    if terms.tidy && tidier.is_none() {
+        let tidier = Tidier::new(run);
+        for_all_wires(
+            run,
+            |signal, wire| tidier.may_slide(signal, wire),
+            |window, worker, jobs| tidier.tidy(window, worker, &jobs),
+        );
+    }
+}
+
+fn replan_while_it_pays(run: &mut Run<'_>, cell_work: u64) {
     let (started, mut idle) = (run.work.expansions, 0);
     for pass in 0.. {
         idle = if replan_all(run, pass, cell_work) { 0 } else { idle + 1 };
-        if !terms.replans_again(idle, run.work.expansions - started) || run.monitor.poll() {
+        if !run.terms.replans_again(idle, run.work.expansions - started) || run.monitor.poll() {
             break;
         }
     }

@@ -20,7 +20,7 @@ pub(super) fn plan(run: &mut Run<'_>, approach: Approach) -> HashSet<u32> {
         run.wires[id as usize].wiring.branches.is_empty() && run.wires[id as usize].wants_all()
     });
     let Plan { mut wirings, mut stranded, work } =
-        plan_ahead(run.steering, &run.wires, &signals, &settings, monitor);
+        plan_ahead(run.steering, &run.wires, &run.gaps, &signals, &settings, monitor);
     run.charge([work]);
     let long = run.terms.room(VERY_LONG);
     signals.retain(|id| wirings.contains_key(id));

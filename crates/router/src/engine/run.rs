@@ -1,19 +1,19 @@
 //! The state of one run, and the rounds of windows by which its stages change it.
 
 use std::borrow::Cow;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use blockroute_core::{HashMap, Monitor, Order, Record, Shortfall};
-use blockroute_search::Searcher;
+
 use rayon::prelude::*;
 use tiny_sort::stable::sort_by_key;
 
 use super::terms::Terms;
 use crate::geometry::Rect;
-use crate::global::{Clippings, Cutter, Job, Plot, Stretch, splice};
+use crate::global::{Clippings, Cutter, Job, Plot, Shelves, Stretch, splice};
 use crate::rules::RuleSet;
-use crate::search::{Node, Work, Worker};
-use crate::tuning::windows::{FEW_SITES, MOST_AREA};
+use crate::search::{Memory, Work, Worker};
+use crate::tuning::windows::{FEW_SITES, MOST_AREA, MOST_WIPED_SLOTS};
 use crate::validated::{Board, Signal};
 use crate::window::{Guard, Member, Window};
 use crate::wire::{Form, Gap, Wire, Wiring, find_gaps};
@@ -50,7 +50,9 @@ pub(crate) struct Run<'a> {
     /// The nets that are known to have no path. They are shelved.
     pub(super) unreachable: Vec<u32>,
     /// What each unfinished long wire lacks.
-    gaps: HashMap<u32, Vec<Gap>>,
+    pub(super) gaps: HashMap<u32, Vec<Gap>>,
+    /// For each signal with many sites, once a window has asked.
+    shelves: HashMap<u32, OnceLock<Shelves>>,
     /// What each wire covers.
     pub(super) extents: Vec<Rect>,
     /// The number of nets without a wire.
@@ -62,7 +64,7 @@ pub(crate) struct Run<'a> {
     pub(super) is_proved_short: bool,
     /// Each signal's place in the order of routing.
     pub(super) turns: Vec<u32>,
-    searchers: Mutex<Vec<Searcher<Node>>>,
+    memories: Mutex<Vec<Memory>>,
 }
 
 impl<'a> Run<'a> {
@@ -81,13 +83,18 @@ impl<'a> Run<'a> {
                 .zip(signals())
                 .filter_map(|(id, (signal, wire))| Some((id, gaps_of(signal, wire)?)))
                 .collect(),
+            shelves: (0..)
+                .zip(&board.signals)
+                .filter(|(_, it)| it.sites.len() > FEW_SITES)
+                .map(|(id, _)| (id, OnceLock::new()))
+                .collect(),
             monitor,
             extents: signals().map(|(signal, wire)| wire.extent(signal)).collect(),
             missing: signals().map(|(signal, wire)| wire.unrouted(signal).len()).sum(),
             is_proved_best: false,
             #[cfg(feature = "exact")]
             is_proved_short: false,
-            searchers: Mutex::default(),
+            memories: Mutex::default(),
             wires,
         }
     }
@@ -105,7 +112,7 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn is_pending(&self, id: u32) -> bool {
-        !self.wires[id as usize].pending(&self.board.signals[id as usize]).is_empty()
+        self.wires[id as usize].is_pending(&self.board.signals[id as usize])
     }
 
     /// The signals that lack a net which is not walled in, in the order of routing.
@@ -215,8 +222,18 @@ impl<'a> Run<'a> {
             let signal = &self.board.signals[id as usize];
             // Only stretches keep a chain's tree on its waypoints.
             if (!inside || signal.is_chain) && guard != Guard::Nothing && is_clipped(wire) {
-                let gaps = self.gaps(id).unwrap_or_default();
-                clippings.add(id, wire, gaps, self.terms.stretch_margin());
+                let all_gaps = || self.gaps.get(&id).map_or(&[][..], Vec::as_slice);
+                let shelves = self
+                    .shelves
+                    .get(&id)
+                    .map(|it| it.get_or_init(|| Shelves::new(signal, &wire.wiring, all_gaps())));
+                clippings.add(
+                    id,
+                    wire,
+                    self.gaps(id).unwrap_or_default(),
+                    shelves,
+                    self.terms.stretch_margin(),
+                );
             } else {
                 members.push(Member { id, signal, wire: Cow::Borrowed(wire), inside, is_stretch: false });
             }
@@ -233,24 +250,38 @@ impl<'a> Run<'a> {
         let kinds: Vec<(u32, bool)> = members.iter().map(|member| (member.id, member.is_stretch)).collect();
 
         let cells = plot.area.area() * self.board.layer_count() as u64;
-        let mut searcher = self.searchers.lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_default();
-        let window = Window::new(self.board, plot.area, members, &clippings.backdrop, guard);
+        let mut memory: Memory =
+            self.memories.lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_default();
+        let window = Window::new(
+            self.board,
+            plot.area,
+            members,
+            &clippings.backdrop,
+            guard,
+            std::mem::take(&mut memory.slots),
+        );
         let states = |window: &Window<'_>| {
             window.raster.slots.len() >> window.raster.lattice.slot_bits << window.rules.way_bits()
         };
-        let Some(mut window) = window.filter(|window| searcher.try_reserve(states(window))) else {
+        let Some(mut window) = window.filter(|window| memory.searcher.try_reserve(states(window))) else {
             self.monitor.lack(cells * (8 + (8 << RuleSet::new(self.board).way_bits())));
             return None;
         };
-        let mut worker = Worker::new(searcher, self.monitor, record);
+        let mut worker = Worker::new(memory, self.monitor, record);
         let mut is_new = vec![true; kinds.len()];
         let jobs = plot.jobs.iter().flat_map(|job| window.members_of(job.signal));
         let jobs = jobs.filter(|&member| std::mem::take(&mut is_new[member])).collect();
         let result = action(&mut window, &mut worker, jobs);
 
         let mut update = Update { work: worker.work, ..Update::default() };
-        if let Ok(mut idle) = self.searchers.lock() {
-            idle.push(worker.searcher);
+        if let Ok(mut idle) = self.memories.lock() {
+            let slots =
+                Some(std::mem::take(&mut window.raster.slots)).filter(|it| it.len() <= MOST_WIPED_SLOTS);
+            idle.push(Memory {
+                searcher: worker.searcher,
+                field: worker.field,
+                slots: slots.unwrap_or_default(),
+            });
         }
         let mut changed = Vec::new();
         for (wire, (id, is_stretch)) in window.into_changes().zip(kinds) {
@@ -313,6 +344,9 @@ impl<'a> Run<'a> {
                 None if wire.is_long => _ = self.gaps.remove(&id),
                 None => {}
             }
+            if signal.sites.len() > FEW_SITES {
+                self.shelves.insert(id, OnceLock::new());
+            }
             (self.extents[at], self.wires[at]) = (extent, wire);
         }
         self.monitor.set_routed(self.board.nets - self.missing);
@@ -363,7 +397,7 @@ pub(super) fn is_clipped(wire: &Wire) -> bool {
 /// None where the wire is finished, or is best routed whole since nothing of it is there to go by.
 fn gaps_of(signal: &Signal, wire: &Wire) -> Option<Vec<Gap>> {
     let is_begun = !wire.wiring.branches.is_empty() || signal.sites.len() > FEW_SITES;
-    (is_clipped(wire) && is_begun && wire.wiring.routed(signal).contains(&false))
+    (is_clipped(wire) && is_begun && !wire.wiring.is_complete(signal))
         .then(|| find_gaps(signal, &wire.wiring))
 }
 

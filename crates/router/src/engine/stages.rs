@@ -9,7 +9,7 @@ use super::finish::{Obstruction, finish};
 use super::improve::improve;
 use super::repair::Judge;
 use super::run::Run;
-use super::tidy::tidy;
+
 use crate::tuning::approach::POLISH_PERCENT;
 
 /// Runs every stage. Says what is in each unrouted net's way.
@@ -24,9 +24,7 @@ pub(crate) fn run_stages(run: &mut Run<'_>, is_fewest: Judge<'_>) -> Vec<Obstruc
         improve(run);
     }
     monitor.allow(100);
-    if terms.polish && terms.tidy && !monitor.poll() {
-        tidy(run);
-    }
+
     let obstructions = finish(run);
     #[cfg(feature = "exact")]
     find_conflicts(run);

@@ -157,6 +157,13 @@ impl Terms {
                 && self.survey.long_share >= approach::FALLBACK_SHARE
                 && !self.is_tangled(),
             length: self.room(wires),
+            pattern_lengths: plan::PATTERNED.map(|least| {
+                self.room(if leaves_gaps && self.area > plan::LEAST_PATTERNED_AREA {
+                    wires.min(least)
+                } else {
+                    wires
+                })
+            }),
             leaves_gaps,
             trusts_taut: self.effort != Effort::Best && self.area > windows::AREA,
         })

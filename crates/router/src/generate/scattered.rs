@@ -8,7 +8,7 @@ use super::recipe::below;
 use super::taken::Taken;
 use crate::geometry::{Cell, Point, Rect};
 use crate::model::{Error, Pin, Region, Terminal};
-use crate::wire::cells_of;
+use crate::wire::Path;
 
 /// `count` different numbers below `bound`.
 fn sample(rng: &mut Rng, count: i32, bound: i64) -> Vec<i64> {
@@ -90,7 +90,8 @@ pub(super) fn rent(nets: i32, layers: i32, clearance: i32, rng: &mut Rng) -> Res
                 elbow([x, y], [x + dx, y + dy], z).map(|[x, y, up]| [x, y, if turns { up } else { z }]);
             [&[[x, y, 0]], &middle[..], &[[x + dx, y + dy, 0]]].concat()
         });
-        let cells = |path: &[Cell]| cells_of(path).into_iter().map(Point::cell);
+        let cells =
+            |path: &[Cell]| Vec::from_iter(Path::from_listed(path).cells().map(Point::cell)).into_iter();
         if let Some(path) = { tries }.find(|path| !cells(path).any(|cell| taken.has(cell))) {
             cells(&path).for_each(|cell| taken.take(cell));
             canvas.pinned(&Vec::from_iter(path.iter().map(|&[x, y, z]| [x * pitch, y * pitch, z])));

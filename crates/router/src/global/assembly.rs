@@ -3,16 +3,23 @@
 use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
 
-use crate::geometry::Point;
+use smallvec::SmallVec;
+
+use crate::geometry::{Layers, Point, Rect};
 use crate::validated::{Signal, SiteKind};
-use crate::wire::Wiring;
+use crate::wire::{Path, Wiring};
+
+/// Wire and pins are looked up by squares with a side of this many bits.
+const SQUARE_BITS: u32 = 5;
+
+/// Some wire or a pin, and what a path meets there.
+type Part = (Rect, Layers, Joint);
 
 pub(super) struct Assembly {
     pub wiring: Wiring,
     pub is_taut: bool,
-    /// For each cell of wire or pin, a node of the part that it is in. A plain pair needs none.
-    cells: HashMap<Point, u32>,
-    pins: HashMap<Point, u32>,
+    /// What each square holds, the pins first. A plain pair needs only those.
+    squares: HashMap<[i32; 2], SmallVec<[Part; 2]>>,
     /// The cell at which each site that is no pin has been met.
     met: HashMap<u32, Point>,
     parts: UnionFind<u32>,
@@ -29,19 +36,22 @@ enum Joint {
 
 impl Assembly {
     pub fn new(signal: &Signal) -> Self {
-        let pins = (0..).zip(&signal.sites).filter(|(_, site)| site.kind == SiteKind::Pin);
-        let pins = pins
-            .flat_map(|(node, site)| site.area.points(site.layers).map(move |cell| (cell, node)))
-            .collect();
         let parts = UnionFind::new(signal.sites.len());
-        Self {
+        let mut assembly = Self {
             wiring: Wiring::default(),
             is_taut: false,
-            cells: HashMap::default(),
-            pins,
+            squares: HashMap::default(),
             met: HashMap::default(),
             parts,
+        };
+        for (node, site) in (0..).zip(&signal.sites).filter(|(_, site)| site.kind == SiteKind::Pin) {
+            assembly.note((site.area, site.layers, Joint::Site(node)));
         }
+        assembly
+    }
+
+    fn note(&mut self, part: Part) {
+        squares(part.0).for_each(|square| self.squares.entry(square).or_default().push(part));
     }
 
     pub fn met_cell(&self, site: u32) -> Option<Point> {
@@ -53,42 +63,58 @@ impl Assembly {
     }
 
     /// Adds a path that ends at these sites, or loose. It is left out wherever it would close a circle.
-    pub fn add(&mut self, signal: &Signal, cells: &[Point], sites: [Option<u32>; 2]) {
-        let (is_pair, last) = (signal.sites.len() == 2, cells.len() - 1);
+    pub fn add(&mut self, signal: &Signal, path: &Path, sites: [Option<u32>; 2]) {
+        let (is_pair, last) = (signal.sites.len() == 2, path.len() - 1);
         let sites = sites.map(|site| site.filter(|site| !self.met.contains_key(site)));
-        let ends = [0, last].map(|at| self.joint(cells[at]));
+        let ends = path.tips().map(|tip| self.joint(tip));
         let mut start = (0, ends[0].or(sites[0].map(Joint::Site)).unwrap_or(Joint::Loose));
-        let inner = if is_pair && !signal.is_chain { 0..0 } else { 1..last };
-        for at in inner {
-            if let Some(joint) = self.joint(cells[at]) {
-                self.add_piece(signal, &cells[start.0..=at], [start.1, joint]);
+        let inner = if is_pair && !signal.is_chain { Vec::new() } else { self.meetings(path) };
+        for at in inner.into_iter().filter(|at| (1..last).contains(at)) {
+            if let Some(joint) = self.joint(path.cell(at)) {
+                self.add_piece(signal, path, [start.0, at], [start.1, joint]);
                 start = (at, joint);
             }
         }
         let end = ends[1].or(sites[1].map(Joint::Site)).unwrap_or(Joint::Loose);
-        self.add_piece(signal, &cells[start.0..], [start.1, end]);
+        self.add_piece(signal, path, [start.0, last], [start.1, end]);
         // A site on a block may be met at a cell that already has wire.
         for (end, at) in [0, last].into_iter().enumerate() {
             if let (Some(joint), Some(site)) = (ends[end], sites[end])
                 && signal.sites[site as usize].kind != SiteKind::Pin
             {
-                self.add_piece(signal, &cells[at..=at], [joint, Joint::Site(site)]);
+                self.add_piece(signal, path, [at; 2], [joint, Joint::Site(site)]);
             }
         }
     }
 
-    fn joint(&self, cell: Point) -> Option<Joint> {
-        (self.pins.get(&cell).map(|&pin| Joint::Site(pin)))
-            .or_else(|| self.cells.get(&cell).map(|&it| Joint::Wire(it)))
+    /// The numbers of a path's cells that are wire or pin already, in order.
+    fn meetings(&self, path: &Path) -> Vec<usize> {
+        let mut numbers = Vec::new();
+        for leg in path.legs() {
+            let near = squares(leg.area()).filter_map(|square| self.squares.get(&square)).flatten();
+            numbers.extend(
+                near.filter_map(|&(area, layers, _)| leg.within(area, layers))
+                    .flat_map(|[first, last]| first..=last),
+            );
+        }
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
     }
 
-    fn add_piece(&mut self, signal: &Signal, cells: &[Point], joints: [Joint; 2]) {
+    fn joint(&self, cell: Point) -> Option<Joint> {
+        let near = self.squares.get(&squares(Rect::at(cell)).next()?)?;
+        near.iter().find(|(area, layers, _)| area.holds(cell) && layers.holds(cell.z)).map(|part| part.2)
+    }
+
+    fn add_piece(&mut self, signal: &Signal, path: &Path, [first, last]: [usize; 2], joints: [Joint; 2]) {
         if let [Joint::Site(a) | Joint::Wire(a), Joint::Site(b) | Joint::Wire(b)] = joints
             && self.parts.equiv(a, b)
         {
             return;
         }
-        let tips = [cells[0], cells[cells.len() - 1]];
+        let path = path.part(first, last);
+        let tips = path.tips();
         let nodes = [0, 1].map(|end| match joints[end] {
             Joint::Loose => None,
             Joint::Site(site) => {
@@ -99,12 +125,12 @@ impl Assembly {
             }
             Joint::Wire(_) => {
                 let mut branches = self.wiring.branches.iter();
-                let branch =
-                    branches.rposition(|it| it.bounds.holds(tips[end]) && it.cells.contains(&tips[end]))?;
+                let branch = branches
+                    .rposition(|it| it.bounds.holds(tips[end]) && it.path.position(tips[end]).is_some())?;
                 Some(self.wiring.node_at(signal, branch, tips[end]))
             }
         });
-        self.wiring.add_piece(signal, cells, nodes);
+        self.wiring.add_piece(signal, path.clone(), nodes);
         while self.parts.len() < self.wiring.nodes(signal) {
             self.parts.new_set();
         }
@@ -117,9 +143,15 @@ impl Assembly {
         }
         if signal.is_chain && signal.sites.len() == 2 {
             // Its legs are kept apart, and meet only at their tips.
-            self.cells.extend(tips.map(|tip| (tip, ends[0])));
+            tips.into_iter()
+                .for_each(|tip| self.note((Rect::at(tip), Layers::only(tip.z), Joint::Wire(ends[0]))));
         } else if signal.sites.len() > 2 {
-            self.cells.extend(cells.iter().map(|&cell| (cell, ends[0])));
+            path.legs().for_each(|leg| self.note((leg.area(), leg.layers(), Joint::Wire(ends[0]))));
         }
     }
+}
+
+fn squares(area: Rect) -> impl Iterator<Item = [i32; 2]> {
+    let [columns, rows] = [0, 1].map(|axis| area.range(axis).map(|at| at >> SQUARE_BITS));
+    (rows[0]..=rows[1]).flat_map(move |row| (columns[0]..=columns[1]).map(move |column| [column, row]))
 }

@@ -24,9 +24,10 @@ pub(super) struct Bitmap {
 }
 
 /// The bits of word number `word` of a line that lie from `from` to `to`.
+#[inline(always)]
 pub(super) fn bits_between(word: i32, from: i32, to: i32) -> u64 {
-    let [low, high] = [from, to].map(|at| (at - word * SIDE).clamp(0, SIDE - 1));
-    u64::MAX << low & u64::MAX >> (SIDE - 1 - high)
+    let place = |at: i32| (at - word * SIDE).clamp(0, SIDE - 1);
+    u64::MAX << place(from) & u64::MAX >> (SIDE - 1 - place(to))
 }
 
 /// The words of a line that hold the cells from `from` to `to`.
@@ -52,13 +53,13 @@ impl Bitmap {
     }
 
     /// Word number `word` of the line that runs along `axis` at `lane`.
-    #[inline]
+    #[inline(always)]
     pub fn word(&self, layer: u8, axis: usize, lane: i32, word: i32) -> u64 {
         if self.is_blank {
             return 0;
         }
-        let page = self.table[self.place(layer, oriented(axis, word, lane / SIDE))];
-        self.pages[page as usize][axis][(lane % SIDE) as usize]
+        let page = self.table[self.place(layer, oriented(axis, word, lane >> SIDE.ilog2()))];
+        self.pages[page as usize][axis & 1][lane as usize % SIDE as usize]
     }
 
     pub fn has_both(&self, cell: Point) -> bool {

@@ -6,7 +6,7 @@ use blockroute_core::HashMap;
 
 use crate::geometry::Rect;
 use crate::tuning::windows::CUT_PLACES;
-use crate::wire::{Wiring, runs};
+use crate::wire::Wiring;
 
 /// A signal to work on, and the room that it needs.
 #[derive(Clone, Copy)]
@@ -61,10 +61,8 @@ impl Cutter<'_> {
         };
         let mut plots: HashMap<[i32; 2], Plot> = HashMap::default();
         for (signal, wiring) in long {
-            let lines = wiring.branches.iter().flat_map(|branch| runs(&branch.cells));
-            for square @ [row, column] in
-                lines.flat_map(|run| squares(Rect::around(&[run[0], run[run.len() - 1]])))
-            {
+            let lines = wiring.branches.iter().flat_map(|branch| branch.path.legs());
+            for square @ [row, column] in lines.flat_map(|leg| squares(leg.area())) {
                 let width = side as u32 - self.clearance;
                 let area = Rect::sized(column * side - shift, row * side - shift, width, width).clip(board);
                 let plot =

@@ -4,7 +4,7 @@ use blockroute_search::Cost;
 use smallvec::SmallVec;
 
 use super::occupancy::{Line, Occupancy};
-use crate::geometry::{Cell, Layers, Point, Rect, oriented};
+use crate::geometry::{Cell, Layers, Rect, oriented};
 use crate::rules::{RuleSet, STEP};
 use crate::tuning::plan::{HIT, SMALL_HIT, SPREAD};
 use crate::validated::{Site, SiteKind, beside};
@@ -41,10 +41,9 @@ impl Landing {
         board.covers(tip).then_some(Self { area: tip, root: Some([area.x0, area.y0]), ..landing })
     }
 
-    /// A run of wire within one layer.
-    pub fn on(run: &[Point]) -> Self {
-        let area = Rect::around(&[run[0], run[run.len() - 1]]);
-        Self { area, layers: Layers::only(run[0].z), stub: None, root: None, is_wire: true }
+    /// Wire in a row or column of one layer.
+    pub fn on(area: Rect, layer: u8) -> Self {
+        Self { area, layers: Layers::only(layer), stub: None, root: None, is_wire: true }
     }
 
     /// Its place along `axis` that is nearest to `at`.

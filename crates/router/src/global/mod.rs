@@ -8,9 +8,11 @@ mod occupancy;
 mod patterns;
 mod plan;
 mod planner;
+mod shelves;
 mod stretch;
 mod tiles;
 
 pub(crate) use cut::{Cutter, Job, Plot};
 pub(crate) use plan::{Plan, Planning, plan_ahead};
+pub(crate) use shelves::Shelves;
 pub(crate) use stretch::{Clippings, Stretch, splice};

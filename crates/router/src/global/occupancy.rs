@@ -7,7 +7,7 @@ use super::bitmap::{BOTH, Bitmap, bits_between, words_between};
 use crate::geometry::{Cell, Layers, Point, Rect, RectIndex, oriented};
 use crate::rules::{Footprint, RuleSet, STEP};
 use crate::validated::{Board, Shape, ShapeKind, Site, SiteKind, beside, normal};
-use crate::wire::{Wire, runs};
+use crate::wire::{Leg, Path, Wire};
 
 /// A straight line of cells.
 #[derive(Clone, Copy)]
@@ -66,10 +66,9 @@ pub(super) fn path_toll(tolls: &[Toll], corners: &[Cell]) -> Cost {
     lines(corners).map(|line| line.toll(tolls)).sum()
 }
 
-/// A run within a layer as a line.
-pub(super) fn flat_line(run: &[Point]) -> Option<Line> {
-    let [from, to] = [run[0], run[run.len() - 1]];
-    (from.z == to.z && from != to).then(|| Line::between(from.cell(), to.cell()))
+/// A leg within a layer as a line.
+pub(super) fn flat_line(leg: Leg) -> Option<Line> {
+    leg.is_flat().then(|| Line::between(leg.from.cell(), leg.to.cell()))
 }
 
 pub(super) struct Occupancy {
@@ -122,7 +121,7 @@ impl Occupancy {
                 .iter()
                 .flat_map(|net| net.waypoints())
                 .for_each(|it| occupancy.set_waypoint(it, true));
-            wire.wiring.branches.iter().for_each(|branch| occupancy.set_wire(&branch.cells, true));
+            wire.wiring.branches.iter().for_each(|branch| occupancy.set_wire(&branch.path, true));
         }
         occupancy
     }
@@ -156,46 +155,51 @@ impl Occupancy {
         }
     }
 
-    pub fn set_wire(&mut self, cells: &[Point], is_up: bool) {
-        for run in runs(cells) {
-            let ends = [run[0], run[run.len() - 1]];
-            let layers = Layers { low: ends[0].z.min(ends[1].z), high: ends[0].z.max(ends[1].z) };
-            let squares = self.footprint.squares(Rect::around(&ends));
-            let Some(line) = flat_line(run).filter(|_| self.footprint.is_crossable) else {
+    pub fn set_wire(&mut self, path: &Path, is_up: bool) {
+        for leg in path.legs() {
+            let (squares, layers) = (self.footprint.squares(leg.area()), leg.layers());
+            let Some(line) = flat_line(leg).filter(|_| self.footprint.is_crossable) else {
                 self.claims.fill(squares, layers, BOTH, is_up);
                 continue;
             };
             self.claims.fill(squares, layers, [line.axis == 0, line.axis == 1], is_up);
             self.crossers.fill(line.area(), layers, [line.axis == 1, line.axis == 0], is_up);
-            for end in ends {
+            for end in [leg.from, leg.to] {
                 self.claims.fill(self.footprint.squares(Rect::at(end)), layers, BOTH, is_up);
             }
         }
     }
 
     /// The numbers of a path's cells at which a wire cannot be.
-    pub fn closed_cells(&self, cells: &[Point]) -> Vec<usize> {
-        let (mut closed, mut start) = (Vec::new(), 0);
-        for run in runs(cells) {
-            let (numbers, last) = (start..start + run.len(), start + run.len() - 1);
-            match flat_line(run) {
-                Some(line) => {
-                    if !self.is_free(line) {
-                        closed.extend(numbers.filter(|&at| !self.is_free(Line::at(cells[at], line.axis))));
-                    }
-                    closed.extend([start, last].into_iter().filter(|&at| !self.can_end(cells[at])));
+    pub fn closed_cells(&self, path: &Path) -> Vec<usize> {
+        let mut closed = Vec::new();
+        for leg in path.legs() {
+            let Some(line) = flat_line(leg) else {
+                closed.extend((leg.first..=leg.last).filter(|&at| !self.can_end(leg.cell(at))));
+                continue;
+            };
+            for (word, own) in line.words() {
+                let mut bits = self.closed(line, word) & own;
+                while bits != 0 {
+                    closed.push(
+                        leg.first
+                            + (64 * word + bits.trailing_zeros() as i32).abs_diff(line.ends[0]) as usize,
+                    );
+                    bits &= bits - 1;
                 }
-                None => closed.extend(numbers.filter(|&at| !self.can_end(cells[at]))),
             }
-            start = last;
+            closed.extend([leg.first, leg.last].into_iter().filter(|&at| !self.can_end(leg.cell(at))));
         }
         closed
     }
 
     /// The cells of one word of a line that are claimed, or too near a claim.
-    #[inline]
+    #[inline(always)]
     fn claimed(&self, Line { layer, axis, lane, .. }: Line, word: i32) -> u64 {
         let reach = self.footprint.reach as i32;
+        if reach == 0 {
+            return self.claims.word(layer, axis, lane, word) | self.ports.word(layer, axis, lane, word);
+        }
         let taken = |word: i32| {
             let read = |lane: i32| {
                 self.claims.word(layer, axis, lane, word) | self.ports.word(layer, axis, lane, word)
@@ -206,22 +210,25 @@ impl Occupancy {
         (0..reach + 1).fold(0, |bits, by| bits | (near >> by) as u64)
     }
 
-    #[inline]
+    #[inline(always)]
     fn solid(&self, Line { layer, axis, lane, .. }: Line, word: i32) -> u64 {
         self.solids.word(layer, axis, lane, word) | self.fences.word(layer, axis, lane, word)
     }
 
-    #[inline]
+    #[inline(always)]
     fn closed(&self, line: Line, word: i32) -> u64 {
         self.solid(line, word) | self.claimed(line, word)
     }
 
     /// Whether a wire can end, turn or change layer in a cell.
     pub fn can_end(&self, cell: Point) -> bool {
-        let lines = [0, 1].map(|axis| Line::at(cell, axis));
-        let is_claimed = |line: &Line| line.words().any(|(word, own)| self.claimed(*line, word) & own != 0);
-        !lines[..1 + usize::from(self.footprint.is_crossable)].iter().any(is_claimed)
-            && !lines.into_iter().all(|line| self.meets_solid(line))
+        let has = |axis: usize, read: fn(&Self, Line, i32) -> u64| {
+            let line = Line::at(cell, axis);
+            read(self, line, line.ends[0] >> 6) >> (line.ends[0] & 63) & 1 == 1
+        };
+        !(has(0, Self::claimed)
+            || self.footprint.is_crossable && has(1, Self::claimed)
+            || has(0, Self::solid) && has(1, Self::solid))
     }
 
     /// The same on two layers and those between.

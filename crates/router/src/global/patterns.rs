@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 
 use super::lanes::{Fit, Fitter, Landing};
 use super::occupancy::{Line, Occupancy, Toll, path_toll};
-use crate::geometry::{Cell, oriented};
+use crate::geometry::{Cell, Rect, oriented};
 use crate::rules::STEP;
-use crate::tuning::plan::{COUNTED_LANES, JOG, TOLL_STRIDE, TOLL_WORK};
+use crate::tuning::plan::{COUNTED_LANES, JOG, SPREAD, TOLL_STRIDE, TOLL_WORK};
 
 /// The run that leads from a landing to the middle one, across the middle one's axis.
 struct Arm {
@@ -31,16 +31,27 @@ struct Search<'a> {
     occupancy: &'a Occupancy,
     /// The middle run's.
     axis: usize,
+    room: Rect,
     arms: [Arm; 2],
     /// The regions that matter.
     tolls: &'a [Toll],
 }
 
-/// Its price leaves out the steps that every path needs.
-pub(super) fn pattern(fitter: &Fitter<'_>, occupancy: &Occupancy, ends: [Landing; 2]) -> Option<Fit> {
+/// Its price leaves out the steps that every path needs. Unless it `may_stray`, it stays near the box round its ends.
+pub(super) fn pattern(
+    fitter: &Fitter<'_>,
+    occupancy: &Occupancy,
+    ends: [Landing; 2],
+    may_stray: bool,
+) -> Option<Fit> {
     let hull = ends[0].area.union(ends[1].area);
+    let room = if may_stray {
+        fitter.board
+    } else {
+        hull.grown(SPREAD as u32 * fitter.rules.footprint.pitch()).clip(fitter.board)
+    };
     let tolls = occupancy.tolls(hull.grown(hull.span()));
-    let searches = [0, 1].map(|axis| Search::new(fitter, occupancy, ends, axis, &tolls));
+    let searches = [0, 1].map(|axis| Search::new(fitter, occupancy, ends, axis, room, &tolls));
     let mut best = None;
     for search in &searches {
         search.between().into_iter().for_each(|lane| _ = search.try_lane(lane, &mut best));
@@ -58,6 +69,7 @@ impl<'a> Search<'a> {
         occupancy: &'a Occupancy,
         [from, to]: [Landing; 2],
         axis: usize,
+        room: Rect,
         tolls: &'a [Toll],
     ) -> Self {
         let arm = |landing: Landing, near: i32| {
@@ -68,7 +80,7 @@ impl<'a> Search<'a> {
                         layer,
                         axis: 1 - axis,
                         lane: place,
-                        ends: [edges[end], fitter.board.range(1 - axis)[end]],
+                        ends: [edges[end], room.range(1 - axis)[end]],
                     };
                     let is_open = fitter.layers[1 - axis].contains(&layer)
                         && occupancy
@@ -80,7 +92,7 @@ impl<'a> Search<'a> {
         };
         let first = arm(from, to.area.range(axis)[0]);
         let last = arm(to, first.place);
-        Self { fitter, occupancy, axis, arms: [first, last], tolls }
+        Self { fitter, occupancy, axis, room, arms: [first, last], tolls }
     }
 
     /// The lanes of the two landings that are nearest to each other.
@@ -97,8 +109,7 @@ impl<'a> Search<'a> {
                 .iter()
                 .fold([low - jog, high + jog], |[low, high], it| [low.min(it[0]), high.max(it[1])])
         };
-        let ([first, second], edges) =
-            (self.arms.each_ref().map(within), self.fitter.board.range(1 - self.axis));
+        let ([first, second], edges) = (self.arms.each_ref().map(within), self.room.range(1 - self.axis));
         let (low, high) = (first[0].max(second[0]).max(edges[0]), first[1].min(second[1]).min(edges[1]));
         let stride = 1 + (high - low).max(0) * self.tolls.len() as i32 / TOLL_WORK;
         // Lanes in the middle leave those near the ends to the wires that have no choice.

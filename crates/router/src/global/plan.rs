@@ -10,13 +10,14 @@ use super::occupancy::Occupancy;
 use super::patterns::pattern;
 use super::planner::{Connection, Planner};
 use super::tiles::Tiles;
-use crate::geometry::{Cell, Rect};
+use crate::geometry::Cell;
 use crate::rules::{RuleSet, STEP};
 use crate::topology::route_layer;
 use crate::tuning::draft::LEAN;
 use crate::tuning::plan::{FEW_LEFT, SPREAD, TAUT};
+use crate::tuning::windows::FEW_SITES;
 use crate::validated::{Board, Shape, ShapeKind, Signal};
-use crate::wire::{Wire, Wiring, find_gaps, runs};
+use crate::wire::{Gap, Wire, Wiring, find_gaps};
 
 pub(crate) struct Planning {
     /// Whether each layer is first routed by topology.
@@ -25,6 +26,8 @@ pub(crate) struct Planning {
     pub falls_back_on_topology: bool,
     /// The least length of a connection that is planned.
     pub length: u32,
+    /// The same for one of a pair and of a tree that is planned only if it has a pattern nearby.
+    pub pattern_lengths: [u32; 2],
     /// Whether a wire may be laid in part. Otherwise it is laid whole or not at all.
     pub leaves_gaps: bool,
     /// Whether polish leaves alone the long wires that are laid as short as their surroundings allow.
@@ -39,10 +42,11 @@ pub(crate) struct Plan {
     pub work: u64,
 }
 
-/// Plans those of `signals`, which have no wire yet and come in order, that gain by it.
+/// Plans those of `signals`, which have no wire yet and come in order, that gain by it. The `gaps` of some are known.
 pub(crate) fn plan_ahead(
     board: &Board,
     wires: &[Wire],
+    gaps: &HashMap<u32, Vec<Gap>>,
     signals: &[u32],
     terms: &Planning,
     monitor: &Monitor<'_>,
@@ -51,7 +55,15 @@ pub(crate) fn plan_ahead(
     rules.lean(LEAN);
     let signal = |id: u32| &board.signals[id as usize];
     let signals = Vec::from_iter(signals.iter().copied().filter(|&id| signal(id).can_be_tree()));
-    let long = signals.iter().flat_map(|&id| long_connections(id, signal(id), terms.length));
+    let long = signals.iter().flat_map(|&id| {
+        // The planner's work on a tree grows with the square of its connections.
+        let least = if signal(id).sites.len() > FEW_SITES || signal(id).is_chain {
+            terms.length
+        } else {
+            terms.pattern_lengths[usize::from(signal(id).sites.len() > 2)]
+        };
+        long_connections(id, signal(id), gaps.get(&id), [least, terms.length])
+    });
     let mut long = Vec::from_iter(long.take_while(|_| !monitor.poll()));
     if long.is_empty() && !terms.by_topology {
         return Plan::default();
@@ -62,12 +74,14 @@ pub(crate) fn plan_ahead(
         long.retain(|connection| planner.lacks(connection));
     }
     let mut left = lay_patterns(&mut planner, &long, monitor);
-    let are_few = |left: &[Connection]| left.len() as f32 <= FEW_LEFT * long.len() as f32;
+    let are_few = |left: &[Connection]| {
+        left.len() as f32 <= FEW_LEFT * long.iter().filter(|it| it.is_long).count() as f32
+    };
     if terms.falls_back_on_topology && !are_few(&left) {
         let mut rival = Planner::new(board, &rules, wires);
         plan.work += lay_by_topology(&mut rival, wires, signals, monitor);
         let lacking = Vec::from_iter(long.iter().copied().filter(|connection| rival.lacks(connection)));
-        if are_few(&lacking) {
+        if are_few(&Vec::from_iter(lacking.iter().copied().filter(|it| it.is_long))) {
             planner = rival;
             left = lay_patterns(&mut planner, &lacking, monitor);
         }
@@ -78,8 +92,17 @@ pub(crate) fn plan_ahead(
 }
 
 /// A chain's legs, or else the long edges of a least spanning tree, each after one that leads to it.
-fn long_connections(id: u32, signal: &Signal, least: u32) -> Vec<Connection> {
-    let connection = |stops: [u32; 2]| Connection { signal: id, stops };
+fn long_connections(
+    id: u32,
+    signal: &Signal,
+    known: Option<&Vec<Gap>>,
+    [least, long]: [u32; 2],
+) -> Vec<Connection> {
+    let is_long = |[a, b]: [u32; 2]| {
+        signal.is_chain
+            || signal.sites[a as usize].bounds().distance(signal.sites[b as usize].bounds()) >= long
+    };
+    let connection = |stops: [u32; 2]| Connection { signal: id, stops, is_long: is_long(stops) };
     if signal.length() < least || signal.is_chain && signal.sites.len() > 2 {
         return Vec::new();
     }
@@ -88,7 +111,10 @@ fn long_connections(id: u32, signal: &Signal, least: u32) -> Vec<Connection> {
         let stops = Vec::from_iter([sites[0]].into_iter().chain(waypoints).chain([sites[1]]));
         return stops.windows(2).map(|leg| connection([leg[0], leg[1]])).collect();
     }
-    let mut gaps = find_gaps(signal, &Wiring::default());
+    if signal.sites.len() == 2 {
+        return vec![connection([0, 1])];
+    }
+    let mut gaps = known.cloned().unwrap_or_else(|| find_gaps(signal, &Wiring::default()));
     gaps.retain(|gap| gap.places[0].distance(gap.places[1]) >= least);
     let mut at_site: HashMap<u32, Vec<u32>> = HashMap::default();
     for [a, b] in gaps.iter().flat_map(|gap| [gap.ends, [gap.ends[1], gap.ends[0]]]) {
@@ -141,7 +167,7 @@ fn lay_by_topology(
     work
 }
 
-/// Returns the connections that have no good pattern.
+/// Returns the long connections that have no good pattern.
 fn lay_patterns(
     planner: &mut Planner<'_>,
     connections: &[Connection],
@@ -160,11 +186,12 @@ fn lay_patterns(
                         let spread = Cost::from(2 * SPREAD as u32 * fitter.rules.footprint.pitch() * STEP);
                         fit.detour <= least.saturating_add(spread) && !is_walled_off(occupancy, ends)
                     };
-                    pattern(&fitter, occupancy, ends).filter(|fit| {
-                        (fit.detour == 0 || is_worthwhile(fit)) && !occupancy.pays_needlessly(&fit.corners)
+                    pattern(&fitter, occupancy, ends, connection.is_long).filter(|fit| {
+                        (fit.detour == 0 || !connection.is_long || is_worthwhile(fit))
+                            && !occupancy.pays_needlessly(&fit.corners)
                     })
                 });
-                !is_laid
+                !is_laid && connection.is_long
             }));
         });
         // A pattern has too few turns to dodge a small region.
@@ -204,13 +231,9 @@ fn lay_on_tiles(
     let mut others = Vec::new();
     for (id, signal) in (0..).zip(&board.signals) {
         match planner.wiring(id) {
-            Some(wiring) => others.extend(
-                wiring
-                    .branches
-                    .iter()
-                    .flat_map(|it| runs(&it.cells))
-                    .map(|run| Rect::around(&[run[0], run[run.len() - 1]])),
-            ),
+            Some(wiring) => {
+                others.extend(wiring.branches.iter().flat_map(|it| it.path.legs()).map(|leg| leg.area()))
+            }
             None => others.extend((!planned.contains(&id)).then_some(signal.bounds)),
         }
     }
@@ -227,7 +250,7 @@ fn lay_on_tiles(
                     // What a course runs into is only an estimate, so a sure way may cost somewhat more.
                     let worth =
                         fit.as_ref().map_or(Cost::MAX, |fit| 2 * (fit.price + detour(&fit.corners, ends)));
-                    pattern(&fitter, occupancy, ends).filter(|sure| sure.price <= worth).or(fit)
+                    pattern(&fitter, occupancy, ends, true).filter(|sure| sure.price <= worth).or(fit)
                 });
                 plan.stranded.extend((!is_laid).then_some(id));
             }

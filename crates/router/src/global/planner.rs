@@ -5,18 +5,20 @@ use blockroute_core::HashMap;
 use super::assembly::Assembly;
 use super::lanes::{Fit, Fitter, Landing};
 use super::occupancy::Occupancy;
-use super::stretch::runs_within;
+
 use crate::geometry::{Cell, Point, Rect};
 use crate::rules::RuleSet;
 use crate::tuning::plan::{GAP_SLACK, LEAST_PIECE};
 use crate::validated::{Board, Signal, Site, SiteKind};
-use crate::wire::{Wire, Wiring, cells_of, runs, without_loops};
+use crate::wire::{Path, Wire, Wiring};
 
 /// Two of a signal's stops, which are its sites and then a chain's waypoints.
 #[derive(Clone, Copy)]
 pub(super) struct Connection {
     pub signal: u32,
     pub stops: [u32; 2],
+    /// Otherwise a window soon finds its way, and it is planned only where that is quicker still.
+    pub is_long: bool,
 }
 
 pub(super) struct Planner<'a> {
@@ -57,7 +59,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Whether nothing has been laid for a connection yet.
-    pub fn lacks(&self, &Connection { signal, stops: [a, b] }: &Connection) -> bool {
+    pub fn lacks(&self, &Connection { signal, stops: [a, b], .. }: &Connection) -> bool {
         let is_tree = self.signal(signal).sites.len() > 2;
         self.assemblies.get(&signal).is_none_or(|assembly| is_tree && !assembly.are_joined(a, b))
     }
@@ -104,12 +106,12 @@ impl<'a> Planner<'a> {
         signal.sites.iter().for_each(|site| self.occupancy.set_site(self.rules, site, is_up));
         signal.nets[0].waypoints().iter().for_each(|waypoint| self.occupancy.set_waypoint(waypoint, is_up));
         for branch in self.assemblies.get(&id).iter().flat_map(|it| &it.wiring.branches) {
-            self.occupancy.set_wire(&branch.cells, is_up);
+            self.occupancy.set_wire(&branch.path, is_up);
         }
     }
 
     /// Where a connection starts and ends: on wire that has reached a stop, or else at the stop.
-    pub fn landings(&self, &Connection { signal: id, stops }: &Connection) -> Option<[Landing; 2]> {
+    pub fn landings(&self, &Connection { signal: id, stops, .. }: &Connection) -> Option<[Landing; 2]> {
         let (signal, assembly) = (self.signal(id), self.assemblies.get(&id));
         let sites = stops.map(|number| stop(signal, number));
         let on_wire = |end: usize| {
@@ -120,14 +122,14 @@ impl<'a> Planner<'a> {
                     .wiring
                     .cell_at(sites[end])
                     .filter(|_| is_waypoint)
-                    .map(|cell| Landing::on(&[cell]));
+                    .map(|cell| Landing::on(Rect::at(cell), cell.z));
             }
             let own =
                 assembly.wiring.branches.iter().filter(|it| assembly.are_joined(it.ends[0], stops[end]));
-            let flat =
-                own.flat_map(|branch| runs(&branch.cells)).filter(|run| run[0].z == run[run.len() - 1].z);
-            let nearest =
-                flat.map(Landing::on).min_by_key(|run| (run.area.distance(far), u32::MAX - run.area.span()));
+            let flat = own.flat_map(|branch| branch.path.legs()).filter(|leg| leg.from.z == leg.to.z);
+            let nearest = flat
+                .map(|leg| Landing::on(leg.area(), leg.from.z))
+                .min_by_key(|run| (run.area.distance(far), u32::MAX - run.area.span()));
             let is_met = assembly.met_cell(stops[end]).is_some();
             nearest.filter(|run| is_met || run.area.distance(far) < sites[end].bounds().distance(far))
         };
@@ -156,7 +158,10 @@ impl<'a> Planner<'a> {
                     None => self.occupancy.set_waypoint(stop(signal, number), false),
                 }
                 if end.is_wire {
-                    self.occupancy.set_wire(&[Point::new(end.area.x0, end.area.y0, end.layers.low)], false);
+                    self.occupancy.set_wire(
+                        &Path::through([Point::new(end.area.x0, end.area.y0, end.layers.low)]),
+                        false,
+                    );
                 }
             }
         }
@@ -176,9 +181,9 @@ impl<'a> Planner<'a> {
         if !corners.iter().all(|&[x, y, _]| self.board.area.covers(Rect::sized(x, y, 1, 1))) {
             return;
         }
-        let cells = without_loops(cells_of(corners), true);
-        let mut hits = self.occupancy.closed_cells(&cells);
-        hits.extend(self.rules.breaches_of_leads(&signal.sites, &cells));
+        let path = Path::from_listed(corners).without_loops();
+        let mut hits = self.occupancy.closed_cells(&path);
+        hits.extend(self.rules.breaches_of_leads(&signal.sites, &path));
         // A pair's pin is met only at the path's end.
         let pins = signal
             .sites
@@ -186,29 +191,30 @@ impl<'a> Planner<'a> {
             .take_while(|_| signal.sites.len() == 2)
             .filter(|site| site.kind == SiteKind::Pin);
         for Site { area, layers, .. } in pins {
-            let passes = runs_within(&cells, *area).flat_map(|[from, to]| from..=to);
-            hits.extend(passes.filter(|&at| at > 0 && at + 1 < cells.len() && layers.holds(cells[at].z)));
+            let passes =
+                path.legs().filter_map(|leg| leg.within(*area, *layers)).flat_map(|[from, to]| from..=to);
+            hits.extend(passes.filter(|&at| at > 0 && at + 1 < path.len()));
         }
         hits.sort_unstable();
-        self.work += 1 + (cells.len() / 64 + corners.len()) as u64;
+        self.work += 1 + (path.len() / 64 + corners.len()) as u64;
         if !hits.is_empty() && !leaves_gaps {
             return;
         }
         let pitch = self.rules.footprint.pitch() as usize;
         let starts = [0].into_iter().chain(hits.iter().map(|hit| hit + 1 + GAP_SLACK * pitch));
-        let stops = hits.iter().map(|hit| hit.saturating_sub(GAP_SLACK * pitch)).chain([cells.len()]);
+        let stops = hits.iter().map(|hit| hit.saturating_sub(GAP_SLACK * pitch)).chain([path.len()]);
         for (start, stop) in starts.zip(stops) {
-            let can_end = |&at: &usize| self.occupancy.can_end(cells[at]);
+            let can_end = |&at: &usize| self.occupancy.can_end(path.cell(at));
             let Some((start, last)) = (start..stop).find(can_end).zip((start..stop).rfind(can_end)) else {
                 continue;
             };
-            let ends = [start == 0, last + 1 == cells.len()];
+            let ends = [start == 0, last + 1 == path.len()];
             let is_at_waypoint = signal.is_chain && (0..2).any(|end| ends[end] && sites[end].is_none());
             if hits.is_empty() || last - start >= if is_at_waypoint { 1 } else { LEAST_PIECE * pitch } {
                 let assembly = self.assemblies.entry(id).or_insert_with(|| Assembly::new(signal));
                 assembly.add(
                     signal,
-                    &cells[start..=last],
+                    &path.part(start, last),
                     [0, 1].map(|end| sites[end].filter(|_| ends[end])),
                 );
             }

@@ -9,11 +9,12 @@ use smallvec::{SmallVec, smallvec};
 
 use super::bitmap::Bitmap;
 use super::occupancy::flat_line;
+use super::shelves::{Shelves, among};
 use crate::geometry::{Axis, Layers, Point, Rect};
-use crate::rules::{RuleSet, straight_axis};
+use crate::rules::RuleSet;
 use crate::validated::{Board, Controls, Signal, SignalNet, Site, SiteKind};
 use crate::window::Fixed;
-use crate::wire::{Branch, Gap, Wire, Wiring, runs};
+use crate::wire::{Branch, Gap, Wire, Wiring};
 
 /// A place in the whole wire.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -86,8 +87,8 @@ impl Graph {
 
     /// The vertex at cell `at` of a branch, which is the first or the last `end` of a run in the window.
     fn tip(&mut self, number: u32, branch: &Branch, end: usize, at: usize) -> usize {
-        let cell = branch.cells[at];
-        let Some(&beyond) = branch.cells.get(if end == 0 { at.wrapping_sub(1) } else { at + 1 }) else {
+        let (cell, beyond) = (branch.path.cell(at), if end == 0 { at.wrapping_sub(1) } else { at + 1 });
+        let Some(beyond) = (beyond < branch.path.len()).then(|| branch.path.cell(beyond)) else {
             let vertex = self.node(branch.ends[end]);
             self.vertices[vertex].cell = Some(cell);
             return vertex;
@@ -99,7 +100,7 @@ impl Graph {
 
     /// Adds a run of a branch's cells. Tells whether it is of any use.
     fn add_run(&mut self, number: u32, branch: &Branch, run @ [from, to]: [usize; 2]) -> bool {
-        let last = branch.cells.len() - 1;
+        let last = branch.path.len() - 1;
         if from < to || last == 0 {
             let ends = [0, 1].map(|end| self.tip(number, branch, end, run[end]));
             self.edges.push((ends, Some((number, run.map(|at| at as u32)))));
@@ -149,12 +150,11 @@ impl<'a> Clippings<'a> {
                 for branch in
                     present.flat_map(|wire| &wire.wiring.branches).filter(|it| it.bounds.meets(near))
                 {
-                    let parts = runs_within(&branch.cells, near)
-                        .flat_map(|[from, to]| runs(&branch.cells[from..=to]));
-                    for line in parts.filter_map(flat_line) {
+                    for line in branch.path.legs().filter(|leg| leg.area().meets(near)).filter_map(flat_line)
+                    {
                         let axes = [line.axis == 0, line.axis == 1];
                         straights.fill(
-                            line.area().grown(rules.footprint.reach),
+                            line.area().clip(near).grown(rules.footprint.reach),
                             Layers::only(line.layer),
                             axes,
                             true,
@@ -167,19 +167,25 @@ impl<'a> Clippings<'a> {
     }
 
     fn fix(&mut self, branch: &Branch, cells: impl Iterator<Item = usize>) {
-        self.backdrop.extend(cells.map(|at| (branch.cells[at], straight_axis(&branch.cells, at))));
+        self.backdrop.extend(cells.map(|at| (branch.path.cell(at), branch.path.straight_axis(at))));
     }
 
     /// The parts of a run in the window that a stretch may have: none in a `fixed` area, and no end on a crossing.
     fn movable(&self, branch: &Branch, [from, to]: [usize; 2], fixed: &[Rect]) -> SmallVec<[[usize; 2]; 2]> {
-        let last = branch.cells.len() - 1;
-        let is_fixed = |at: usize| fixed.iter().any(|area| area.holds(branch.cells[at]));
+        let last = branch.path.len() - 1;
+
         let can_end = |&at: &usize| {
-            at == 0 || at == last || self.straights.as_ref().is_none_or(|it| !it.has_both(branch.cells[at]))
+            at == 0
+                || at == last
+                || self.straights.as_ref().is_none_or(|it| !it.has_both(branch.path.cell(at)))
         };
         let (mut parts, mut start) = (SmallVec::new(), from);
-        let breaks = (from..to + 1).take_while(|_| !fixed.is_empty()).filter(|&at| is_fixed(at));
-        for stop in breaks.chain([to + 1]) {
+        let held =
+            fixed.iter().filter(|area| area.meets(branch.bounds)).flat_map(|&area| branch.path.within(area));
+        let mut breaks = Vec::from_iter(held.flat_map(|[first, last]| first.max(from)..=last.min(to)));
+        breaks.sort_unstable();
+        breaks.dedup();
+        for stop in breaks.into_iter().chain([to + 1]) {
             parts.extend(
                 (start..stop).find(can_end).zip((start..stop).rfind(can_end)).map(<[usize; 2]>::from),
             );
@@ -191,14 +197,17 @@ impl<'a> Clippings<'a> {
     }
 
     /// Adds a wire in tree form, which lacks `gaps`. Each stretch's searches get `margin`.
-    pub fn add(&mut self, id: u32, wire: &Wire, gaps: &[Gap], margin: u32) {
+    pub fn add(&mut self, id: u32, wire: &Wire, gaps: &[Gap], shelves: Option<&Shelves>, margin: u32) {
         let Self { board, area, .. } = *self;
         let (signal, reach) = (&board.signals[id as usize], area.grown(self.rules.footprint.reach));
         let is_inside = |place: Rect| area.covers(place.clip(board.area));
         let (mut graph, mut fixed) = (Graph::default(), self.rules.fixed_areas(signal));
         fixed.retain(|fixed| fixed.meets(area));
-        for (number, branch) in (0..).zip(&wire.wiring.branches).filter(|(_, it)| it.bounds.meets(reach)) {
-            for run @ [mut done, to] in runs_within(&branch.cells, area) {
+        let near = shelves.map(|shelves| shelves.near(reach));
+        let near = |kind: usize| near.as_ref().map(|near| &near[kind][..]);
+        for (number, branch) in among(&wire.wiring.branches, near(0)).filter(|(_, it)| it.bounds.meets(reach))
+        {
+            for run @ [mut done, to] in branch.path.within(area) {
                 for part in self.movable(branch, run, &fixed) {
                     if graph.add_run(number, branch, part) {
                         self.fix(branch, std::mem::replace(&mut done, part[1] + 1)..part[0]);
@@ -206,14 +215,22 @@ impl<'a> Clippings<'a> {
                 }
                 self.fix(branch, done..to + 1);
             }
-            for [from, to] in runs_within(&branch.cells, reach).take_while(|_| reach != area) {
-                self.fix(branch, (from..to + 1).filter(|&at| !area.holds(branch.cells[at])));
+            for [from, to] in branch.path.within(reach).take_while(|_| reach != area) {
+                let mut done = from;
+                for [first, last] in
+                    branch.path.within(area).filter(|inner| from <= inner[0] && inner[1] <= to)
+                {
+                    self.fix(branch, std::mem::replace(&mut done, last + 1)..first);
+                }
+                self.fix(branch, done..to + 1);
             }
         }
-        for gap in gaps.iter().filter(|gap| gap.area().meets(area)) {
+        for (_, gap) in
+            among(gaps, near(1).filter(|_| !gaps.is_empty())).filter(|(_, gap)| gap.area().meets(area))
+        {
             graph.add_gap(gap, gap.places.map(|place| place.meets(area) && is_inside(place)));
         }
-        for (node, site) in (0..).zip(&signal.sites) {
+        for (node, site) in among(&signal.sites, near(2)) {
             if site.area.meets(reach) && site.is_fixed() && !graph.of_node.contains_key(&node) {
                 self.backdrop.extend(site.area.clip(board.area).points(site.layers).map(|cell| (cell, None)));
             }
@@ -234,8 +251,8 @@ impl<'a> Clippings<'a> {
             group.iter().zip(0..).for_each(|(&vertex, number)| numbers[vertex] = number);
             let pieces =
                 own.iter().filter_map(|&(ends, span)| Some((ends.map(|vertex| numbers[vertex]), span?)));
-            let cells = |(branch, [from, to]): Span| {
-                &wire.wiring.branches[branch as usize].cells[from as usize..=to as usize]
+            let path = |(branch, [from, to]): Span| {
+                wire.wiring.branches[branch as usize].path.part(from as usize, to as usize)
             };
             let sites: SmallVec<[Site; 2]> = group.iter().map_while(|&vertex| sites[vertex]).collect();
             if sites.len() < 2 {
@@ -247,7 +264,7 @@ impl<'a> Clippings<'a> {
                 self.backdrop.extend(tips.chain(pins).map(|cell| (cell, None)));
                 continue;
             }
-            let branches = pieces.clone().map(|(ends, span)| Branch::new(cells(span), ends)).collect();
+            let branches = pieces.clone().map(|(ends, span)| Branch::new(path(span), ends)).collect();
             let wiring = Wiring::tree(branches, (group.len() - sites.len()) as u32);
             let anchors = group[..sites.len()].iter().map(|&vertex| graph.vertices[vertex].anchor).collect();
             let net = SignalNet {
@@ -269,20 +286,6 @@ impl<'a> Clippings<'a> {
             });
         }
     }
-}
-
-/// The first and last cell of each run of a path that lies in `area`.
-pub(crate) fn runs_within(cells: &[Point], area: Rect) -> impl Iterator<Item = [usize; 2]> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        // A path needs at least as many steps to get there as it is away.
-        while let distance @ 1.. = area.distance(Rect::at(*cells.get(at)?)) {
-            at += distance as usize;
-        }
-        let from = at;
-        at += cells[at..].iter().take_while(|&&cell| area.holds(cell)).count();
-        Some([from, at - 1])
-    })
 }
 
 /// The wiring that the stretches were clipped from, with their wires as they are now.
@@ -307,13 +310,13 @@ pub(crate) fn splice(signal: &Signal, wiring: &Wiring, stretches: &[Stretch]) ->
             branches.push(branch.clone());
             continue;
         }
-        let (mut start, last) = (0, branch.cells.len() as u32 - 1);
+        let (mut start, last) = (0, branch.path.len() as u32 - 1);
         let mut keep = |from: u32, to: u32| {
             let node =
                 |end: usize, at: u32| cuts.get(&Anchor::Cut(number, at)).copied().unwrap_or(branch.ends[end]);
             if from < to {
                 branches.push(Branch::new(
-                    &branch.cells[from as usize..=to as usize],
+                    branch.path.part(from as usize, to as usize),
                     [node(0, from), node(1, to)],
                 ));
             }

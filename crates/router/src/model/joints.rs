@@ -1,9 +1,7 @@
 //! What makes nets one signal: a port or a pin that they share.
 
-use std::hash::Hash;
-
-use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
 
 use super::problem::Problem;
 use super::terminal::{Pin, Terminal};
@@ -35,21 +33,14 @@ impl<P> Joint<P> {
     }
 }
 
-/// Labels each net with a net of its signal, given each net's joints.
-pub(crate) fn join<P: Copy + Eq + Hash>(
-    nets: impl ExactSizeIterator<Item = impl Iterator<Item = Joint<P>>>,
-) -> Vec<u32> {
-    let mut signals = UnionFind::new(nets.len());
-    let mut first_users = HashMap::with_capacity_and_hasher(2 * nets.len(), Default::default());
-    let mut has_through_pins = false;
-    for (net, joints) in (0..).zip(nets) {
-        for joint in joints {
-            has_through_pins |= matches!(joint, Joint::Pin(Pin { layer: None, .. }));
-            signals.union(*first_users.entry(joint).or_insert(net), net);
+/// Labels each of `count` nets with a net of its signal. A use is a place, the one layer there if it is not all, and the net.
+pub(crate) fn join<Place: Ord + Send>(count: usize, mut uses: Vec<(Place, Option<u32>, u32)>) -> Vec<u32> {
+    let mut signals = UnionFind::new(count);
+    uses.par_sort_unstable();
+    for alike in uses.chunk_by(|a, b| a.0 == b.0) {
+        for pair in alike.windows(2).filter(|pair| alike[0].1.is_none() || pair[0].1 == pair[1].1) {
+            signals.union(pair[0].2, pair[1].2);
         }
-    }
-    for (joint, &net) in first_users.iter().take_while(|_| has_through_pins) {
-        signals.union(first_users.get(&joint.through()).copied().unwrap_or(net), net);
     }
     signals.into_labeling()
 }
@@ -57,7 +48,13 @@ pub(crate) fn join<P: Copy + Eq + Hash>(
 impl Problem {
     /// Each net's signal. Signals are numbered from 0 in the order of their first nets.
     pub fn signals(&self) -> Vec<usize> {
-        let labels = join(self.nets.iter().map(|net| net.terminals.iter().filter_map(Joint::of)));
+        let uses = (0..).zip(&self.nets).flat_map(|(number, net)| {
+            net.terminals.iter().filter_map(Joint::of).map(move |joint| match joint {
+                Joint::Port(port) => (Ok(port), None, number),
+                Joint::Pin(Pin { x, y, layer }) => (Err([x, y]), layer, number),
+            })
+        });
+        let labels = join(self.nets.len(), uses.collect());
         let (mut numbers, mut next) = (vec![None; labels.len()], 0..);
         let number =
             |label: u32| *numbers[label as usize].get_or_insert_with(|| next.next().unwrap_or_default());

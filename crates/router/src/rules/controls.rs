@@ -3,19 +3,22 @@
 use blockroute_core::HashSet;
 
 use super::rule_set::RuleSet;
-use crate::geometry::{Point, Rect, RectIndex};
+use crate::geometry::{Layers, Point, Rect, RectIndex};
 use crate::validated::{Signal, Site};
-use crate::wire::{Wiring, cells_of, runs};
+use crate::wire::{Leg, Path, Wiring};
 
 impl RuleSet {
     /// The numbers of a path's cells at which it turns or changes layer in front of one of these ports.
-    pub fn breaches_of_leads(&self, sites: &[Site], cells: &[Point]) -> Vec<usize> {
+    pub fn breaches_of_leads(&self, sites: &[Site], path: &Path) -> Vec<usize> {
         let (mut breaches, mut bounds) = (Vec::new(), None);
         for (lead, axis) in sites.iter().take_while(|_| self.lead_out > 0).filter_map(|site| self.lead(site))
         {
-            if lead.meets(*bounds.get_or_insert_with(|| Rect::around(cells))) {
-                let steps = cells.windows(2).enumerate().filter(|(_, step)| step[0].axis_to(step[1]) != axis);
-                breaches.extend(steps.flat_map(|(at, _)| [at, at + 1]).filter(|&at| lead.holds(cells[at])));
+            if lead.meets(*bounds.get_or_insert_with(|| path.bounds())) {
+                let legs = path.legs().filter(|leg| leg.steps() > 0 && leg.axis() != axis);
+                breaches.extend(
+                    legs.filter_map(|leg| leg.within(lead, Layers::ALL))
+                        .flat_map(|[first, last]| first..=last),
+                );
             }
         }
         breaches
@@ -38,45 +41,41 @@ impl Wiring {
         if is_whole {
             self.simplify(signal);
         }
-        self.branches.iter().all(|it| rules.breaches_of_leads(&signal.sites, &it.cells).is_empty())
+        self.branches.iter().all(|it| rules.breaches_of_leads(&signal.sites, &it.path).is_empty())
             && (!rules.footprint.is_crossable || self.is_simple())
             && (!is_whole || !signal.is_chain || self.passes_waypoints(signal))
     }
 
     fn passes_waypoints(&self, signal: &Signal) -> bool {
-        let cells = cells_of(&self.paths(signal)[0][0]);
-        let mut rest = &cells[..];
+        let mut rest = Path::from_listed(&self.paths(signal)[0][0]);
         self.is_simple()
             && signal.nets[0].waypoints().iter().all(|waypoint| {
-                let place =
-                    rest.iter().position(|&cell| waypoint.area.holds(cell) && waypoint.layers.holds(cell.z));
-                place.map(|at| rest = &rest[at..]).is_some()
+                rest.find(waypoint.area, waypoint.layers)
+                    .map(|at| rest = rest.part(at, rest.len() - 1))
+                    .is_some()
             })
     }
 
     /// Whether its branches meet only at their ends.
     fn is_simple(&self) -> bool {
-        let mut lines = Vec::new();
+        let mut lines: Vec<((usize, usize), Leg)> = Vec::new();
         for (number, branch) in self.branches.iter().enumerate() {
-            let runs = runs(&branch.cells).enumerate();
-            lines.extend(runs.map(|(at, run)| ((number, at), [run[0], run[run.len() - 1]])));
+            lines.extend(branch.path.legs().enumerate().map(|(at, leg)| ((number, at), leg)));
         }
-        let tips: HashSet<Point> = self.branches.iter().flat_map(|it| [it.tip(0), it.tip(1)]).collect();
-        let index = RectIndex::new(lines.iter().map(|(_, ends)| Rect::around(ends)));
-        let layers = |[a, b]: [Point; 2]| [a.z.min(b.z), a.z.max(b.z)];
-        lines.iter().all(|&(place, ends)| {
+        let tips: HashSet<Point> = self.branches.iter().flat_map(|it| it.path.tips()).collect();
+        let index = RectIndex::new(lines.iter().map(|(_, leg)| leg.area()));
+        lines.iter().all(|&(place, leg)| {
             let is_crossed = |other: usize| {
-                let (other_place, other_ends) = lines[other];
-                let (shared, [ours, theirs]) =
-                    (Rect::around(&ends).clip(Rect::around(&other_ends)), [ends, other_ends].map(layers));
-                let (low, high) = (ours[0].max(theirs[0]), ours[1].min(theirs[1]));
+                let (other_place, other) = lines[other];
+                let (shared, ours, theirs) = (leg.area().clip(other.area()), leg.layers(), other.layers());
+                let (low, high) = (ours.low.max(theirs.low), ours.high.min(theirs.high));
                 let is_joint = match other_place.0 == place.0 {
                     true => other_place.1.abs_diff(place.1) == 1,
                     false => tips.contains(&Point::new(shared.x0, shared.y0, low)),
                 };
                 other_place != place && low <= high && !(is_joint && shared.area() == 1 && low == high)
             };
-            index.find(Rect::around(&ends), is_crossed).is_none()
+            index.find(leg.area(), is_crossed).is_none()
         })
     }
 }

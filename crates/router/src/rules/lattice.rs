@@ -1,7 +1,8 @@
 //! Numbers the slots of a rectangle of cells, and finds those that a path claims.
 
 use super::rule_set::Footprint;
-use crate::geometry::{Axis, Point, Rect};
+use crate::geometry::{Point, Rect, oriented};
+use crate::wire::{Leg, Path};
 
 /// Where wires may cross, a cell has two slots, one for each axis; otherwise one.
 #[derive(Clone, Copy)]
@@ -45,55 +46,88 @@ impl Lattice {
         cell << self.slot_bits..(cell + 1) << self.slot_bits
     }
 
+    /// How far apart the cells of a leg are.
+    #[inline(always)]
+    pub fn stride(&self, leg: Leg) -> isize {
+        let stride = [self.layers, self.row, 1][leg.axis() as usize] as isize;
+        if leg.rises() { stride } else { -stride }
+    }
+
+    /// The cells of a leg in the window, but for its first.
+    #[inline(always)]
+    pub fn along(&self, leg: Leg) -> impl Iterator<Item = usize> + use<> {
+        let (first, stride) = (self.cell(leg.from), self.stride(leg));
+        (1..leg.steps() as isize + 1).map(move |steps| first.wrapping_add_signed(steps * stride))
+    }
+
+    /// Calls `visit` with each slot in the window that a path claims, and the claiming cell's leg and number.
+    #[inline(always)]
+    pub fn claims(&self, path: &Path, visit: impl FnMut(usize, Leg, usize)) {
+        self.cover(path, 0, visit);
+    }
+
+    /// Calls `visit` with each slot in the window that a wire claims where it ends or turns.
+    #[inline(always)]
+    pub fn claims_at(&self, cell: Point, visit: impl FnMut(usize)) {
+        self.square(cell, 0, [0, self.slot_bits as usize], visit);
+    }
+
     /// Like [`claims`](Self::claims), with squares that also reach `back` cells left and up.
-    pub fn cover(&self, path: &[Point], back: i32, mut visit: impl FnMut(usize, Point)) {
-        let mut held = [false; 2];
-        for (at, &point) in path.iter().enumerate() {
-            let Rect { x0: x, y0: y, .. } = Rect::at(point);
-            let square = Rect { x0: x - back, y0: y - back, x1: x + self.reach, y1: y + self.reach };
-            // The previous cell's square covers all but the leading edge.
-            let edge = match path[..at].last().filter(|last| last.z == point.z) {
-                Some(last) if last.x < point.x => Rect { x0: square.x1, ..square },
-                Some(last) if last.x > point.x => Rect { x1: square.x0, ..square },
-                Some(last) if last.y < point.y => Rect { y0: square.y1, ..square },
-                Some(_) => Rect { y1: square.y0, ..square },
-                None => square,
-            };
-            let only = if self.slot_bits > 0 { straight_axis(path, at) } else { None };
-            for (axis, held) in held.iter_mut().enumerate().take(1 << self.slot_bits) {
-                let holds = only.is_none_or(|only| only as usize == axis);
-                let new = if std::mem::replace(held, holds) { edge } else { square }.clip(self.extent);
-                for y in (new.y0..new.y1 + 1).take_while(|_| holds) {
-                    (new.x0..new.x1 + 1).for_each(|x| {
-                        visit(self.cell(Point::new(x, y, point.z)) << self.slot_bits | axis, point)
+    #[inline(always)]
+    pub fn cover(&self, path: &Path, back: i32, mut visit: impl FnMut(usize, Leg, usize)) {
+        let both = [0, self.slot_bits as usize];
+        for leg in path.legs() {
+            // The cells that claim a whole square: the path's first, and those of a via.
+            let last = if leg.is_flat() { leg.first } else { leg.last };
+            for number in leg.first + usize::from(leg.first > 0)..last + 1 {
+                self.square(leg.cell(number), back, both, |slot| visit(slot, leg, number));
+            }
+            if leg.is_flat() {
+                self.leading_edges(leg, back, |slot, number| visit(slot, leg, number));
+                if self.slot_bits > 0 {
+                    self.square(leg.to, back, [1 - leg.axis() as usize; 2], |slot| {
+                        visit(slot, leg, leg.last)
                     });
                 }
             }
         }
     }
 
-    /// Calls `visit` with each slot in the window that a path claims, and the claiming cell.
+    /// The slots of a cell's square, for the first to the last axis.
     #[inline(always)]
-    pub fn claims(&self, path: &[Point], mut visit: impl FnMut(usize, Point)) {
-        if self.reach > 0 {
-            self.cover(path, 0, visit);
-        } else if self.slot_bits == 0 {
-            path.iter()
-                .filter(|&&point| self.extent.holds(point))
-                .for_each(|&point| visit(self.cell(point), point));
-        } else {
-            for (at, &point) in path.iter().enumerate().filter(|(_, point)| self.extent.holds(**point)) {
-                match straight_axis(path, at) {
-                    Some(axis) => visit(self.cell(point) << 1 | axis as usize, point),
-                    None => self.slots(point).for_each(|slot| visit(slot, point)),
-                }
+    fn square(&self, cell: Point, back: i32, [first, last]: [usize; 2], mut visit: impl FnMut(usize)) {
+        let Rect { x0: x, y0: y, .. } = Rect::at(cell);
+        let square =
+            Rect { x0: x - back, y0: y - back, x1: x + self.reach, y1: y + self.reach }.clip(self.extent);
+        for y in square.y0..square.y1 + 1 {
+            for x in square.x0..square.x1 + 1 {
+                let slots = self.cell(Point::new(x, y, cell.z)) << self.slot_bits;
+                (first..last + 1).for_each(|axis| visit(slots | axis));
             }
         }
     }
-}
 
-/// The axis along which a path runs straight through its cell `at`, within a layer.
-pub(crate) fn straight_axis(path: &[Point], at: usize) -> Option<Axis> {
-    let axis = path[..at].last()?.axis_to(path[at]);
-    (axis != Axis::Z && axis == path[at].axis_to(*path.get(at + 1)?)).then_some(axis)
+    /// What each step of a flat leg claims beyond the square before it, for the leg's own axis.
+    #[inline(always)]
+    fn leading_edges(&self, leg: Leg, back: i32, mut visit: impl FnMut(usize, usize)) {
+        let (axis, from) = (leg.axis() as usize, leg.from.cell());
+        let ([low, high], [left, right]) = (self.extent.range(axis), self.extent.range(1 - axis));
+        let (left, right) = (left.max(from[1 - axis] - back), right.min(from[1 - axis] + self.reach));
+        let (edge, sign) = if leg.rises() { (from[axis] + self.reach, 1) } else { (from[axis] - back, -1) };
+        let [near, far] = if leg.rises() { [low - edge, high - edge] } else { [edge - high, edge - low] };
+        let (near, far) = (near.max(1), far.min(leg.steps() as i32));
+        if near > far || left > right {
+            return;
+        }
+        let [x, y] = oriented(axis, edge + sign * near, left);
+        let mut slot =
+            self.cell(Point::new(x, y, leg.from.z)) << self.slot_bits | axis & self.slot_bits as usize;
+        let (along, across) =
+            (self.stride(leg) << self.slot_bits, [self.row, self.layers][axis] << self.slot_bits);
+        for number in leg.first + near as usize..leg.first + far as usize + 1 {
+            visit(slot, number);
+            (1..(right - left) as usize + 1).for_each(|aside| visit(slot + aside * across, number));
+            slot = slot.wrapping_add_signed(along);
+        }
+    }
 }

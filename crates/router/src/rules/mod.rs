@@ -4,5 +4,5 @@ mod controls;
 mod lattice;
 mod rule_set;
 
-pub(crate) use lattice::{Lattice, straight_axis};
+pub(crate) use lattice::Lattice;
 pub(crate) use rule_set::{Footprint, RuleSet, STEP};

@@ -3,10 +3,11 @@
 use blockroute_core::Crossings;
 use blockroute_search::Cost;
 
-use crate::geometry::{Axis, Point, Rect};
+use crate::geometry::{Axis, Layers, Rect};
 use crate::model::Direction;
 use crate::tuning::draft::AGAINST_THE_LEAN;
 use crate::validated::{Board, Site, SiteKind, beside, normal};
+use crate::wire::{Leg, Path};
 
 /// The cost of one step. Tolls can be fractions of it.
 pub(crate) const STEP: u32 = 8;
@@ -115,19 +116,27 @@ impl RuleSet {
     }
 
     /// The cost of a path's steps, bends and vias.
-    pub fn price(&self, path: &[Point]) -> Cost {
-        let (steps, mut heading) = (path.windows(2).map(|step| (step[0].z, step[0].axis_to(step[1]))), None);
-        steps.map(|(layer, axis)| self.step(layer, axis) + self.turn(heading.replace(axis), Some(axis))).sum()
+    pub fn price(&self, path: &Path) -> Cost {
+        let mut heading = None;
+        let price = |leg: Leg| {
+            leg.steps() as Cost * self.step(leg.from.z, leg.axis())
+                + self.turn(heading.replace(leg.axis()), Some(leg.axis()))
+        };
+        path.legs().map(price).sum()
     }
 
     /// No path between two sites costs less.
     pub fn least_price(&self, [a, b]: [&Site; 2]) -> Cost {
-        let (between, vias) = (a.bounds().clip(b.bounds()), a.layers.distance(b.layers));
+        self.least_between([a, b].map(|site| (site.bounds(), site.layers)))
+    }
+
+    /// The same for two boxes.
+    #[inline]
+    pub fn least_between(&self, [(a, a_layers), (b, b_layers)]: [(Rect, Layers); 2]) -> Cost {
+        let (between, vias) = (a.clip(b), a_layers.distance(b_layers));
         let must_turn = between.width() == 0 && between.height() == 0 && vias == 0;
         let turn = if self.steps.len() > 1 { self.bend.min(self.via) } else { self.bend };
-        Cost::from(a.bounds().distance(b.bounds()) * STEP)
-            + Cost::from(vias) * self.via
-            + Cost::from(must_turn) * turn
+        Cost::from(a.distance(b) * STEP) + Cost::from(vias) * self.via + Cost::from(must_turn) * turn
     }
 
     /// Makes layers take turns at favouring each axis by `extra` price units, so that wires leave

@@ -7,7 +7,6 @@ use super::maze::{Maze, Node, kind, way};
 use crate::geometry::{Axis, Layers, Point, Rect};
 use crate::rules::STEP;
 use crate::tuning::search::PATCH_THICKNESS;
-use crate::window::flag;
 
 /// The most patches that an estimate looks at; as 16-bit words they fill one vector register.
 pub(super) const PATCHES: usize = 8;
@@ -72,6 +71,13 @@ pub(super) fn nearest(from: &Patches, to: &Patches) -> Patches {
     nearest
 }
 
+pub(super) fn layers_of(patches: &[Patch]) -> Layers {
+    Layers {
+        low: patches.iter().map(|patch| patch.layers.low).min().unwrap_or(0),
+        high: patches.iter().map(|patch| patch.layers.high).max().unwrap_or(0),
+    }
+}
+
 /// Estimates the steps, bends and vias to the nearest of `N` patches.
 pub(super) struct Aim<'a, const KIND: u8, const N: usize> {
     maze: &'a Maze<'a, KIND>,
@@ -103,10 +109,7 @@ impl<'a, const KIND: u8, const N: usize> Aim<'a, KIND, N> {
             bends_in_line: axes
                 .map(|axis| each(&|patch| bends(patch.stub.is_some_and(|stub| stub != axis).into()))),
             bends_otherwise: axes.map(|axis| each(&|patch| bends(1 + Cost::from(patch.stub == Some(axis))))),
-            layers: Layers {
-                low: patches.iter().map(|patch| patch.layers.low).min().unwrap_or(0),
-                high: patches.iter().map(|patch| patch.layers.high).max().unwrap_or(0),
-            },
+            layers: layers_of(patches),
         }
     }
 }
@@ -139,11 +142,6 @@ impl<const KIND: u8, const N: usize> Goal<Node> for Aim<'_, KIND, N> {
 
     #[inline(always)]
     fn arrival(&self, node: Node) -> Option<Cost> {
-        let flags = self.maze.slot(node.cell, 0).flags;
-        if flags & flag::GOAL == 0 {
-            return None;
-        }
-        let bends = node.way <= way::Y && flags & flag::GOAL_X << node.way == 0;
-        Some(self.maze.turn_fee(node)? + if bends { self.maze.rules.bend } else { 0 })
+        self.maze.arrival(node)
     }
 }

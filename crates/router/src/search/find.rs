@@ -4,14 +4,17 @@ use std::cell::Cell;
 
 use blockroute_search::{Cost, Limits, MAX_COST, Outcome, Search};
 
-use super::aim::{Aim, PATCHES, Patch, Spot, nearest, patches_of};
+use super::aim::{Aim, PATCHES, Patch, Spot, layers_of, nearest, patches_of};
+use super::lookahead::{Lookahead, field_work, look_ahead};
 use super::maze::{Maze, Node, kind, way};
 use super::turn::{Miss, Turn};
-use crate::geometry::{Axis, Point, Rect};
+use crate::geometry::{Axis, Layers, Point, Rect};
+use crate::rules::STEP;
+use crate::tuning::lookahead::{EXACT_WEIGHT, FLOODS};
 use crate::tuning::search::{FIRST_TRY, SEARCH_WORK, TRY_GROWTH};
 use crate::validated::Site;
 use crate::window::{flag, owner};
-use crate::wire::without_loops;
+use crate::wire::Path;
 
 pub(crate) struct Query<'q> {
     pub ends: [&'q [Spot]; 2],
@@ -22,6 +25,14 @@ pub(crate) struct Query<'q> {
     pub layers: u64,
     /// Whether `ends[1]` lists all that would do, so that a dead end on that side is final.
     pub is_whole: bool,
+}
+
+/// What a search takes its estimate from.
+#[derive(Clone, Copy)]
+enum Guide<'g> {
+    Nearest(&'g [Patch]),
+    /// The worker's field, for targets on these layers.
+    Field(Layers),
 }
 
 /// Adds the open cells of a site that lie in `area` on `layers`.
@@ -45,7 +56,7 @@ pub(crate) fn site_spots(
 ///
 /// A search floods the side that it starts on until it has paid its way out, so both ends get
 /// a short try first: one that is walled in is found from its small side.
-pub(crate) fn find(turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Result<Vec<Point>, Miss> {
+pub(crate) fn find(turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Result<Path, Miss> {
     if turn.worker.monitor.poll() {
         return Err(Miss::Stopped);
     }
@@ -54,17 +65,40 @@ pub(crate) fn find(turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Result<Vec<Poi
         return Err(if query.is_whole { Miss::Enclosed } else { Miss::Boxed });
     };
     let seeds = (query.ends[0].len() + query.ends[1].len()) as u64;
-    let mut allowance = FIRST_TRY[0] + FIRST_TRY[1] * u64::from(first.area.distance(last.area)) + seeds;
+    let distance = u64::from(first.area.distance(last.area));
+    let mut allowance = FIRST_TRY[0] + FIRST_TRY[1] * distance + seeds;
     let (mut side, mut alternates) = (0, true);
+    let mut field = field_work(turn, query.area);
+    // A field is made once a plain search has taken as long as it would, unless the last ones needed theirs.
+    if let Some(work) = field {
+        if turn.worker.floods < FLOODS[1] {
+            let (aims, started) = (nearest(&patches[0], &patches[1]), turn.worker.work.expansions);
+            let plain = FIRST_TRY[0] + 2 * distance + seeds;
+            let outcome = search(turn, query, 0, Guide::Nearest(&aims), allowance.min(plain + work));
+            let has_flooded = turn.worker.work.expansions - started > plain + work / 2;
+            turn.worker.floods =
+                if has_flooded { turn.worker.floods + FLOODS[0] } else { turn.worker.floods / 2 };
+            if outcome != Err(Miss::Stopped) || turn.worker.should_stop() {
+                return outcome;
+            }
+        }
+        turn.worker.floods = turn.worker.floods.saturating_sub(1);
+    }
     loop {
         let aims = nearest(&patches[side], &patches[1 - side]);
-        match search(turn, query, side, &aims, if alternates { allowance } else { u64::MAX }) {
-            Ok(mut path) => {
-                if side == 1 {
-                    path.reverse();
-                }
-                return Ok(without_loops(path, turn.window.rules.minds_heading()));
+        if field.is_some() {
+            let least = look_ahead(turn, query.area, query.ends, 1 - side, [true, query.is_whole])?;
+            let straight =
+                patches[side].iter().flat_map(|from| aims.iter().map(|to| from.area.distance(to.area))).min();
+            let straight = Cost::from(straight.unwrap_or(0) * STEP) + 2 * turn.window.rules.bend;
+            // It is other wires that flood this search, and on several layers the field does not know them.
+            if least.is_none_or(|least| least <= straight && turn.window.raster.lattice.layers > 1) {
+                (field, turn.worker.floods) = (None, turn.worker.floods / 2);
             }
+        }
+        let guide = if field.is_some() { Guide::Field(layers_of(&aims)) } else { Guide::Nearest(&aims) };
+        match search(turn, query, side, guide, if alternates { allowance } else { u64::MAX }) {
+            Ok(path) => return Ok(path),
             Err(Miss::Stopped) if !alternates || turn.worker.should_stop() => return Err(Miss::Stopped),
             Err(Miss::Stopped) => {
                 allowance = allowance.saturating_mul(if side == 1 { TRY_GROWTH } else { 1 });
@@ -82,9 +116,9 @@ fn search(
     turn: &mut Turn<'_, '_>,
     query: &Query<'_>,
     side: usize,
-    aims: &[Patch],
+    guide: Guide<'_>,
     allowance: u64,
-) -> Result<Vec<Point>, Miss> {
+) -> Result<Path, Miss> {
     let (sources, targets) = (query.ends[side], query.ends[1 - side]);
     query.avoid.iter().for_each(|&at| turn.window.raster.mark(at, flag::HOME));
     sources.iter().filter(|spot| spot.anchored).for_each(|spot| turn.window.raster.mark(spot.at, flag::HOME));
@@ -103,7 +137,7 @@ fn search(
         (_, _, 1..) => search_as::<{ kind::BENDS }>,
         _ => search_as::<{ kind::PLAIN }>,
     };
-    let (search, touched) = pursue(turn, query, sources, aims, allowance);
+    let (search, touched) = pursue(turn, query, sources, guide, allowance);
     for at in sources.iter().chain(targets).map(|spot| spot.at).chain(query.avoid.iter().copied()) {
         turn.window.raster.unmark(at, flag::HOME | flag::STOP | flag::GOAL);
     }
@@ -111,7 +145,13 @@ fn search(
     let (area, board) = (query.area, turn.window.board.area);
     let has_room = [area.x0 > board.x0, area.x1 < board.x1, area.y0 > board.y0, area.y1 < board.y1];
     match search.outcome {
-        Outcome::Found(path) => Ok(path.nodes.into_iter().map(Node::point).collect()),
+        Outcome::Found(mut path) => {
+            if side == 1 {
+                path.nodes.reverse();
+            }
+            let path = Path::through(path.nodes.into_iter().map(Node::point));
+            Ok(if turn.window.rules.minds_heading() { path.without_loops() } else { path })
+        }
         Outcome::Unreachable if (0..4).any(|side| has_room[side] && touched >> side & 1 == 1) => {
             Err(Miss::Boxed)
         }
@@ -124,7 +164,7 @@ fn search_as<const KIND: u8>(
     turn: &mut Turn<'_, '_>,
     query: &Query<'_>,
     sources: &[Spot],
-    aims: &[Patch],
+    guide: Guide<'_>,
     allowance: u64,
 ) -> (Search<Node>, u8) {
     let lattice = turn.window.raster.lattice;
@@ -138,6 +178,8 @@ fn search_as<const KIND: u8>(
         area: query.area,
         layers: query.layers,
         way_bits: turn.window.rules.way_bits(),
+        first_cell: lattice.cell(Point::new(query.area.x0, query.area.y0, 0)),
+        skip: lattice.row - query.area.width() as usize * lattice.layers,
         touched: Cell::new(0),
     };
     let starts = sources.iter().flat_map(|spot| {
@@ -159,9 +201,18 @@ fn search_as<const KIND: u8>(
         .cost(turn.manner.ceiling)
         .inflation(turn.manner.inflation)
         .interrupt(&interrupt);
-    let search = match aims.len() {
-        1 => turn.worker.searcher.astar(&maze, starts, &Aim::<KIND, 1>::new(&maze, aims, pace), limits),
-        _ => turn.worker.searcher.astar(&maze, starts, &Aim::<KIND, PATCHES>::new(&maze, aims, pace), limits),
+    let (searcher, field) = (&mut turn.worker.searcher, &turn.worker.field);
+    let search = match guide {
+        Guide::Nearest(aims @ [_]) => {
+            searcher.astar(&maze, starts, &Aim::<KIND, 1>::new(&maze, aims, pace), limits)
+        }
+        Guide::Nearest(aims) => {
+            searcher.astar(&maze, starts, &Aim::<KIND, PATCHES>::new(&maze, aims, pace), limits)
+        }
+        Guide::Field(layers) => {
+            let limits = if lattice.layers == 1 { limits.inflation(EXACT_WEIGHT) } else { limits };
+            searcher.astar(&maze, starts, &Lookahead { maze: &maze, field, layers }, limits)
+        }
     };
     (search, maze.touched.get())
 }

@@ -57,6 +57,10 @@ pub(super) struct Maze<'a, const KIND: u8> {
     pub layers: u64,
     /// The number of bits of a node's way that tell its states apart.
     pub way_bits: u32,
+    /// The box's first cell, and the cells between its rows. States are numbered within the box, so that each
+    /// search finds their memory in the cache.
+    pub first_cell: usize,
+    pub skip: usize,
     /// One bit for each side of the box that the search has run into: west, east, north, south.
     pub touched: Cell<u8>,
 }
@@ -126,6 +130,17 @@ impl<const KIND: u8> Maze<'_, KIND> {
             return Some(0);
         }
         self.half_fee(node.cell, node.way ^ 1, self.slot(node.cell, node.way).owner)
+    }
+
+    /// The extra cost of ending at a node, if the search may.
+    #[inline(always)]
+    pub fn arrival(&self, node: Node) -> Option<Cost> {
+        let flags = self.slot(node.cell, 0).flags;
+        if flags & flag::GOAL == 0 {
+            return None;
+        }
+        let bends = node.way <= way::Y && flags & flag::GOAL_X << node.way == 0;
+        Some(self.turn_fee(node)? + if bends { self.rules.bend } else { 0 })
     }
 
     /// The cost of stepping to `next`, `stride` cells on, where `base` is the bare step's.
@@ -214,15 +229,17 @@ impl<const KIND: u8> Space for Maze<'_, KIND> {
     type Node = Node;
 
     fn size(&self) -> usize {
-        (self.slots.len() >> Self::SLOT_BITS) << self.way_bits
+        (self.area.area() as usize * self.lattice.layers) << self.way_bits
     }
 
     #[inline(always)]
     fn index(&self, node: Node) -> usize {
+        let cell =
+            node.cell as usize - self.first_cell - (usize::from(node.y) - self.area.y0 as usize) * self.skip;
         if KIND == kind::PLAIN {
-            return node.cell as usize;
+            return cell;
         }
-        (node.cell as usize) << self.way_bits | usize::from(node.way) & ((1 << self.way_bits) - 1)
+        cell << self.way_bits | usize::from(node.way) & ((1 << self.way_bits) - 1)
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use crate::geometry::{Axis, Point, Rect};
 use crate::tuning::search::FIRST_CELLS;
 use crate::validated::{SignalNet, Site, SiteKind};
 use crate::window::{flag, net_price};
-use crate::wire::Form;
+use crate::wire::{Form, Path};
 
 /// One net's search for its paths.
 struct Itinerary<'p> {
@@ -26,7 +26,7 @@ pub(crate) fn connect_net(turn: &mut Turn<'_, '_>, net: usize) -> Result<(), Set
     if turn.count_victims(&paths) > turn.manner.victims {
         return Err(Setback::Crowded);
     }
-    turn.window.edit(turn.member).wiring.add_net(net, &paths);
+    turn.window.edit(turn.member).wiring.add_net(net, paths.iter().cloned());
     paths.iter().for_each(|path| turn.place(path));
     Ok(())
 }
@@ -43,7 +43,7 @@ pub(crate) fn as_net<'t, 'a, T>(
     let through_pins = turn
         .window
         .site_cells(turn.member, |site| site.kind == SiteKind::Pin && site.layers.low < site.layers.high);
-    let trunk: Vec<Point> = (others.flat_map(|branch| branch.cells.iter().copied()))
+    let trunk: Vec<Point> = (others.flat_map(|branch| branch.path.cells()))
         .chain(through_pins.filter(|_| signal.sites.len() > 2))
         .filter(|&at| turn.window.area.holds(at))
         .collect();
@@ -59,7 +59,7 @@ pub(crate) fn as_net<'t, 'a, T>(
 }
 
 /// Finds a net's paths, and lays none of them.
-pub(crate) fn plan_net(turn: &mut Turn<'_, '_>, at: usize) -> Result<Vec<Vec<Point>>, Setback> {
+pub(crate) fn plan_net(turn: &mut Turn<'_, '_>, at: usize) -> Result<Vec<Path>, Setback> {
     let signal = turn.signal();
     let net = &signal.nets[at];
     let (layers, fences, waypoints) = (net.layers(), net.fences(), net.waypoints());
@@ -100,7 +100,7 @@ pub(super) fn port_cell(turn: &Turn<'_, '_>, net: usize, site: u32) -> Option<Po
 
 /// The first terminal's cell is left to the search where it can be. It is fixed in turn where
 /// the second terminal wants the same cells, or where the free choice led into a pocket.
-fn plan_paths(turn: &mut Turn<'_, '_>, plan: &Itinerary<'_>) -> Result<Vec<Vec<Point>>, Miss> {
+fn plan_paths(turn: &mut Turn<'_, '_>, plan: &Itinerary<'_>) -> Result<Vec<Path>, Miss> {
     let (first, sites) = (&plan.terminals[0], &plan.net.sites);
     // Waypoints could lead a path from a port back to it on another layer.
     let may_loop = sites[0] == sites[1] && first.iter().any(|spot| spot.stub.is_some());
@@ -118,7 +118,7 @@ fn plan_paths(turn: &mut Turn<'_, '_>, plan: &Itinerary<'_>) -> Result<Vec<Vec<P
             outcome => return outcome,
         }
     }
-    let mut best: Option<(u64, Vec<Vec<Point>>)> = None;
+    let mut best: Option<(u64, Vec<Path>)> = None;
     for start in first.iter().step_by(if is_contested && sites.len() == 2 {
         1
     } else {
@@ -146,7 +146,7 @@ pub(super) fn are_rivals(turn: &Turn<'_, '_>, a: u32, b: u32) -> bool {
     a != b && sites[a as usize].block.is_some() && sites[a as usize].block == sites[b as usize].block
 }
 
-fn plan_from(turn: &mut Turn<'_, '_>, plan: &Itinerary<'_>, first: &[Spot]) -> Result<Vec<Vec<Point>>, Miss> {
+fn plan_from(turn: &mut Turn<'_, '_>, plan: &Itinerary<'_>, first: &[Spot]) -> Result<Vec<Path>, Miss> {
     let (signal, sites) = (turn.signal(), &plan.net.sites);
     let is_pin = |terminal: usize| signal.sites[sites[terminal] as usize].kind == SiteKind::Pin;
     let sole = |spots: &[Spot]| if let [only] = spots { Some(only.at) } else { None };
@@ -165,7 +165,7 @@ fn plan_from(turn: &mut Turn<'_, '_>, plan: &Itinerary<'_>, first: &[Spot]) -> R
             }
             spots
         };
-    let mut paths: Vec<Vec<Point>> = Vec::new();
+    let mut paths: Vec<Path> = Vec::new();
     let mut joined = open_cells(turn, &met, 0, first);
     for terminal in 1..sites.len() {
         let targets = open_cells(turn, &met, terminal, &plan.terminals[terminal]);
@@ -174,18 +174,18 @@ fn plan_from(turn: &mut Turn<'_, '_>, plan: &Itinerary<'_>, first: &[Spot]) -> R
             // A leg may have taken a waypoint's only way on, which it leaves alone when it comes second.
             Err(Miss::Enclosed) if !waypoints.is_empty() => {
                 let backwards = Vec::from_iter(waypoints.iter().rev().cloned());
-                plan_path(turn, plan, &targets, &backwards, &joined)?.into_iter().rev().collect()
+                plan_path(turn, plan, &targets, &backwards, &joined)?.reversed()
             }
             path => path?,
         };
         if terminal == 1 {
-            met[0] = Some(path[0]);
+            met[0] = Some(path.tip(0));
             joined.retain(|_| is_pin(0));
         }
-        met[terminal] = path.last().copied();
+        met[terminal] = Some(path.tip(1));
         joined.extend(
-            path.iter()
-                .map(|&at| Spot::loose(at, None))
+            path.cells()
+                .map(|at| Spot::loose(at, None))
                 .chain(targets.into_iter().filter(|_| is_pin(terminal))),
         );
         paths.push(path);
@@ -200,7 +200,7 @@ fn plan_path(
     sources: &[Spot],
     waypoints: &[Vec<Spot>],
     targets: &[Spot],
-) -> Result<Vec<Point>, Miss> {
+) -> Result<Path, Miss> {
     let stops: Vec<&[Spot]> = waypoints.iter().map(Vec::as_slice).chain([targets]).collect();
     let mut path: Vec<Point> = Vec::new();
     for (leg, &stop) in stops.iter().enumerate() {
@@ -219,10 +219,10 @@ fn plan_path(
         let ends = [tip.as_ref().map_or(sources, |tip| tip), stop];
         let stop: Vec<Spot> = ends[1].iter().filter(|spot| !avoid.contains(&spot.at)).copied().collect();
         let Itinerary { area, layers, .. } = *plan;
-        path.extend(find(
-            turn,
-            &Query { ends: [ends[0], &stop], avoid: &avoid, area, layers, is_whole: true },
-        )?);
+        path.extend(
+            find(turn, &Query { ends: [ends[0], &stop], avoid: &avoid, area, layers, is_whole: true })?
+                .cells(),
+        );
     }
-    Ok(path)
+    Ok(Path::through(path))
 }

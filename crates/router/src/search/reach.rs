@@ -114,8 +114,7 @@ fn reach_all(
             turn,
             &Query { ends: [&reached, &left.concat()], avoid: &[], area, layers, is_whole: true },
         )?;
-        let met =
-            left.extract_if(.., |spots| spots.iter().any(|spot| Some(&spot.at) == path.last())).flatten();
+        let met = left.extract_if(.., |spots| spots.iter().any(|spot| spot.at == path.tip(1))).flatten();
         // A later path may start on any layer of a pin.
         reached.extend(
             met.filter(|spot| sites.get(spot.origin as usize).is_some_and(|site| site.kind == SiteKind::Pin)),

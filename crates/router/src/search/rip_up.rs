@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::maze::FROZEN;
 use crate::rules::STEP;
 use crate::window::{Slot, Window, owner};
 
@@ -9,6 +10,8 @@ use crate::window::{Slot, Window, owner};
 pub(crate) struct RipUp {
     /// The price of ripping up each owner's wire.
     fees: Vec<u32>,
+    /// What an estimate takes each of those to be.
+    pub least_fee: u32,
     /// The cells that a wire first loses on each side of a conflict.
     pub slack: u32,
     pub history: History,
@@ -18,14 +21,24 @@ pub(crate) struct RipUp {
 
 impl Default for RipUp {
     fn default() -> Self {
-        Self { fees: Vec::new(), slack: u32::MAX, history: History::default(), victims: Vec::new() }
+        Self {
+            fees: Vec::new(),
+            least_fee: 0,
+            slack: u32::MAX,
+            history: History::default(),
+            victims: Vec::new(),
+        }
     }
 }
 
 impl RipUp {
     /// With the same fee for every member.
     pub fn new(window: &Window<'_>, fee: u32) -> Self {
-        Self { fees: vec![fee; window.members.len() + 1], ..Self::default() }
+        Self {
+            fees: vec![fee; window.members.len() + 1],
+            least_fee: if fee == FROZEN { 0 } else { fee },
+            ..Self::default()
+        }
     }
 
     pub fn fee(&mut self, member: usize) -> &mut u32 {

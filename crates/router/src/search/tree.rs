@@ -3,13 +3,14 @@
 use smallvec::SmallVec;
 
 use super::aim::Spot;
-use super::find::{Query, find, site_spots};
+use super::find::{Query, find};
 use super::nets::plan_net;
+use super::strips::{spots_of, tree_strips};
 use super::turn::{Manner, Setback, Turn};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 use crate::tuning::search::LOOKOUTS;
 use crate::validated::{Signal, SiteKind};
-use crate::wire::{Branch, Pieces, Wiring};
+use crate::wire::{Branch, Path, Pieces, Wiring};
 
 /// The sites and branches of a tree, numbered in that order, with their nodes and bounds.
 fn parts<'w>(signal: &'w Signal, wiring: &'w Wiring) -> impl Iterator<Item = (u32, Rect)> + Clone + 'w {
@@ -20,16 +21,17 @@ fn parts<'w>(signal: &'w Signal, wiring: &'w Wiring) -> impl Iterator<Item = (u3
 pub(crate) fn connect_tree(turn: &mut Turn<'_, '_>) -> Result<(), Setback> {
     let signal = turn.signal();
     let mut may_be_walled_in = signal.nets.len() == 1 && signal.sites.len() > 2 && turn.wire().evictions == 0;
+    let mut pieces = Pieces::new(signal, &turn.wire().wiring, None);
     loop {
         let wire = turn.wire();
-        let pieces = Pieces::new(signal, &wire.wiring, &[]);
         let open: SmallVec<[usize; 2]> = (0..signal.nets.len())
             .filter(|&at| !wire.is_given_up(at) && !pieces.joins(&signal.nets[at]))
             .collect();
         let Some((home, focus)) = next_pair(signal, &wire.wiring, &pieces, &open) else { return Ok(()) };
 
         let found = turn.in_growing_box(focus, |turn, area| {
-            let ends = tree_spots(turn, &pieces, &[], area, |piece| usize::from(piece != home));
+            let [from, to, _] = tree_strips(turn, &pieces, None, area, |piece| usize::from(piece != home));
+            let ends = [spots_of(turn, &from), spots_of(turn, &to)];
             let is_whole = area.covers(turn.wire().extent(signal));
             let query =
                 Query { ends: [&ends[0], &ends[1]], avoid: &[], area, layers: signal.layers(), is_whole };
@@ -45,11 +47,12 @@ pub(crate) fn connect_tree(turn: &mut Turn<'_, '_>) -> Result<(), Setback> {
         });
         match found {
             Ok((path, ends)) => {
-                attach(turn, &path, [&ends[0], &ends[1]]);
+                let joined = attach(turn, &path, [&ends[0], &ends[1]]).map(|node| pieces.of(node));
                 turn.place(&path);
-                if signal.sites.len() == 2 && turn.wire().wiring.branches.len() == 1 {
+                if turn.wire().wiring.is_spanning(signal) {
                     return Ok(());
                 }
+                pieces.join(signal, &turn.wire().wiring, joined);
             }
             Err(failure @ (Setback::Blocked | Setback::Crowded)) => {
                 let cut_off = open
@@ -62,60 +65,21 @@ pub(crate) fn connect_tree(turn: &mut Turn<'_, '_>) -> Result<(), Setback> {
     }
 }
 
-/// The cells in `area` of the tree's pieces, in three lists by `list_of` each piece.
-pub(crate) fn tree_spots(
-    turn: &Turn<'_, '_>,
-    pieces: &Pieces,
-    without: &[usize],
-    area: Rect,
-    list_of: impl Fn(u32) -> usize,
-) -> [Vec<Spot>; 3] {
-    let (signal, wiring) = (turn.signal(), &turn.wire().wiring);
-    let mut lists: [Vec<Spot>; 3] = Default::default();
-    for (node, site) in (0..).zip(&signal.sites).filter(|(_, site)| site.bounds().meets(area)) {
-        let anchored = site.kind == SiteKind::Pin;
-        if anchored || !pieces.attached[node as usize] {
-            let like = Spot { at: Point::new(0, 0, 0), stub: None, anchored, origin: node };
-            site_spots(
-                turn,
-                site,
-                area,
-                signal.layers(),
-                signal.fences(),
-                like,
-                &mut lists[list_of(pieces.of(node))],
-            );
-        }
-    }
-    for (at, branch) in wiring.branches.iter().enumerate() {
-        if branch.bounds.meets(area) && !without.contains(&at) {
-            let (origin, cells) =
-                ((signal.sites.len() + at) as u32, branch.cells.iter().filter(|&&at| area.holds(at)));
-            lists[list_of(pieces.of(branch.ends[0]))].extend(cells.map(|&at| Spot {
-                at,
-                stub: None,
-                anchored: true,
-                origin,
-            }));
-        }
-    }
-    lists
-}
-
-/// Adds a path between two lists of spots to the tree, as a branch.
-pub(crate) fn attach(turn: &mut Turn<'_, '_>, path: &[Point], ends: [&[Spot]; 2]) {
+/// Adds a path between two lists of spots to the tree, as a branch. Returns an earlier node of each piece that it joins.
+pub(crate) fn attach(turn: &mut Turn<'_, '_>, path: &Path, ends: [&[Spot]; 2]) -> [u32; 2] {
     let signal = turn.signal();
     let wiring = &mut turn.window.edit(turn.member).wiring;
-    let nodes = [(ends[0], path[0]), (ends[1], path[path.len() - 1])].map(|(spots, tip)| {
+    let nodes = [0, 1].map(|end| {
         // What is there already comes first: a loose site on the same cell joins it later.
-        let spot = spots.iter().filter(|spot| spot.at == tip).min_by_key(|spot| !spot.anchored);
+        let spot = ends[end].iter().filter(|spot| spot.at == path.tip(end)).min_by_key(|spot| !spot.anchored);
         let origin = spot.map_or(0, |spot| spot.origin);
         match (origin as usize).checked_sub(signal.sites.len()) {
-            Some(branch) => wiring.node_at(signal, branch, tip),
-            None => origin,
+            Some(branch) => [wiring.branches[branch].ends[0], wiring.node_at(signal, branch, path.tip(end))],
+            None => [origin; 2],
         }
     });
-    wiring.branches.push(Branch::new(path, nodes));
+    wiring.branches.push(Branch::new(path.clone(), nodes.map(|[_, met]| met)));
+    nodes.map(|[earlier, _]| earlier)
 }
 
 /// The smallest piece that an open net needs, and a box that holds its nearest way to another.
@@ -127,7 +91,7 @@ fn next_pair(signal: &Signal, wiring: &Wiring, pieces: &Pieces, open: &[usize]) 
     }
     for branch in &wiring.branches {
         let size = &mut sizes[pieces.of(branch.ends[0]) as usize];
-        *size += if *size > 0 { branch.cells.len() } else { 0 };
+        *size += if *size > 0 { branch.path.len() } else { 0 };
     }
     let home = (0..sizes.len() as u32)
         .filter(|&piece| sizes[piece as usize] > 0)

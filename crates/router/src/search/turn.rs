@@ -5,11 +5,11 @@ use smallvec::SmallVec;
 
 use super::rip_up::RipUp;
 use super::worker::Worker;
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 use crate::rules::STEP;
 use crate::validated::{Signal, Site};
 use crate::window::{Member, Window, cut, owner};
-use crate::wire::Wire;
+use crate::wire::{Path, Wire};
 
 /// How to search.
 #[derive(Clone, Copy, Debug)]
@@ -131,8 +131,8 @@ impl<'a> Turn<'_, 'a> {
     }
 
     /// The number of other members whose wire the paths run into.
-    pub fn count_victims<'p>(&self, paths: impl IntoIterator<Item = &'p Vec<Point>>) -> usize {
-        let mut hit = Vec::new();
+    pub fn count_victims<'p>(&self, paths: impl IntoIterator<Item = &'p Path>) -> usize {
+        let mut hit: SmallVec<[usize; 8]> = SmallVec::new();
         for path in paths {
             self.window.raster.rivals(path, owner(self.member), |_, rival| hit.push(rival));
         }
@@ -142,7 +142,7 @@ impl<'a> Turn<'_, 'a> {
     }
 
     /// Lays a new path, and rips up the wire that is in its way.
-    pub fn place(&mut self, path: &[Point]) {
+    pub fn place(&mut self, path: &Path) {
         let Self { window, worker, rip_up, member, .. } = self;
         let mut hits: SmallVec<[(usize, usize); 8]> = SmallVec::new();
         window.raster.rivals(path, owner(*member), |slot, rival| hits.push((slot, rival)));
@@ -150,7 +150,7 @@ impl<'a> Turn<'_, 'a> {
         if hits.is_empty() {
             return;
         }
-        let (near, earlier) = (Rect::around(path).grown(window.rules.footprint.reach), rip_up.victims.len());
+        let (near, earlier) = (path.bounds().grown(window.rules.footprint.reach), rip_up.victims.len());
         for (slot, victim) in hits {
             rip_up.history.scar(&mut window.raster.slots, slot);
             if rip_up.victims[earlier..].contains(&victim) {

@@ -1,9 +1,10 @@
 //! One thread's search memory, and the meter on its work.
 
 use blockroute_core::{Monitor, Record};
-use blockroute_search::Searcher;
+use blockroute_search::{Field, Searcher};
 
 use super::maze::Node;
+use crate::window::Slot;
 
 /// What was done in a window.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,10 +20,21 @@ impl std::ops::AddAssign for Work {
     }
 }
 
+/// What is kept from one window to the next, only to save allocating it.
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub searcher: Searcher<Node>,
+    pub field: Field,
+    pub slots: Vec<Slot>,
+}
+
 pub(crate) struct Worker<'a> {
     pub work: Work,
     pub monitor: &'a Monitor<'a>,
     pub searcher: Searcher<Node>,
+    pub field: Field,
+    /// How much the latest searches have flooded, as [`FLOODS`](crate::tuning::lookahead::FLOODS) counts it.
+    pub floods: u8,
     /// Searches stop at this many expansions.
     budget: u64,
     /// A second budget, which another candidate lowers when it finishes.
@@ -30,8 +42,12 @@ pub(crate) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(searcher: Searcher<Node>, monitor: &'a Monitor<'a>, record: Option<&'a Record>) -> Self {
-        Self { work: Work::default(), monitor, searcher, budget: u64::MAX, record }
+    pub fn new(
+        Memory { searcher, field, .. }: Memory,
+        monitor: &'a Monitor<'a>,
+        record: Option<&'a Record>,
+    ) -> Self {
+        Self { work: Work::default(), monitor, searcher, field, floods: 0, budget: u64::MAX, record }
     }
 
     /// Runs `action` with at most `expansions` more to spend.

@@ -9,7 +9,7 @@ use crate::geometry::Cell;
 use crate::model::{Problem, Routing};
 use crate::validated::Board;
 use crate::verify::recount;
-use crate::wire::cells_of;
+use crate::wire::Path;
 
 pub(crate) struct Resumption<'a> {
     pub problem: &'a Problem,
@@ -112,5 +112,9 @@ impl Resumption<'_> {
 
 /// Whether legal paths differ at most in corners that do not turn.
 fn is_same(ours: &[Vec<Cell>], theirs: &[Vec<Cell>]) -> bool {
-    ours == theirs || ours.iter().map(|path| cells_of(path)).eq(theirs.iter().map(|path| cells_of(path)))
+    ours == theirs
+        || ours
+            .iter()
+            .map(|path| Path::from_listed(path))
+            .eq(theirs.iter().map(|path| Path::from_listed(path)))
 }

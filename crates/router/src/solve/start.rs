@@ -7,7 +7,7 @@ use crate::geometry::Cell;
 use crate::model::{Error, Net, Problem, Route, Routing, Unrouted};
 use crate::validated::Board;
 use crate::verify::{Violation, recount};
-use crate::wire::{Wire, cells_of};
+use crate::wire::{Path, Wire};
 
 use rayon::prelude::*;
 
@@ -54,7 +54,7 @@ pub(crate) fn first_wires(
         for (at, net) in signal.nets.iter().enumerate() {
             let paths = kept[net.index as usize];
             if !paths.is_empty() {
-                wire.wiring.add_net(at, &paths.iter().map(|path| cells_of(path)).collect::<Vec<_>>());
+                wire.wiring.add_net(at, paths.iter().map(|path| Path::from_listed(path)));
                 wire.kept |= !net.is_locked();
             } else if shelved.get(net.index as usize) == Some(&true) {
                 wire.shelved.push(at as u32);

@@ -54,6 +54,7 @@ impl Evictor {
     pub fn new(window: &Window<'_>, terms: &Eviction) -> Self {
         let mut evictor = Self { terms: *terms, rip_up: RipUp::new(window, FROZEN) };
         (evictor.rip_up.slack, evictor.rip_up.history) = (terms.slack, History::new(terms.history));
+        evictor.rip_up.least_fee = (terms.fee * STEP as f32) as u32 + window.rules.way_round() as u32;
         (0..window.members.len()).for_each(|member| evictor.set_fee(window, member));
         evictor
     }

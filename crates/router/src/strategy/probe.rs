@@ -27,7 +27,7 @@ pub(crate) fn probe<'a>(
         // The signal's other nets may have met a port on a layer that this one cannot use.
         let all = vec![true; own.len()];
         turn.window.remove(member, &all);
-        turn.window.edit(member).wiring.add_net(net, &[]);
+        turn.window.edit(member).wiring.add_net(net, []);
         outcome = connect_net(turn, net);
     }
     if outcome == Err(Setback::Blocked) {

@@ -12,7 +12,7 @@ use crate::rules::STEP;
 use crate::search::{FROZEN, Manner, RipUp, Worker, connect};
 use crate::tuning::replan::{MOVE_TURNS, MOVE_WORK, TURN_VICTIMS};
 use crate::window::{Member, Window, cut, wire_price};
-use crate::wire::Wiring;
+use crate::wire::{Leg, Wiring};
 
 /// Fees are drawn up to this: they are what a victim is expected to lose.
 const TOP_FEE: u32 = 3 * STEP;
@@ -122,9 +122,9 @@ fn shake<'a>(
     let wiring = &window.members[first].wire.wiring;
     let mut cell = random.u64(..wiring.cells() as u64) as usize;
     let branch = (wiring.branches.iter())
-        .find(|branch| cell.checked_sub(branch.cells.len()).map(|later| cell = later).is_none())?;
-    let reach = (4 << random.u32(..6)).min(branch.cells.len() as u32);
-    let (area, crossings) = (Rect::at(branch.cells[cell]).grown(reach), window.raster.crossings());
+        .find(|branch| cell.checked_sub(branch.path.len()).map(|later| cell = later).is_none())?;
+    let reach = (4 << random.u32(..6)).min(branch.path.len() as u32);
+    let (area, crossings) = (Rect::at(branch.path.cell(cell)).grown(reach), window.raster.crossings());
     rip_up.slack = 8 << random.u32(..4);
     cut(window, first, area, 1, |_, at| area.holds(at));
 
@@ -164,7 +164,7 @@ fn added_cost(window: &Window<'_>, crossings: i64, counted: impl Fn(usize) -> bo
 /// A wiring's cost without its crossings and the branches that it shares with `other`.
 fn price_apart(window: &Window<'_>, member: usize, wiring: &Wiring, other: &Wiring) -> Cost {
     let own = wiring.not_in(other);
-    let along: Cost = own.iter().map(|branch| wire_price(window, &branch.cells, [None; 2])).sum();
+    let along: Cost = own.iter().map(|branch| wire_price(window, &branch.path, [None; 2])).sum();
     along + if window.rules.bend > 0 { bends_at_tips(window, member, wiring) * window.rules.bend } else { 0 }
 }
 
@@ -174,9 +174,9 @@ fn bends_at_tips(window: &Window<'_>, member: usize, wiring: &Wiring) -> Cost {
     let mut pieces: SmallVec<[(Point, Axis); 8]> = SmallVec::new();
     for branch in &wiring.branches {
         let stubs = wiring.stubs(signal, branch);
-        let steps = [branch.cells.first_chunk(), branch.cells.last_chunk()];
+        let steps = [branch.path.legs().next(), branch.path.legs().next_back()];
         for end in 0..2 {
-            let axes = stubs[end].into_iter().chain(steps[end].map(|&[from, to]| from.axis_to(to)));
+            let axes = stubs[end].into_iter().chain(steps[end].map(Leg::axis));
             pieces.extend(axes.filter(|&axis| axis != Axis::Z).map(|axis| (branch.tip(end), axis)));
         }
     }

@@ -5,7 +5,7 @@ use blockroute_core::{HashMap, HashSet, Side};
 use crate::geometry::{Layers, Rect, RectIndex};
 use crate::rules::RuleSet;
 use crate::validated::{Board, ShapeKind, Signal, Site, SiteKind, beside};
-use crate::wire::{Gap, Wiring, find_gaps, near_pairs, runs};
+use crate::wire::{Gap, Wiring, find_gaps, near_pairs};
 
 /// The owner of a wall that every wire must keep off.
 pub(super) const NOBODY: u32 = u32::MAX;
@@ -101,10 +101,9 @@ impl Scene {
             }
         }
         for (id, signal) in (0..).zip(&board.signals) {
-            for run in wirings(id).branches.iter().flat_map(|branch| runs(&branch.cells)) {
-                let ends = [run[0], run[run.len() - 1]];
-                if (ends[0].z.min(ends[1].z)..=ends[0].z.max(ends[1].z)).contains(&layer) {
-                    scene.add_wall(Rect::around(&ends), pitch, NOBODY);
+            for leg in wirings(id).branches.iter().flat_map(|branch| branch.path.legs()) {
+                if leg.layers().holds(layer) {
+                    scene.add_wall(leg.area(), pitch, NOBODY);
                 }
             }
             let owner = if chosen.contains(&id) { id } else { NOBODY };

@@ -40,10 +40,18 @@ pub(super) fn gather(problem: &Problem, area: Rect, layers: Layers) -> Result<(V
         })
     };
 
-    let labels = join(ends.iter().map(|ends| ends.iter().filter_map(|&(_, shared)| shared)));
+    let uses = ends.par_iter().enumerate().with_min_len(2048).flat_map_iter(|(net, ends)| {
+        ends.iter().filter_map(move |&(_, shared)| {
+            Some(match shared? {
+                Shared::Port(port) => (1 << 32 | u64::from(port), None, net as u32),
+                Shared::Pin(Pin { x, y, layer }) => ((y as u64) << 16 | x as u64, layer, net as u32),
+            })
+        })
+    });
+    let labels = join(ends.len(), uses.collect());
     let id = |net: u32| &problem.nets[net as usize].id;
     let mut members: Vec<(u32, u32)> = labels.into_iter().zip(0..).collect();
-    members.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| id(a.1).cmp(id(b.1))));
+    members.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| id(a.1).cmp(id(b.1))));
     let place = |group: &[(u32, u32)]| {
         let corner = ends[group[0].1 as usize][0].0.area;
         (corner.y0 >> 6, corner.x0, corner.y0)

@@ -96,7 +96,14 @@ impl Shapes {
         self.index.meeting(area).into_iter().map(|at| &self.all[at])
     }
 
-    pub fn find(&self, area: Rect, test: impl Fn(&Shape) -> bool) -> Option<&Shape> {
+    pub fn for_each(&self, area: Rect, mut visit: impl FnMut(&Shape)) {
+        self.find(area, |shape| {
+            visit(shape);
+            false
+        });
+    }
+
+    pub fn find(&self, area: Rect, mut test: impl FnMut(&Shape) -> bool) -> Option<&Shape> {
         self.index.find(area, |at| test(&self.all[at])).map(|at| &self.all[at])
     }
 }

@@ -55,9 +55,9 @@ impl Signal {
     }
 
     /// The axes of the stubs into blocks at the ends of a net's path `number`.
-    pub fn stubs(&self, net: usize, number: usize, path: &[Point]) -> [Option<Axis>; 2] {
+    pub fn stubs(&self, net: usize, number: usize, tips: [Point; 2]) -> [Option<Axis>; 2] {
         let stub = |terminal: usize, at: Point| self.sites[self.nets[net].sites[terminal] as usize].stub(at);
-        [stub(0, path[0]).filter(|_| number == 0), stub(number + 1, path[path.len() - 1])]
+        [stub(0, tips[0]).filter(|_| number == 0), stub(number + 1, tips[1])]
     }
 
     /// The rank of its most important net.

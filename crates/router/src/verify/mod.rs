@@ -14,7 +14,7 @@ mod trace;
 use blockroute_core::HashMap;
 use rayon::prelude::*;
 
-use crate::model::{Problem, Route, Routing, Summary};
+use crate::model::{Net, Problem, Route, Routing, Summary};
 use netlist::{BATCH, Netlist};
 use report::Faults;
 use trace::Trace;
@@ -61,6 +61,13 @@ fn match_nets<'a>(
     routing: &'a Routing,
     faults: &mut Faults,
 ) -> (Vec<Option<&'a Route>>, Vec<Violation>) {
+    let is_in_order = |(net, route): (&Net, &Route)| net.id == route.net;
+    if routing.is_complete()
+        && routing.routes.len() == problem.nets.len()
+        && problem.nets.iter().zip(&routing.routes).all(is_in_order)
+    {
+        return (routing.routes.iter().map(Some).collect(), Vec::new());
+    }
     let index: HashMap<&str, u32> = problem.nets.iter().map(|net| net.id.as_str()).zip(0..).collect();
     let mut routes = vec![None; problem.nets.len()];
     let mut named = vec![false; problem.nets.len()];

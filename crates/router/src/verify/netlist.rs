@@ -81,7 +81,7 @@ fn signals(problem: &Problem, ends: &[SmallVec<[End; 2]>]) -> Vec<u32> {
         first_port.push(first_port[first_port.len() - 1] + block.ports.len());
     }
     let mut port_nets = vec![None; first_port[problem.blocks.len()]];
-    let mut pin_nets = HashMap::default();
+    let mut pins = Vec::new();
     let mut sets = UnionFind::<u32>::new(ends.len());
     for (net, ends) in (0..).zip(ends) {
         for end in ends {
@@ -90,15 +90,25 @@ fn signals(problem: &Problem, ends: &[SmallVec<[End; 2]>]) -> Vec<u32> {
                 End::Port { block, port } => {
                     *port_nets[first_port[block as usize] + port as usize].get_or_insert(net)
                 }
-                End::Pin(pin) => *pin_nets.entry(pin).or_insert(net),
+                End::Pin(Pin { x, y, layer }) => {
+                    // A pin through all layers comes first among those in its place.
+                    pins.push((
+                        (y as u64) << 32 | (x as u64) << 16 | layer.map_or(0, |z| u64::from(z) + 1),
+                        net,
+                    ));
+                    continue;
+                }
             };
             sets.union(first, net);
         }
     }
-    for (pin, &net) in pin_nets.iter().filter(|(pin, _)| pin.layer.is_some()) {
-        if let Some(&through) = pin_nets.get(&Pin::new(pin.x, pin.y)) {
-            sets.union(through, net);
-        }
+    pins.par_sort_unstable();
+    for stack in pins.chunk_by(|a, b| a.0 >> 16 == b.0 >> 16) {
+        let is_through = stack[0].0 as u16 == 0;
+        stack
+            .windows(2)
+            .filter(|pair| is_through || pair[0].0 == pair[1].0)
+            .for_each(|pair| _ = sets.union(pair[0].1, pair[1].1));
     }
     sets.into_labeling()
 }

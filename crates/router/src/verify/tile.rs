@@ -31,6 +31,9 @@ pub(super) struct Tile<'a> {
     second: usize,
     /// For each layer and row, the cells in use.
     rows: Vec<u64>,
+    /// Those that several legs have. Between its ends, only these cells of a leg are painted.
+    contested: Vec<u64>,
+    painted: Vec<u64>,
     /// Cells with two signals.
     shared: Vec<usize>,
     pub counts: Summary,
@@ -47,6 +50,8 @@ impl<'a> Tile<'a> {
             uses: vec![Use::default(); second * if may_cross(netlist) { 2 } else { 1 }],
             second,
             rows: vec![0; layers * SIDE],
+            contested: vec![0; layers * SIDE],
+            painted: vec![0; layers * SIDE],
             shared: Vec::new(),
             counts: Summary::default(),
             faults: Faults::default(),
@@ -58,6 +63,14 @@ impl<'a> Tile<'a> {
         let [x, y] = place.map(|strip| (strip * SIDE) as i32);
         let last = SIDE as i32 - 1;
         self.bounds = Cuboid::between([x, y, 0], [x + last, y + last, i32::from(u16::MAX)]);
+        for part in legs.iter().filter_map(|leg| leg.cells.meet(self.bounds)) {
+            for z in part.min[2]..part.max[2] + 1 {
+                let (rows, mask) = layer_rows(part, z);
+                for (used, contested) in self.rows[rows.clone()].iter_mut().zip(&mut self.contested[rows]) {
+                    (*contested, *used) = (*contested | *used & mask, *used | mask);
+                }
+            }
+        }
         legs.iter().for_each(|leg| self.paint(leg));
         let wires = &legs[legs.partition_point(|leg| leg.path == Leg::PIN)..];
         zones.iter().for_each(|zone| self.check_zone(zone, wires));
@@ -81,8 +94,23 @@ impl<'a> Tile<'a> {
         let start = if leg.reversed { max } else { min };
         let signal = self.netlist.signals[leg.net as usize];
         let [x, y, z] = part.min.map(usize::from);
-        let mut index = x % SIDE + y % SIDE * SIDE + z * STRIDES[2];
-        for at in part.min[axis]..part.max[axis] + 1 {
+        let (first, last) =
+            (x % SIDE + y % SIDE * SIDE + z * STRIDES[2], usize::from(part.max[axis] - part.min[axis]));
+        let (rows, all) = (layer_rows(part, part.min[2]).0, u64::MAX >> (SIDE - 1 - last));
+        // The clearance is checked on painted cells.
+        let mut wanted = match axis {
+            _ if self.netlist.problem.rules.clearance > 0 => all,
+            0 => self.contested[rows.start] >> (x % SIDE) & all,
+            1 if self.contested[rows.clone()].iter().fold(0, |any, row| any | row) >> (x % SIDE) & 1 == 0 => {
+                0
+            }
+            1 => self.contested[rows].iter().rfold(0, |bits, row| bits << 1 | row >> (x % SIDE) & 1),
+            _ => all,
+        };
+        wanted |= u64::from(part.min[axis] == min) | u64::from(part.max[axis] == max) << last;
+        self.counts.length += last as u64 + 1 - u64::from(wanted.count_ones());
+        for along in cells_of(0, wanted) {
+            let (at, index) = (part.min[axis] + along as u16, first + along * STRIDES[axis]);
             let ways =
                 (if at > min { back } else { leg.extra[0] }) | if at < max { forward } else { leg.extra[1] };
             let new = Use { signal, net: leg.net, path: leg.path, ways };
@@ -92,8 +120,7 @@ impl<'a> Tile<'a> {
             } else {
                 self.paint_over(index, new, entry);
             }
-            self.rows[index / SIDE] |= 1 << (index % SIDE);
-            index += STRIDES[axis];
+            self.painted[index / SIDE] |= 1 << (index % SIDE);
         }
     }
 
@@ -198,7 +225,9 @@ impl<'a> Tile<'a> {
             count(second.ways, &mut self.counts);
         }
         let mut counts = self.counts;
-        for (row, used) in self.rows.iter_mut().enumerate() {
+        self.rows.fill(0);
+        self.contested.fill(0);
+        for (row, used) in self.painted.iter_mut().enumerate() {
             for index in cells_of(row, std::mem::take(used)) {
                 count(std::mem::take(&mut self.uses[index].ways), &mut counts);
             }
@@ -222,9 +251,17 @@ fn count(used: u16, counts: &mut Summary) {
 
 /// The rows of a box within a tile, each with the box's columns as bits.
 fn rows_of(part: Cuboid) -> impl Iterator<Item = (usize, u64)> {
-    let ([left, top, low], [right, bottom, high]) = (part.min.map(usize::from), part.max.map(usize::from));
-    let mask = u64::MAX >> (SIDE - 1 - (right - left)) << (left % SIDE);
-    (low..high + 1).flat_map(move |z| (top..bottom + 1).map(move |y| (z * SIDE + y % SIDE, mask)))
+    (part.min[2]..part.max[2] + 1)
+        .map(move |z| layer_rows(part, z))
+        .flat_map(|(rows, mask)| rows.map(move |row| (row, mask)))
+}
+
+/// The same on one layer.
+#[inline]
+fn layer_rows(part: Cuboid, layer: u16) -> (std::ops::Range<usize>, u64) {
+    let ([left, top, _], [right, bottom, _]) = (part.min.map(usize::from), part.max.map(usize::from));
+    let first = usize::from(layer) * SIDE + top % SIDE;
+    (first..first + bottom - top + 1, u64::MAX >> (SIDE - 1 - (right - left)) << (left % SIDE))
 }
 
 fn cells_of(row: usize, mut bits: u64) -> impl Iterator<Item = usize> {

@@ -7,8 +7,9 @@ use smallvec::{SmallVec, smallvec};
 use crate::geometry::{Axis, Layers, Point, Rect};
 use crate::limits::REGION_COST;
 use crate::rules::{Lattice, RuleSet, STEP};
-use crate::tuning::windows::HOLLOW_ABOVE;
+use crate::tuning::windows::{HOLLOW_ABOVE, MOST_WIPED_SLOTS};
 use crate::validated::{Board, Shape, ShapeKind, Site, beside};
+use crate::wire::Path;
 
 /// A cell's flags.
 pub(crate) mod flag {
@@ -62,15 +63,26 @@ pub(crate) struct Raster {
     pub slots: Vec<Slot>,
     /// The solids whose cells may lack the `SOLID` flag: fences, and hollow ones.
     unmarked: Vec<Shape>,
+    /// Whether some solid fills every layer.
+    pub has_walls: bool,
     /// The cells that two owners' claims share.
     shared: i64,
 }
 
 impl Raster {
-    pub fn new(board: &Board, rules: &RuleSet, area: Rect) -> Option<Self> {
+    /// It takes over the memory of `spare`, unless so much is needed that only the pages in use should count.
+    pub fn new(board: &Board, rules: &RuleSet, area: Rect, mut spare: Vec<Slot>) -> Option<Self> {
         let lattice = Lattice::new(area, board.layer_count(), rules.footprint);
-        let slots = bytemuck::try_zeroed_vec(lattice.slot_count()).ok()?;
-        let mut raster = Self { lattice, slots, unmarked: Vec::new(), shared: 0 };
+        spare.clear();
+        let slots = match lattice.slot_count() {
+            count @ ..=MOST_WIPED_SLOTS => {
+                spare.try_reserve(count).ok()?;
+                spare.resize(count, Slot::zeroed());
+                spare
+            }
+            count => bytemuck::try_zeroed_vec(count).ok()?,
+        };
+        let mut raster = Self { lattice, slots, unmarked: Vec::new(), has_walls: false, shared: 0 };
         board.shapes.meeting(area.grown(rules.margin)).for_each(|shape| raster.draw(shape, rules.margin));
         Some(raster)
     }
@@ -81,6 +93,7 @@ impl Raster {
             let toll = |slot: &Slot| (u32::from(slot.toll) + cost * STEP).min(REGION_COST * STEP) as u16;
             return self.update(area, layers, |slot| slot.toll = toll(slot));
         }
+        self.has_walls |= kind != ShapeKind::Fence && layers.iter().len() == self.lattice.layers;
         let flags = if kind == ShapeKind::Fence { flag::FENCE } else { flag::SOLID };
         if kind == ShapeKind::Fence || self.is_hollow(shape) {
             self.unmarked.push(*shape);
@@ -187,8 +200,8 @@ impl Raster {
     }
 
     /// Calls `visit` with each slot that a path claims and another owner has, and that owner's member.
-    pub fn rivals(&self, path: &[Point], owner: u32, mut visit: impl FnMut(usize, usize)) {
-        self.lattice.claims(path, |at, _| {
+    pub fn rivals(&self, path: &Path, owner: u32, mut visit: impl FnMut(usize, usize)) {
+        self.lattice.claims(path, |at, _, _| {
             if self.slots[at].is_foreign(owner) {
                 visit(at, self.slots[at].owner as usize - 1);
             }
@@ -203,31 +216,32 @@ impl Raster {
     /// Whether `owner` could end or turn in a cell of the window.
     pub fn has_room(&self, point: Point, owner: u32) -> bool {
         let mut has_room = true;
-        self.rivals(&[point], owner, |_, _| has_room = false);
+        self.lattice.claims_at(point, |at| has_room &= !self.slots[at].is_foreign(owner));
         has_room
     }
 
     /// Gives `owner` the slots that a path claims, whoever had them.
-    pub fn lay(&mut self, path: &[Point], owner: u32, flags: u16) {
+    pub fn lay(&mut self, path: &Path, owner: u32, flags: u16) {
+        let (lattice, slots, mut shared) = (self.lattice, &mut self.slots[..], self.shared);
+        lattice.claims(path, |at, _, _| shared += take(slots, at, lattice.slot_bits, owner, flags));
+        self.shared = shared;
+    }
+
+    /// The same for a pin or port.
+    pub fn lay_cell(&mut self, cell: Point, owner: u32, flags: u16) {
         let lattice = self.lattice;
-        lattice.claims(path, |at, _| {
-            let slot = &mut self.slots[at];
-            if slot.owner != owner {
-                slot.flags &= !flag::RESERVED;
-            }
-            slot.flags |= flags;
-            self.hand_over(at, owner);
-        });
+        lattice
+            .claims_at(cell, |at| self.shared += take(&mut self.slots, at, lattice.slot_bits, owner, flags));
     }
 
     /// Gives `owner` what a fixed cell claims. Within `area`, not even the wire that it belongs to may enter it.
     pub fn fix(&mut self, (cell, axis): Fixed, owner: u32, area: Rect) {
         let lattice = self.lattice;
         let is_held = |at: usize| lattice.slot_bits == 0 || axis.is_none_or(|axis| at & 1 == axis as usize);
-        lattice.claims(&[cell], |at, _| {
+        lattice.claims_at(cell, |at| {
             if is_held(at) {
                 self.slots[at].flags = self.slots[at].flags & !flag::RESERVED | flag::FIXED;
-                self.hand_over(at, owner);
+                self.shared += hand_over(&mut self.slots, at, lattice.slot_bits, owner);
             }
         });
         if area.holds(cell) {
@@ -236,36 +250,54 @@ impl Raster {
     }
 
     /// Frees what `owner` still has of a path's cells, but for its pins and ports.
-    pub fn lift(&mut self, path: &[Point], owner: u32) {
-        let lattice = self.lattice;
-        lattice.claims(path, |at, _| {
+    pub fn lift(&mut self, path: &Path, owner: u32) {
+        let (lattice, slots, mut shared) = (self.lattice, &mut self.slots[..], self.shared);
+        lattice.claims(path, |at, _, _| {
+            shared += free(slots, at, lattice.slot_bits, owner);
             // A cell that was once a tip has both slots taken, even where the wire now runs straight.
-            for at in [at, at ^ lattice.slot_bits as usize] {
-                if self.slots[at].owner == owner && self.slots[at].flags & flag::HARD == 0 {
-                    self.hand_over(at, 0);
-                }
+            if lattice.slot_bits > 0 {
+                shared += free(slots, at ^ 1, 1, owner);
             }
         });
-    }
-
-    #[inline(always)]
-    fn hand_over(&mut self, at: usize, owner: u32) {
-        let former = std::mem::replace(&mut self.slots[at].owner, owner);
-        if self.lattice.slot_bits == 1 {
-            let across = self.slots[at ^ 1].owner;
-            let crosses = |owner: u32| i64::from(owner != 0 && across != 0 && owner != across);
-            self.shared += crosses(owner) - crosses(former);
-        }
+        self.shared = shared;
     }
 
     /// Ends the reservation of a port's cell.
     pub fn unreserve(&mut self, port: Point, owner: u32) {
-        let slots = &mut self.slots;
-        self.lattice.claims(&[port], |at, _| {
-            if slots[at].owner == owner {
-                slots[at].flags &= !flag::RESERVED;
+        let lattice = self.lattice;
+        lattice.claims_at(port, |at| {
+            if self.slots[at].owner == owner {
+                self.slots[at].flags &= !flag::RESERVED;
             }
+            self.shared += free(&mut self.slots, at, lattice.slot_bits, owner);
         });
-        self.lift(&[port], owner);
+    }
+}
+
+/// Gives a slot to `owner`. Like the next two, it returns the change in the cells that two owners share.
+#[inline(always)]
+fn hand_over(slots: &mut [Slot], at: usize, slot_bits: u32, owner: u32) -> i64 {
+    let former = std::mem::replace(&mut slots[at].owner, owner);
+    if slot_bits == 0 {
+        return 0;
+    }
+    let across = slots[at ^ 1].owner;
+    let crosses = |owner: u32| i64::from(owner != 0 && across != 0 && owner != across);
+    crosses(owner) - crosses(former)
+}
+
+#[inline(always)]
+fn take(slots: &mut [Slot], at: usize, slot_bits: u32, owner: u32, flags: u16) -> i64 {
+    let slot = &mut slots[at];
+    slot.flags = slot.flags & if slot.owner == owner { u16::MAX } else { !flag::RESERVED } | flags;
+    hand_over(slots, at, slot_bits, owner)
+}
+
+#[inline(always)]
+fn free(slots: &mut [Slot], at: usize, slot_bits: u32, owner: u32) -> i64 {
+    if slots[at].owner == owner && slots[at].flags & flag::HARD == 0 {
+        hand_over(slots, at, slot_bits, 0)
+    } else {
+        0
     }
 }

@@ -6,7 +6,7 @@ use blockroute_core::Shortfall;
 use smallvec::SmallVec;
 
 use super::journal::{Journal, Member};
-use super::raster::{Fixed, Raster, flag};
+use super::raster::{Fixed, Raster, Slot, flag};
 use crate::geometry::{Point, Rect};
 use crate::rules::RuleSet;
 use crate::validated::{Board, SignalNet, Site, SiteKind};
@@ -48,9 +48,10 @@ impl<'a> Window<'a> {
         members: Vec<Member<'a>>,
         backdrop: &[Fixed],
         guard: Guard,
+        spare: Vec<Slot>,
     ) -> Option<Self> {
         let (rules, all) = (RuleSet::new(board), 0..members.len());
-        let raster = Raster::new(board, &rules, area)?;
+        let raster = Raster::new(board, &rules, area, spare)?;
         let mut window = Self { board, rules, area, members, raster, journal: Journal::new(all.len()) };
         if let Guard::Rank(rank) = guard {
             let mut contested = Vec::new();
@@ -89,7 +90,7 @@ impl<'a> Window<'a> {
     /// Whether the member has nets to route, and can be routed in this window.
     pub fn is_pending(&self, member: usize) -> bool {
         let Member { signal, wire, inside, .. } = &self.members[member];
-        *inside && !wire.pending(signal).is_empty()
+        *inside && wire.is_pending(signal)
     }
 
     /// The cells of wire that the members inside have or lack, roughly.
@@ -129,7 +130,7 @@ impl<'a> Window<'a> {
         }
         for (member, undone) in &saved {
             for branch in self.members[*member].wire.wiring.not_in(&undone.wiring) {
-                self.raster.lay(&branch.cells, owner(*member), 0);
+                self.raster.lay(&branch.path, owner(*member), 0);
             }
         }
         self.journal.saved = saved;
@@ -139,7 +140,7 @@ impl<'a> Window<'a> {
     /// Gives the member every slot that its wire claims.
     pub fn lay(&mut self, member: usize) {
         for branch in &self.members[member].wire.wiring.branches {
-            self.raster.lay(&branch.cells, owner(member), 0);
+            self.raster.lay(&branch.path, owner(member), 0);
         }
     }
 
@@ -158,10 +159,10 @@ impl<'a> Window<'a> {
 
     /// Frees the cells of branches that the member no longer has.
     pub fn erase(&mut self, member: usize, removed: &[Branch]) {
-        removed.iter().for_each(|branch| self.raster.lift(&branch.cells, owner(member)));
+        removed.iter().for_each(|branch| self.raster.lift(&branch.path, owner(member)));
         let hole = Rect::hull(removed.iter().map(|branch| branch.bounds)).grown(self.rules.footprint.reach);
         for branch in self.members[member].wire.wiring.branches.iter().filter(|it| it.bounds.meets(hole)) {
-            self.raster.lay(&branch.cells, owner(member), 0);
+            self.raster.lay(&branch.path, owner(member), 0);
         }
     }
 
@@ -217,7 +218,7 @@ impl<'a> Window<'a> {
             if *is_stretch && self.rules.footprint.reach > 0 {
                 // Two stretches of one wire may claim the same slots, which neither may then free or enter.
                 let mut shared = Vec::new();
-                self.raster.rivals(&branch.cells, owner(member), |slot, rival| {
+                self.raster.rivals(&branch.path, owner(member), |slot, rival| {
                     shared.extend(is_sibling(rival).then_some(slot))
                 });
                 shared
@@ -225,10 +226,10 @@ impl<'a> Window<'a> {
                     .for_each(|slot| self.raster.slots[slot].flags |= flag::FIXED | flag::SOLID);
             }
             let is_locked = guard != Guard::Nothing && wire.wiring.is_locked(signal, branch);
-            self.raster.lay(&branch.cells, owner(member), if is_locked { flag::FIXED } else { 0 });
+            self.raster.lay(&branch.path, owner(member), if is_locked { flag::FIXED } else { 0 });
         }
         for pin in self.site_cells(member, |site| site.kind == SiteKind::Pin) {
-            self.raster.lay(&[pin], owner(member), flag::FIXED);
+            self.raster.lay_cell(pin, owner(member), flag::FIXED);
         }
     }
 
@@ -240,8 +241,13 @@ impl<'a> Window<'a> {
             return contested;
         }
         for port in self.port_cells(member) {
-            self.raster.rivals(&[port], owner(member), |_, rival| contested.extend([member, rival]));
-            self.raster.lay(&[port], owner(member), flag::RESERVED);
+            self.raster.lattice.claims_at(port, |at| {
+                let slot = self.raster.slots[at];
+                if slot.is_foreign(owner(member)) {
+                    contested.extend([member, slot.owner as usize - 1]);
+                }
+            });
+            self.raster.lay_cell(port, owner(member), flag::RESERVED);
         }
         contested
     }

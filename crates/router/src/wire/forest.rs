@@ -4,7 +4,7 @@ use blockroute_core::HashMap;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::corners::{add_corner, cells_of, corners_of};
+use super::path::{Path, add_corner};
 use super::wiring::{Branch, Flags, Form, Wiring};
 use crate::geometry::{Cell, Point};
 use crate::validated::Signal;
@@ -160,12 +160,12 @@ impl Wiring {
                 if nets[net].is_empty() {
                     nets[net].reserve_exact(signal.nets[net].sites.len() - 1);
                 }
-                nets[net].push(corners_of(&branch.cells));
+                nets[net].push(branch.path.listed());
             }
             return nets;
         }
         let (forest, routed) = (Forest::new(signal, self), self.routed(signal));
-        let corners: Vec<Vec<Cell>> = self.branches.iter().map(|branch| corners_of(&branch.cells)).collect();
+        let corners: Vec<Vec<Cell>> = self.branches.iter().map(|branch| branch.path.listed()).collect();
         let mut order = Vec::from_iter((0..routed.len()).filter(|&at| routed[at]).map(|at| {
             let sites = &signal.nets[at].sites;
             (sites[0], forest.tour[sites[sites.len() - 1] as usize], at as u32)
@@ -204,7 +204,7 @@ impl Wiring {
             return result;
         }
         for (net, paths) in self.paths(signal).iter().enumerate() {
-            result.add_net(net, &Vec::from_iter(paths.iter().map(|path| cells_of(path))));
+            result.add_net(net, paths.iter().map(|path| Path::from_listed(path)));
         }
         result
     }

@@ -1,7 +1,5 @@
 //! The connections that a tree still lacks.
 
-use std::collections::BTreeMap;
-
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
@@ -87,16 +85,20 @@ fn nearest_in_octant(points: &[([i32; 2], u32)], octant: usize) -> Vec<(i32, [u3
     let turned = |&([x, y], node): &([i32; 2], u32)| ([[x, y], [y, x], [-y, x], [x, -y]][octant], node);
     let mut points = Vec::from_iter(points.iter().map(turned));
     points.sort_unstable_by_key(|&([x, y], node)| (x + y, node));
-    // By row, the points whose nearest is yet to come.
-    let (mut waiting, mut pairs) = (BTreeMap::<i32, (i32, u32)>::new(), Vec::with_capacity(points.len()));
-    for ([x, y], node) in points {
-        while let Some((&row, &(column, other))) = waiting.range(..=y).next_back()
-            && y - row <= x - column
-        {
-            pairs.push((x - column + y - row, [other, node]));
-            waiting.remove(&row);
+    // In the order of their rows, the points whose nearest is yet to come. They are few, so a list is the quickest.
+    let (mut waiting, mut pairs) = (Vec::<([i32; 2], u32)>::new(), Vec::with_capacity(points.len()));
+    for point @ ([x, y], node) in points {
+        let end = waiting.partition_point(|&([_, row], _)| row <= y);
+        let served = waiting[..end].iter().rev().take_while(|&&([column, row], _)| y - row <= x - column);
+        let before = pairs.len();
+        pairs.extend(served.map(|&([column, row], other)| (x - column + y - row, [other, node])));
+        match pairs.len() - before {
+            0 => waiting.insert(end, point),
+            count => {
+                waiting[end - 1] = point;
+                waiting.drain(end - count..end - 1);
+            }
         }
-        waiting.insert(y, (x, node));
     }
     pairs
 }

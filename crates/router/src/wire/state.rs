@@ -127,13 +127,21 @@ impl Wire {
 
     /// The nets without a wire.
     pub fn unrouted(&self, signal: &Signal) -> SmallVec<[usize; 2]> {
-        self.wiring
-            .routed(signal)
-            .into_iter()
+        if self.wiring.is_spanning(signal) {
+            return SmallVec::new();
+        }
+        if self.wiring.branches.is_empty() && self.shelved.is_empty() {
+            return (0..signal.nets.len()).collect();
+        }
+        let (routed, mut nets) = (self.wiring.routed(signal), SmallVec::new());
+        for (net, _) in routed
+            .iter()
             .enumerate()
             .filter(|&(net, routed)| !routed && !self.shelved.contains(&(net as u32)))
-            .map(|(net, _)| net)
-            .collect()
+        {
+            nets.push(net);
+        }
+        nets
     }
 
     /// The nets that have no wire and are not given up.
@@ -141,6 +149,13 @@ impl Wire {
         let mut nets = self.unrouted(signal);
         nets.retain(|net| !self.is_given_up(*net));
         nets
+    }
+
+    /// Whether there are any such nets.
+    #[inline]
+    pub fn is_pending(&self, signal: &Signal) -> bool {
+        !self.wiring.is_spanning(signal)
+            && (self.wiring.branches.is_empty() && self.wants_all() || !self.pending(signal).is_empty())
     }
 
     /// Evictions for each branch that the signal needs.

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::path::Path;
 use super::wiring::{Branch, Flags, Form, Wiring};
 use crate::geometry::Point;
 use crate::validated::Signal;
@@ -20,14 +21,14 @@ impl Wiring {
 
     /// The node at a cell of a branch, which is split there unless it ends there.
     pub fn node_at(&mut self, signal: &Signal, branch: usize, point: Point) -> u32 {
-        let Branch { cells, ends, .. } = self.branches[branch].clone();
-        match cells.iter().position(|&cell| cell == point) {
-            Some(at) if at + 1 == cells.len() => ends[1],
+        let Branch { path, ends, .. } = self.branches[branch].clone();
+        match path.position(point) {
+            Some(at) if at + 1 == path.len() => ends[1],
             Some(at) if at > 0 => {
                 let junction = self.nodes(signal) as u32;
                 self.junctions += 1;
-                self.branches[branch] = Branch::new(&cells[..=at], [ends[0], junction]);
-                self.branches.push(Branch::new(&cells[at..], [junction, ends[1]]));
+                self.branches[branch] = Branch::new(path.part(0, at), [ends[0], junction]);
+                self.branches.push(Branch::new(path.part(at, path.len() - 1), [junction, ends[1]]));
                 junction
             }
             _ => ends[0],
@@ -37,9 +38,10 @@ impl Wiring {
     /// Takes a stretch out of a branch, and returns it with the tips that it leaves. The stubs
     /// dangle until the tree is next simplified. Later branches may change places.
     fn open(&mut self, signal: &Signal, branch: usize, cutout: Cutout) -> Branch {
-        let Branch { cells, ends, .. } = self.branches.swap_remove(branch);
-        let (from, to) = (cutout.after.unwrap_or(0), cutout.before.unwrap_or(cells.len() - 1));
-        let stubs = [cutout.after.map(|_| &cells[..=from]), cutout.before.map(|_| &cells[to..])];
+        let Branch { path, ends, .. } = self.branches.swap_remove(branch);
+        let (from, to) = (cutout.after.unwrap_or(0), cutout.before.unwrap_or(path.len() - 1));
+        let stubs =
+            [cutout.after.map(|_| path.part(0, from)), cutout.before.map(|_| path.part(to, path.len() - 1))];
         for (end, stub) in stubs.into_iter().enumerate().filter_map(|(end, stub)| Some((end, stub?))) {
             let mut ends = ends;
             ends[1 - end] = self.nodes(signal) as u32;
@@ -49,7 +51,7 @@ impl Wiring {
         if self.branches.is_empty() {
             self.junctions = 0;
         }
-        Branch::new(&cells[from..=to], ends)
+        Branch::new(path.part(from, to), ends)
     }
 
     /// Takes the stretches out of their branches, in ascending order, or by net the whole nets. Returns what went.
@@ -63,14 +65,14 @@ impl Wiring {
     }
 
     /// Adds a branch between two nodes, or new loose ends.
-    pub fn add_piece(&mut self, signal: &Signal, cells: &[Point], nodes: [Option<u32>; 2]) {
+    pub fn add_piece(&mut self, signal: &Signal, path: Path, nodes: [Option<u32>; 2]) {
         let ends =
             nodes.map(|node| node.unwrap_or_else(|| (self.nodes(signal) as u32, self.junctions += 1).0));
-        self.branches.push(Branch::new(cells, ends));
+        self.branches.push(Branch::new(path, ends));
     }
 
     pub fn is_whole_tree(&self, signal: &Signal) -> bool {
-        self.form == Form::Tree && !self.routed(signal).contains(&false)
+        self.form == Form::Tree && self.is_complete(signal)
     }
 
     pub fn has_junctions(&self) -> bool {
@@ -110,9 +112,9 @@ impl Wiring {
             let &[kept, fused] = at_node[node as usize].as_slice() else { continue };
             let (first, second) = (&self.branches[kept as usize], &self.branches[fused as usize]);
             let ends = [far_end(first, node), far_end(second, node)];
-            let mut cells = first.cells_from(ends[0]);
-            cells.extend(&second.cells_from(node)[1..]);
-            self.branches[kept as usize] = Branch::new(&cells, ends);
+            let (first, second) = (first.path_from(ends[0]), second.path_from(node));
+            self.branches[kept as usize] =
+                Branch::new(Path::through(first.corners().chain(second.corners())), ends);
             gone[fused as usize] = true;
             at_node[node as usize].clear();
             at_node[ends[1] as usize].iter_mut().filter(|at| **at == fused).for_each(|at| *at = kept);
@@ -130,8 +132,8 @@ impl Wiring {
 }
 
 impl Branch {
-    /// Its cells, starting at the end that is `node`.
-    pub fn cells_from(&self, node: u32) -> Vec<Point> {
-        if self.ends[0] == node { self.cells.to_vec() } else { self.cells.iter().rev().copied().collect() }
+    /// Its path, starting at the end that is `node`.
+    pub fn path_from(&self, node: u32) -> Path {
+        if self.ends[0] == node { self.path.clone() } else { self.path.reversed() }
     }
 }

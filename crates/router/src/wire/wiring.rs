@@ -1,10 +1,8 @@
 //! Branches, and the two forms in which they make up a wire.
 
-use std::sync::Arc;
-
-use petgraph::unionfind::UnionFind;
 use smallvec::SmallVec;
 
+use super::path::Path;
 use crate::geometry::{Axis, Point, Rect};
 use crate::validated::{Signal, SignalNet, Site};
 
@@ -27,8 +25,7 @@ pub(crate) struct Wiring {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Branch {
-    /// Shared, so that a snapshot costs no cells.
-    pub cells: Arc<[Point]>,
+    pub path: Path,
     pub bounds: Rect,
     /// In a tree, the nodes at the first and the last cell. By net, the net and the path's number.
     pub ends: [u32; 2],
@@ -37,8 +34,8 @@ pub(crate) struct Branch {
 }
 
 impl Branch {
-    pub fn new(cells: &[Point], ends: [u32; 2]) -> Self {
-        Self { cells: cells.into(), bounds: Rect::around(cells), ends, kept: false }
+    pub fn new(path: Path, ends: [u32; 2]) -> Self {
+        Self { bounds: path.bounds(), path, ends, kept: false }
     }
 
     /// The net that it belongs to, in a wiring by net.
@@ -48,7 +45,7 @@ impl Branch {
 
     /// The cell at `ends[end]`.
     pub fn tip(&self, end: usize) -> Point {
-        self.cells[end * (self.cells.len() - 1)]
+        self.path.tip(end)
     }
 }
 
@@ -87,7 +84,7 @@ impl Wiring {
             Form::Tree => {
                 [0, 1].map(|end| signal.sites.get(branch.ends[end] as usize)?.stub(branch.tip(end)))
             }
-            Form::ByNet => signal.stubs(branch.net(), branch.ends[1] as usize, &branch.cells),
+            Form::ByNet => signal.stubs(branch.net(), branch.ends[1] as usize, branch.path.tips()),
         }
     }
 
@@ -99,12 +96,24 @@ impl Wiring {
     pub fn cell_at(&self, waypoint: &Site) -> Option<Point> {
         let near = self.branches.iter().filter(|branch| branch.bounds.meets(waypoint.area));
         let tips = near.clone().flat_map(|branch| [branch.tip(0), branch.tip(1)]);
-        let mut cells = tips.chain(near.flat_map(|branch| branch.cells.iter().copied()));
-        cells.find(|&cell| waypoint.area.holds(cell) && waypoint.layers.holds(cell.z))
+        let inner = near.filter_map(|it| Some(it.path.cell(it.path.find(waypoint.area, waypoint.layers)?)));
+        tips.filter(|&cell| waypoint.area.holds(cell) && waypoint.layers.holds(cell.z)).chain(inner).next()
     }
 
     pub fn cells(&self) -> usize {
-        self.branches.iter().map(|branch| branch.cells.len()).sum()
+        self.branches.iter().map(|branch| branch.path.len()).sum()
+    }
+
+    /// Whether a tree joins every node, which it does with one branch fewer than those.
+    #[inline]
+    pub fn is_spanning(&self, signal: &Signal) -> bool {
+        self.form == Form::Tree && !self.branches.is_empty() && self.branches.len() + 1 == self.nodes(signal)
+    }
+
+    /// Whether every net has all its wire.
+    #[inline]
+    pub fn is_complete(&self, signal: &Signal) -> bool {
+        self.is_spanning(signal) || !self.branches.is_empty() && !self.routed(signal).contains(&false)
     }
 
     /// Whether each net has all its wire.
@@ -112,10 +121,10 @@ impl Wiring {
         let mut routed: Flags = smallvec::smallvec![false; signal.nets.len()];
         if self.form == Form::ByNet {
             self.branches.iter().for_each(|branch| routed[branch.net()] = true);
-        } else if signal.sites.len() == 2 && self.junctions == 0 {
-            routed.fill(!self.branches.is_empty());
+        } else if self.is_spanning(signal) {
+            routed.fill(true);
         } else if !self.branches.is_empty() {
-            let pieces = Pieces::new(signal, self, &[]);
+            let pieces = Pieces::new(signal, self, None);
             routed.iter_mut().zip(&signal.nets).for_each(|(routed, net)| *routed = pieces.joins(net));
         }
         routed
@@ -123,8 +132,8 @@ impl Wiring {
 
     /// The branches that `other`, an earlier or later state of this wiring, does not have.
     pub fn not_in(&self, other: &Self) -> SmallVec<[Branch; 4]> {
-        let address = |branch: &Branch| branch.cells.as_ptr();
-        let mut shared: SmallVec<[*const Point; 8]> = other.branches.iter().map(address).collect();
+        let address = |branch: &Branch| branch.path.identity();
+        let mut shared: SmallVec<[usize; 8]> = other.branches.iter().map(address).collect();
         shared.sort_unstable();
         self.branches
             .iter()
@@ -134,7 +143,7 @@ impl Wiring {
     }
 
     /// Adds a net's paths to a wiring that is by net, or empty.
-    pub fn add_net(&mut self, net: usize, paths: &[Vec<Point>]) {
+    pub fn add_net(&mut self, net: usize, paths: impl IntoIterator<Item = Path>) {
         self.form = Form::ByNet;
         self.branches.extend((0..).zip(paths).map(|(number, path)| Branch::new(path, [net as u32, number])));
     }
@@ -169,24 +178,48 @@ impl Wiring {
 
 /// The connected parts of a tree's nodes.
 pub(crate) struct Pieces {
-    /// Each node's piece, named by one of its nodes.
-    pub of_node: Vec<u32>,
+    /// Each node's piece, named by its lowest node.
+    pub of_node: SmallVec<[u32; 16]>,
     /// Whether a branch ends at the node.
     pub attached: Flags,
 }
 
 impl Pieces {
-    /// The pieces that are left without the branches numbered in `without`.
-    pub fn new(signal: &Signal, wiring: &Wiring, without: &[usize]) -> Self {
+    /// The pieces that are left `without` the branch of that number.
+    pub fn new(signal: &Signal, wiring: &Wiring, without: Option<usize>) -> Self {
         let nodes = wiring.nodes(signal);
-        let (mut sets, mut attached): (_, Flags) = (UnionFind::new(nodes), smallvec::smallvec![false; nodes]);
-        for (_, branch) in wiring.branches.iter().enumerate().filter(|(at, _)| !without.contains(at)) {
-            sets.union(branch.ends[0], branch.ends[1]);
-            branch.ends.iter().for_each(|&node| attached[node as usize] = true);
+        let mut pieces =
+            Self { of_node: smallvec::smallvec![0; nodes], attached: smallvec::smallvec![false; nodes] };
+        let (lower, attached) = (&mut pieces.of_node[..], &mut pieces.attached[..]);
+        lower.iter_mut().zip(0..).for_each(|(lower, node)| *lower = node);
+        // It is made for each search, so it does without the ranks and the heap memory of a general union-find.
+        for (_, branch) in wiring.branches.iter().enumerate().filter(|&(at, _)| Some(at) != without) {
+            let mut root = |mut node: u32| {
+                attached[node as usize] = true;
+                while lower[node as usize] != node {
+                    lower[node as usize] = lower[lower[node as usize] as usize];
+                    node = lower[node as usize];
+                }
+                node
+            };
+            let (a, b) = (root(branch.ends[0]), root(branch.ends[1]));
+            lower[a.max(b) as usize] = a.min(b);
         }
-        Self { of_node: sets.into_labeling(), attached }
+        (0..nodes).for_each(|node| lower[node] = lower[lower[node] as usize]);
+        pieces
     }
 
+    /// Takes in the wiring's last branch, which has joined two pieces, and the junctions that it has made.
+    pub fn join(&mut self, signal: &Signal, wiring: &Wiring, [a, b]: [u32; 2]) {
+        let (kept, lost) = (a.min(b), a.max(b));
+        self.of_node.iter_mut().for_each(|piece| *piece = if *piece == lost { kept } else { *piece });
+        self.of_node.resize(wiring.nodes(signal), kept);
+        self.attached.resize(wiring.nodes(signal), true);
+        let ends = wiring.branches[wiring.branches.len() - 1].ends;
+        ends.into_iter().for_each(|node| self.attached[node as usize] = true);
+    }
+
+    #[inline]
     pub fn of(&self, node: u32) -> u32 {
         self.of_node[node as usize]
     }

@@ -1,6 +1,7 @@
 //! Every space against a plain Dijkstra.
 
 mod allocation;
+mod field;
 mod graph;
 mod grid;
 mod hex;

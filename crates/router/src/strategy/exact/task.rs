@@ -174,7 +174,7 @@ fn place_at(window: &Window<'_>, at: Point, holders: &[Holder]) -> Place {
     let mut is_open =
         window.area.holds(at) && held != [Holder::Stranger; 2] && window.raster.is_open(at, &[]);
     if is_open && lattice.reach > 0 {
-        lattice.claims(&[at], |slot, _| is_open &= holder(slot) != Holder::Stranger);
+        lattice.claims_at(at, |slot| is_open &= holder(slot) != Holder::Stranger);
     }
     let along = |axis: usize| {
         is_open && held[axis] != Holder::Stranger && window.raster.at(at).flags & flag::BAR_X << axis == 0
@@ -210,13 +210,9 @@ fn lift_stretch(window: &mut Window<'_>, member: usize, label: usize) -> Option<
     let ([net], [branch], 0) = (&signal.nets[..], &wire.wiring.branches[..], window.rules.lead_out) else {
         return None;
     };
-    let (cells, area): (_, Rect) = (branch.cells.clone(), window.area);
-    let mut start = 0;
-    let runs = cells.chunk_by(|a, b| area.holds(*a) == area.holds(*b)).map(|run| {
-        start += run.len();
-        start - run.len()..start
-    });
-    let mut stretch = runs.filter(|run| area.holds(cells[run.start])).max_by_key(Range::len)?;
+    let (path, area): (_, Rect) = (branch.path.clone(), window.area);
+    let cells = Vec::from_iter(path.cells());
+    let mut stretch = path.within(area).map(|[first, last]| first..last + 1).max_by_key(Range::len)?;
     // A strand cannot end on a crossing.
     let lattice = window.raster.lattice;
     let is_crossed = |at: usize| !window.raster.has_room(cells[at], owner(member));
@@ -227,9 +223,9 @@ fn lift_stretch(window: &mut Window<'_>, member: usize, label: usize) -> Option<
     }
     let end = |at: usize| End { site: None, cells: vec![lattice.cell(cells[at])] };
     let strands = vec![Strand { overlay: 0, ends: [end(stretch.start), end(stretch.end - 1)] }];
-    window.raster.lift(&cells, owner(member));
-    for kept in [&cells[..=stretch.start], &cells[stretch.end - 1..]] {
-        window.raster.lay(kept, owner(member), 0);
+    window.raster.lift(&path, owner(member));
+    for kept in [path.part(0, stretch.start), path.part(stretch.end - 1, path.len() - 1)] {
+        window.raster.lay(&kept, owner(member), 0);
     }
     let (index, rank) = (net.index, net.rank as usize);
     Some(Want { member, net: 0, index, rank, label, is_routed: true, stretch: Some(stretch), strands })

@@ -9,7 +9,7 @@ use crate::search::Worker;
 use crate::tuning::flow::{MOST_ASIDE, WEIGHT};
 use crate::validated::Site;
 use crate::window::{Window, owner};
-use crate::wire::Branch;
+use crate::wire::{Branch, Path};
 
 pub(super) struct Group {
     sink: Site,
@@ -43,13 +43,18 @@ impl Group {
     fn path_of(&self, window: &Window<'_>, member: usize) -> Option<Vec<Point>> {
         let (signal, wire) = (window.members[member].signal, &window.members[member].wire);
         let [branch] = &wire.wiring.branches[..] else { return None };
-        (wire.wiring.is_whole_tree(signal)).then(|| branch.cells_from(1 - self.sites[&member] as u32))
+        (wire.wiring.is_whole_tree(signal))
+            .then(|| branch.path_from(1 - self.sites[&member] as u32).cells().collect())
     }
 
     pub fn lay(&mut self, window: &mut Window<'_>, member: usize, path: &[Point]) {
         let site = self.sites[&member] as u32;
         self.before.add(path);
-        window.edit(member).wiring.branches.push(Branch::new(path, [1 - site, site]));
+        window
+            .edit(member)
+            .wiring
+            .branches
+            .push(Branch::new(Path::through(path.iter().copied()), [1 - site, site]));
         window.lay(member);
     }
 

@@ -42,11 +42,15 @@ impl<'p> Crowd<'p> {
         self.press(window, player, -1);
         let (lattice, mut overlaps) = (window.raster.lattice, false);
         for branch in &window.members[player].wire.wiring.branches {
-            worker.charge(1 + branch.cells.len() as u64 / 8);
-            for at in branch.cells.iter().map(|&cell| lattice.cell(cell)).filter(|&at| self.loads[at] > 0) {
-                overlaps = true;
-                self.history.scar(&mut window.raster.slots, at);
-            }
+            worker.charge(1 + branch.path.len() as u64 / 8);
+            let mut meet = |at: usize| {
+                if self.loads[at] > 0 {
+                    overlaps = true;
+                    self.history.scar(&mut window.raster.slots, at);
+                }
+            };
+            meet(lattice.cell(branch.tip(0)));
+            branch.path.legs().for_each(|leg| lattice.along(leg).for_each(&mut meet));
         }
         overlaps
     }
@@ -60,7 +64,7 @@ impl<'p> Crowd<'p> {
 
     pub fn float(&mut self, window: &mut Window<'_>, player: usize) {
         for branch in &window.members[player].wire.wiring.branches {
-            window.raster.lift(&branch.cells, owner(player));
+            window.raster.lift(&branch.path, owner(player));
         }
         self.press(window, player, 1);
     }
@@ -87,7 +91,7 @@ impl<'p> Crowd<'p> {
         let (toll, Raster { slots, lattice, .. }) =
             (self.toll.wrapping_mul(change as u16), &mut window.raster);
         for branch in &window.members[player].wire.wiring.branches {
-            lattice.cover(&branch.cells, lattice.reach, |at, _| {
+            lattice.cover(&branch.path, lattice.reach, |at, _, _| {
                 self.loads[at] = self.loads[at].wrapping_add_signed(change);
                 slots[at].toll = slots[at].toll.wrapping_add(toll);
             });

@@ -4,7 +4,7 @@ use crate::geometry::{Cell, Layers, Point, Rect};
 use crate::rules::Lattice;
 use crate::tuning::wave::MOST_CELLS;
 use crate::window::{Member, Raster, Window, flag, owner};
-use crate::wire::runs;
+use crate::wire::Path;
 
 /// One bit for each cell of a rectangle, layer by layer and row by row.
 #[derive(Default)]
@@ -92,9 +92,11 @@ impl Vacancy {
     }
 
     /// Reads again the slots that a path claims.
-    pub fn refresh(&mut self, raster: &Raster, path: &[Point]) {
-        for cell in claimed(path, raster.lattice.reach, raster.lattice.extent) {
-            self.vacant.set(cell.cell(), raster.at(cell).owner == 0);
+    pub fn refresh(&mut self, raster: &Raster, path: &Path) {
+        for leg in path.legs() {
+            claimed(leg.area(), leg.layers(), raster, raster.lattice.extent, |cell| {
+                self.vacant.set(cell.cell(), raster.at(cell).owner == 0)
+            });
         }
     }
 
@@ -105,17 +107,20 @@ impl Vacancy {
         open.reset(squares, layers);
         open.update(|_, cell| self.vacant.read(cell));
         let (Member { signal, wire, .. }, near) = (&window.members[member], squares.grown(reach as u32));
-        let mut own = |path: &[Point]| {
-            claimed(path, reach, squares)
-                .for_each(|cell| open.set(cell.cell(), !raster.at(cell).is_foreign(owner(member))));
+        let mut own = |cells: Rect, layers: Layers| {
+            claimed(cells, layers, raster, squares, |cell| {
+                open.set(cell.cell(), !raster.at(cell).is_foreign(owner(member)))
+            });
         };
-        wire.wiring
-            .branches
+        for branch in wire.wiring.branches.iter().filter(|branch| branch.bounds.meets(near)) {
+            branch.path.legs().for_each(|leg| own(leg.area(), leg.layers()));
+        }
+        for site in signal
+            .sites
             .iter()
-            .filter(|branch| branch.bounds.meets(near))
-            .for_each(|branch| own(&branch.cells));
-        for site in signal.sites.iter().filter(|site| site.area.meets(near) && site.is_fixed()) {
-            site.area.clip(window.board.area).points(site.layers).for_each(|cell| own(&[cell]));
+            .filter(|site| site.area.meets(near) && site.is_fixed() && site.area.meets(window.board.area))
+        {
+            own(site.area, site.layers);
         }
         // Each pass makes a cell need its neighbours to the right and below as well.
         for _ in 0..reach {
@@ -131,12 +136,9 @@ impl Vacancy {
     }
 }
 
-/// The cells within `area` of the squares that a path claims, some twice.
-fn claimed(path: &[Point], reach: i32, area: Rect) -> impl Iterator<Item = Point> {
-    runs(path).flat_map(move |run| {
-        let (first, last) = (run[0], run[run.len() - 1]);
-        let (line, layers) =
-            (Rect::around(&[first, last]), Layers { low: first.z.min(last.z), high: first.z.max(last.z) });
-        Rect { x1: line.x1 + reach, y1: line.y1 + reach, ..line }.clip(area).points(layers)
-    })
+/// Visits the cells within `area` of the squares that wire in a box claims.
+#[inline(always)]
+fn claimed(cells: Rect, layers: Layers, raster: &Raster, area: Rect, visit: impl FnMut(Point)) {
+    let reach = raster.lattice.reach;
+    Rect { x1: cells.x1 + reach, y1: cells.y1 + reach, ..cells }.clip(area).for_each_point(layers, visit);
 }

@@ -15,7 +15,7 @@ use crate::rules::STEP;
 use crate::search::{Miss, Query, Spot, Turn};
 use crate::tuning::wave::{MOST_LEVELS, MOST_WORDS, WORDS_AN_EXPANSION};
 use crate::window::Window;
-use crate::wire::without_loops;
+use crate::wire::Path;
 
 pub(super) struct Wave {
     pub vacancy: Vacancy,
@@ -57,7 +57,7 @@ impl Wave {
     }
 
     /// As [`find`](crate::search::find) under the turn's ceiling, unless that would be quicker.
-    pub fn find(&mut self, turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Option<Result<Vec<Point>, Miss>> {
+    pub fn find(&mut self, turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Option<Result<Path, Miss>> {
         let steps = (turn.manner.ceiling / Cost::from(STEP)).min(1 << 20) as u32;
         let hull = |spots: &[Spot], near: Rect| {
             Rect::hull(spots.iter().map(|spot| Rect::at(spot.at)).filter(|cell| cell.distance(near) <= steps))
@@ -105,7 +105,11 @@ impl Wave {
             // From farther layers, the vias back would cost too much.
             let vias = (top as usize - level) / self.via.max(1);
             let layers = usize::from(low).saturating_sub(vias)..usize::from(high) + vias + 1;
-            self.rise(level, layers, sources.iter().filter(|&spot| away(spot) - least == level as i32));
+            let starting = sources.iter().filter(|&spot| away(spot) - least == level as i32);
+            match self.open.words {
+                1 => self.rise::<true>(level, layers, starting),
+                _ => self.rise::<false>(level, layers, starting),
+            }
             let mut arrivals =
                 targets.iter().flat_map(|spot| headings(spot).map(|axis| (spot.at.cell(), axis)));
             arrivals
@@ -118,7 +122,7 @@ impl Wave {
         if to == 1 {
             path.reverse();
         }
-        Some(Ok(without_loops(path, self.bend > 0)))
+        Some(Ok(Path::through(path).without_loops()))
     }
 
     fn start(&mut self) {
@@ -145,11 +149,16 @@ impl Wave {
         level.is_some_and(|level| self.reached[(level + 1) * self.open.data.len() + word][axis] & bit != 0)
     }
 
-    /// Adds a level, on which `sources` start. Only `layers` change.
-    fn rise<'s>(&mut self, level: usize, layers: Range<usize>, sources: impl Iterator<Item = &'s Spot>) {
+    /// Adds a level, on which `sources` start. Only `layers` change. Most boxes are narrow, with one word a row.
+    fn rise<'s, const IS_NARROW: bool>(
+        &mut self,
+        level: usize,
+        layers: Range<usize>,
+        sources: impl Iterator<Item = &'s Spot>,
+    ) {
         let (Bits { rows, words, origin, .. }, size, is_free_to_turn) =
             (&self.open, self.open.data.len(), self.bend == 0);
-        let (rows, words, layer) = (*rows, *words, rows * words);
+        let (rows, words, layer) = (*rows, if IS_NARROW { 1 } else { *words }, rows * words);
         self.reached.extend_from_within(level * size..);
         let (earlier, now) = self.reached.split_at_mut((level + 1) * size);
         let back = |levels: usize| &earlier[(level + 1).saturating_sub(levels.max(1)) * size..][..size];
@@ -162,7 +171,14 @@ impl Wave {
         let [top, bottom] = self.goal.range(1).map(|y| (y - origin[1]) as usize);
         for z in layers.take_while(|z| z * layer < size) {
             // Each row comes after the one from which it is entered for nothing.
-            for y in (0..top).chain((bottom + 1..rows).rev()).chain(top..=bottom) {
+            for turn in 0..rows {
+                let y = if turn < top {
+                    turn
+                } else if turn < top + rows - bottom - 1 {
+                    rows - 1 - (turn - top)
+                } else {
+                    turn + bottom + 1 - rows
+                };
                 let row = z * rows + y;
                 if self.settled[row] <= level {
                     continue;
@@ -191,20 +207,22 @@ impl Wave {
                     (0..2).for_each(|axis| gained[axis] |= now[at][axis] ^ one_back[at][axis]);
                 }
                 if gained != [0; 2] {
-                    let flat = [row.wrapping_sub(1), row, row + 1].map(|row| (row, self.bend.max(2)));
-                    for (row, price) in
-                        flat.into_iter().chain([(row.wrapping_sub(rows), self.via), (row + rows, self.via)])
-                    {
+                    let mut unsettle = |row: usize, price: usize| {
                         if let Some(settled) = self.settled.get_mut(row) {
                             *settled = (*settled).max(level + price + 1);
                         }
-                    }
+                    };
+                    [row.wrapping_sub(1), row, row + 1]
+                        .into_iter()
+                        .for_each(|row| unsettle(row, self.bend.max(2)));
+                    unsettle(row.wrapping_sub(rows), self.via);
+                    unsettle(row + rows, self.via);
                 }
                 if gained[0] != 0 {
                     slide(
                         &mut now[start..start + words],
-                        &self.open.data[start..],
-                        &self.columns,
+                        &self.open.data[start..start + words],
+                        &self.columns[..words],
                         is_free_to_turn,
                     );
                 }
@@ -252,6 +270,7 @@ fn headings(spot: &Spot) -> impl Iterator<Item = usize> {
 }
 
 /// Carries the cells of a row that head along x as far towards the goal as they are free to go.
+#[inline(always)]
 fn slide(row: &mut [[u64; 2]], open: &[u64], columns: &[[u64; 3]], is_free_to_turn: bool) {
     let mut carry = 0;
     for ((cells, open), masks) in row.iter_mut().zip(open).zip(columns) {

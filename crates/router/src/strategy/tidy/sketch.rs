@@ -7,7 +7,7 @@ use tiny_sort::stable::sort_by_key;
 use crate::geometry::{Cell, Point, Rect, oriented};
 use crate::tuning::tidy::SIGHT;
 use crate::validated::{Signal, SignalNet, Site, SiteKind};
-use crate::wire::{Wiring, corners_of};
+use crate::wire::Wiring;
 
 /// A straight piece of wire, as long as it goes, with all the paths that share it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -139,12 +139,12 @@ impl<'a> Sketch<'a> {
         let strokes = wiring.branches.iter().map(|branch| {
             let (net, number) = (&signal.nets[branch.net()], branch.ends[1] as usize);
             let site = |terminal: usize| &signal.sites[net.sites[terminal] as usize];
-            let mut corners = SmallVec::from_vec(corners_of(&branch.cells));
+            let mut corners = SmallVec::from_iter(branch.path.corners().map(Point::cell));
             corners.resize(corners.len().max(2), corners[0]);
             Stroke {
                 corners,
                 sites: [(number == 0).then(|| site(0)), Some(site(number + 1))],
-                is_fixed: branch.kept || net.is_locked() || number == 0 && branch.cells.len() == 1,
+                is_fixed: branch.kept || net.is_locked() || number == 0 && branch.path.len() == 1,
                 has_moved: false,
             }
         });

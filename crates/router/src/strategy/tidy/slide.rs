@@ -12,7 +12,7 @@ use crate::rules::STEP;
 use crate::search::Worker;
 use crate::tuning::tidy::{MOST_PATHS, PASSES};
 use crate::window::{Window, flag, owner};
-use crate::wire::{Branch, cells_of};
+use crate::wire::{Branch, Path};
 
 type Sketches<'a> = [(usize, Sketch<'a>)];
 
@@ -157,9 +157,9 @@ fn redraw(window: &mut Window<'_>, member: usize, sketch: &mut Sketch<'_>) {
     let mut old: SmallVec<[Branch; 1]> = SmallVec::new();
     for (branch, stroke) in window.edit(member).wiring.branches.iter_mut().zip(&mut sketch.strokes) {
         if std::mem::take(&mut stroke.has_moved) {
-            old.push(std::mem::replace(branch, Branch::new(&cells_of(&stroke.corners), branch.ends)));
+            old.push(std::mem::replace(branch, Branch::new(Path::from_listed(&stroke.corners), branch.ends)));
         }
     }
-    old.iter().for_each(|branch| window.raster.lift(&branch.cells, owner(member)));
+    old.iter().for_each(|branch| window.raster.lift(&branch.path, owner(member)));
     window.lay(member);
 }
