@@ -93,6 +93,8 @@ pub const CLEAR_INSET: f64 = 0.9;
 pub const CLEAR_SHARE: f64 = 1.0 / 3.0;
 /// Of a shape with more wires than this, nobody expects a tree.
 pub const MOST_IN_FAN: usize = 64;
+/// A shape with more wires than this has no side to spare for one alone.
+pub const MANY_ON_SHAPE: usize = 16;
 /// Shapes stand in a row if their near sides are level within this many spacings.
 pub const FAN_ALIGNMENT: f64 = 0.5;
 /// A shape is further on in the flow past a gap of this many spacings, in which a wire has room to jog.
@@ -123,8 +125,10 @@ pub const TAKEN_PORT: f64 = 4.0;
 /// Ending off the ideal place, as a share of the distance: less than the wire, so that no bend is made
 /// for it.
 pub const OFF_IDEAL: f64 = 0.25;
-/// Ending off it at all, alone on a side and with a wire that must bend, in bends: more than a jog.
-pub const OFF_MIDDLE: f64 = 2.25;
+/// Ending off it at all, alone on a side and with a wire that must bend, in bends: more than a jog and a shared side.
+pub const OFF_MIDDLE: f64 = 3.0;
+/// Ending on a side that has a wire, in bends: of two ways that are much alike, the one by a free side wins.
+pub const TAKEN_SIDE: f64 = 0.75;
 /// Ending on a diamond's slope, in bends: more than the way round from a corner that is free.
 pub const ON_SLOPE: f64 = 4.0;
 /// Ending by a corner, in bends: more than a jog, even in a narrow channel.
@@ -145,10 +149,10 @@ pub const AGAINST_FLOW: f64 = 100.0;
 pub const NEEDLESS_BORDER: f64 = 2.0;
 /// The rate inside a shape that cannot be avoided, so that a wire leaves by the shortest way.
 pub const IN_SHAPE: f64 = 8.0;
-/// The rate inside a label, and the toll in spacings at each of its edges: as bad as crossing wires.
+/// The rate inside a label, and the toll in spacings at each of its edges: worse than any end that is astray.
 pub const IN_LABEL: f64 = 1.0;
 /// See [`IN_LABEL`].
-pub const LABEL_EDGE: f64 = 10.0;
+pub const LABEL_EDGE: f64 = 15.0;
 /// The rate on, and in spacings the toll for passing, what a branch has no right to: a last resort.
 pub const TRESPASS: f64 = 100.0;
 /// The rate for pushing a wire aside, which only breaks ties.

@@ -1,7 +1,7 @@
 //! The distances that segments keep: less than the rules ask where room is short, and more where that reads better.
 
 use super::segments::{Kind, Leg, Segment};
-use super::sight::{Pair, extremes};
+use super::sight::{Pair, binding, extremes, facing};
 use crate::geometry::order::sorted;
 use crate::geometry::rect::{Span, common, greater, lesser};
 use crate::tuning::{GAP_STEPS, KEPT_MARGIN, NEAR_MISS, NEAR_MISS_REACH, SPACING_FOR_LOOKS, YIELDED_SPACING};
@@ -86,6 +86,23 @@ pub fn near_misses(scene: &Scene, segments: &[Segment], legs: &[Leg], axis: usiz
     pairs
 }
 
+/// The gaps that keep a leg from moving so far that one which it turns into comes to hug a shape.
+pub fn arm_margins(metrics: &Metrics, segments: &[Segment], legs: &[Leg]) -> Vec<Pair> {
+    let mut longer = segments.to_vec();
+    for segment in &mut longer {
+        for leg in &legs[segment.legs()] {
+            let reach = leg.is_tip.map(|is_tip| if is_tip { 0.0 } else { KEPT_MARGIN * metrics.margin });
+            segment.span = [
+                lesser(segment.span[0], leg.span[0] - reach[0]),
+                greater(segment.span[1], leg.span[1] + reach[1]),
+            ];
+        }
+    }
+    let mut pairs = binding(segments, &facing(&longer, 0.0));
+    pairs.retain(|pair| is_margin(segments, pair) && pair.gap > 0.0);
+    pairs
+}
+
 /// Adds those of some wanted gaps that there is room for.
 pub fn grant(segments: &[Segment], pairs: &mut Vec<Pair>, mut wanted: Vec<Pair>) {
     let with = |wanted: &[Pair]| sorted(&[pairs, wanted].concat(), |pair| [pair.above as f64, 0.0]);
@@ -142,9 +159,12 @@ pub fn confine(segments: &mut [Segment], pairs: &[Pair], wanted: &[Span]) {
 
 /// The pairs with shares of their gaps: one for those between wires, and one for margins.
 fn narrowed(segments: &[Segment], pairs: &[Pair], shares: [f64; 2]) -> Vec<Pair> {
-    let is_margin =
-        |pair: &Pair| segments[pair.below].kind == Kind::Edge || segments[pair.above].kind == Kind::Edge;
-    pairs.iter().map(|pair| Pair { gap: shares[usize::from(is_margin(pair))] * pair.gap, ..*pair }).collect()
+    let share = |pair: &Pair| shares[usize::from(is_margin(segments, pair))];
+    pairs.iter().map(|pair| Pair { gap: share(pair) * pair.gap, ..*pair }).collect()
+}
+
+fn is_margin(segments: &[Segment], pair: &Pair) -> bool {
+    segments[pair.below].kind == Kind::Edge || segments[pair.above].kind == Kind::Edge
 }
 
 /// The shares of the spacing and of the margin that are left at a level from 0 to 1. Wires close ranks before

@@ -1,7 +1,7 @@
 //! Moves legs sideways to space them evenly. All keep their order, so no crossing comes or goes.
 
 use super::ends::Slot;
-use super::gaps::{Claim, claimed, confine, grant, near_misses, share_room};
+use super::gaps::{Claim, arm_margins, claimed, confine, grant, near_misses, share_room};
 use super::segments::{Excerpt, Leg, Segment, Segments};
 use super::sight::{Pair, binding, extremes, facing, push_down, push_up};
 use super::wishes::best_place;
@@ -24,8 +24,7 @@ enum Aim<'a> {
 
 /// Puts the wires of some links, given in ascending order, where they look best among the others.
 pub fn arrange(scene: &mut Scene, links: &[usize], must_stop: &dyn Fn() -> bool) {
-    // Where a wire's ends lie depends on the straight wires beside them, which the first pass places.
-    for axis in [1, 0, 1, 0] {
+    for axis in [1, 0] {
         let area = bounds(scene, links).grown(PUSH_REACH * scene.metrics.influence());
         nudge(scene, area, axis, Aim::Arrange(links), must_stop);
     }
@@ -109,7 +108,9 @@ fn nudge(scene: &mut Scene, area: Rect, axis: usize, aim: Aim, must_stop: &dyn F
         confine(&mut segments, &pairs, &wishes.iter().map(firm).collect::<Vec<_>>());
     }
     let wanted = match aim {
-        Aim::Arrange(_) => near_misses(scene, &segments, &legs, axis),
+        Aim::Arrange(_) => {
+            [near_misses(scene, &segments, &legs, axis), arm_margins(&metrics, &segments, &legs)].concat()
+        }
         Aim::Label(_, claims) => {
             wishes = segments.iter().map(|it| Some(Slot { place: it.at, is_firm: false })).collect();
             claimed(&segments, &legs, &pairs, claims)

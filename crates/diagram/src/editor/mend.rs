@@ -173,19 +173,21 @@ impl DiagramEditor {
             improve(router, &pressed, budget.work_for(pressed.len()), Scope::Confined);
             for (link, old) in long {
                 match router.lay_along(link, old, f64::INFINITY, Leeway::Strict) {
-                    Ok(_) => mended.push(link),
+                    Ok(price) => {
+                        mended.push(link);
+                        pressed.extend((price.crowding > 0.0).then_some(link));
+                    }
                     Err(_) => waiting.push(link),
                 }
-            }
-            if !mended.is_empty() {
-                router.make_room(&mended);
-                arrange(router.scene, &distinct(&mended), &|| clock.is_overdue());
-                router.report();
             }
             let is_all = waiting.len() == router.scene.links.capacity();
             complete(router, &waiting, budget, if is_all { Scope::Spreading } else { Scope::Confined });
             if !pressed.is_empty() {
                 router.make_room(&pressed);
+            }
+            if !mended.is_empty() {
+                arrange(router.scene, &distinct(&mended), &|| clock.is_overdue());
+                router.report();
             }
         });
         self.scene.loose_area = Rect::EVERYWHERE;

@@ -67,7 +67,10 @@ pub fn complete(router: &mut Router, links: &[usize], budget: Budget, scope: Sco
 /// Spaces out the wires of some links, given in ascending order, with room for their labels.
 pub fn finish(router: &mut Router, links: &[usize], budget: Budget) {
     let must_stop = || router.clock.is_overdue();
-    arrange(router.scene, links, &must_stop);
+    // Where a wire's ends lie depends on the straight wires beside them, which the first round places.
+    for _ in 0..2 {
+        arrange(router.scene, links, &must_stop);
+    }
     if budget.is_thorough && !router.clock.must_stop() {
         let claims = Labels::new(router.scene).place(router.scene, links, router.clock);
         if !claims.is_empty() {

@@ -13,8 +13,8 @@ use crate::model::connection::Point;
 use crate::model::diagram::Sharing;
 use crate::model::shape::Outline;
 use crate::tuning::{
-    AGAINST_FAN, AGAINST_FLOW, CLEAR_INSET, CLEAR_SHARE, CORNER_INSET, CORNER_SHARE, LONG_SIDE, OFF_MIDDLE,
-    ON_SLOPE,
+    AGAINST_FAN, AGAINST_FLOW, CLEAR_INSET, CLEAR_SHARE, CORNER_INSET, CORNER_SHARE, LONG_SIDE,
+    MANY_ON_SHAPE, OFF_MIDDLE, ON_SLOPE, TAKEN_SIDE,
 };
 
 /// A point, or a stretch of a side, that a wire leaves in one direction.
@@ -109,7 +109,9 @@ impl Scene {
                     > 2.0 * CLEAR_INSET * self.metrics.spacing
                     && (far.edge(side) - access.depth) * outward(side) > 0.0;
                 let is_child = flow.is_some_and(|flow| !flow.is_stated && !flow.is_source);
-                if (!may_be_straight || is_child) && !taken.contains(&access.heading) {
+                if taken.contains(&access.heading) {
+                    access.attachment.toll = TAKEN_SIDE * self.metrics.bend;
+                } else if !may_be_straight || is_child {
                     let bends = if is_child { AGAINST_FAN } else { OFF_MIDDLE };
                     access.attachment.miss = access.attachment.miss.max(bends * self.metrics.bend);
                 }
@@ -121,8 +123,11 @@ impl Scene {
         tips.map(|tip| self.port_access(index, tip, heading(body.tips[tip].side))).collect()
     }
 
-    /// The ways in which wires leave a body.
+    /// The ways in which wires leave a body, or surely will.
     fn headings_in_use(&self, body: usize) -> Vec<Side> {
+        if self.bodies[body].links.len() > MANY_ON_SHAPE {
+            return Side::ALL.to_vec();
+        }
         let mut headings = Vec::new();
         for link in self.bodies[body].links.iter().map(|&link| &self.links[link]) {
             for Branch { end, points, .. } in &link.branches {
@@ -140,7 +145,7 @@ impl Scene {
     fn with_flow(&self, mut access: AccessPoint, flow: Flow) -> AccessPoint {
         let (attachment, Metrics { bend, spacing, .. }) = (&mut access.attachment, self.metrics);
         if flow.side == access.heading {
-            return access;
+            attachment.toll = 0.0;
         } else if attachment.is_corner && normal(flow.side) != normal(access.heading) {
             attachment.toll = if flow.is_source { 0.0 } else { 2.0 * bend };
         } else if flow.is_stated {

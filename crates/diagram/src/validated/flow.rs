@@ -3,7 +3,7 @@
 use blockroute_core::Side;
 
 use super::scene::Scene;
-use crate::geometry::rect::{Rect, middle, normal, opposite, outward, within};
+use crate::geometry::rect::{Rect, middle, normal, opposite, outward, widened, within};
 use crate::tuning::{FAN_ALIGNMENT, FLOW_GAP, MOST_IN_FAN};
 
 /// What that means for one end.
@@ -67,8 +67,7 @@ impl Scene {
             // Two may be level by chance, unless the shape has no wire but theirs and its own parent's.
             (count > 2 || count == 2 && parent.links.len() <= 3)
                 && count as f64 * spacing <= parent.rect.size(along)
-                && row.size(along) > 0.0
-                && within(middle(parent.rect.span(along)), row.span(along))
+                && within(middle(parent.rect.span(along)), widened(row.span(along), -FAN_ALIGNMENT * spacing))
         })
     }
 }
