@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 
 use super::graph::{Edge, Graph};
 use super::syntax::{Element, Place, Section, labels};
+use crate::json;
 
 /// Each edge's route as a wire. One that has none, or is marked as unrouted, is a failure.
 pub fn drawing(graph: &Graph, diagram: &Diagram) -> Drawing {
@@ -101,5 +102,5 @@ fn absolute(edge: &Edge, place: &Place) -> Point {
 }
 
 fn parsed<T: DeserializeOwned>(text: Option<&RawValue>) -> Option<T> {
-    serde_json::from_str(text?.get()).ok()
+    json::from_str(text?.get()).ok()
 }

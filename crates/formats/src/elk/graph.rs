@@ -5,8 +5,9 @@ use blockroute_core::HashMap;
 use tiny_sort::stable::sort_by_key;
 
 use super::options::refuse;
-use super::syntax::{EdgeKeys, Element, Id, offset};
-use crate::Error;
+use super::splice::offset;
+use super::syntax::{EdgeKeys, Element, Id};
+use crate::{Error, json};
 
 pub struct Graph<'a> {
     /// The root, then each node after its parent.
@@ -81,7 +82,7 @@ impl<'a> Graph<'a> {
         }
         for parent in 0..graph.nodes.len() {
             for raw in graph.nodes[parent].element.edges.iter().flatten() {
-                let keys = serde_json::from_str(raw.get()).map_err(|error| within(text, raw.get(), error))?;
+                let keys = json::from_str(raw.get()).map_err(|error| within(text, raw.get(), error))?;
                 let edge = graph.edge(raw.get(), keys, parent, &names)?;
                 graph.edges.push(edge);
             }
@@ -142,7 +143,7 @@ impl<'a> Graph<'a> {
         }
         let mut ports = Vec::new();
         for raw in element.ports.iter().flatten().map(|raw| raw.get()) {
-            let port: Element = serde_json::from_str(raw).map_err(|error| within(text, raw, error))?;
+            let port: Element = json::from_str(raw).map_err(|error| within(text, raw, error))?;
             let name = port.id.as_ref().ok_or_else(|| refuse("node", id, "one of its ports has no `id`"))?;
             names.port_owners.entry(name.text.clone()).or_default().push(index);
             ports.push((port, raw));

@@ -34,8 +34,8 @@ use serde_json::Value;
 
 pub use options::Overrides;
 
-use crate::Error;
 use crate::text::decode;
+use crate::{Error, json};
 
 /// A routed graph.
 #[derive(Clone, Debug)]
@@ -71,7 +71,7 @@ pub fn route_with(
     options: impl FnOnce() -> Options,
 ) -> Result<Routed, Error> {
     let text = decode(json)?;
-    let root = serde_json::from_str(text)?;
+    let root = json::from_str(text)?;
     let graph = graph::Graph::new(text, &root)?;
     let diagram = shapes::diagram(&graph, overrides)?;
     let drawing = world::route(&diagram, &options()).map_err(Error::World)?;
@@ -87,7 +87,7 @@ pub fn route_with(
 /// As [`route`].
 pub fn read(json: &[u8], overrides: &Overrides) -> Result<(Diagram, Drawing), Error> {
     let text = decode(json)?;
-    let root = serde_json::from_str(text)?;
+    let root = json::from_str(text)?;
     let graph = graph::Graph::new(text, &root)?;
     let diagram = shapes::diagram(&graph, overrides)?;
     let drawing = drawn::drawing(&graph, &diagram);
@@ -101,6 +101,6 @@ pub fn read(json: &[u8], overrides: &Overrides) -> Result<(Diagram, Drawing), Er
 /// As [`route`], and then the graph is unchanged.
 pub fn route_value(graph: &mut Value, overrides: &Overrides, options: &Options) -> Result<Routed, Error> {
     let routed = route(graph.to_string().as_bytes(), overrides, options)?;
-    *graph = serde_json::from_str(&routed.json)?;
+    *graph = json::from_str(&routed.json)?;
     Ok(routed)
 }

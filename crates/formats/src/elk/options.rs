@@ -5,9 +5,10 @@ use blockroute::world::{Access, Rules, Sharing};
 use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
-use crate::Error;
+use super::splice::Members;
+use crate::{Error, json};
 
 /// Rules that take the place of the graph's layout options.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,7 +40,7 @@ pub struct Settings<'a> {
     /// The element's kind and id, for messages.
     pub owner: (&'static str, &'a str),
     /// Its `layoutOptions`, and `properties`: the older name, which some tools fill with data of their own.
-    pub maps: [&'a Option<Value>; 2],
+    pub maps: [Option<&'a RawValue>; 2],
 }
 
 pub fn refuse(kind: &'static str, id: &str, cause: impl Into<String>) -> Error {
@@ -50,14 +51,20 @@ impl Settings<'_> {
     /// An option's text. Like ELK, this takes the full key of one of ELK's or its end from any dot
     /// on; but `edgeEdge` or `edgeNode` alone could be one of several.
     pub fn text(&self, key: &str) -> Option<String> {
-        let full = if key.starts_with("elk.") { format!("org.eclipse.{key}") } else { key.to_owned() };
-        let least = if key.starts_with("elk.") && !key.starts_with("elk.spacing.") { 1 } else { 2 };
-        let starts = [0].into_iter().chain(full.match_indices('.').map(|(dot, _)| dot + 1));
-        let names = starts.map(|start| &full[start..]).filter(|name| name.split('.').count() >= least);
-        let mut maps = self.maps.into_iter().flatten();
-        let value =
-            maps.find_map(|map| names.clone().find_map(|name| map.get(name))).filter(|it| !it.is_null())?;
-        Some(value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into()))
+        let mut maps = self.maps.into_iter().flatten().filter_map(|map| json::from_str(map.get()).ok());
+        let value = maps.find_map(|Members(members)| {
+            let full = if key.starts_with("elk.") { format!("org.eclipse.{key}") } else { key.to_owned() };
+            let is_unique = key.starts_with("elk.") && !key.starts_with("elk.spacing.");
+            let is_name = |name: &str| {
+                let is_end =
+                    full.strip_suffix(name).is_some_and(|start| start.is_empty() || start.ends_with('.'));
+                is_end && (is_unique || name.contains('.'))
+            };
+            let named = members.into_iter().filter(|(name, _)| is_name(name));
+            named.max_by_key(|(name, _)| name.len()).map(|(_, value)| value.get())
+        });
+        let value = value.filter(|&value| value != "null")?;
+        Some(serde_json::from_str::<String>(value).map_or_else(|_| value.into(), |text| text.trim().into()))
     }
 
     pub fn is_on(&self, key: &str) -> bool {
@@ -97,7 +104,8 @@ impl Settings<'_> {
     /// An option that lists ids, with commas between them or as JSON.
     pub fn ids(&self, key: &str) -> Vec<String> {
         let text = self.text(key).unwrap_or_default();
-        let ids = text.split(',').map(|id| id.trim_matches(['[', ']', '"', ' ']));
+        let ids =
+            text.split(',').map(|id| id.trim_matches(|it: char| "[]\"".contains(it) || it.is_whitespace()));
         ids.filter(|id| !id.is_empty()).map(str::to_owned).collect()
     }
 }
@@ -131,7 +139,7 @@ fn decimal(text: &str) -> Option<f64> {
     let (digits, exponent) = rest.split_once(['e', 'E']).unwrap_or((rest, "0"));
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let whole = Some(whole.trim_start_matches('0')).filter(|whole| !whole.is_empty()).unwrap_or("0");
-    let number: f64 = serde_json::from_str(&format!("{whole}.{fraction}0e{exponent}")).ok()?;
+    let number: f64 = json::from_str(&format!("{whole}.{fraction}0e{exponent}")).ok()?;
     let is_plain = digits.contains(|c: char| c.is_ascii_digit()) && !digits.starts_with('-');
     is_plain.then_some(if sign == "-" { -number } else { number })
 }

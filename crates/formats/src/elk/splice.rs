@@ -6,14 +6,14 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::syntax::offset;
+use crate::json;
 
 /// A key, and its value as JSON text.
 pub type Member = (&'static str, String);
 
 /// The object with the `fresh` members set, and any others of the `stale` keys removed.
 pub fn with_members(object: &str, mut fresh: Vec<Member>, stale: &[&str]) -> serde_json::Result<String> {
-    let Members(members) = serde_json::from_str(object)?;
+    let Members(members) = json::from_str(object)?;
     // A member's lead is the text before its value, without the brace or comma that it starts with.
     let (mut out, mut read, mut opener, mut indent) = (String::new(), 0, '{', "");
     for (key, value) in &members {
@@ -46,7 +46,7 @@ pub fn with_parts(text: &str, parts: &[(&str, String)]) -> String {
 }
 
 /// An object's keys in their order, each with its value's text.
-struct Members<'a>(Vec<(String, &'a RawValue)>);
+pub struct Members<'a>(pub Vec<(String, &'a RawValue)>);
 
 impl<'de> Deserialize<'de> for Members<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -67,4 +67,9 @@ impl<'de> Visitor<'de> for Members<'de> {
         }
         Ok(self)
     }
+}
+
+/// Where a slice of `text` starts in it.
+pub fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }

@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::options::Settings;
+use crate::json;
 
 /// A node or a port.
 #[derive(Deserialize)]
@@ -18,8 +18,10 @@ pub struct Element<'a> {
     pub y: Option<f64>,
     pub width: Option<f64>,
     pub height: Option<f64>,
-    layout_options: Option<Value>,
-    properties: Option<Value>,
+    #[serde(borrow)]
+    layout_options: Option<&'a RawValue>,
+    #[serde(borrow)]
+    properties: Option<&'a RawValue>,
     #[serde(borrow)]
     pub children: Option<Vec<Element<'a>>>,
     #[serde(borrow)]
@@ -44,25 +46,28 @@ impl Element<'_> {
     }
 
     pub fn settings(&self, kind: &'static str) -> Settings<'_> {
-        Settings { owner: (kind, self.name()), maps: [&self.layout_options, &self.properties] }
+        Settings { owner: (kind, self.name()), maps: [self.layout_options, self.properties] }
     }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Label {
+pub struct Label<'a> {
     pub x: f64,
     pub y: f64,
     pub width: f64,
     pub height: f64,
-    text: Option<Value>,
-    layout_options: Option<Value>,
-    properties: Option<Value>,
+    #[serde(borrow)]
+    text: Option<&'a RawValue>,
+    #[serde(borrow)]
+    layout_options: Option<&'a RawValue>,
+    #[serde(borrow)]
+    properties: Option<&'a RawValue>,
 }
 
-impl Label {
+impl Label<'_> {
     pub fn text(&self) -> Option<String> {
-        self.text.as_ref()?.as_str().map(str::to_owned)
+        json::from_str(self.text?.get()).ok()
     }
 
     fn is_sized(&self) -> bool {
@@ -70,12 +75,12 @@ impl Label {
     }
 
     pub fn settings(&self) -> Settings<'_> {
-        Settings { owner: ("label", ""), maps: [&self.layout_options, &self.properties] }
+        Settings { owner: ("label", ""), maps: [self.layout_options, self.properties] }
     }
 }
 
 /// The labels that have a size, each with its JSON.
-pub fn labels(list: Option<&RawValue>) -> Vec<(Label, &str)> {
+pub fn labels(list: Option<&RawValue>) -> Vec<(Label<'_>, &str)> {
     let mut labels = all_labels(list);
     labels.retain(|(label, _)| label.is_sized());
     labels
@@ -88,11 +93,10 @@ pub fn loose_text(list: Option<&RawValue>) -> Option<String> {
 }
 
 /// Anything else under `labels` is the user's own.
-fn all_labels(list: Option<&RawValue>) -> Vec<(Label, &str)> {
-    let texts: Vec<&RawValue> =
-        list.and_then(|list| serde_json::from_str(list.get()).ok()).unwrap_or_default();
+fn all_labels(list: Option<&RawValue>) -> Vec<(Label<'_>, &str)> {
+    let texts: Vec<&RawValue> = list.and_then(|list| json::from_str(list.get()).ok()).unwrap_or_default();
     let objects = texts.into_iter().map(RawValue::get).filter(|text| text.starts_with('{'));
-    objects.filter_map(|text| Some((serde_json::from_str(text).ok()?, text))).collect()
+    objects.filter_map(|text| Some((json::from_str(text).ok()?, text))).collect()
 }
 
 #[derive(Deserialize)]
@@ -141,13 +145,15 @@ pub struct EdgeKeys<'a> {
     pub junction_points: Option<&'a RawValue>,
     #[serde(rename = "blockroute.unrouted")]
     pub unrouted: Option<&'a RawValue>,
-    layout_options: Option<Value>,
-    properties: Option<Value>,
+    #[serde(borrow)]
+    layout_options: Option<&'a RawValue>,
+    #[serde(borrow)]
+    properties: Option<&'a RawValue>,
 }
 
 impl EdgeKeys<'_> {
     pub fn settings(&self) -> Settings<'_> {
-        Settings { owner: ("edge", &self.id.text), maps: [&self.layout_options, &self.properties] }
+        Settings { owner: ("edge", &self.id.text), maps: [self.layout_options, self.properties] }
     }
 }
 
@@ -204,9 +210,4 @@ impl Visitor<'_> for IdVisitor {
         }
         self.visit_i128(number as i128)
     }
-}
-
-/// Where a slice of `text` starts in it.
-pub fn offset(text: &str, part: &str) -> usize {
-    part.as_ptr().addr() - text.as_ptr().addr()
 }

@@ -9,8 +9,8 @@ use tiny_sort::stable::sort_by_key;
 
 use super::graph::{Edge, EdgeEnd, Graph};
 use super::sections::sections;
-use super::splice::{Member, with_members, with_parts};
-use super::syntax::{Id, Place, labels, offset};
+use super::splice::{Member, offset, with_members, with_parts};
+use super::syntax::{Id, Place, labels};
 
 const UNROUTED: &str = "blockroute.unrouted";
 /// The keys that describe a route, and so are stale once the edge is routed again. The first is so

@@ -11,10 +11,12 @@
 mod faults;
 mod kind;
 mod numbers;
+mod objects;
 mod read;
 mod write;
 
 pub use kind::Kind;
 pub use numbers::read_value;
+pub(crate) use objects::from_str;
 pub use read::{read_board, read_diagram, read_drawing, read_problem, read_routing};
 pub use write::{stream_routing, write_drawing, write_problem, write_routing};

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use serde::de::DeserializeOwned;
 
+use super::objects::from_str;
 use crate::Error;
 
 /// Up to here a float holds every whole number.
@@ -16,8 +17,8 @@ const MOST_EXACT: f64 = (1u64 << 53) as f64;
 /// If the text is not JSON, or a key is unknown, missing or of the wrong type.
 pub fn read_value<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     // Few files have whole numbers with a fraction or an exponent, so the others are spared the copy.
-    let again = |error| with_plain_integers(text).map_or(Err(error), |plain| serde_json::from_str(&plain));
-    Ok(serde_json::from_str(text).or_else(again)?)
+    let again = |error| with_plain_integers(text).map_or(Err(error), |plain| from_str(&plain));
+    Ok(from_str(text).or_else(again)?)
 }
 
 /// The text with each whole number in digits alone, if that changes it. Spaces keep the columns.
@@ -43,6 +44,6 @@ fn with_plain_integers(text: &str) -> Option<String> {
 }
 
 fn whole(number: &str) -> Option<i64> {
-    let float: f64 = serde_json::from_str(Some(number).filter(|it| it.contains(['.', 'e', 'E']))?).ok()?;
+    let float: f64 = from_str(Some(number).filter(|it| it.contains(['.', 'e', 'E']))?).ok()?;
     (float.fract() == 0.0 && float.abs() <= MOST_EXACT).then_some(float as i64)
 }
