@@ -145,10 +145,8 @@ playing("two wires or shapes can have the same text", async (page) => {
   ]);
   await item(page, "Orders 1").click();
   await fill(page, "Name", "Help");
-  assert.deepEqual(
-    (await saved(page)).drawing.texts.map(({ id }) => id),
-    ["yes 1"],
-  );
+  const { shapes, connections } = await saved(page);
+  assert.deepEqual([named(shapes, "Orders 1").text, named(connections, "yes 1").text], ["Help", "yes"]);
 });
 
 playing("an ELK graph's background pans, and undoing its Load shows the old work", async (page) => {

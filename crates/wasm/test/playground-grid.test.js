@@ -182,6 +182,43 @@ playing("keys add what the tool adds, and connect ports; a used port gets a bran
   assert.equal(await focused(page), "remove");
 });
 
+playing("nets and blocks can have the same text, and nets that share a port are one tree", async (page) => {
+  const block = (id, x, y) => ({
+    id,
+    x,
+    y,
+    width: 4,
+    height: 3,
+    ports: [{ id: "p", side: "east", offset: 1 }],
+  });
+  const net = (id) => ({
+    id,
+    terminals: [
+      { block: "a", port: "p" },
+      { block: id, side: "west" },
+    ],
+  });
+  const blocks = [block("a", 1, 9), block("b", 20, 9), block("c", 20, 2)];
+  await load(page, { board: { width: 30, height: 20 }, blocks, nets: [net("b"), net("c")] }, "2 of 2");
+  const colours = await page
+    .locator("#scene .net")
+    .evaluateAll((nets) => nets.map((it) => getComputedStyle(it).color));
+  assert.deepEqual(
+    [new Set(colours).size, await page.locator("#scene .net .casing:not(.clear)").count()],
+    [1, 1],
+  );
+  await click(page, "c");
+  await fill(page, "Name", "b");
+  await drag(page, [22, 3]);
+  await fill(page, "Name", "a");
+  const file = await saved(page);
+  assert.deepEqual(
+    [file.nets[1].text, file.blocks[2].text, file.nets[1].terminals[1].block],
+    ["b", "a", "a 1"],
+  );
+  assert.deepEqual((await page.locator("#scene text").allTextContents()).sort(), ["a", "a", "b", "b"]);
+});
+
 playing("names stay text", async (page) => {
   const nets = [
     {

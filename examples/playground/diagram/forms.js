@@ -1,12 +1,11 @@
 // What can be typed in about the diagram and its items.
 
-import { freshId, isSame } from "../editor/kind.js";
+import { freshId, nameField, nameOf } from "../editor/kind.js";
 import { legs } from "./geometry.js";
 
 /** @import { AnyConnection, AnyDiagram, AnyShape, DiagramRules, End, Side } from "../../../crates/wasm/dist/diagram.js" */
 /** @import { Field as AnyField, Ref, State } from "../editor/kind.js" */
 /** @import { Result } from "./geometry.js" */
-/** @import { Texts } from "./texts.js" */
 
 /**
  * @typedef {State<AnyDiagram, Result>} Draft
@@ -67,51 +66,15 @@ export function settings({ rules = {} }) {
 export function properties({ kind, id }, state) {
   if (kind !== "shape" && kind !== "connection") return [];
   const own = kind === "shape" ? shapeProperties(id, state) : connectionProperties(id, state);
-  return [...own, ...textProperties({ kind, id }, state)];
-}
-
-/** @param {Ref} item @param {Draft} state @returns {Texts | undefined} */
-const textsOn = (item, { texts }) => texts?.find((it) => isSame(it, item));
-
-/** @param {Ref} item @param {Draft} state @returns {Field[][]} */
-function textProperties(item, state) {
-  return /** @type {const} */ (["boxed", "loose"]).flatMap((list) =>
-    (textsOn(item, state)?.[list] ?? []).map((value, at) => [
-      { label: "Text", value, set: (draft, text) => textsOn(item, draft)?.[list].splice(at, 1, text) },
-    ]),
+  /** @param {Draft} draft */
+  const labels = ({ model }) => model[`${kind}s`].find((item) => item.id === id)?.labels ?? [];
+  /** @type {Field[][]} */
+  const texts = labels(state).flatMap(({ text: value }, at) =>
+    value
+      ? [[{ label: "Text", value, set: (draft, text) => Object.assign(labels(draft)[at], { text }) }]]
+      : [],
   );
-}
-
-/**
- * The field for an item's name. That is its id too, unless another has it: then the name is kept with the texts.
- * @param {Ref} item @param {Draft} state @param {(draft: Draft, id: string, name: string) => void} setId @returns {Field}
- */
-function nameField(item, state, setId) {
-  /** @param {AnyDiagram} model @param {string} name */
-  const idFor = ({ shapes, connections }, name) => {
-    const others = (item.kind === "shape" ? shapes : connections).filter(({ id }) => id !== item.id);
-    return others.some(({ id }) => id === name) ? freshId(name, others) : name;
-  };
-  let id = item.id;
-  return {
-    label: "Name",
-    value: textsOn(item, state)?.name ?? item.id,
-    renames: () => id,
-    set(draft, name) {
-      id = idFor(draft.model, name);
-      setId(draft, id, name);
-      const own = {
-        boxed: [],
-        loose: [],
-        ...textsOn(item, draft),
-        kind: item.kind,
-        id,
-        name: id === name ? undefined : name,
-      };
-      const isNeeded = own.name !== undefined || own.boxed.length + own.loose.length > 0 || own.ports?.length;
-      draft.texts = [...(draft.texts ?? []).filter((it) => !isSame(it, item)), ...(isNeeded ? [own] : [])];
-    },
-  };
+  return [...own, ...texts];
 }
 
 /** @param {AnyDiagram} model @param {string} id @returns {End[]} */
@@ -127,10 +90,14 @@ function shapeProperties(id, state) {
   /** @param {AnyDiagram} diagram */
   const find = (diagram) => /** @type {AnyShape} */ (diagram.shapes.find((shape) => shape.id === id));
   const { x, y, width, height, outline = "rectangle", ports = [] } = find(model);
-  const name = nameField({ kind: "shape", id }, state, (draft, next) => {
-    for (const end of endsOn(draft.model, id)) end.shape = next;
-    find(draft.model).id = next;
-  });
+  const name = nameField(
+    id,
+    state,
+    (it) => it.shapes,
+    (draft, next) => {
+      for (const end of endsOn(draft.model, id)) end.shape = next;
+    },
+  );
   /** @type {Field["set"]} */
   const addPort = (draft) => {
     /** @param {Side} side */
@@ -215,19 +182,22 @@ function portProperties(model, findShape, at) {
 /** @param {string} id @param {Draft} state @returns {Field[][]} */
 function connectionProperties(id, state) {
   const { model, result } = state;
-  const texts = textsOn({ kind: "connection", id }, state);
   /** @param {AnyDiagram} diagram */
   const find = (diagram) =>
     /** @type {AnyConnection} */ (diagram.connections.find((connection) => connection.id === id));
-  const { waypoints = [], locked, labels } = find(model);
+  const { waypoints = [], locked, labels, text } = find(model);
   const wire = result.drawing.wires.find(({ connection }) => connection === id);
   /** @param {string} name */
   const labelFor = (name) => [{ width: 8 + 7.5 * name.length, height: 20 }];
-  const ownText = texts?.boxed[0] || texts?.loose[0];
-  const name = nameField({ kind: "connection", id }, state, (draft, next, name) => {
-    Object.assign(find(draft.model), { id: next, labels: ownText ? labels : labels && labelFor(name) });
-    for (const it of draft.result.drawing.wires) if (it.connection === id) it.connection = next;
-  });
+  const name = nameField(
+    id,
+    state,
+    (it) => it.connections,
+    (draft, next, name) => {
+      if (labels?.every((label) => !label.text)) find(draft.model).labels = labelFor(name);
+      for (const it of draft.result.drawing.wires) if (it.connection === id) it.connection = next;
+    },
+  );
   /** In the middle of the longest leg after the last waypoint. */
   const addWaypoint = () => {
     const [all, last] = [legs(wire?.paths[0] ?? []), waypoints.at(-1)];
@@ -247,12 +217,12 @@ function connectionProperties(id, state) {
   const controls = [
     {
       label: "Label",
-      value: labels !== undefined,
+      value: labels !== undefined || Boolean(text),
       edit: (isOn) => ({
         op: "set_connection",
         connection: {
           ...find(model),
-          labels: isOn ? labelFor(ownText || texts?.name || id) : [],
+          ...(isOn ? { labels: labelFor(nameOf(find(model))) } : { labels: [], text: undefined }),
         },
       }),
     },

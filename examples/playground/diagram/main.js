@@ -8,7 +8,6 @@ import { start } from "../editor/start.js";
 import { properties, settings } from "./forms.js";
 import { corners, legs } from "./geometry.js";
 import { items, STYLE } from "./picture.js";
-import { checked } from "./texts.js";
 
 /** @import { AnyDiagram } from "../../../crates/wasm/dist/diagram.js" */
 /** @import { Kind } from "../editor/kind.js" */
@@ -35,12 +34,9 @@ const diagram = {
     if (file.board) throw new Error("this is a board of cells; open it on the Grid page");
     const { drawing, ...model } = file;
     if (file.children) return { graph: file };
-    return { model, result: { drawing, paths: [], proofs: [] }, texts: checked(drawing?.texts) };
+    return { model, result: { drawing, paths: [], proofs: [] } };
   },
-  write: ({ model, result, texts }) => ({
-    ...model,
-    drawing: { ...result.drawing, texts: texts?.length ? texts : undefined },
-  }),
+  write: ({ model, result }) => ({ ...model, drawing: result.drawing }),
   bounds({ model, result }) {
     const points = corners(model, result.drawing);
     const all = boundsOf(points.length > 0 ? points : [[LEAST_VIEW.width / 2, LEAST_VIEW.height / 2]]);

@@ -2,13 +2,13 @@
 
 import { box, svg } from "../common/dom.js";
 import { fittedText, holds, meet } from "../common/geometry.js";
+import { nameOf } from "../editor/kind.js";
+import { signalsOf } from "../editor/signals.js";
 import { containersOf, legs } from "./geometry.js";
-import { signalsOf } from "./signals.js";
 
 /** @import { AnyConnection, AnyDiagram, AnyShape, Point, Rect, Wire } from "../../../crates/wasm/dist/diagram.js" */
 /** @import { Item, State } from "../editor/kind.js" */
 /** @import { Result } from "./geometry.js" */
-/** @import { Texts } from "./texts.js" */
 
 export const STYLE = `
 .shape .body { fill: #fff; stroke: #475569; stroke-width: 1.3 }
@@ -32,37 +32,39 @@ const WAYPOINT = 12;
 const ARROW = 8;
 
 /** @param {State<AnyDiagram, Result>} state @returns {Item[]} */
-export function items({ model, result, texts = [] }) {
-  /** @type {Map<string, Texts>} */
-  const written = new Map(texts.map((it) => [`${it.kind} ${it.id}`, it]));
+export function items({ model, result }) {
   const containers = new Set(containersOf(model.shapes));
   const blamed = new Set(result.proofs.flatMap((proof) => proof?.shapes ?? []));
   const wires = new Map(result.drawing.wires.map((wire) => [wire.connection, wire]));
   const fallbacks = new Map(result.drawing.unrouted.map((failure) => [failure.connection, failure.fallback]));
-  const signals = signalsOf(model);
+  const signals = signalsOf(model.connections, ({ ends }) =>
+    ends.flatMap((end) =>
+      "port" in end && end.port !== undefined && model.rules?.sharing !== "none"
+        ? [[end.shape, end.port]]
+        : [],
+    ),
+  );
+  const usual = model.rules?.sharing === "signal" ? "none" : "end";
   const [largest] = containers;
   const backdrop = largest && model.shapes.every((shape) => meet(shape, largest)) ? largest : undefined;
-  const connections = model.connections.map(({ id, locked }, at) => ({
-    kind: "connection",
-    id,
-    name: written.get(`connection ${id}`)?.name ?? id,
-    signal: signals[at],
-    isWire: true,
-    isMissing: !wires.has(id),
-    lines: wires.get(id)?.paths ?? fallbacks.get(id),
-    look: [result.paths[at], wires.get(id), locked, written.get(`connection ${id}`)],
-    draw: () =>
-      drawWire(result.paths[at], wires.get(id), locked !== undefined, written.get(`connection ${id}`)),
-    remove: () => ({ op: "remove_connection", id }),
-  }));
+  const connections = model.connections.map((connection, at) => {
+    const { id, locked, text, labels, arrow = usual } = connection;
+    return {
+      kind: "connection",
+      id,
+      name: nameOf(connection),
+      signal: signals[at],
+      isWire: true,
+      isMissing: !wires.has(id),
+      lines: wires.get(id)?.paths ?? fallbacks.get(id),
+      look: [result.paths[at], wires.get(id), locked, text, labels, arrow],
+      draw: () => drawWire(result.paths[at], wires.get(id), { ...connection, arrow }),
+      remove: () => ({ op: "remove_connection", id }),
+    };
+  });
   /** @param {AnyShape} shape */
   const item = (shape) => ({
-    ...shapeItem(
-      shape,
-      containers.has(shape) ? model.shapes : undefined,
-      blamed.has(shape.id),
-      written.get(`shape ${shape.id}`),
-    ),
+    ...shapeItem(shape, containers.has(shape) ? model.shapes : undefined, blamed.has(shape.id)),
     isBackdrop: shape === backdrop,
     remove: () => removal(shape.id, model.connections),
   });
@@ -89,9 +91,9 @@ function removal(id, connections) {
 
 /**
  * @param {AnyShape} shape @param {AnyShape[] | undefined} others Given for a container.
- * @param {boolean} isBlamed @param {Texts | undefined} texts @returns {Item}
+ * @param {boolean} isBlamed @returns {Item}
  */
-function shapeItem(shape, others, isBlamed, texts) {
+function shapeItem(shape, others, isBlamed) {
   const { id } = shape;
   /** What the shape held when its drag began goes with it, and nothing that it passes over. @param {Rect} to */
   const move = (to) => {
@@ -107,20 +109,20 @@ function shapeItem(shape, others, isBlamed, texts) {
   return {
     kind: "shape",
     id,
-    name: texts?.name ?? id,
+    name: nameOf(shape),
     isEnd: true,
     ports: shape.ports?.map(({ id }) => id),
     isHollow: others !== undefined,
     rect: shape,
-    look: [shape, others !== undefined, isBlamed, texts],
-    draw: () => drawShape(shape, others !== undefined, isBlamed, texts),
+    look: [shape, others !== undefined, isBlamed],
+    draw: () => drawShape(shape, others !== undefined, isBlamed),
     move,
     resize: ({ width, height }) => ({ op: "resize_shape", id, width, height }),
   };
 }
 
-/** @param {AnyShape} shape @param {boolean} isContainer @param {boolean} isBlamed @param {Texts | undefined} texts */
-function drawShape(shape, isContainer, isBlamed, texts) {
+/** @param {AnyShape} shape @param {boolean} isContainer @param {boolean} isBlamed */
+function drawShape(shape, isContainer, isBlamed) {
   const { id, x, y, width, height, outline, access = "", ports = [], labels = [] } = shape;
   const [cx, cy] = [x + width / 2, y + height / 2];
   const look = { class: `${isContainer ? `container ${access}` : "body"} ${isBlamed ? "blamed" : ""}` };
@@ -131,8 +133,7 @@ function drawShape(shape, isContainer, isBlamed, texts) {
       svg("path", { ...look, d: `M${x} ${cy}L${cx} ${y}L${x + width} ${cy}L${cx} ${y + height}z` }),
   };
   const inset = { rectangle: 0, ellipse: 0.07, diamond: 0.18 }[outline ?? "rectangle"] * width;
-  const caption =
-    texts?.loose.join(" ") || (labels.some((_, at) => texts?.boxed[at]) ? "" : (texts?.name ?? id));
+  const caption = shape.text ?? (labels.some((label) => label.text) ? "" : id);
   const text = fittedText(caption, { x: x + inset, y, width: width - 2 * inset, height }, 14);
   const title = { class: "title", x: x + 10, y: y + 19, "font-size": Math.min(12, text["font-size"]) };
   const dots = ports.flatMap((port) =>
@@ -143,10 +144,9 @@ function drawShape(shape, isContainer, isBlamed, texts) {
         ]
       : [],
   );
-  const areas = labels.map((label, at) => {
-    const words = texts?.boxed[at];
-    return words ? svg("text", fittedText(words, label, 14), words) : box(label, { class: "label" });
-  });
+  const areas = labels.map((label) =>
+    label.text ? svg("text", fittedText(label.text, label, 14), label.text) : box(label, { class: "label" }),
+  );
   return [
     bodies[outline ?? "rectangle"](),
     ...areas,
@@ -155,17 +155,27 @@ function drawShape(shape, isContainer, isBlamed, texts) {
   ];
 }
 
-/** @param {string} d @param {Wire | undefined} wire @param {boolean} isLocked @param {Texts | undefined} texts */
-function drawWire(d, wire, isLocked, texts) {
+/** @param {string} d @param {Wire | undefined} wire @param {AnyConnection} connection */
+function drawWire(d, wire, connection) {
   const casing = svg("path", { d, class: "casing" });
   if (!wire) return [casing, svg("path", { d, class: "missing" })];
   const labels = (wire.labels ?? []).map((label, at) => {
-    const words = texts?.boxed[at] || texts?.loose[0] || texts?.name || wire.connection;
+    const words = connection.labels?.[at]?.text || nameOf(connection);
     return svg("text", fittedText(words, label, 12), words);
   });
   const dots = (wire.junctions ?? []).map(([cx, cy]) => svg("circle", { cx, cy, r: 3 }));
-  const arrows = svg("path", { d: wire.paths.map(arrow).join(""), class: "arrow" });
-  return [casing, svg("path", { d, class: isLocked ? "locked" : "line" }), arrows, ...dots, ...labels];
+  const [starts, ends] = [[wire.paths[0].toReversed()], wire.paths];
+  const headed = { none: [], start: starts, end: ends, both: [...starts, ...ends] }[
+    connection.arrow ?? "end"
+  ];
+  const arrows = svg("path", { d: headed.map(arrow).join(""), class: "arrow" });
+  return [
+    casing,
+    svg("path", { d, class: connection.locked ? "locked" : "line" }),
+    arrows,
+    ...dots,
+    ...labels,
+  ];
 }
 
 /** @param {Point[]} path */

@@ -2,32 +2,22 @@
 
 import { DiagramEditor, init, pathData, routeElk } from "../../../crates/wasm/dist/diagram.js";
 import { serve } from "../editor/serve.js";
-import { remaining, textsOf } from "./texts.js";
-
-/** @import { Texts } from "./texts.js" */
 
 /** The page draws every item as elements, and more would freeze it. */
 const MOST_ITEMS = 20_000;
 const PROVING_MILLISECONDS = 1500;
 
-/** @type {Texts[]} */
-let texts = [];
-
 serve(
   init(),
-  ({ model, result, graph, texts: given = [] }, options) => {
+  ({ model, result, graph }, options) => {
     if (graph) {
       const { diagram, wires, unrouted } = routeElk(graph, options);
-      const editor = new DiagramEditor(diagram, { ...options, previous: { wires, unrouted } });
-      texts = textsOf(graph, diagram);
-      return editor;
+      return new DiagramEditor(diagram, { ...options, previous: { wires, unrouted } });
     }
     if (model.shapes?.length + model.connections?.length > MOST_ITEMS) {
       throw new Error(`this page takes ${MOST_ITEMS.toLocaleString("en")} shapes and connections`);
     }
-    const editor = new DiagramEditor(model, { ...options, previous: result?.drawing });
-    texts = given;
-    return editor;
+    return new DiagramEditor(model, { ...options, previous: result?.drawing });
   },
   (editor, { open, dragging }) => {
     if (!open && !dragging) editor.tidy();
@@ -39,10 +29,8 @@ serve(
     const proofs = drawing.unrouted.map(({ connection }) =>
       performance.now() < end ? editor.explain(connection) : undefined,
     );
-    texts = remaining(texts, model);
     return {
       model,
-      texts,
       result: { drawing, paths: model.connections.map(({ id }) => paths.get(id) ?? ""), proofs },
       stopped,
     };

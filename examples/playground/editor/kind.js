@@ -5,7 +5,7 @@
 /**
  * A model, such as a problem, with its wires.
  * @template [Model=any], [Result=any]
- * @typedef {{ model: Model, result: Result, stopped?: boolean, texts?: any[] }} State The router never sees `texts`.
+ * @typedef {{ model: Model, result: Result, stopped?: boolean }} State
  */
 
 /** @typedef {{ kind: string, id: string }} Ref Names an item. */
@@ -69,7 +69,7 @@
  * @property {URL} sample
  * @property {() => Worker} worker
  * @property {() => Model} blank
- * @property {(file: any) => { model?: Model, result?: Result, texts?: any[], graph?: object }} read
+ * @property {(file: any) => { model?: Model, result?: Result, graph?: object }} read
  * @property {(state: State<Model, Result>) => object} write
  * @property {(state: State<Model, Result>) => Rect} bounds
  * @property {(state: State<Model, Result>) => Item[]} items From the back to the front.
@@ -91,4 +91,31 @@ export function freshId(stem, items = []) {
   let number = 1;
   while (taken.has(`${stem} ${number}`)) number++;
   return `${stem} ${number}`;
+}
+
+/** What an item is called. @param {{ id: string, text?: string }} item */
+export const nameOf = ({ id, text }) => text || id;
+
+/**
+ * The field for an item's name. That is its id, unless it has a text already or another item has that id.
+ * @template {State} S
+ * @param {string} id @param {S} state @param {(model: S["model"]) => { id: string, text?: string }[]} list
+ * @param {(draft: S, id: string, name: string) => void} follow Brings what refers to the item up to date.
+ * @returns {Field<S>}
+ */
+export function nameField(id, state, list, follow) {
+  /** @param {S} it */
+  const find = (it) => list(it.model).filter((item) => item.id === id)[0];
+  let next = id;
+  return {
+    label: "Name",
+    value: nameOf(find(state)),
+    renames: () => next,
+    set(draft, name) {
+      const [item, others] = [find(draft), list(draft.model).filter((other) => other.id !== id)];
+      if (!item.text) next = others.some((other) => other.id === name) ? freshId(name, others) : name;
+      follow(draft, next, name);
+      Object.assign(item, { id: next, text: next === name ? undefined : name });
+    },
+  };
 }

@@ -80,7 +80,7 @@ export function start(kind) {
   part("undo").onclick = () => session.undo();
   part("redo").onclick = () => session.redo();
   part("remove").onclick = () => board.remove();
-  part("afresh").onclick = () => session.change(({ model, texts }) => ({ open: { model, texts } }));
+  part("afresh").onclick = () => session.change(({ model }) => ({ open: { model } }));
   part("export").onclick = () => session.whenIdle(({ name }) => download(`${name}.svg`, exportSvg(board)));
   part("save").onclick = () =>
     session.whenIdle((work) => {

@@ -1,6 +1,6 @@
 // What can be typed in about the board and its items.
 
-import { freshId } from "../editor/kind.js";
+import { freshId, nameField } from "../editor/kind.js";
 
 /** @import { Block, Net, Port, Problem, Rect, Routing, Side } from "../../../crates/wasm/dist/grid.js" */
 /** @import { Field as AnyField, Ref, State } from "../editor/kind.js" */
@@ -57,18 +57,22 @@ export function settings(model) {
 }
 
 /** @param {Ref} selected @param {Draft} state @returns {Field[][]} */
-export function properties({ kind, id }, { model }) {
-  if (kind === "net") return netProperties(id, model);
+export function properties({ kind, id }, state) {
+  const { model } = state;
+  if (kind === "net") return netProperties(id, state);
   if (kind === "obstacle") return [place(model, (it) => it.obstacles?.[Number(id)])];
   /** @param {Problem} problem */
   const find = (problem) => /** @type {Block} */ (problem.blocks?.find((block) => block.id === id));
-  /** @type {Field["set"]} */
-  const rename = (draft, name) => {
-    for (const terminal of terminalsOn(draft.model, id)) terminal.block = name;
-    find(draft.model).id = name;
-  };
+  const name = nameField(
+    id,
+    state,
+    (it) => it.blocks ?? [],
+    (draft, next) => {
+      for (const terminal of terminalsOn(draft.model, id)) terminal.block = next;
+    },
+  );
   return [
-    [{ label: "Name", value: id, renames: String, set: rename }],
+    [name],
     place(model, find),
     ...(find(model).ports ?? []).map((_, at) => portProperties(model, find, at)),
     [{ label: "Add port", set: (draft) => addPort(find(draft.model)) }],
@@ -140,13 +144,13 @@ function addPort(block) {
   ];
 }
 
-/** @param {string} id @param {Problem} model @returns {Field[][]} */
-function netProperties(id, model) {
+/** @param {string} id @param {Draft} state @returns {Field[][]} */
+function netProperties(id, state) {
+  const { model } = state;
   /** @param {Problem} problem */
   const find = (problem) => /** @type {Net} */ (problem.nets.find((net) => net.id === id));
-  /** @type {Field["set"]} */
-  const rename = ({ model, result }, name) => {
-    find(model).id = name;
+  /** @param {Draft} draft @param {string} name */
+  const follow = ({ model, result }, name) => {
     for (const route of result.routes) if (route.net === id) route.net = name;
     for (const obstacle of model.obstacles ?? [])
       obstacle.open_to = obstacle.open_to?.map((net) => (net === id ? name : net));
@@ -156,10 +160,15 @@ function netProperties(id, model) {
     find(model).locked = isOn ? result.routes.find(({ net }) => net === id)?.paths : undefined;
   };
   return [
-    [{ label: "Name", value: id, renames: String, set: rename }],
+    [nameField(id, state, (it) => it.nets, follow)],
     [
       ...numbers(model, find, [["Priority", "priority", -1000, 1000]]),
       { label: "Locked", value: "locked" in find(model), set: lock },
+      {
+        label: "Label",
+        value: Boolean(find(model).text),
+        set: (draft, isOn) => Object.assign(find(draft.model), { text: isOn ? id : undefined }),
+      },
     ],
   ];
 }

@@ -2,9 +2,11 @@
 
 import { box, svg } from "../common/dom.js";
 import { fittedText } from "../common/geometry.js";
-import { airLines, airWire, middle, portPoint, wire } from "./wires.js";
+import { nameOf } from "../editor/kind.js";
+import { signalsOf } from "../editor/signals.js";
+import { airLines, airWire, caption, middle, portPoint, wire } from "./wires.js";
 
-/** @import { Block, Problem, Rect, Routing } from "../../../crates/wasm/dist/grid.js" */
+/** @import { Block, Net, Problem, Rect, Routing } from "../../../crates/wasm/dist/grid.js" */
 /** @import { Item, State } from "../editor/kind.js" */
 
 export const STYLE = `
@@ -22,6 +24,7 @@ export const STYLE = `
 .net .dot { stroke-width: .75 }
 .net .hole { stroke: #fff; stroke-width: .35 }
 .net .missing { stroke: #dc2626; stroke-dasharray: .05 .6 }
+.net text { fill: #1e293b; stroke: #fff; stroke-width: .4; paint-order: stroke; text-anchor: middle; font-size: 1.1px }
 .net .clear { stroke: transparent }`;
 
 /** @param {State<Problem, Routing>} state @returns {Item[]} */
@@ -37,26 +40,39 @@ export function items({ model, result }) {
     name: obstacle.id ?? String(at + 1),
     draw: () => [box(obstacle, obstacle.open_to || obstacle.layer !== undefined ? { class: "partial" } : {})],
   }));
-  const nets = model.nets.map(({ id, terminals }) => {
-    const paths = routes.get(id);
-    const ends = terminals.map((terminal) => ({
-      terminal,
-      block: "block" in terminal ? blocks.get(terminal.block) : undefined,
-    }));
-    const lines = paths ? paths.map((path) => path.map(middle)) : airLines(ends);
-    const rects = ends.map(({ block }) => block && [block.x, block.y, block.width, block.height]);
-    return {
-      kind: "net",
-      id,
-      name: id,
-      isWire: true,
-      isMissing: !paths,
-      lines,
-      look: [paths ?? lines, rects],
-      draw: () => (paths ? wire(paths, ends) : airWire(lines)),
-      remove: () => ({ op: "remove_net", id }),
-    };
-  });
+  const signals = signalsOf(model.nets, ({ terminals }) =>
+    terminals.filter((end) => "x" in end || ("port" in end && end.port !== undefined)),
+  );
+  /** @type {Map<string, Net[]>} */
+  const trees = new Map(signals.map((signal) => [signal, []]));
+  for (const [at, net] of model.nets.entries()) trees.get(signals[at])?.push(net);
+  const nets = [...trees].flatMap(([signal, kin]) =>
+    kin.map((net, at) => {
+      const { id, terminals, text } = net;
+      const paths = routes.get(id);
+      // The first of a signal's nets that has a wire draws what they have in common.
+      const isFirst = paths && kin.findIndex((it) => routes.has(it.id)) === at;
+      const tree = isFirst ? kin.flatMap((it) => routes.get(it.id) ?? []) : [];
+      const ends = terminals.map((terminal) => ({
+        terminal,
+        block: "block" in terminal ? blocks.get(terminal.block) : undefined,
+      }));
+      const lines = paths ? paths.map((path) => path.map(middle)) : airLines(ends);
+      const rects = ends.map(({ block }) => block && [block.x, block.y, block.width, block.height]);
+      return {
+        kind: "net",
+        id,
+        name: nameOf(net),
+        signal,
+        isWire: true,
+        isMissing: !paths,
+        lines,
+        look: [paths ?? lines, rects, text, kin.length > 1 && tree],
+        draw: () => (paths ? [...wire(paths, ends, tree), ...caption(text, lines)] : airWire(lines)),
+        remove: () => ({ op: "remove_net", id }),
+      };
+    }),
+  );
   const evidence = result.unrouted.flatMap(({ proof }) => proof?.areas ?? []);
   return [
     ...areas("sheet", [{ x: 0, y: 0, width: model.board.width, height: model.board.height }]),
@@ -65,6 +81,7 @@ export function items({ model, result }) {
     ...nets,
     ...[...blocks.values()].map((block) => ({
       ...solid("block", block.id, block),
+      name: nameOf(block),
       isEnd: true,
       ports: block.ports?.map(({ id }) => id),
       draw: () => drawBlock(block),
@@ -93,5 +110,6 @@ function drawBlock(block) {
     const [cx, cy] = portPoint(block, port);
     return svg("circle", { cx, cy, r: 0.36, "data-port": port.id });
   });
-  return [box(block, { rx: 0.4 }), svg("text", fittedText(block.id, block, 1.7), block.id), ...ports];
+  const text = block.text ?? block.id;
+  return [box(block, { rx: 0.4 }), svg("text", fittedText(text, block, 1.7), text), ...ports];
 }

@@ -33,8 +33,35 @@ export function airWire(lines) {
   return [svg("path", { d, class: "casing clear" }), svg("path", { d, class: "missing" })];
 }
 
-/** Each wire has a pale casing, so it is seen to pass over those that it crosses. @param {Paths} paths @param {End[]} ends */
-export function wire(paths, ends) {
+/** A net's text, over the middle of its longest leg. @param {string | undefined} text @param {Point[][]} lines */
+export function caption(text, lines) {
+  const legs = text ? lines.flatMap((line) => line.slice(1).map((to, at) => [line[at], to])) : [];
+  /** @param {Point[]} leg */
+  const length = ([from, to]) => Math.abs(to[0] - from[0]) + Math.abs(to[1] - from[1]);
+  const [[from, to] = []] = legs.sort((a, b) => length(b) - length(a));
+  return from ? [svg("text", { x: (from[0] + to[0]) / 2, y: (from[1] + to[1]) / 2 + 0.35 }, text ?? "")] : [];
+}
+
+/** The corners from which wire leads three or four ways. @param {Paths} paths */
+function forks(paths) {
+  const ways = new Map(paths.flat().map((cell) => [String(cell), { cell, steps: new Set() }]));
+  for (const [from, to] of paths.flatMap((path) => path.slice(1).map((cell, at) => [path[at], cell]))) {
+    const axis = from[0] === to[0] ? 1 : 0;
+    const [low, high] = [Math.min(from[axis], to[axis]), Math.max(from[axis], to[axis])];
+    for (let at = low; at <= high; at++) {
+      const steps = ways.get(String(from.with(axis, at)))?.steps;
+      if (at > low) steps?.add(axis);
+      if (at < high) steps?.add(axis + 2);
+    }
+  }
+  return [...ways.values()].filter(({ steps }) => steps.size > 2).map(({ cell }) => cell);
+}
+
+/**
+ * Each signal has a pale casing, so it is seen to pass over those that it crosses.
+ * @param {Paths} paths @param {End[]} ends @param {Paths} tree The whole signal's paths, if this net is to draw that.
+ */
+export function wire(paths, ends, tree) {
   const strokes = { first: "", upper: "", dot: "", hole: "" };
   /** @param {Cell} cell @param {Point} to */
   const line = (cell, to) => {
@@ -63,6 +90,12 @@ export function wire(paths, ends) {
     });
     attach(ends[index + 1], path[path.length - 1]);
   });
-  const looks = Object.entries({ casing: strokes.first + strokes.upper, ...strokes });
+  if (tree.length > paths.length) for (const cell of forks(tree)) mark(cell, "dot");
+  const casing = tree.map((path) => `M${path.map(middle).join("L")}`).join("");
+  const looks = Object.entries({
+    casing,
+    "casing clear": casing ? "" : strokes.first + strokes.upper,
+    ...strokes,
+  });
   return looks.filter(([, d]) => d).map(([look, d]) => svg("path", { d, class: look }));
 }
