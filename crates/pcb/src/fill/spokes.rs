@@ -23,8 +23,8 @@ pub(crate) struct Link {
     pub width: f64,
     /// The island that it is known to reach.
     pub island: Option<u32>,
-    /// Whether it meets the spoke of another pad.
-    pub is_shared: bool,
+    /// The other pad whose spoke it meets, if it reaches no fill.
+    pub partner: Option<usize>,
 }
 
 impl Link {
@@ -74,7 +74,7 @@ impl<'a> Fill<'a> {
             let extent = inside.map(|item| item.shape.extent(from, way)).fold(0.0, f64::max);
             let tip = to + way * (stretch * (gap + pour.neck / 2.0 + tuning::SPOKE_OVERSHOOT));
             let (rim, middle) = (from + way * extent, from + way * (extent + gap / 2.0));
-            let link = Link { line: Segment(from, tip), rim, middle, width, island: None, is_shared: false };
+            let link = Link { line: Segment(from, tip), rim, middle, width, island: None, partner: None };
             (width >= pour.neck - 1e-9 && layers >> self.layer & 1 != 0).then_some(link)
         };
         match &pad.spokes {
@@ -174,12 +174,17 @@ impl<'a> Fill<'a> {
                 tried.faces(other, tolerance + tuning::SPOKE_OVERSHOOT)
                     && self.passable(&near, *other).is_some()
             };
-            self.spokes_beside(pad, tried.line.bounds())
-                .iter()
-                .any(meets)
-                .then_some(Link { is_shared: true, ..link })
+            let (partner, _) = self.spokes_beside(pad, tried.line.bounds()).into_iter().find(meets)?;
+            Some(Link { partner: Some(partner), ..link })
         };
         self.tried_spokes(pad).into_iter().filter_map(sure).collect()
+    }
+
+    /// The pairs of pads whose spokes meet, with no fill between them.
+    pub fn linked_pads(&self) -> Vec<[usize; 2]> {
+        let links =
+            |pad| self.sure_spokes(pad).into_iter().filter_map(move |link| Some([pad, link.partner?]));
+        self.thermal_pads().into_iter().flat_map(|(pad, ..)| links(pad)).collect()
     }
 
     fn is_possible(&self, pad: usize, link: &Link, is_taken: &dyn Fn(Point) -> bool) -> bool {

@@ -143,6 +143,12 @@ impl Contacts {
                 .collect();
             let fills = fill(survey, &planes, grade, stop);
             join_by_fills(&fills, &mut groups, stop);
+            // Only KiCad is known to join two pads by their spokes alone.
+            for (fill, _) in
+                fills.iter().filter(|_| grade == Grade::Fullest && board.judges_all_copper && !stop())
+            {
+                fill.linked_pads().into_iter().for_each(|[a, b]| _ = groups.union(firsts[a], firsts[b]));
+            }
             if is_for_spokes {
                 starved_pads = starved(survey, &fills);
             }

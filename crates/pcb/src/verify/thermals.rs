@@ -63,8 +63,9 @@ impl Inspector<'_> {
         is_taken: &dyn Fn(Point) -> bool,
     ) -> Option<Starved> {
         let (fill, sure) = (self.fill, self.fill.sure_spokes(pad));
-        let leads_on =
-            |link: &&Link| link.is_shared || link.island.is_some_and(|it| self.contacts[it as usize] > 1);
+        let leads_on = |link: &&Link| {
+            link.partner.is_some() || link.island.is_some_and(|it| self.contacts[it as usize] > 1)
+        };
         if sure.iter().filter(leads_on).count() >= needed {
             return None;
         }
