@@ -33,6 +33,7 @@ mod rules;
 mod settings;
 mod syntax;
 mod text;
+mod variables;
 mod vias;
 mod wiring;
 mod write;

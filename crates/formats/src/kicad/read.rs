@@ -13,6 +13,7 @@ use super::project::{Files, Project, ProjectError};
 use super::rules::{RuleFile, add_rules};
 use super::settings::Settings;
 use super::syntax::{Node, Tree};
+use super::variables::{expanded, variables};
 use super::vias::offer_vias;
 use super::wiring::{read_track, read_via, tenting};
 use super::zones::{StoredFill, read_zone};
@@ -49,22 +50,6 @@ fn root<'t>(tree: &'t Tree<'t>) -> Read<(Node<'t>, u32)> {
         ))),
         version => Ok((root, version)),
     }
-}
-
-fn variables(root: Node<'_>, settings: &Settings) -> HashMap<String, String> {
-    let mut all: HashMap<_, _> =
-        root.all("property").map(|it| (it.word(0).into(), it.word(1).into())).collect();
-    all.extend(settings.text_variables.iter().flatten().map(|(name, value)| (name.clone(), value.clone())));
-    for field in root.all("title_block").flat_map(Node::brackets) {
-        let (name, value) = match field.head() {
-            "comment" => (format!("COMMENT{}", field.word(0)), field.word(1)),
-            "rev" => ("REVISION".into(), field.word(0)),
-            "date" => ("ISSUE_DATE".into(), field.word(0)),
-            other => (other.to_uppercase(), field.word(0)),
-        };
-        all.insert(name, value.into());
-    }
-    all
 }
 
 fn begin<'t>(root: Node<'t>, version: u32, settings: &'t Settings) -> Read<Draft<'t>> {
@@ -138,6 +123,7 @@ pub fn read_project(files: Files<'_>) -> Result<Project, ProjectError> {
     let settings = files.project.map(|bytes| Settings::read(decode(bytes)?)).transpose();
     let settings = settings.map_err(ProjectError::Project)?.unwrap_or_default();
     let rules_text = decode(files.rules.unwrap_or_default()).map_err(ProjectError::Rules)?;
+    let rules_text = &expanded(rules_text, &[&variables(root, &settings)]);
     let in_rules = |fault: Fault| ProjectError::Rules(fault.locate(rules_text));
     let rules_tree = Tree::parse(rules_text).map_err(in_rules)?;
     let rule_file = RuleFile::new(&rules_tree, files.skip_rules).map_err(in_rules)?;

@@ -5,6 +5,7 @@ use blockroute_pcb::{Point, Shape};
 
 use super::curves::{Frame, bounds, corners};
 use super::syntax::Node;
+use super::variables::{expanded, replaced};
 use crate::fault::Read;
 
 /// The measures of KiCad's font are in these parts of its size.
@@ -22,28 +23,8 @@ const TAB_AND_OTHERS: [f64; 2] = [84.0, 36.0];
 const LINE_PITCH: f64 = 33.8;
 /// Versions of KiCad place text differently by up to this.
 const SPARE: f64 = 1.5;
-/// Stands for a variable whose value is not known, such as the date.
-const UNKNOWN: &str = "WWWWWWWWWWWWWWWW";
-/// Bounds what variables that name each other can become.
-const MOST_LETTERS: usize = 10_000;
-
-/// Text with each `${NAME}` replaced by the value in the first table that has one.
-fn expanded(text: &str, tables: [&HashMap<String, String>; 2]) -> String {
-    let mut text = text.to_owned();
-    for _ in 0..100 {
-        let Some((before, (name, after))) =
-            text.split_once("${").and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
-        else {
-            break;
-        };
-        let value = tables.iter().find_map(|table| table.get(name)).filter(|_| text.len() < MOST_LETTERS);
-        text = match value {
-            Some(value) => [before, value, after].concat(),
-            None => [before, UNKNOWN, &"W".repeat(name.len().saturating_sub(UNKNOWN.len())), after].concat(),
-        };
-    }
-    text
-}
+/// The fewest wide letters that stand for a variable whose value is not known, such as the date.
+const UNKNOWN: usize = 16;
 
 fn advance(letter: char) -> f64 {
     let known = ADVANCES.get((letter as usize).wrapping_sub(32));
@@ -101,7 +82,8 @@ pub(super) fn outline(
         }
     }
     let is = |flag| effects.one("justify").is_some_and(|justify| justify.has(flag));
-    let text = expanded(&item.word(usize::from(matches!(item.head(), "fp_text" | "property"))), variables);
+    let text = expanded(&item.word(usize::from(matches!(item.head(), "fp_text" | "property"))), &variables);
+    let text = replaced(&text, |name| Some("W".repeat(name.len().max(UNKNOWN))));
     let lines: Vec<&str> = text.lines().collect();
     let pitch = LINE_PITCH * font.optional("line_spacing")?.unwrap_or(1.0);
     let tall = pitch * lines.len().saturating_sub(1) as f64;

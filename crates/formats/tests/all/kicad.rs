@@ -12,6 +12,7 @@ const BLINKER: [&str; 2] = [
 const FONT: &str = "(effects (font (size 2 2) (thickness 0.3)))";
 const PROJECT: &str = r#"{"board": {"design_settings": {"rules": {"min_track_width": 0.1, "min_via_diameter": 0.4,
     "min_through_hole_diameter": 0.2}, "via_dimensions": [{"diameter": 0, "drill": 0}, {"diameter": 0.5, "drill": 0.25}]}},
+  "text_variables": {"GAP": "${ONE}mm", "ONE": "1", "NEAR": "M", "LOOP": "${LOOP}${LOOP}"},
   "net_settings": {"classes": [{"name": "Default", "clearance": 0.2, "track_width": 0.25},
     {"name": "Wide", "priority": 1, "track_width": 0.5, "clearance": 0.3}, {"name": "High", "priority": 0, "clearance": 2}],
     "netclass_patterns": [{"netclass": "High", "pattern": "HV*"}, {"netclass": "Wide", "pattern": "(HV|D)[0-9]"}],
@@ -195,6 +196,8 @@ fn conditions_hold_as_they_do_in_kicad() {
         ("A.Type == B.Type", false),
         ("A.Net != B.Net && A.NetClass == B.NetClass", true),
         ("A.NetName == 'm*'", true),
+        ("A.NetName == '${NEAR}'", true),
+        ("A.NetName == '${LOOP}' || A.NetName == '${NONE}'", false),
         ("A.Type == 'Track' || A.Type == 'Via' && A.NetName == 'none'", false),
         ("A.Type == 'Track' && A.Pad_Type != 'SMD'", false),
         ("A.Pad_Type == 'SMD' && A.Size_X > 0.5mm + 10mil && !A.isPlated()", true),
@@ -220,6 +223,7 @@ fn conditions_hold_as_they_do_in_kicad() {
     }
     let wide = "(rule a (constraint clearance (min 1mm)))";
     let others = [
+        ("(rule a (constraint clearance (min ${GAP})))".into(), Some(Rule::Clearance)),
         (format!("{wide} (rule b (constraint clearance (min 5 mil)))"), None),
         (format!("{wide} (rule b (layer inner) (constraint clearance (min 5mil)))"), Some(Rule::Clearance)),
         ("(rule a (layer outer) (constraint track_width (min 0.3mm)))".into(), Some(Rule::TooThin)),
