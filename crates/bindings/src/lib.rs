@@ -21,5 +21,5 @@ pub use editor::Editor;
 pub use exchange::Reply;
 pub use grid::{draw, route, verify};
 pub use handle::{Follows, Handle};
-pub use pcb::{draw_dsn, route_dsn, verify_dsn};
+pub use pcb::{KicadFiles, draw_dsn, draw_kicad, route_dsn, route_kicad, verify_dsn, verify_kicad};
 pub use refusal::Refusal;

@@ -2,13 +2,59 @@
 
 use std::fmt::Display;
 
-use blockroute_formats::{specctra, svg};
-use blockroute_pcb::{Board, Open, Report, Settings, Summary, Violation, Wiring};
+use blockroute_formats::{kicad, specctra, svg};
+use blockroute_pcb::{Board, Open, Settings, Summary, Violation, Wiring};
 use serde::Serialize;
 
 use crate::control::Control;
 use crate::exchange::{Reply, read, write};
 use crate::refusal::Refusal;
+
+/// The files of a KiCad project.
+#[derive(Clone, Copy)]
+pub struct KicadFiles<'a> {
+    /// The `.kicad_pcb`.
+    pub board: &'a [u8],
+    /// The `.kicad_pro`.
+    pub project: Option<&'a [u8]>,
+    /// The `.kicad_dru`.
+    pub rules: Option<&'a [u8]>,
+    /// A JSON list of the rules to leave out.
+    pub skip_rules: &'a str,
+}
+
+impl KicadFiles<'_> {
+    fn read(self) -> Result<kicad::Project, Refusal> {
+        let skipped: Vec<String> = read("skip_rules", self.skip_rules)?;
+        let mut files = kicad::Files::new(self.board, self.project, self.rules);
+        files.skip_rules = &skipped;
+        kicad::read_project(files).map_err(|error| refuse(format!(".{}: {error}", error.ending())))
+    }
+
+    fn read_wired(self) -> Result<(Board, Wiring), Refusal> {
+        let mut board = self.read()?.board;
+        let wiring = std::mem::take(&mut board.wiring);
+        Ok((board, wiring))
+    }
+}
+
+/// Routes a KiCad board, and gives `{board, needs_refill, svg, summary, open, warnings, layers, stats}`.
+pub fn route_kicad(files: KicadFiles<'_>, settings: &str, options: &str, control: &Control) -> Reply {
+    #[derive(Serialize)]
+    struct Routed<R> {
+        board: String,
+        needs_refill: bool,
+        svg: String,
+        #[serde(flatten)]
+        report: R,
+    }
+    let (settings, options) = (read("options", settings)?, control.over(&crate::settings::read(options)?));
+    let project = files.read()?;
+    let routing = blockroute_pcb::route(&project.board, &settings, &options).map_err(refuse)?;
+    let kicad::Written { text: board, needs_refill, .. } = project.write(&routing.wiring);
+    let svg = svg::draw_pcb(&project.board, &routing.wiring, &routing.open);
+    Ok(write(&Routed { board, needs_refill, svg, report: project.report(&routing) }))
+}
 
 /// Routes a Specctra design, and gives `{session, svg, summary, open, warnings, layers, stats}`.
 pub fn route_dsn(design: &[u8], settings: &str, options: &str, control: &Control) -> Reply {
@@ -31,6 +77,15 @@ pub fn route_dsn(design: &[u8], settings: &str, options: &str, control: &Control
 
 /// Gives `{is_legal, is_clean, summary, violations, flaws, open}`. Without a session, the design's own wiring is judged.
 pub fn verify_dsn(design: &[u8], session: Option<&[u8]>, settings: &str) -> Reply {
+    verdict(read_wired(design, session)?, settings)
+}
+
+/// The same for all the wiring of a KiCad board.
+pub fn verify_kicad(files: KicadFiles<'_>, settings: &str) -> Reply {
+    verdict(files.read_wired()?, settings)
+}
+
+fn verdict((board, wiring): (Board, Wiring), settings: &str) -> Reply {
     #[derive(Serialize)]
     struct Verdict<'a> {
         is_legal: bool,
@@ -40,7 +95,7 @@ pub fn verify_dsn(design: &[u8], session: Option<&[u8]>, settings: &str) -> Repl
         flaws: Vec<Explained<'a, Violation>>,
         open: Vec<Explained<'a, Open>>,
     }
-    let (_, _, report) = check(design, session, &read("options", settings)?)?;
+    let report = blockroute_pcb::verify(&board, &wiring, &read("options", settings)?).map_err(refuse)?;
     Ok(write(&Verdict {
         is_legal: report.is_legal(),
         is_clean: report.is_clean(),
@@ -53,22 +108,26 @@ pub fn verify_dsn(design: &[u8], session: Option<&[u8]>, settings: &str) -> Repl
 
 /// Gives the picture of a design with a session's wiring, or its own.
 pub fn draw_dsn(design: &[u8], session: Option<&[u8]>) -> Reply {
-    let (board, wiring, report) = check(design, session, &Settings::default())?;
+    picture(read_wired(design, session)?)
+}
+
+/// Gives the picture of a KiCad board.
+pub fn draw_kicad(files: KicadFiles<'_>) -> Reply {
+    picture(files.read_wired()?)
+}
+
+fn picture((board, wiring): (Board, Wiring)) -> Reply {
+    let report = blockroute_pcb::verify(&board, &wiring, &Settings::default()).map_err(refuse)?;
     Ok(svg::draw_pcb(&board, &wiring, &report.open))
 }
 
-fn check(
-    design: &[u8],
-    session: Option<&[u8]>,
-    settings: &Settings,
-) -> Result<(Board, Wiring, Report), Refusal> {
+fn read_wired(design: &[u8], session: Option<&[u8]>) -> Result<(Board, Wiring), Refusal> {
     let mut design = specctra::read_design(design).map_err(|error| refuse(format!("design: {error}")))?;
     let wiring = match session {
         Some(session) => design.read_session(session).map_err(|error| refuse(format!("session: {error}")))?,
         None => std::mem::take(&mut design.board.wiring),
     };
-    let report = blockroute_pcb::verify(&design.board, &wiring, settings).map_err(refuse)?;
-    Ok((design.board, wiring, report))
+    Ok((design.board, wiring))
 }
 
 #[derive(Serialize)]

@@ -7,6 +7,7 @@ mod refusal;
 
 use blockroute_bindings as bindings;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use background::{Watch, call};
 use diagram_editor::DiagramEditor;
@@ -77,12 +78,41 @@ fn draw_dsn(py: Python<'_>, design: &[u8], session: Option<&[u8]>) -> PyResult<S
     call(py, &None, |_| bindings::draw_dsn(design, session))
 }
 
+/// The board, the project, the rules, and the names of those to skip as JSON.
+type KicadFiles = (PyBackedBytes, Option<PyBackedBytes>, Option<PyBackedBytes>, String);
+
+fn kicad_files((board, project, rules, skip_rules): &KicadFiles) -> bindings::KicadFiles<'_> {
+    bindings::KicadFiles { board, project: project.as_deref(), rules: rules.as_deref(), skip_rules }
+}
+
+#[pyfunction]
+fn route_kicad(
+    py: Python<'_>,
+    files: KicadFiles,
+    settings: &str,
+    options: &str,
+    watch: Watch,
+) -> PyResult<String> {
+    call(py, &watch, |control| bindings::route_kicad(kicad_files(&files), settings, options, control))
+}
+
+#[pyfunction]
+fn verify_kicad(py: Python<'_>, files: KicadFiles, settings: &str) -> PyResult<String> {
+    call(py, &None, |_| bindings::verify_kicad(kicad_files(&files), settings))
+}
+
+#[pyfunction]
+fn draw_kicad(py: Python<'_>, files: KicadFiles) -> PyResult<String> {
+    call(py, &None, |_| bindings::draw_kicad(kicad_files(&files)))
+}
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
     use super::{
-        DiagramEditor, Editor, draw, draw_diagram, draw_dsn, path_data, read_elk, read_graphviz, route,
-        route_diagram, route_dsn, route_elk, verify, verify_diagram, verify_dsn,
+        DiagramEditor, Editor, draw, draw_diagram, draw_dsn, draw_kicad, path_data, read_elk, read_graphviz,
+        route, route_diagram, route_dsn, route_elk, route_kicad, verify, verify_diagram, verify_dsn,
+        verify_kicad,
     };
 
     #[pymodule_export]

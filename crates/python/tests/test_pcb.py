@@ -66,3 +66,21 @@ def test_a_session_is_checked_and_drawn(blinker):
     assert len(blockroute.verify_dsn(blinker).open) == routed.summary["connections"]
     with pytest.raises(blockroute.Error, match="session: line 1"):
         blockroute.verify_dsn(blinker, "(session")
+
+
+def test_a_kicad_project_gives_the_command_lines_board(root):
+    board = root / "examples/blinker.kicad_pcb"
+    program = os.environ.get("BLOCKROUTE", root / "target/debug/blockroute")
+    expected = subprocess.run([program, "route", board], capture_output=True, text=True, check=True).stdout
+    routed = blockroute.route_kicad(board)
+    assert (routed.board, routed.is_complete, routed.warnings) == (expected, True, [])
+    assert blockroute.verify_kicad(board, routed).is_clean
+    assert "<title>CLOCK</title>" in blockroute.draw_kicad(board, routed)
+    assert "no .kicad_pro" in blockroute.route_kicad(board.read_text(), effort="draft").warnings[0]
+
+
+def test_a_kicad_rule_that_cannot_be_evaluated_is_named_or_skipped(root):
+    board, rules = root / "examples/blinker.kicad_pcb", "(rule odd (constraint track_angle (min 135)))"
+    with pytest.raises(blockroute.Error, match=r'kicad_dru: line 1.*"odd"'):
+        blockroute.route_kicad(board, rules=rules)
+    assert "skipped" in blockroute.route_kicad(board, rules=rules, skip_rules=["odd"]).warnings[0]

@@ -6,7 +6,13 @@ import { join } from "node:path";
 import { ROOT, renderManual } from "./manual.js";
 
 /** They keep their places, as the pages find each other by relative paths. */
-const PARTS = ["examples/playground", "examples/blinker.dsn", "examples/computer.json", "crates/wasm/dist"];
+const PARTS = [
+  "examples/playground",
+  "examples/blinker.kicad_pcb",
+  "examples/blinker.kicad_pro",
+  "examples/computer.json",
+  "crates/wasm/dist",
+];
 
 const [folder, sources] = process.argv.slice(2);
 if (!sources) throw new Error("usage: node site/build.js FOLDER SOURCES");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { drawDsn, init, routeDsn, verifyDsn } from "blockroute/pcb";
-import { design, session } from "./support/design.js";
+import { drawDsn, drawKicad, init, routeDsn, routeKicad, verifyDsn, verifyKicad } from "blockroute/pcb";
+import { design, files, routedBoard, session } from "./support/design.js";
 
 await init();
 
@@ -37,4 +37,19 @@ test("a session is checked and drawn", () => {
   assert.equal(verifyDsn(design).open.length, 32);
   assert.match(drawDsn(design, routed), /<title>CLOCK<\/title>/);
   assert.throws(() => verifyDsn(design, "(session"), /session: line 1/);
+});
+
+test("a KiCad project gives the command line's board, which is checked and drawn", () => {
+  const { board, open, warnings } = routeKicad(files);
+  assert.deepEqual([board, open, warnings], [routedBoard(), [], []]);
+  assert.equal(verifyKicad({ ...files, board }).is_clean, true);
+  assert.match(drawKicad({ ...files, board }), /<title>CLOCK<\/title>/);
+  const rules = "(rule odd (constraint track_angle (min 135)))";
+  assert.throws(() => routeKicad({ ...files, rules }), /kicad_dru: line 1.*"odd"/);
+  assert.match(
+    routeKicad({ ...files, rules, skip_rules: ["odd"] }, { effort: "draft" }).warnings[0],
+    /skipped/,
+  );
+  assert.throws(() => routeKicad({ ...files, dru: rules }), /dru: unknown key/);
+  assert.throws(() => routeKicad(files.board), /board: expected the text or the bytes/);
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { design, session } from "./support/design.js";
+import { design, files, routedBoard, session } from "./support/design.js";
 import {
   click,
   download,
@@ -95,7 +95,19 @@ playing("a wrong file is named, and the run goes on", async (page) => {
   assert.equal(await text(page, "#run"), "Stop");
   await page.evaluate(() => window.release());
   await settled(page);
-  assert.equal(await download(page, "#save"), session());
+  assert.equal(await download(page, "#save"), routedBoard());
+});
+
+playing("a KiCad board is routed again when its project follows it", async (page) => {
+  await load(page, files.board, "default rules hold", "lamp.kicad_pcb");
+  await page.setInputFiles("#file", {
+    name: "lamp.kicad_pro",
+    mimeType: "text/plain",
+    buffer: Buffer.from(files.project),
+  });
+  await page.getByText("default rules hold").waitFor({ state: "detached" });
+  await settled(page);
+  assert.equal(await download(page, "#save"), routedBoard());
 });
 
 playing(

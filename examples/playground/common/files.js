@@ -5,28 +5,33 @@ import { warn } from "./messages.js";
 
 const MOST_MEGABYTES = 64;
 
-/** Hands over each file that is picked with the Load button or dropped on the page. @param {(file: File) => Promise<void>} open */
+/**
+ * Hands over the first of the files that are picked with the Load button or dropped on the page, and all of them.
+ * @param {(file: File, all: File[]) => Promise<void>} open
+ */
 export function onFile(open) {
-  /** @param {File | undefined} file */
-  const take = async (file) => {
+  /** @param {FileList | null | undefined} list */
+  const take = async (list) => {
+    const all = [...(list ?? [])];
+    const [file] = all;
     if (!file) return;
     try {
-      if (file.size > MOST_MEGABYTES * 1e6)
+      if (all.some(({ size }) => size > MOST_MEGABYTES * 1e6))
         throw new Error(`it is past this page's limit of ${MOST_MEGABYTES} MB`);
-      await open(file);
+      await open(file, all);
     } catch (error) {
       warn(`${file.name}: ${/** @type {Error} */ (error).message}`);
     }
   };
   part("load").onclick = () => part("file").click();
   part("file").onchange = async () => {
-    await take(part("file").files?.[0]);
+    await take(part("file").files);
     part("file").value = "";
   };
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = (event) => {
     event.preventDefault();
-    take(event.dataTransfer?.files[0]);
+    take(event.dataTransfer?.files);
   };
 }
 

@@ -4,18 +4,18 @@ import { enable, part } from "../common/dom.js";
 import { download, onFile } from "../common/files.js";
 import { clearMessages, note, warn } from "../common/messages.js";
 import { Status } from "../common/status.js";
+import { inputOf, isKicad } from "./input.js";
 import { Report } from "./report.js";
 import { Run } from "./run.js";
 import { keep, recall } from "./store.js";
 
-/** @import { DsnOptions, Progress, RoutedBoard } from "../../../crates/wasm/dist/pcb.js" */
+/** @import { DsnOptions, Progress } from "../../../crates/wasm/dist/pcb.js" */
+/** @import { Input } from "./input.js" */
+/** @import { Routed } from "./worker.js" */
 
-/**
- * It has a copy of its file's bytes, since the browser will not read a file again once that has changed on disk.
- * @typedef {{ name: string, design: ArrayBuffer, options: DsnOptions, routed: RoutedBoard }} Board
- */
+/** @typedef {Input & { options: DsnOptions, routed: Routed }} Board */
 
-const SAMPLE = new URL("../../blinker.dsn", import.meta.url);
+const SAMPLE = ["blinker.kicad_pcb", "blinker.kicad_pro"];
 const NUMBERS = /** @type {const} */ (["time_limit", "min_width", "edge_clearance"]);
 /** @type {Record<Progress["stage"], string>} */
 const STAGES = { draft: "Routing", repair: "Making room", polish: "Tidying", explain: "Finding causes" };
@@ -42,6 +42,7 @@ function refresh() {
   if (isBusy) return status.offer({ label: "Stop", run: stop }, true);
   status.offer({ label: "Route again", run: shown && again }, false);
   status.name(shown?.name ?? "");
+  part("save").textContent = shown && !isKicad(shown) ? "Save .ses" : "Save board";
   status.say(shown ? Report.headline(shown.routed) : "No board yet", Boolean(shown?.routed.summary.open));
 }
 
@@ -51,11 +52,12 @@ function stop() {
 
 function again() {
   const form = /** @type {HTMLFormElement} */ (part("effort").form);
-  if (shown && runs.length === 0 && form.reportValidity()) route(new File([shown.design], shown.name));
+  if (shown && runs.length === 0 && form.reportValidity()) route([new File([shown.design], shown.name)]);
 }
 
-/** A file that is refused leaves the last board, and a run that is under way, as they were. @param {File} file */
-async function route(file) {
+/** A file that is refused leaves the last board, and a run that is under way, as they were. @param {File[]} files */
+async function route(files) {
+  let name = files[0]?.name ?? "";
   const run = new Run();
   runs.push(run);
   clearMessages();
@@ -63,7 +65,7 @@ async function route(file) {
   status.say("Reading…");
   const takeOver = () => {
     for (const earlier of runs.splice(0, runs.indexOf(run))) earlier.abandon();
-    status.name(file.name);
+    status.name(name);
   };
   /** @param {Progress} progress */
   const tell = ({ stage, routed, nets }) => {
@@ -72,12 +74,13 @@ async function route(file) {
     status.advance(routed, nets);
   };
   try {
-    const asked = { name: file.name, design: await file.arrayBuffer(), options: options() };
-    const routed = await run.route(asked.design, asked.options, tell);
+    const asked = { ...(await inputOf(files, shown)), options: options() };
+    name = asked.name;
+    const routed = await run.route(asked, asked.options, tell);
     takeOver();
     await adopt({ ...asked, routed });
   } catch (error) {
-    warn(`${file.name}: ${/** @type {Error} */ (error).message}`);
+    warn(`${name}: ${/** @type {Error} */ (error).message}`);
   }
   run.abandon();
   runs = runs.filter((other) => other !== run);
@@ -86,7 +89,9 @@ async function route(file) {
 
 /** A run that was cut short replaces a routing of the same board only if it makes more connections. @param {Board} next */
 async function adopt(next) {
-  const earlier = shown && indexedDB.cmp(shown.design, next.design) === 0 ? shown.routed : undefined;
+  /** @param {Input} input */
+  const bytes = ({ design, project, rules }) => [design, project ?? 0, rules ?? 0];
+  const earlier = shown && indexedDB.cmp(bytes(shown), bytes(next)) === 0 ? shown.routed : undefined;
   if (earlier && next.routed.stats.stopped && next.routed.summary.open >= earlier.summary.open) {
     return note(
       "The router was stopped before it did better, so the earlier routing stays, with its own settings.",
@@ -97,13 +102,24 @@ async function adopt(next) {
   await keep(next).catch(() => note("The browser will not keep this board over a reload."));
 }
 
-/** @param {string} ending @param {"session" | "svg"} key */
-const save = (ending, key) => shown && download(shown.name.replace(/(\.dsn)?$/i, ending), shown.routed[key]);
+/** A KiCad board keeps its name, by which KiCad finds its rules. */
+function save() {
+  if (!shown) return;
+  const { name, routed } = shown;
+  if ("session" in routed) return download(name.replace(/(\.dsn)?$/i, ".ses"), routed.session);
+  download(name, routed.board);
+  if (routed.needs_refill) note("Press B in KiCad to fill the zones again.");
+}
 
-onFile(route);
-part("sample").onclick = async () => route(new File([await (await fetch(SAMPLE)).blob()], "blinker.dsn"));
-part("save").onclick = () => save(".ses", "session");
-part("export").onclick = () => save(".svg", "svg");
+/** @param {string} name */
+const sample = async (name) =>
+  new File([await (await fetch(new URL(`../../${name}`, import.meta.url))).blob()], name);
+
+onFile((_, all) => route(all));
+part("sample").onclick = async () => route(await Promise.all(SAMPLE.map(sample)));
+part("save").onclick = save;
+part("export").onclick = () =>
+  shown && download(shown.name.replace(/(\.dsn|\.kicad_pcb)?$/i, ".svg"), shown.routed.svg);
 part("options").onsubmit = (event) => {
   event.preventDefault();
   again();

@@ -6,7 +6,8 @@ import { List } from "../common/list.js";
 import { Pointers } from "../common/pointers.js";
 import { View } from "../common/view.js";
 
-/** @import { Open, RoutedBoard } from "../../../crates/wasm/dist/pcb.js" */
+/** @import { Open } from "../../../crates/wasm/dist/pcb.js" */
+/** @import { Routed } from "./worker.js" */
 /** @import { Point } from "../common/dom.js" */
 
 const MOST_WARNINGS = 60;
@@ -20,6 +21,8 @@ export class Report {
   #marks = svg("g", { id: "marks" });
   /** @type {Open[]} */
   #open = [];
+  /** Which way the board's y runs in the picture. */
+  #down = 1;
   /** @type {string | undefined} */
   #picked;
 
@@ -27,12 +30,12 @@ export class Report {
     new Pointers(part("board"), this.#view);
   }
 
-  /** @param {RoutedBoard} routed */
+  /** @param {Routed} routed */
   static headline({ summary: { connections, open } }) {
     return `${(connections - open).toLocaleString("en")} of ${counted(connections, "connection")} made`;
   }
 
-  /** @param {RoutedBoard} routed @param {boolean} isNew Whether it is another board than the last. */
+  /** @param {Routed} routed @param {boolean} isNew Whether it is another board than the last. */
   show(routed, isNew) {
     const { summary, stats, open, warnings } = routed;
     this.#showPicture(routed.svg);
@@ -45,6 +48,7 @@ export class Report {
       ...warnings.slice(0, MOST_WARNINGS).map((warning) => html("li", {}, warning)),
     );
     this.#open = open;
+    this.#down = "session" in routed ? -1 : 1;
     this.#list.show(open.map(({ message }, at) => ({ id: String(at), title: "", lines: [message] })));
     this.#pick(undefined);
   }
@@ -86,7 +90,7 @@ export class Report {
     this.#marks.replaceChildren();
     if (id === undefined) return;
     const { at, to } = this.#open[Number(id)];
-    const ends = [at, to].map(({ x, y }) => /** @type {Point} */ ([x, -y]));
+    const ends = [at, to].map(({ x, y }) => /** @type {Point} */ ([x, this.#down * y]));
     const { x, y, width, height } = this.#bounds;
     this.#marks.append(
       svg("rect", { x, y, width, height, class: "veil" }),

@@ -3,15 +3,16 @@
 import { NOT_BUILT } from "../common/failure.js";
 import { newToken, revoke } from "../common/stopper.js";
 
-/** @import { DsnOptions, Progress, RoutedBoard } from "../../../crates/wasm/dist/pcb.js" */
-/** @import { Reply } from "./worker.js" */
+/** @import { DsnOptions, Progress } from "../../../crates/wasm/dist/pcb.js" */
+/** @import { Input } from "./input.js" */
+/** @import { Reply, Routed } from "./worker.js" */
 
 export class Run {
   #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
   #token = newToken();
 
-  /** @param {ArrayBuffer} design @param {DsnOptions} options @param {(progress: Progress) => void} tell @returns {Promise<RoutedBoard>} */
-  route(design, options, tell) {
+  /** @param {Input} input @param {DsnOptions} options @param {(progress: Progress) => void} tell @returns {Promise<Routed>} */
+  route(input, options, tell) {
     return new Promise((resolve, reject) => {
       this.#worker.onerror = () => reject(new Error(NOT_BUILT));
       /** @param {MessageEvent<Reply>} event */
@@ -21,7 +22,7 @@ export class Run {
         if (routed) resolve(routed);
         else reject(new Error(error));
       };
-      this.#worker.postMessage({ design, options, token: this.#token });
+      this.#worker.postMessage({ input, options, token: this.#token });
     });
   }
 

@@ -1,23 +1,30 @@
 // Routes one circuit board, so that the page never waits.
 
-import { init, routeDsn } from "../../../crates/wasm/dist/pcb.js";
+import { init, routeDsn, routeKicad } from "../../../crates/wasm/dist/pcb.js";
 import { failureOf } from "../common/failure.js";
 import { cancelOf } from "../common/stopper.js";
+import { isKicad } from "./input.js";
 
-/** @import { DsnOptions, Progress, RoutedBoard } from "../../../crates/wasm/dist/pcb.js" */
+/** @import { DsnOptions, Progress, RoutedBoard, RoutedProject } from "../../../crates/wasm/dist/pcb.js" */
+/** @import { Input } from "./input.js" */
 
 /**
- * @typedef {{ design: ArrayBuffer, options: DsnOptions, token: string }} Request
- * @typedef {{ progress?: Progress, routed?: RoutedBoard, error?: string }} Reply
+ * @typedef {{ input: Input, options: DsnOptions, token: string }} Request
+ * @typedef {RoutedBoard | RoutedProject} Routed
+ * @typedef {{ progress?: Progress, routed?: Routed, error?: string }} Reply
  */
 
 /** @param {MessageEvent<Request>} event */
-self.onmessage = async ({ data: { design, options, token } }) => {
+self.onmessage = async ({ data: { input, options, token } }) => {
   /** @param {Progress} progress */
   const progress = (progress) => self.postMessage({ progress });
   try {
     await init();
-    self.postMessage({ routed: routeDsn(design, { ...options, progress, cancel: cancelOf(token) }) });
+    const { design, project, rules } = input;
+    const all = { ...options, progress, cancel: cancelOf(token) };
+    self.postMessage({
+      routed: isKicad(input) ? routeKicad({ board: design, project, rules }, all) : routeDsn(design, all),
+    });
   } catch (error) {
     self.postMessage({ error: failureOf(error) });
   }

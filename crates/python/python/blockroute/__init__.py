@@ -49,9 +49,13 @@ from ._pcb import (
     OpenConnection,
     Point,
     RoutedDesign,
+    RoutedProject,
     draw_dsn,
+    draw_kicad,
     route_dsn,
+    route_kicad,
     verify_dsn,
+    verify_kicad,
 )
 from ._results import Changes, Drawing, DrawingReport, Report, RoutedGraph, Routing
 
@@ -87,6 +91,7 @@ __all__ = [
     "Report",
     "RoutedDesign",
     "RoutedGraph",
+    "RoutedProject",
     "Routing",
     "Stats",
     "Summary",
@@ -95,6 +100,7 @@ __all__ = [
     "draw",
     "draw_diagram",
     "draw_dsn",
+    "draw_kicad",
     "read_elk",
     "read_graphviz",
     "reroute",
@@ -102,7 +108,9 @@ __all__ = [
     "route_diagram",
     "route_dsn",
     "route_elk",
+    "route_kicad",
     "verify",
     "verify_diagram",
     "verify_dsn",
+    "verify_kicad",
 ]

@@ -9,6 +9,7 @@ __all__ = [
     "draw",
     "draw_diagram",
     "draw_dsn",
+    "draw_kicad",
     "path_data",
     "read_elk",
     "read_graphviz",
@@ -16,9 +17,11 @@ __all__ = [
     "route_diagram",
     "route_dsn",
     "route_elk",
+    "route_kicad",
     "verify",
     "verify_diagram",
     "verify_dsn",
+    "verify_kicad",
 ]
 
 VERSION: str
@@ -36,6 +39,11 @@ def path_data(drawing: str, style: str) -> str: ...
 def route_dsn(design: bytes, settings: str, options: str, watch: Watch | None) -> str: ...
 def verify_dsn(design: bytes, session: bytes | None, settings: str) -> str: ...
 def draw_dsn(design: bytes, session: bytes | None) -> str: ...
+def route_kicad(
+    files: tuple[bytes, bytes | None, bytes | None, str], settings: str, options: str, watch: Watch | None
+) -> str: ...
+def verify_kicad(files: tuple[bytes, bytes | None, bytes | None, str], settings: str) -> str: ...
+def draw_kicad(files: tuple[bytes, bytes | None, bytes | None, str]) -> str: ...
 
 @final
 class Editor:

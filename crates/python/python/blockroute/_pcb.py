@@ -62,7 +62,7 @@ class DsnStats(TypedDict):
 
 
 class Point(TypedDict):
-    """A place in millimetres, with y upward."""
+    """A place in millimetres, with y upward in a Specctra design and downward in a KiCad board."""
 
     x: float
     y: float
@@ -87,6 +87,30 @@ class RoutedDesign:
 
     session: str = field(repr=False)
     """The text of the `.ses` file."""
+    svg: str = field(repr=False)
+    summary: DsnSummary
+    open: list[OpenConnection]
+    warnings: list[str]
+    layers: list[str]
+    stats: DsnStats
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every net that was asked for is joined."""
+        return not self.open
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+@dataclass(frozen=True)
+class RoutedProject:
+    """A routed KiCad board. It is always legal, even where connections are open."""
+
+    board: str = field(repr=False)
+    """The text of the `.kicad_pcb` file."""
+    needs_refill: bool
+    """Whether a zone's stored fill was left out, which KiCad fills again."""
     svg: str = field(repr=False)
     summary: DsnSummary
     open: list[OpenConnection]
@@ -133,9 +157,8 @@ class DsnReport:
 
 def route_dsn(design: FileContent, **options: Unpack[DsnOptions]) -> RoutedDesign:
     """Routes a Specctra design."""
-    settings = dict(options)
-    general = {key: settings.pop(key) for key in Options.__annotations__ if key in settings}
-    return RoutedDesign(**json.loads(_native.route_dsn(_bytes(design), _encode(settings), *split(general))))
+    settings, general = _apart(options)
+    return RoutedDesign(**json.loads(_native.route_dsn(_bytes(design), settings, *split(general))))
 
 
 def verify_dsn(
@@ -148,6 +171,77 @@ def verify_dsn(
 def draw_dsn(design: FileContent, session: RoutedDesign | FileContent | None = None) -> str:
     """A picture of a design with a session's wiring, or its own, as SVG text."""
     return _native.draw_dsn(_bytes(design), _session(session))
+
+
+def route_kicad(
+    board: FileContent,
+    *,
+    project: FileContent | None = None,
+    rules: FileContent | None = None,
+    skip_rules: Sequence[str] = (),
+    **options: Unpack[DsnOptions],
+) -> RoutedProject:
+    """Routes a KiCad board. Beside a `Path`, the `.kicad_pro` and `.kicad_dru` of its name are found."""
+    settings, general = _apart(options)
+    files = _kicad_files(board, None, project, rules, skip_rules)
+    return RoutedProject(**json.loads(_native.route_kicad(files, settings, *split(general))))
+
+
+def verify_kicad(
+    board: FileContent,
+    routed: RoutedProject | FileContent | None = None,
+    *,
+    project: FileContent | None = None,
+    rules: FileContent | None = None,
+    skip_rules: Sequence[str] = (),
+    **settings: Unpack[DsnSettings],
+) -> DsnReport:
+    """Checks all the wiring of a KiCad board, or that of `routed` under this board's rules."""
+    files = _kicad_files(board, routed, project, rules, skip_rules)
+    return DsnReport(**json.loads(_native.verify_kicad(files, _encode(settings))))
+
+
+def draw_kicad(
+    board: FileContent,
+    routed: RoutedProject | FileContent | None = None,
+    *,
+    project: FileContent | None = None,
+    rules: FileContent | None = None,
+    skip_rules: Sequence[str] = (),
+) -> str:
+    """A picture of a KiCad board, or of `routed` under this board's rules, as SVG text."""
+    return _native.draw_kicad(_kicad_files(board, routed, project, rules, skip_rules))
+
+
+def _kicad_files(
+    board: FileContent,
+    routed: RoutedProject | FileContent | None,
+    project: FileContent | None,
+    rules: FileContent | None,
+    skip_rules: Sequence[str],
+) -> tuple[bytes, bytes | None, bytes | None, str]:
+    named = project if isinstance(project, os.PathLike) else board
+
+    def read(given: FileContent | None, suffix: str) -> bytes | None:
+        if given is None and isinstance(named, os.PathLike):
+            beside = Path(named).with_suffix(suffix)
+            given = beside if os.path.lexists(beside) else None
+        return None if given is None else _bytes(given)
+
+    text = routed.board if isinstance(routed, RoutedProject) else board if routed is None else routed
+    return (
+        _bytes(text),
+        read(project, ".kicad_pro"),
+        read(rules, ".kicad_dru"),
+        encode("skip_rules", skip_rules),
+    )
+
+
+def _apart(options: Mapping[str, object]) -> tuple[str, dict[str, object]]:
+    """The board's settings as JSON, and the options that every router takes."""
+    settings = dict(options)
+    general = {key: settings.pop(key) for key in Options.__annotations__ if key in settings}
+    return _encode(settings), general
 
 
 def _encode(settings: Mapping[str, object]) -> str:

@@ -1,9 +1,22 @@
-// What goes in and comes out for a circuit board. Lengths are in millimetres, and y runs upward.
+// What goes in and comes out for a circuit board. Lengths are in millimetres, and y runs as in the file: downward
+// in KiCad, and upward in Specctra.
 
 import type { Options } from "../common/types.js";
 
 /** The text or the bytes of a file. */
 export type FileContent = string | Uint8Array | ArrayBuffer;
+
+/** The files of a KiCad project. */
+export interface KicadFiles {
+  /** The `.kicad_pcb`. */
+  board: FileContent;
+  /** The `.kicad_pro`. Without it KiCad's defaults hold, and a warning says so. */
+  project?: FileContent | undefined;
+  /** The `.kicad_dru`. */
+  rules?: FileContent | undefined;
+  /** The names of rules in that which are to be left out. */
+  skip_rules?: string[] | undefined;
+}
 
 /** How to route, and the settings. */
 export interface DsnOptions extends Options, DsnSettings {}
@@ -76,6 +89,14 @@ export interface RoutedBoard {
   warnings: string[];
   summary: DsnSummary;
   stats: { expansions: number; rip_ups: number; stopped: boolean; elapsed: number };
+}
+
+/** A routed KiCad board. */
+export interface RoutedProject extends Omit<RoutedBoard, "session"> {
+  /** The text of the `.kicad_pcb`. */
+  board: string;
+  /** Whether a zone's stored fill was left out, which KiCad fills again. */
+  needs_refill: boolean;
 }
 
 /** What a board's wiring adds up to. */

@@ -1,10 +1,17 @@
-// The example circuit board.
+// The example circuit board, as a Specctra design and as a KiCad project.
 
 import { execFileSync } from "node:child_process";
 import { program, read, root } from "./repository.js";
 
-const FILE = "examples/blinker.dsn";
-export const design = read(FILE);
+const route = (file, flags) =>
+  execFileSync(program, ["route", file, "--quiet", ...flags], { cwd: root, encoding: "utf8" });
+
+export const design = read("examples/blinker.dsn");
 /** What the command line makes of it. */
-export const session = (...flags) =>
-  execFileSync(program, ["route", FILE, "--quiet", ...flags], { cwd: root, encoding: "utf8" });
+export const session = (...flags) => route("examples/blinker.dsn", flags);
+
+export const files = {
+  board: read("examples/blinker.kicad_pcb"),
+  project: read("examples/blinker.kicad_pro"),
+};
+export const routedBoard = () => route("examples/blinker.kicad_pcb", []);
