@@ -53,6 +53,7 @@ jobs:
           cp "$PROGRAM" README.md CHANGELOG.md LICENSE-* "$name"
           if [[ $RUNNER_OS == Windows ]]; then 7z a "out/$name.zip" "$name"; else tar czf "out/$name.tar.gz" "$name"; fi
           python integrations/kicad/package.py "out/blockroute-kicad-$GITHUB_REF_NAME-$TARGET.zip" --program "$PROGRAM"
+          python integrations/kicad/package.py "out/blockroute-kicad-ipc-$GITHUB_REF_NAME-$TARGET.zip" --program "$PROGRAM" --ipc
       - uses: actions/upload-artifact@v4
         with:
           name: program-${{ matrix.target }}

@@ -1,8 +1,8 @@
-"""Routes a KiCad board in place. It needs no window, so a script can call it."""
+"""Routes a board of KiCad 6 to 10 in place. It needs no window, so a script can call it."""
 
 from __future__ import annotations
 
-import json
+import shutil
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,9 +10,7 @@ from typing import Any, Callable, Sequence
 
 import pcbnew
 
-from . import copper, handover, program
-
-MOST_LISTED = 8
+from .launcher import changes, program
 
 
 @dataclass(frozen=True)
@@ -26,10 +24,8 @@ class Result:
     warnings: list[str] = field(default_factory=list)
 
     def message(self) -> str:
-        notes = self.open + self.warnings
-        more = [f"and {len(notes) - MOST_LISTED} more"] if len(notes) > MOST_LISTED else []
         head = f"Added {self.added} segments and vias. Unconnected on the board: {self.unconnected}."
-        return "\n\n".join([head, *notes[:MOST_LISTED], *more])
+        return changes.message(head, self.open + self.warnings)
 
 
 def selected_nets(board: Any) -> list[str]:
@@ -51,6 +47,40 @@ def refill(board: Any) -> int:
     return int(board.GetConnectivity().GetUnconnectedCount(*arguments))
 
 
+def save_copy(board: Any, copy: Path) -> None:
+    """Saves the board and its rules as they are now. `SaveBoard` would give the open project the copy's name."""
+    files = getattr(pcbnew, "PCB_IO_MGR", None) or pcbnew.IO_MGR
+    files.Save(files.KICAD_SEXP, str(copy), board)
+    if board.GetProject():
+        pcbnew.GetSettingsManager().SaveProjectCopy(str(copy.with_suffix(".kicad_pro")), board.GetProject())
+    for suffix in (".kicad_pro", ".kicad_dru") if board.GetFileName() else ():
+        saved = Path(board.GetFileName()).with_suffix(suffix)
+        if saved.exists() and not copy.with_suffix(suffix).exists():
+            shutil.copyfile(saved, copy.with_suffix(suffix))
+
+
+def items_of(board: Any, found: changes.Changes) -> list[Any]:
+    # Points were wxPoint until KiCad 7.
+    point = pcbnew.wxPoint if pcbnew.Version().startswith("6.") else pcbnew.VECTOR2I
+    items = []
+    for segment in found.segments:
+        track = pcbnew.PCB_TRACK(board)
+        track.SetStart(point(*segment.start))
+        track.SetEnd(point(*segment.end))
+        track.SetWidth(segment.width)
+        track.SetLayer(getattr(pcbnew, segment.layer.replace(".", "_")))
+        track.SetNet(board.FindNet(segment.net))
+        items.append(track)
+    for each in found.vias:
+        via = pcbnew.PCB_VIA(board)
+        via.SetPosition(point(*each.at))
+        via.SetWidth(each.diameter)
+        via.SetDrill(each.drill)
+        via.SetNet(board.FindNet(each.net))
+        items.append(via)
+    return items
+
+
 def route_board(
     board: Any,
     nets: Sequence[str] = (),
@@ -64,18 +94,14 @@ def route_board(
     if refill(board) == 0:
         return Result()
     with tempfile.TemporaryDirectory() as folder:
-        design, session, report = (Path(folder, f"board.{kind}") for kind in ("dsn", "ses", "json"))
-        if not pcbnew.ExportSpecctraDSN(board, str(design)):
-            raise program.Failure(
-                "KiCad could not export the board. Check that each part has a reference of its own."
-            )
-        design.write_text(handover.complete(design.read_text("utf-8"), board), "utf-8")
-        chosen = {flag.split("=")[0] for flag in flags}
-        rules = [flag for flag in handover.flags(board) if flag.split("=")[0] not in chosen]
-        files = [str(design), "-o", str(session), "--report", str(report)]
-        if not program.run([*files, *rules, *(f"--net={net}" for net in nets), *flags], watch):
-            return None
-        items, found = copper.read(board, session.read_text("utf-8")), json.loads(report.read_text("utf-8"))
+        copy = Path(folder, "board.kicad_pcb")
+        save_copy(board, copy)
+        found = changes.route(copy, nets, watch, flags)
+    if not found:
+        return None
+    for track in [track for track in board.GetTracks() if track.m_Uuid.AsString() in found.gone]:
+        board.Remove(track)
+    items = items_of(board, found)
     for item in items:
         board.Add(item)
-    return Result(len(items), refill(board), [each["message"] for each in found["open"]], found["warnings"])
+    return Result(len(items), refill(board), found.open, found.warnings)

@@ -1,4 +1,4 @@
-"""The toolbar button, and the only code that needs a window."""
+"""The toolbar button of KiCad 6 to 10."""
 
 from __future__ import annotations
 
@@ -7,10 +7,7 @@ from pathlib import Path
 import pcbnew
 
 from .autoroute import route_board, selected_nets
-from .program import Failure, Progress
-
-TITLE = "blockroute"
-STAGES = {"draft": "Routing", "repair": "Repairing", "polish": "Polishing", "explain": "Explaining"}
+from .launcher import dialogs
 
 
 class Button(pcbnew.ActionPlugin):
@@ -22,23 +19,8 @@ class Button(pcbnew.ActionPlugin):
         self.icon_file_name = str(Path(__file__).with_name("icon.png"))
 
     def Run(self) -> None:
-        import wx
-
         board = pcbnew.GetBoard()
-        style = wx.PD_APP_MODAL | wx.PD_CAN_ABORT | wx.PD_ELAPSED_TIME
-        dialog = wx.ProgressDialog(TITLE, "Routing", maximum=101, style=style)
-
-        def show(progress: Progress) -> bool:
-            text = f"{STAGES.get(progress.stage, 'Routing')}: {progress.routed} of {progress.nets} nets"
-            return bool(dialog.Update(100 * progress.routed // max(progress.nets, 1), text)[0])
-
-        try:
-            result = route_board(board, selected_nets(board), show)
-            message, icon = result and result.message(), wx.ICON_INFORMATION
-        except Failure as failure:
-            message, icon = str(failure), wx.ICON_ERROR
-        finally:
-            dialog.Destroy()
+        result = dialogs.run(lambda watch, flags: route_board(board, selected_nets(board), watch, flags))
         pcbnew.Refresh()
-        if message:
-            wx.MessageBox(message, TITLE, wx.OK | icon)
+        if result:
+            dialogs.tell(result.message())

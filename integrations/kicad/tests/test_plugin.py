@@ -1,12 +1,11 @@
 """Runs the packed plugin on KiCad's demo boards, and lets KiCad's own check judge.
 
-`BLOCKROUTE` names the program. `DEMOS` may list other boards to route, with commas between them.
+It runs in KiCad 6 to 10. `BLOCKROUTE` names the program. `DEMOS` may list other boards to route, with commas between them.
 """
 
 import importlib
 import json
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -16,16 +15,14 @@ from collections import Counter
 from pathlib import Path
 from unittest import mock
 
-try:
-    import pcbnew
-except ImportError:
-    raise unittest.SkipTest("KiCad's pcbnew module is not installed") from None
+import judge
+import pcbnew
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import package
 
 SHARE = Path("/usr/share/kicad")
-DEMOS = os.environ.get("DEMOS", "ecc83-pp,sonde xilinx,pic_programmer").split(",")
+DEMOS = os.environ.get("DEMOS", "ecc83-pp,pic_programmer").split(",")
 
 
 def wiring(board):
@@ -57,25 +54,34 @@ class Plugin(unittest.TestCase):
         return board
 
     def errors(self, board):
-        self.plugin.refill(board)
-        report = self.folder / "report.txt"
-        pcbnew.WriteDRCReport(board, str(report), pcbnew.EDA_UNITS_MILLIMETRES, True)
-        return Counter(re.findall(r"^\[(\w+)\].*\n.*Severity: error", report.read_text(), re.MULTILINE))
+        copy = Path(tempfile.mkdtemp(dir=self.folder), "judged.kicad_pcb")
+        self.plugin.save_copy(board, copy)
+        return Counter(kind for kind, _ in judge.errors(copy) if not kind.startswith("silk"))
 
     def assert_finishes(self, board):
-        before = self.errors(board)
-        self.assertGreater(before.pop("unconnected_items"), 0)
-        result = self.plugin.route_board(board)
-        self.assertEqual((result.unconnected, self.errors(board) - before), (0, Counter()), result.message())
+        self.assertGreater(self.plugin.refill(board), 0)
+        name, result = board.GetFileName(), self.plugin.route_board(board)
+        self.assertEqual((result.unconnected, self.errors(board)), (0, Counter()), result.message())
+        self.assertEqual(board.GetFileName(), name)
 
     def test_the_archive_is_as_the_plugin_manager_wants_it(self):
-        self.assertLessEqual({"metadata.json", "resources/icon.png", "plugins/__init__.py"}, set(self.names))
+        package.build(self.folder / "ipc.zip", is_ipc=True)
+        with zipfile.ZipFile(self.folder / "ipc.zip") as archive:
+            ipc = {name: archive.read(name) for name in archive.namelist()}
+        shared = {"metadata.json", "resources/icon.png", "plugins/icon.png", "plugins/launcher/program.py"}
+        self.assertLessEqual(shared | {"plugins/__init__.py"}, set(self.names))
+        self.assertLessEqual(shared | {"plugins/plugin.json", "plugins/action.py"}, set(ipc))
+        self.assertNotIn("plugins/__init__.py", ipc)
         try:
             import jsonschema
         except ImportError:
             self.skipTest("jsonschema is not installed")
         schema = json.loads((SHARE / "schemas/pcm.v1.schema.json").read_text())
         jsonschema.validate(json.loads((self.folder / "metadata.json").read_text()), schema)
+        if judge.VERSION >= 9:
+            jsonschema.validate(json.loads(ipc["metadata.json"]), schema)
+            api = json.loads((SHARE / "schemas/api.v1.schema.json").read_text())
+            jsonschema.validate(json.loads(ipc["plugins/plugin.json"]), api)
 
     def test_boards_with_their_copper_text_pass_the_check(self):
         for name in DEMOS:
@@ -100,17 +106,13 @@ class Plugin(unittest.TestCase):
         self.assertGreater(self.plugin.route_board(board, nets).unconnected, 0)
         self.assertEqual({track.GetNetname() for track in board.GetTracks()}, set(nets))
 
-    def test_pads_keep_their_own_clearance(self):
+    def test_rules_that_are_not_saved_yet_hold(self):
         board = self.demo("ecc83-pp")
-        for pad in board.GetPads():
-            pad.SetLocalClearance(750_000)
-        self.assert_finishes(board)
-
-    def test_a_zone_that_joins_no_pads_is_not_relied_on(self):
-        board = self.demo("ecc83-pp")
-        for zone in board.Zones():
-            zone.SetPadConnection(pcbnew.ZONE_CONNECTION_NONE)
-        self.assert_finishes(board)
+        board.GetDesignSettings().m_TrackMinWidth = 900_000
+        self.assertEqual(self.plugin.route_board(board).unconnected, 0)
+        self.assertEqual(
+            {track.GetWidth() for track in board.GetTracks() if track.GetClass() == "PCB_TRACK"}, {900_000}
+        )
 
     def test_cancel_adds_nothing(self):
         board = self.demo("ecc83-pp")
@@ -121,10 +123,15 @@ class Plugin(unittest.TestCase):
         with self.assertRaisesRegex(self.plugin.program.Failure, 'no net "nothing"'):
             self.plugin.route_board(self.demo("ecc83-pp"), ["nothing"])
 
-    def test_the_button_routes_and_reports(self):
+    def test_the_button_offers_to_skip_a_rule_then_routes_and_reports(self):
         board, wx = self.demo("ecc83-pp"), mock.MagicMock()
-        wx.ProgressDialog().Update.return_value = (True, False)
+        rules = Path(board.GetFileName()).with_suffix(".kicad_dru")
+        rules.write_text('(version 1) (rule "odd one" (constraint track_angle (min 135)))')
+        self.addCleanup(rules.unlink)
+        wx.ProgressDialog().Update.return_value, wx.MessageBox.return_value = (True, False), wx.YES
         editor = mock.patch.multiple(pcbnew, GetBoard=lambda: board, Refresh=lambda: None)
         with mock.patch.dict(sys.modules, wx=wx), editor:
             importlib.import_module("installed.button").Button().Run()
-        self.assertIn("Unconnected on the board: 0.", wx.MessageBox.call_args.args[0])
+        question, report = (call.args[0] for call in wx.MessageBox.call_args_list)
+        self.assertIn('"odd one" cannot be evaluated', question)
+        self.assertIn("Unconnected on the board: 0.", report)

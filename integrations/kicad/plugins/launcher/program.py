@@ -27,7 +27,7 @@ class Progress:
 
 def find() -> str:
     """The program that `BLOCKROUTE` names, the package's own, one on the PATH, or Cargo's."""
-    packed = Path(__file__).with_name("bin") / "blockroute"
+    packed = Path(__file__).parents[1] / "bin" / "blockroute"
     if packed.is_file() and not os.access(packed, os.X_OK):
         # The plugin manager unpacks files without their modes.
         packed.chmod(0o755)
