@@ -82,11 +82,7 @@ class OpenConnection(TypedDict):
 
 
 @dataclass(frozen=True)
-class RoutedDesign:
-    """A routed circuit board. It is always legal, even where connections are open."""
-
-    session: str = field(repr=False)
-    """The text of the `.ses` file."""
+class _Routed:
     svg: str = field(repr=False)
     summary: DsnSummary
     open: list[OpenConnection]
@@ -104,27 +100,21 @@ class RoutedDesign:
 
 
 @dataclass(frozen=True)
-class RoutedProject:
+class RoutedDesign(_Routed):
+    """A routed circuit board. It is always legal, even where connections are open."""
+
+    session: str = field(repr=False)
+    """The text of the `.ses` file."""
+
+
+@dataclass(frozen=True)
+class RoutedProject(_Routed):
     """A routed KiCad board. It is always legal, even where connections are open."""
 
     board: str = field(repr=False)
     """The text of the `.kicad_pcb` file."""
     needs_refill: bool
     """Whether a zone's stored fill was left out, which KiCad fills again."""
-    svg: str = field(repr=False)
-    summary: DsnSummary
-    open: list[OpenConnection]
-    warnings: list[str]
-    layers: list[str]
-    stats: DsnStats
-
-    @property
-    def is_complete(self) -> bool:
-        """Whether every net that was asked for is joined."""
-        return not self.open
-
-    def _repr_svg_(self) -> str:
-        return self.svg
 
 
 class DsnViolation(TypedDict):

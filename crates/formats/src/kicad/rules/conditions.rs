@@ -193,10 +193,10 @@ impl<'d, 't> Compiler<'d, 't> {
                     .collect(),
             );
         };
-        let (has_it, lacks_it): (fn(Thing) -> bool, fn(Thing) -> bool) = match name {
-            "layer" => (|it| matches!(it, Thing::Track(_)), |it| !matches!(it, Thing::Track(_))),
-            "width" => (is_wiring, |it| !is_wiring(it)),
-            _ => (|it| matches!(it, Thing::Via(_)), |it| !matches!(it, Thing::Via(_))),
+        let [has_it, lacks_it]: [fn(Thing) -> bool; 2] = match name {
+            "layer" => [|it| matches!(it, Thing::Track(_)), |it| !matches!(it, Thing::Track(_))],
+            "width" => [is_wiring, |it| !is_wiring(it)],
+            _ => [|it| matches!(it, Thing::Via(_)), |it| !matches!(it, Thing::Via(_))],
         };
         let size = if name == "hole" { Size::Drill } else { Size::Width };
         let spans = [
