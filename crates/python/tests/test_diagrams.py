@@ -67,6 +67,9 @@ def test_elk_graphs_take_the_rules():
 
 
 def test_a_graphviz_graph_becomes_a_diagram():
-    nodes = [{"name": name, "pos": f"27,{y}", "width": "0.75", "height": "0.5"} for name, y in [("a", 90), ("b", 18)]]
+    nodes = [
+        {"name": name, "pos": f"27,{y}", "width": "0.75", "height": "0.5"}
+        for name, y in [("a", 90), ("b", 18)]
+    ]
     graph = {"directed": True, "bb": "0,0,54,108", "objects": nodes, "edges": [{"tail": 0, "head": 1}]}
     assert blockroute.route_diagram(blockroute.read_graphviz(graph)).paths == {"a->b": [[[27, 36], [27, 72]]]}
