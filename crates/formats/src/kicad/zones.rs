@@ -55,6 +55,7 @@ fn pour_of(draft: &Draft<'_>, zone: Node<'_>) -> Read<Pour> {
     (pour.gap, pour.spoke) = (size(fill, "thermal_gap", 0.5)?, size(fill, "thermal_bridge_width", 0.5)?);
     pour.priority = size(zone, "priority", 0.0)? as u32;
     pour.is_hatched = !matches!(&*fill.value("mode"), "" | "polygon" | "segment");
+    pour.hatch_width = size(fill, "hatch_thickness", 1.0)?;
     pour.tolerance = draft.settings.minima().max_error.clamp(0.0, 0.1) + EXTRA_CLEARANCE;
     pour.joint = match &*zone.value("connect_pads") {
         "yes" => Joint::Solid,

@@ -68,11 +68,12 @@ impl<'a> Fill<'a> {
             return Vec::new();
         };
         let (pad, pour) = (&self.board.pads[pad], self.pour);
+        let depth = if pour.is_hatched { pour.hatch_width } else { pour.neck } / 2.0;
         let link = |&Spoke { from, to, stretch, widest, layers }: &Spoke| {
             let (way, width) = ((to - from).unit(), width.min(widest));
             let inside = shapes.iter().filter(|item| item.shape.covers(from));
             let extent = inside.map(|item| item.shape.extent(from, way)).fold(0.0, f64::max);
-            let tip = to + way * (stretch * (gap + pour.neck / 2.0 + tuning::SPOKE_OVERSHOOT));
+            let tip = to + way * (stretch * (gap + depth + tuning::SPOKE_OVERSHOOT));
             let (rim, middle) = (from + way * extent, from + way * (extent + gap / 2.0));
             let link = Link { line: Segment(from, tip), rim, middle, width, island: None, partner: None };
             (width >= pour.neck - 1e-9 && layers >> self.layer & 1 != 0).then_some(link)

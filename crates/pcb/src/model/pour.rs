@@ -41,6 +41,8 @@ pub struct Pour {
     pub spoke: f64,
     /// Whether it is a mesh, in whose holes a via or the end of a track may lie.
     pub is_hatched: bool,
+    /// The width of that mesh's lines, to whose middle the spokes reach.
+    pub hatch_width: f64,
     /// How far the tool's fill may stray from the exact one.
     pub tolerance: f64,
 }
@@ -49,7 +51,17 @@ impl Pour {
     /// A solid fill with thermal reliefs, whose gap is its clearance and whose spokes are as wide as its neck.
     pub fn new(clearance: f64, neck: f64) -> Self {
         let (joint, gap, spoke) = (Joint::Thermal, clearance, neck);
-        Self { priority: 0, clearance, neck, joint, gap, spoke, is_hatched: false, tolerance: 0.0 }
+        Self {
+            priority: 0,
+            clearance,
+            neck,
+            joint,
+            gap,
+            spoke,
+            is_hatched: false,
+            hatch_width: neck,
+            tolerance: 0.0,
+        }
     }
 }
 

@@ -92,6 +92,7 @@ pub(crate) fn validate(board: &Board, settings: &Settings) -> Result<(), Error> 
             [
                 ("clearance", pour.clearance),
                 ("neck", pour.neck),
+                ("hatch width", pour.hatch_width),
                 ("gap", pour.gap),
                 ("spoke", pour.spoke),
                 ("tolerance", pour.tolerance),

@@ -140,6 +140,12 @@ fn a_plane_is_filled_by_its_own_pour() {
         [0, 0, 1]
     );
     assert_eq!(open(&poured(|pour| pour.spoke = 0.2)), 1);
+    // The fill is 0.4 mm wide past the gap, and a spoke ends at the middle of a hatch's line.
+    for (width, expected) in [(0.3, 0), (1.0, 1)] {
+        let mut board = poured(|pour| (pour.is_hatched, pour.hatch_width) = (true, width));
+        board.planes[0].shape = Shape::rect((0.0, 10.3), (30.0, 11.2));
+        assert_eq!(open(&board), expected);
+    }
     // A wall leaves 1 mm, of which the edge takes 0.2 and the wall 0.3.
     for (neck, expected) in [(0.4, 0), (0.55, 1)] {
         let mut board = poured(|pour| (pour.neck, pour.spoke) = (neck, 0.6));
