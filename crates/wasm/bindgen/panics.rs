@@ -59,7 +59,7 @@ impl VisitorMut for Trapper {
 /// machine that built the module, too. `start` is the address of the data.
 fn blank_locations(data: &mut [u8], start: usize) {
     let mut spans = Vec::new();
-    for at in (0..data.len().saturating_sub(15)).filter(|at| (start + at) % 4 == 0) {
+    for at in (0..data.len().saturating_sub(15)).filter(|at| (start + at).is_multiple_of(4)) {
         let word =
             |at: usize| u32::from_le_bytes([data[at], data[at + 1], data[at + 2], data[at + 3]]) as usize;
         let path = word(at).checked_sub(start).map(|from| from..from + word(at + 4) + 1);
