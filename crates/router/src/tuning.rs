@@ -45,10 +45,33 @@ pub(crate) mod topology {
     pub const WORK: [u64; 2] = [1_000_000, 6];
     /// Where there are other ways, a layer is left once failed searches have taken this much more than the rest.
     pub const WASTE: u64 = 200_000;
-    /// A strand that has been ripped up this often may no longer rip up others, which ends a circle of them.
-    pub const RIP_UPS: u32 = 6;
-    /// The price of one wire too many on an edge, in spans of the board, so that nearly any detour is better.
-    pub const OVERFLOW: f64 = 1.0;
+    /// Once each link has had its turn, rip-up gets this much more, and relief as much again as those two.
+    /// A weave that has gone wrong only gets worse, so other prices are the better use of work.
+    pub const RELIEF: u64 = 100_000;
+
+    #[derive(Clone, Copy)]
+    pub struct Prices {
+        /// That of ripping up a strand, as a share of the two links' lengths.
+        pub fee: f64,
+        /// That of one wire too many on an edge, in spans of the board.
+        pub overflow: f64,
+        /// A strand that has been ripped up this often may no longer rip up others, which ends a circle of them.
+        pub rip_ups: u32,
+    }
+
+    /// The first suits buses, where nearly any detour is better than a conflict. If it leaves links over on a board's only
+    /// layer, the others are tried two at a time: among many obstacles, one long detour forces ever longer ones.
+    pub const PRICES: [Prices; 7] = [
+        Prices { fee: 1.0, overflow: 1.0, rip_ups: 6 },
+        Prices { fee: 0.3, overflow: 0.1, rip_ups: 12 },
+        Prices { fee: 0.3, overflow: 1.0, rip_ups: 6 },
+        Prices { fee: 1.0, overflow: 0.1, rip_ups: 12 },
+        Prices { fee: 0.5, overflow: 0.03, rip_ups: 12 },
+        Prices { fee: 0.15, overflow: 0.3, rip_ups: 12 },
+        Prices { fee: 0.6, overflow: 0.3, rip_ups: 24 },
+    ];
+    /// Other prices are tried while fewer than one link in this many is lost, as the board may then be routable, and the work is below the second.
+    pub const RETRIES: [u64; 2] = [8, 3_000_000];
     /// The mesh can underrate an edge's room, so one that stays too full is left for the drawing to judge.
     pub const FUTILE_RELIEFS: u32 = 6;
     /// How often the wires are drawn, and those that jam sent another way.

@@ -68,7 +68,7 @@ impl Assembly {
         let sites = sites.map(|site| site.filter(|site| !self.met.contains_key(site)));
         let ends = path.tips().map(|tip| self.joint(tip));
         let mut start = (0, ends[0].or(sites[0].map(Joint::Site)).unwrap_or(Joint::Loose));
-        let inner = if is_pair && !signal.is_chain { Vec::new() } else { self.meetings(path) };
+        let inner = if is_pair && !signal.has_waypoints() { Vec::new() } else { self.meetings(path) };
         for at in inner.into_iter().filter(|at| (1..last).contains(at)) {
             if let Some(joint) = self.joint(path.cell(at)) {
                 self.add_piece(signal, path, [start.0, at], [start.1, joint]);
@@ -141,7 +141,7 @@ impl Assembly {
                 self.parts.union(part, ends[0]);
             }
         }
-        if signal.is_chain && signal.sites.len() == 2 {
+        if signal.has_waypoints() && signal.sites.len() == 2 {
             // Its legs are kept apart, and meet only at their tips.
             tips.into_iter()
                 .for_each(|tip| self.note((Rect::at(tip), Layers::only(tip.z), Joint::Wire(ends[0]))));

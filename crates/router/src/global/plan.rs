@@ -54,8 +54,8 @@ pub(crate) fn plan_ahead(
     let mut rules = RuleSet::new(board);
     rules.lean(LEAN);
     let signal = |id: u32| &board.signals[id as usize];
-    let signals = Vec::from_iter(signals.iter().copied().filter(|&id| signal(id).can_be_tree()));
-    let long = signals.iter().flat_map(|&id| {
+    let signals = Vec::from_iter(signals.iter().copied().filter(|&id| signal(id).can_be_drawn()));
+    let long = signals.iter().filter(|&&id| signal(id).can_be_tree()).flat_map(|&id| {
         // The planner's work on a tree grows with the square of its connections.
         let least = if signal(id).sites.len() > FEW_SITES || signal(id).is_chain {
             terms.length

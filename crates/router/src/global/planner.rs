@@ -81,9 +81,10 @@ impl<'a> Planner<'a> {
                 return None;
             }
             let is_usable = wiring.finish(signal, self.rules);
-            if signal.is_chain && signal.sites.len() > 2 {
-                // Its gaps could not tell its first path from the others, so it is whole and by net, or not at all.
-                return (is_usable && wiring.is_whole_tree(signal)).then(|| (id, wiring.to_nets(signal)));
+            if !signal.can_be_tree() || signal.is_chain && signal.sites.len() > 2 {
+                // Its gaps could not tell its first path from the others, or keep its ends apart, so it is whole and by net, or not at all.
+                return (is_usable && wiring.is_whole_tree(signal) && wiring.keeps_ends_apart(signal))
+                    .then(|| (id, wiring.to_nets(signal)));
             }
             if is_taut && trusts_taut && wiring.is_whole_tree(signal) {
                 wiring.branches.iter_mut().for_each(|branch| branch.kept = true);
@@ -209,7 +210,8 @@ impl<'a> Planner<'a> {
                 continue;
             };
             let ends = [start == 0, last + 1 == path.len()];
-            let is_at_waypoint = signal.is_chain && (0..2).any(|end| ends[end] && sites[end].is_none());
+            let is_at_waypoint =
+                signal.has_waypoints() && (0..2).any(|end| ends[end] && sites[end].is_none());
             if hits.is_empty() || last - start >= if is_at_waypoint { 1 } else { LEAST_PIECE * pitch } {
                 let assembly = self.assemblies.entry(id).or_insert_with(|| Assembly::new(signal));
                 assembly.add(

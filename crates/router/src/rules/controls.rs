@@ -1,6 +1,6 @@
 //! The controls that a wire cannot be held to while it is worked on in parts, checked as those are put together.
 
-use blockroute_core::HashSet;
+use blockroute_core::{HashMap, HashSet};
 
 use super::rule_set::RuleSet;
 use crate::geometry::{Layers, Point, Rect, RectIndex};
@@ -43,7 +43,18 @@ impl Wiring {
         }
         self.branches.iter().all(|it| rules.breaches_of_leads(&signal.sites, &it.path).is_empty())
             && (!rules.footprint.is_crossable || self.is_simple())
-            && (!is_whole || !signal.is_chain || self.passes_waypoints(signal))
+            && (!is_whole || !signal.has_waypoints() || self.passes_waypoints(signal))
+    }
+
+    /// Whether a whole tree of one net meets each block at another cell for each of its sites there.
+    pub fn keeps_ends_apart(&self, signal: &Signal) -> bool {
+        let mut sites = HashMap::default();
+        let mut tips =
+            self.branches.iter().flat_map(|branch| branch.ends.into_iter().zip(branch.path.tips()));
+        tips.all(|(node, tip)| {
+            let block = signal.sites.get(node as usize).and_then(|site| site.block);
+            block.is_none_or(|block| *sites.entry((block, tip)).or_insert(node) == node)
+        })
     }
 
     fn passes_waypoints(&self, signal: &Signal) -> bool {

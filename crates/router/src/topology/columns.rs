@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use blockroute_core::HashMap;
+
 use super::rows::{Course, taut};
 use super::scene::{NOBODY, Scene, Wall};
 use super::sketch::Jam;
@@ -127,8 +129,18 @@ pub(super) fn assign_columns<'a>(
 impl Layout<'_> {
     /// Makes the steps and pieces. Returns them with the walls, in the order that they have where the gaps are wide enough for all.
     fn events(&mut self) -> Vec<Event> {
-        let mut events =
-            Vec::from_iter(self.scene.walls.iter().map(|&it| ((2 * it.area.x0, 0, 0), Event::Wall(it))));
+        // A tip belongs to the course that ends on it.
+        let tips: HashMap<[i32; 2], u32> =
+            self.courses.iter().flat_map(|it| it.landings.map(|landing| (landing.cell, it.owner))).collect();
+        let owned = |wall: Wall| match self.scene.chains.contains(&wall.owner) && wall.area.area() == 1 {
+            true => {
+                Wall { owner: tips.get(&[wall.area.x0, wall.area.y0]).copied().unwrap_or(wall.owner), ..wall }
+            }
+            false => wall,
+        };
+        let mut events = Vec::from_iter(
+            self.scene.walls.iter().map(|&it| ((2 * it.area.x0, 0, 0), Event::Wall(owned(it)))),
+        );
         for (number, course) in self.courses.iter().enumerate() {
             for landing in course.landings {
                 let area = Rect::sized(landing.cell[0], landing.cell[1], 1, 1);

@@ -3,6 +3,7 @@
 use blockroute_core::{HashMap, HashSet, Side};
 
 use crate::geometry::{Layers, Rect, RectIndex};
+use crate::limits::SIDE;
 use crate::rules::RuleSet;
 use crate::validated::{Board, ShapeKind, Signal, Site, SiteKind, beside};
 use crate::wire::{Gap, Wiring, find_gaps, near_pairs};
@@ -57,6 +58,10 @@ pub(super) struct Scene {
     pub links: Vec<Link>,
     /// The two ends at each waypoint.
     pub bridges: Vec<[u32; 2]>,
+    /// The signals with waypoints, whose legs must not touch.
+    pub chains: HashSet<u32>,
+    /// The cells that waypoints' stems have taken.
+    stems: HashSet<Rect>,
     /// For each block, the stems that have been chosen for trees.
     forks: HashMap<Option<u32>, Vec<Rect>>,
 }
@@ -82,6 +87,8 @@ impl Scene {
             ends: Vec::new(),
             links: Vec::new(),
             bridges: Vec::new(),
+            chains: HashSet::default(),
+            stems: HashSet::default(),
             forks: HashMap::default(),
         };
         let fits = |signal: &Signal| {
@@ -107,6 +114,9 @@ impl Scene {
                 }
             }
             let owner = if chosen.contains(&id) { id } else { NOBODY };
+            for waypoint in signal.nets[0].waypoints().iter().filter(|_| owner == id) {
+                scene.add_wall(waypoint.area, pitch, owner);
+            }
             for site in signal.sites.iter().filter(|site| site.layers.holds(layer)) {
                 if site.is_fixed() || owner == id && matches!(site.kind, SiteKind::Port(_)) {
                     scene.add_wall(site.area, pitch, owner);
@@ -132,6 +142,29 @@ impl Scene {
             scene.add_signal(id, &board.signals[id as usize], rules, &taken);
         }
         scene
+    }
+
+    /// The corners of the way between ends with no room for another wire between them, if there is a plain one.
+    pub fn abutment(&self, ends: [u32; 2]) -> Option<Vec<[i32; 2]>> {
+        let [a, b] = ends.map(|end| self.ends[end as usize]);
+        let tip = |end: End| [end.area.x0, end.area.y0];
+        match (a.access, b.access) {
+            (Access::Tip { root }, Access::Tip { root: last }) => Some(vec![root, tip(a), tip(b), last]),
+            (Access::Tip { root }, Access::Sides { block, only }) => {
+                let sides = Side::ALL.into_iter().filter(|&side| only.is_none_or(|only| only == side));
+                let side = sides.into_iter().find(|&side| beside(block, side, SIDE).meets(a.area))?;
+                let strip = beside(block, side, 1);
+                Some(vec![
+                    root,
+                    tip(a),
+                    [0, 1].map(|axis| tip(a)[axis].clamp(strip.range(axis)[0], strip.range(axis)[1])),
+                ])
+            }
+            (Access::Sides { .. }, Access::Tip { .. }) => {
+                Some(self.abutment([ends[1], ends[0]])?.into_iter().rev().collect())
+            }
+            _ => None,
+        }
     }
 
     /// Finds walls by their numbers.
@@ -190,12 +223,16 @@ impl Scene {
         let (waypoints, last) = (net.waypoints(), first + net.sites[1]);
         for (at, waypoint) in waypoints.iter().enumerate() {
             let next = waypoints.get(at + 1).map_or(self.ends[last as usize].area, |next| next.area);
-            let Some(sides) = self.sides_towards(waypoint.area, [self.ends[from as usize].area, next], taken)
-            else {
-                return;
-            };
+            let stops = [self.ends[from as usize].area, next];
+            // It needs no stem towards a stop that it touches.
+            let touches = stops.map(|stop| stop.distance(waypoint.area) <= 1);
+            let Some(sides) = self.sides_towards(waypoint.area, stops, touches, taken) else { return };
             let entry = self.ends.len() as u32;
-            sides.into_iter().for_each(|side| self.add_stem(owner, None, waypoint.area, side, 1));
+            for (side, touches) in sides.into_iter().zip(touches) {
+                self.add_stem(owner, None, waypoint.area, side, u32::from(!touches));
+                self.stems.insert(self.ends[self.ends.len() - 1].area);
+            }
+            self.chains.insert(owner);
             self.links.push(Link { ends: [from, entry], is_optional: false });
             self.bridges.push([entry, entry + 1]);
             from = entry + 1;
@@ -257,10 +294,20 @@ impl Scene {
         Some(place)
     }
 
-    /// Two free sides of a waypoint, which face the stops before and after it as well as they can.
-    fn sides_towards(&self, cell: Rect, stops: [Rect; 2], taken: &RectIndex) -> Option<[Side; 2]> {
-        let is_free = |tip: Rect| self.area.covers(tip) && taken.find(tip, |_| true).is_none();
-        let free = || Side::ALL.into_iter().filter(|&side| is_free(beside(cell, side, 1)));
+    /// Two sides of a waypoint, which face the stops before and after it as well as they can. Each is free, unless it `touches`.
+    fn sides_towards(
+        &self,
+        cell: Rect,
+        stops: [Rect; 2],
+        touches: [bool; 2],
+        taken: &RectIndex,
+    ) -> Option<[Side; 2]> {
+        let is_free = |tip: Rect| {
+            self.area.covers(tip) && taken.find(tip, |_| true).is_none() && !self.stems.contains(&tip)
+        };
+        let free = |end: usize| {
+            Side::ALL.into_iter().filter(move |&side| touches[end] || is_free(beside(cell, side, 1)))
+        };
         let lean = |side: Side, stop: Rect| {
             let tip = beside(cell, side, 1);
             let [x, y] = [0, 1].map(|axis| {
@@ -269,7 +316,7 @@ impl Scene {
             });
             (x * f64::from(tip.x0 - cell.x0) + y * f64::from(tip.y0 - cell.y0)) / (x.abs() + y.abs()).max(1.0)
         };
-        let pairs = free().flat_map(|a| free().filter(move |&b| a != b).map(move |b| [a, b]));
+        let pairs = free(0).flat_map(|a| free(1).filter(move |&b| a != b).map(move |b| [a, b]));
         let facing = |[a, b]: [Side; 2]| lean(a, stops[0]) + lean(b, stops[1]);
         pairs.max_by(|&a, &b| facing(a).total_cmp(&facing(b)))
     }

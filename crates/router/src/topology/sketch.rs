@@ -1,7 +1,9 @@
 //! Wires without width, known only by the order in which they cross each edge of the mesh.
 
+use petgraph::unionfind::UnionFind;
+
 use super::mesh::Mesh;
-use super::scene::{Access, End, Scene};
+use super::scene::{Access, End, NOBODY, Scene};
 use crate::geometry::oriented;
 
 /// The least distance between wires on an edge, in cells. It keeps their order safe from rounding.
@@ -62,6 +64,7 @@ pub(super) struct Jam {
 /// A strand as a line in the plane, which crosses no other.
 pub(super) struct Band {
     pub strand: u32,
+    /// Bands with the same one may touch.
     pub owner: u32,
     pub landings: [Landing; 2],
     /// From one anchor to the other.
@@ -153,6 +156,13 @@ impl<'a> Sketch<'a> {
             order.iter().zip(wanted).for_each(|(&number, share)| shares[number as usize] = share);
         }
         let Self { mesh, strands, crossings, .. } = self;
+        // Each leg of a chain, with the tree on it, is drawn as another's wire. With a clearance its stems would shut it in.
+        let mut legs = UnionFind::new(scene.ends.len());
+        strands.iter().for_each(|strand| _ = legs.union(strand.ends[0], strand.ends[1]));
+        let owner = move |strand: &Strand| match scene.pitch == 1 && scene.chains.contains(&strand.owner) {
+            true => NOBODY - 1 - legs.find(strand.ends[0]),
+            false => strand.owner,
+        };
         (0..).zip(strands).filter_map(move |(number, strand)| {
             let edge = |number: u32| &mesh.edges[crossings[number as usize].edge as usize];
             let point = |number: u32| edge(number).at(shares[number as usize]);
@@ -167,7 +177,7 @@ impl<'a> Sketch<'a> {
             let points = [landings[0].anchor].into_iter().chain(strand.crossings.iter().map(|&it| point(it)));
             Some(Band {
                 strand: number,
-                owner: strand.owner,
+                owner: owner(strand),
                 landings,
                 points: points.chain([landings[1].anchor]).collect(),
             })

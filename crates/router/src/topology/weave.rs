@@ -11,11 +11,12 @@ use super::mesh::Mesh;
 use super::scene::{Access, Scene};
 use super::search::{Node, Query, Way};
 use super::sketch::{Crossing, Jam, Sketch, Strand};
-use crate::tuning::topology::{FUTILE_RELIEFS, OVERFLOW, RIP_UPS, TREE_DETOUR, TREE_SLACK, WASTE, WORK};
+use crate::tuning::topology::{FUTILE_RELIEFS, Prices, RELIEF, TREE_DETOUR, TREE_SLACK, WASTE, WORK};
 
 pub(super) struct Weaver<'a> {
     scene: &'a Scene,
     pub sketch: Sketch<'a>,
+    prices: Prices,
     monitor: &'a Monitor<'a>,
     searcher: Searcher<Node>,
     /// The ends that are joined.
@@ -26,23 +27,32 @@ pub(super) struct Weaver<'a> {
     history: Vec<u32>,
     /// The edges that may have too many strands.
     crowded: VecDeque<u32>,
+    /// The links whose ends touch, and so need no strand.
+    pub abutting: Vec<[u32; 2]>,
     pub work: u64,
     budget: u64,
     /// The part of the work that found no way.
     wasted: u64,
 }
 
-pub(super) fn weave<'a>(scene: &'a Scene, mesh: &'a Mesh, monitor: &'a Monitor<'a>) -> Weaver<'a> {
+pub(super) fn weave<'a>(
+    scene: &'a Scene,
+    mesh: &'a Mesh,
+    prices: Prices,
+    monitor: &'a Monitor<'a>,
+) -> Weaver<'a> {
     let lengths = Vec::from_iter(scene.links.iter().map(|link| gap(scene, link.ends)));
     let mut weaver = Weaver {
         scene,
         sketch: Sketch::new(mesh),
+        prices,
         monitor,
         searcher: Searcher::new(),
         parts: UnionFind::new(scene.ends.len()),
         is_met: vec![false; scene.ends.len()],
         history: vec![0; mesh.edges.len()],
         crowded: VecDeque::new(),
+        abutting: Vec::new(),
         work: 0,
         wasted: 0,
         budget: WORK[0] + WORK[1] * lengths.iter().sum::<f64>() as u64,
@@ -57,8 +67,10 @@ pub(super) fn weave<'a>(scene: &'a Scene, mesh: &'a Mesh, monitor: &'a Monitor<'
         let ends = scene.links[link].ends;
         let [a, b] = ends.map(|end| scene.ends[end as usize]);
         if a.area.distance(b.area) <= 1 && [a, b].iter().any(|end| matches!(end.access, Access::Tip { .. })) {
-            // Nothing can come between them, so the draft will join them.
-            weaver.parts.union(ends[0], ends[1]);
+            if !scene.links[link].is_optional || weaver.may_join(ends) {
+                weaver.note_joined(ends);
+                weaver.abutting.push(ends);
+            }
         } else if scene.links[link].is_optional {
             let later = weaver.join(ends, f64::from_bits(length));
             queue.extend(later.map(|length| Reverse((length.to_bits(), link))));
@@ -67,6 +79,7 @@ pub(super) fn weave<'a>(scene: &'a Scene, mesh: &'a Mesh, monitor: &'a Monitor<'
             weaver.settle(strand, true);
         }
     }
+    weaver.budget = weaver.budget.min(weaver.work + RELIEF);
     // What no way round could join must push through.
     for link in scene.links.iter().filter(|link| link.is_optional && scene.is_only_layer) {
         if weaver.may_join(link.ends) && weaver.may_go_on(1) {
@@ -117,7 +130,7 @@ impl Weaver<'_> {
         let (length, board) = (gap(scene, [from, to]), f64::from(scene.area.span()));
         let fee = |strand: u32| {
             let victim = &sketch.strands[strand as usize];
-            (victim.length + length) * f64::from(1 + victim.rip_ups)
+            (victim.length + length) * self.prices.fee * f64::from(1 + victim.rip_ups)
         };
         let query = Query {
             sketch,
@@ -128,7 +141,9 @@ impl Weaver<'_> {
             aim: scene.ends[to as usize].area,
             is_target: &is_target,
             overflow: &|edge| {
-                scene.is_only_layer.then(|| OVERFLOW * board * f64::from(1 + self.history[edge as usize]))
+                scene
+                    .is_only_layer
+                    .then(|| self.prices.overflow * board * f64::from(1 + self.history[edge as usize]))
             },
             fee: may_rip_up.then_some(&fee),
             ceiling: ceiling.unwrap_or(f64::MAX),
@@ -153,7 +168,7 @@ impl Weaver<'_> {
             let Strand { ends, rip_ups, .. } = self.sketch.strands[strand as usize];
             let mut way = self.search(
                 ends,
-                may_rip_up && rip_ups < RIP_UPS && self.may_go_on(1) && self.scene.is_only_layer,
+                may_rip_up && rip_ups < self.prices.rip_ups && self.may_go_on(1) && self.scene.is_only_layer,
                 None,
             );
             if let Some(Way { victims, .. }) = way.take_if(|way| !way.victims.is_empty()) {
@@ -168,6 +183,12 @@ impl Weaver<'_> {
             }
             way.into_iter().for_each(|way| self.lay(strand, &way));
         }
+    }
+
+    /// Whether every link that is needed has a strand.
+    pub fn is_complete(&self) -> bool {
+        self.work < 2 * self.budget
+            && !self.scene.links.iter().any(|link| link.is_optional && self.may_join(link.ends))
     }
 
     fn is_free(&self, end: u32) -> bool {

@@ -24,6 +24,16 @@ impl Signal {
         !self.by_net || self.is_chain
     }
 
+    /// Whether a tree on one layer can at least be drawn for it, to be taken whole or not at all.
+    pub fn can_be_drawn(&self) -> bool {
+        self.can_be_tree()
+            || matches!(&self.nets[..], [net] if !net.is_locked() && net.sites.len() == self.sites.len())
+    }
+
+    pub fn has_waypoints(&self) -> bool {
+        !self.nets[0].waypoints().is_empty()
+    }
+
     /// Where it [can be a tree](Self::can_be_tree), one bit for each layer that it may use.
     pub fn layers(&self) -> u64 {
         self.nets[0].layers()
