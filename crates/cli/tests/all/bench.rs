@@ -19,6 +19,15 @@ fn json_has_a_consistent_row_for_each_size_and_thread_count() {
             assert!(close(number("cells_per_second") * number("seconds"), number("cost")));
             assert!(close(number("speedup") * number("seconds"), board[0]["seconds"].as_f64().unwrap()));
             assert!((0.0..=1.0).contains(&number("serial_share")));
+            assert!(number("whole_seconds") > number("seconds") && number("over_floor") > 0.0);
+            assert!(close(
+                number("whole_speedup") * number("whole_seconds"),
+                board[0]["whole_seconds"].as_f64().unwrap()
+            ));
+            assert_eq!(row["independent_gain"].is_number(), row["threads"] == 2);
+            if let Some(share) = row["whole_serial_share"].as_f64() {
+                assert!(close(number("gain_on_8"), 8.0 / (1.0 + 7.0 * share)));
+            }
             assert!(!cfg!(target_os = "linux") || number("peak_bytes") > 1e6);
         }
     }
