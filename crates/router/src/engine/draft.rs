@@ -14,6 +14,7 @@ use crate::tuning::approach::TEXTBOOK_WORK;
 use crate::tuning::draft::{BANDS, GAIN_A_LOSS, IDLE_ROUNDS, LEAN, TELLING_WAVE};
 use crate::tuning::windows::PADDING;
 use crate::window::{Guard, Window};
+use crate::wire::Excuse;
 
 /// Returns the state to go back to, should repair not regain the nets that later waves pushed out.
 pub(super) fn draft(run: &mut Run<'_>, approach: Approach) -> Option<Snapshot> {
@@ -99,9 +100,10 @@ fn overrule_ports(run: &mut Run<'_>, mut wave: Vec<u32>, settings: Eviction) {
     let signals = &run.board.signals;
     wave.retain(|&id| {
         let (signal, wire) = (&signals[id as usize], &mut run.wires[id as usize]);
-        let is_wanted = !wire.walled_in.is_empty() && signal.rank() as usize + 1 < run.board.ranks;
+        let is_wanted =
+            wire.excused(Excuse::WalledIn).next().is_some() && signal.rank() as usize + 1 < run.board.ranks;
         if is_wanted {
-            wire.walled_in.clear();
+            wire.withdraw(Excuse::WalledIn);
             wire.revive();
         }
         is_wanted

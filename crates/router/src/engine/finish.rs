@@ -11,6 +11,7 @@ use crate::search::{Manner, RipUp, Setback, Work, Worker, connect};
 use crate::strategy::{Blockers, probe};
 use crate::tuning::windows::PADDING;
 use crate::window::{Guard, Window};
+use crate::wire::Excuse;
 
 /// What is in an unrouted net's way.
 pub(crate) struct Obstruction {
@@ -29,7 +30,7 @@ pub(super) fn finish(run: &mut Run<'_>) -> Vec<Obstruction> {
     }
     run.wires.par_iter_mut().zip(&run.board.signals).with_min_len(1024).for_each(|(wire, signal)| {
         wire.wiring = wire.wiring.to_nets(signal);
-        wire.walled_in.clear();
+        wire.withdraw(Excuse::WalledIn);
     });
     run.monitor.enter(Stage::Explain);
     run.revive();

@@ -8,6 +8,7 @@ use super::terms::Approach;
 use crate::explain::Walls;
 use crate::global::{Plan, plan_ahead};
 use crate::tuning::plan::VERY_LONG;
+use crate::wire::Excuse;
 
 /// Returns the signals that it has laid wire for.
 pub(super) fn plan(run: &mut Run<'_>, approach: Approach) -> HashSet<u32> {
@@ -35,7 +36,7 @@ pub(super) fn plan(run: &mut Run<'_>, approach: Approach) -> HashSet<u32> {
     run.amend(stranded, |id, wire| {
         let signal = &board.signals[id as usize];
         for (at, net) in (0..).zip(&signal.nets).filter(|(_, net)| walls.cut_off(signal, net)) {
-            wire.shelved.push(at);
+            wire.excuse(signal, at, Excuse::Shelved);
             unreachable.push(net.index);
         }
     });

@@ -14,6 +14,7 @@ use crate::tuning::approach::BRIEF_LEVELS;
 use crate::tuning::auction::TRIAL_GAIN;
 use crate::tuning::repair::WINDOW_WORK;
 use crate::window::Guard;
+use crate::wire::Excuse;
 
 /// Given the missing nets, each with whether it is shelved, and some steps of work, tells whether
 /// no routing has more nets.
@@ -144,7 +145,7 @@ fn is_hopeless(run: &Run<'_>, spent: u64, is_fewest: Judge<'_>) -> bool {
     let mut missing = Vec::new();
     for (signal, wire) in run.board.signals.iter().zip(&run.wires) {
         missing.extend(wire.unrouted(signal).into_iter().map(|net| (signal.nets[net].index, false)));
-        missing.extend(wire.shelved.iter().map(|&net| (signal.nets[net as usize].index, true)));
+        missing.extend(wire.excused(Excuse::Shelved).map(|net| (signal.nets[net].index, true)));
     }
     is_fewest(&missing, steps)
 }

@@ -312,31 +312,32 @@ impl<'a> Run<'a> {
     /// Takes in what windows did side by side, and returns the signals that changed.
     pub(super) fn merge(&mut self, updates: Vec<Update>) -> Vec<u32> {
         self.serial_expansions += updates.iter().map(|it| it.work.expansions).max().unwrap_or(0);
-        let (mut wires, mut stretches) =
-            (Vec::with_capacity(updates.iter().map(|it| it.wires.len()).sum()), Vec::new());
+        let (mut batches, mut stretches) = (Vec::new(), Vec::new());
         for mut update in updates {
             self.work += update.work;
-            wires.append(&mut update.wires);
+            batches.push(update.wires);
             stretches.append(&mut update.stretches);
         }
         stretches.sort_by_key(|stretch| stretch.id);
-        wires
-            .par_extend(stretches.par_chunk_by(|a, b| a.id == b.id).map(|stretches| self.spliced(stretches)));
-        let mut is_changed = vec![false; self.wires.len()];
-        for (id, wire) in &mut wires {
+        batches.push(
+            stretches.par_chunk_by(|a, b| a.id == b.id).map(|stretches| self.spliced(stretches)).collect(),
+        );
+        let (mut is_changed, mut changed) = (vec![false; self.wires.len()], Vec::new());
+        for (id, wire) in batches.iter_mut().flatten() {
             if std::mem::replace(&mut is_changed[*id as usize], true) {
                 // Two windows have ripped up parts of it, and each has kept the other's.
                 let signal = &self.board.signals[*id as usize];
                 wire.wiring.remove(signal, &wire.wiring.unlocked(signal));
             }
+            changed.push(*id);
         }
         let survey = |(id, wire): &(u32, Wire)| {
             let signal = &self.board.signals[*id as usize];
             (wire.extent(signal), gaps_of(signal, wire))
         };
-        let surveys: Vec<_> = wires.par_iter().with_min_len(256).map(survey).collect();
-        let changed = wires.iter().map(|&(id, _)| id).collect();
-        for ((id, wire), (extent, gaps)) in wires.into_iter().zip(surveys) {
+        let surveys = |batch: &Vec<(u32, Wire)>| batch.par_iter().with_min_len(256).map(survey).collect();
+        let surveys: Vec<Vec<_>> = batches.par_iter().map(surveys).collect();
+        for ((id, wire), (extent, gaps)) in batches.into_iter().flatten().zip(surveys.into_iter().flatten()) {
             let (signal, at) = (&self.board.signals[id as usize], id as usize);
             self.missing = self.missing + wire.unrouted(signal).len() - self.wires[at].unrouted(signal).len();
             match gaps {

@@ -1,7 +1,7 @@
 //! A routing problem in the user's words. Nothing here is checked until it is routed or verified.
 
 use blockroute_core::{Crossings, Side};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::terminal::{Pin, Terminal};
 use crate::geometry::Cell;
@@ -277,6 +277,7 @@ pub struct Net {
     pub text: Option<String>,
     /// Two or more terminals.
     #[cfg_attr(feature = "schema", schemars(length(min = 2)))]
+    #[serde(deserialize_with = "with_no_spare_room")]
     pub terminals: Vec<Terminal>,
     /// When not all nets fit, those of higher priority stay.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -305,6 +306,12 @@ impl Net {
             locked: Vec::new(),
         }
     }
+}
+
+/// A list that is read makes room for four, which on a board of pairs would be a tenth of all memory.
+fn with_no_spare_room<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Terminal>, D::Error> {
+    let mut roomy = Vec::deserialize(from)?;
+    Ok(roomy.drain(..).collect())
 }
 
 fn one() -> u32 {

@@ -9,7 +9,7 @@ use crate::geometry::Rect;
 use crate::rules::STEP;
 use crate::validated::{Signal, Site};
 use crate::window::{Member, Window, cut, owner};
-use crate::wire::{Path, Wire};
+use crate::wire::{Excuse, Path, Wire};
 
 /// How to search.
 #[derive(Clone, Copy, Debug)]
@@ -170,10 +170,10 @@ impl<'a> Turn<'_, 'a> {
     pub fn give_up(&mut self, net: usize, setback: Setback) {
         let (signal, manner) = (self.signal(), self.manner);
         let wire = self.window.edit(self.member);
-        wire.give_up(signal, net);
+        wire.excuse(signal, net, Excuse::GivenUp);
         // A search that defers has seen the whole board, with no wire frozen.
         if setback == Setback::Blocked && manner.victims > 0 && manner.defers {
-            wire.walled_in.push(net as u32);
+            wire.excuse(signal, net, Excuse::WalledIn);
         }
     }
 }

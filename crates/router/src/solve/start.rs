@@ -7,7 +7,7 @@ use crate::geometry::Cell;
 use crate::model::{Error, Net, Problem, Route, Routing, Unrouted};
 use crate::validated::Board;
 use crate::verify::{Violation, recount};
-use crate::wire::{Path, Wire};
+use crate::wire::{Excuse, Path, Wire};
 
 use rayon::prelude::*;
 
@@ -57,7 +57,7 @@ pub(crate) fn first_wires(
                 wire.wiring.add_net(at, paths.iter().map(|path| Path::from_listed(path)));
                 wire.kept |= !net.is_locked();
             } else if shelved.get(net.index as usize) == Some(&true) {
-                wire.shelved.push(at as u32);
+                wire.excuse(signal, at, Excuse::Shelved);
             }
         }
         wire.wiring.branches.iter_mut().for_each(|branch| branch.kept = true);

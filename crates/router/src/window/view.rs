@@ -10,7 +10,7 @@ use super::raster::{Fixed, Raster, Slot, flag};
 use crate::geometry::{Point, Rect};
 use crate::rules::RuleSet;
 use crate::validated::{Board, SignalNet, Site, SiteKind};
-use crate::wire::{Branch, Wire};
+use crate::wire::{Branch, Excuse, Wire};
 
 /// What a window keeps other wires off, besides pins.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -171,7 +171,7 @@ impl<'a> Window<'a> {
         let signal = self.members[member].signal;
         let wire = self.edit(member);
         let unrouted = wire.unrouted(signal);
-        unrouted.iter().for_each(|&net| wire.give_up(signal, net));
+        unrouted.iter().for_each(|&net| wire.excuse(signal, net, Excuse::GivenUp));
         if let Some(unused) = wire.wiring.unused(signal) {
             self.remove(member, &unused);
         }

@@ -25,12 +25,19 @@ pub(crate) struct Wire {
     pub is_long: bool,
     /// The rounds of this stage in which a stretch of it was given up.
     strikes: u8,
-    /// The nets that stay unrouted without a try, and do not count as missing.
-    pub shelved: SmallVec<[u32; 2]>,
-    /// The nets that no rip-up can let through, so that repair does not try.
-    pub walled_in: SmallVec<[u32; 2]>,
-    /// Whether each net is left out for the rest of this stage. Empty if none is.
-    given_up: Box<[bool]>,
+    /// For each net, a bit for each reason to leave it out. Empty if there is none.
+    excuses: Box<[u8]>,
+}
+
+/// Why a net is not tried for.
+#[derive(Clone, Copy)]
+pub(crate) enum Excuse {
+    /// It stays unrouted without a try, and does not count as missing.
+    Shelved = 1,
+    /// No rip-up can let it through, so repair does not try.
+    WalledIn = 2,
+    /// It is left out for the rest of this stage.
+    GivenUp = 4,
 }
 
 impl Wire {
@@ -45,16 +52,15 @@ impl Wire {
             kept: false,
             is_long: false,
             strikes: 0,
-            shelved: SmallVec::new(),
-            walled_in: SmallVec::new(),
-            given_up: Box::default(),
+            excuses: Box::default(),
         }
     }
 
     /// Forgets the struggles of the last stage.
     pub fn revive(&mut self) {
         (self.rip_ups, self.evictions, self.blame, self.strikes) = (0, 0, 0, 0);
-        (self.margin, self.given_up) = (self.first_margin, Box::default());
+        self.margin = self.first_margin;
+        self.withdraw(Excuse::GivenUp);
     }
 
     /// The wire of one of its stretches, which bears its share of the struggles so far.
@@ -96,7 +102,7 @@ impl Wire {
             self.blame += stretch.blame.saturating_sub(blame);
             growth = growth.max(stretch.extra_margin());
             has_failed |= stretch.is_given_up(0);
-            is_walled_in |= !stretch.walled_in.is_empty();
+            is_walled_in |= stretch.excused(Excuse::WalledIn).next().is_some();
         }
         self.margin =
             self.margin.saturating_add(growth.max(if has_failed { 16 + self.extra_margin() } else { 0 }));
@@ -104,25 +110,42 @@ impl Wire {
         if has_failed && self.strikes >= STRIKES && (may_be_whole || is_walled_in) {
             self.is_long = false;
         } else if has_failed && self.strikes >= STRIKES {
-            self.unrouted(signal).into_iter().for_each(|net| self.give_up(signal, net));
+            self.unrouted(signal).into_iter().for_each(|net| self.excuse(signal, net, Excuse::GivenUp));
         }
     }
 
     /// Whether every net is still to be tried for.
     pub fn wants_all(&self) -> bool {
-        self.given_up.is_empty() && self.shelved.is_empty() && self.walled_in.is_empty()
+        self.excuses.is_empty()
     }
 
+    /// Whether a net has any excuse.
     pub fn is_given_up(&self, net: usize) -> bool {
-        self.given_up.get(net) == Some(&true)
-            || self.shelved.iter().chain(&self.walled_in).any(|&other| other as usize == net)
+        self.excuses.get(net).is_some_and(|&bits| bits != 0)
     }
 
-    pub fn give_up(&mut self, signal: &Signal, net: usize) {
-        if self.given_up.is_empty() {
-            self.given_up = vec![false; signal.nets.len()].into();
+    pub fn has_excuse(&self, net: usize, excuse: Excuse) -> bool {
+        self.excuses.get(net).is_some_and(|bits| bits & excuse as u8 != 0)
+    }
+
+    /// The nets that have this excuse.
+    pub fn excused(&self, excuse: Excuse) -> impl Iterator<Item = usize> {
+        (0..self.excuses.len()).filter(move |&net| self.has_excuse(net, excuse))
+    }
+
+    pub fn excuse(&mut self, signal: &Signal, net: usize, excuse: Excuse) {
+        if self.excuses.is_empty() {
+            self.excuses = vec![0; signal.nets.len()].into();
         }
-        self.given_up[net] = true;
+        self.excuses[net] |= excuse as u8;
+    }
+
+    /// Takes an excuse from every net.
+    pub fn withdraw(&mut self, excuse: Excuse) {
+        self.excuses.iter_mut().for_each(|bits| *bits &= !(excuse as u8));
+        if self.excuses.iter().all(|&bits| bits == 0) {
+            self.excuses = Box::default();
+        }
     }
 
     /// The nets without a wire.
@@ -130,14 +153,14 @@ impl Wire {
         if self.wiring.is_spanning(signal) {
             return SmallVec::new();
         }
-        if self.wiring.branches.is_empty() && self.shelved.is_empty() {
+        if self.wiring.branches.is_empty() && self.wants_all() {
             return (0..signal.nets.len()).collect();
         }
         let (routed, mut nets) = (self.wiring.routed(signal), SmallVec::new());
         for (net, _) in routed
             .iter()
             .enumerate()
-            .filter(|&(net, routed)| !routed && !self.shelved.contains(&(net as u32)))
+            .filter(|&(net, routed)| !routed && !self.has_excuse(net, Excuse::Shelved))
         {
             nets.push(net);
         }

@@ -7,6 +7,7 @@ use crate::rules::{Lattice, RuleSet};
 use crate::tuning::exact::MOST_STRANDS;
 use crate::validated::Site;
 use crate::window::{Member, Window, flag, owner};
+use crate::wire::Excuse;
 
 /// Who has a slot before the puzzle is solved.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -184,7 +185,8 @@ fn place_at(window: &Window<'_>, at: Point, holders: &[Holder]) -> Place {
 
 fn lift_whole(window: &mut Window<'_>, member: usize, label: usize) -> Vec<Want> {
     let Member { signal, wire, .. } = &window.members[member];
-    let (signal, routed, shelved) = (*signal, wire.wiring.routed(signal), wire.shelved.clone());
+    let (signal, routed, shelved) =
+        (*signal, wire.wiring.routed(signal), Vec::from_iter(wire.excused(Excuse::Shelved)));
     window.rip(member);
     let end = |number: u32| {
         let site = signal.sites[number as usize];
@@ -193,7 +195,7 @@ fn lift_whole(window: &mut Window<'_>, member: usize, label: usize) -> Vec<Want>
         End { site: Some((number, site)), cells: cells.map(|at| window.raster.lattice.cell(at)).collect() }
     };
     let mut overlays = 0..;
-    let nets = signal.nets.iter().enumerate().filter(|&(net, _)| !shelved.contains(&(net as u32)));
+    let nets = signal.nets.iter().enumerate().filter(|&(net, _)| !shelved.contains(&net));
     let wants = nets.map(|(net, it)| {
         let strands = (it.sites[1..].iter().zip(&mut overlays))
             .map(|(&site, overlay)| Strand { overlay, ends: [end(it.sites[0]), end(site)] })
