@@ -1,12 +1,14 @@
 //! A run on a circuit board as JSON.
 
-use blockroute_pcb::{Board, Open, Routing, Summary};
+use blockroute_pcb::{Board, Open, PairFigures, Routing, Summary, Target};
 use serde::Serialize;
 
 #[derive(Serialize)]
 struct Report<'a> {
     summary: Summary,
     open: Vec<Explained<'a>>,
+    pairs: &'a [PairFigures],
+    targets: &'a [Target],
     warnings: &'a [String],
     layers: Vec<&'a str>,
     stats: Work,
@@ -32,10 +34,12 @@ pub(crate) fn report<'a>(
     warnings: &'a [String],
     routing: &'a Routing,
 ) -> impl Serialize + 'a {
-    let Routing { summary, open, stats, .. } = routing;
+    let Routing { summary, open, pairs, targets, stats, .. } = routing;
     Report {
         summary: *summary,
         open: open.iter().map(|open| Explained { open, message: open.to_string() }).collect(),
+        pairs,
+        targets,
         warnings,
         layers: board.layers.iter().map(|layer| &*layer.name).collect(),
         stats: Work {

@@ -28,7 +28,10 @@ mod finish;
 mod geometry;
 mod grid;
 mod items;
+mod lengths;
 mod model;
+mod pairs;
+mod power;
 mod resolver;
 mod route;
 mod search;
@@ -40,8 +43,8 @@ pub use blockroute_core::{Cancel, Effort, Options, Order, Progress, Stage, Stats
 pub use geometry::{Point, Shape};
 pub use model::{
     Area, Board, Cause, Class, Condition, Constraint, CustomRule, Direction, Error, Hold, Joint, Keepout,
-    Kind, Labels, Layer, Mask, Net, Open, Pad, Padstack, Plane, Pour, Range, Routing, Rule, Settings, Side,
-    Size, Spoke, Summary, Thing, Track, Via, Wiring, limits,
+    Kind, Labels, Layer, Mask, Measure, Net, Open, Pad, Padstack, PairFigures, Plane, Pour, Range, Routing,
+    Rule, Settings, Side, Size, Spoke, Summary, Target, Thing, Track, Via, Wiring, limits,
 };
 pub use resolver::Resolver;
 pub use route::route;

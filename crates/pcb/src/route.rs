@@ -9,6 +9,7 @@ use crate::engine::{add_work, solve};
 use crate::explain::{Blame, explain};
 use crate::finish::{feed_pads, lead_to_centres, leave_to_planes, redraw, write_out};
 use crate::items::Source;
+use crate::lengths::{figures, tune_lengths};
 use crate::model::{Board, Cause, Error, Hold, Open, Routing, Settings, Summary, Wiring};
 use crate::resolver::Resolver;
 use crate::search::{LayerUse, Route};
@@ -73,7 +74,8 @@ pub fn route(board: &Board, settings: &Settings, options: &Options) -> Result<Ro
         _ => open,
     };
     let open = open.into_iter().map(with_cause).collect();
-    Ok(Routing { wiring, open, summary, stats: monitor.stamp(run.stats) })
+    let (pairs, targets) = figures(&rules, &wiring);
+    Ok(Routing { wiring, open, summary, pairs, targets, stats: monitor.stamp(run.stats) })
 }
 
 impl Run<'_> {
@@ -135,7 +137,8 @@ impl Run<'_> {
         self.deadline.monitor.allow(100);
         redraw(&design, &mut copper, &mut routes, passes);
         lead_to_centres(&design, &mut copper, &mut routes);
-        leave_to_planes(&design, &mut routes);
+        tune_lengths(&design, &mut copper, &mut routes);
+        leave_to_planes(&design, &layer_use, &mut copper, &mut routes);
         let attempt = self.checked(write_out(&design, &routes), |wiring, pads| {
             feed_pads(&design, &mut copper, wiring, pads)
         });

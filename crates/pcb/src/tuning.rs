@@ -115,6 +115,10 @@ pub(crate) const POWER_LAYER_TOLL: u32 = NO_TOLL + 1;
 pub(crate) const PLANE_TOLL: u32 = NO_TOLL + 2;
 /// On an inner layer that is one whole plane, which every track slits.
 pub(crate) const WHOLE_PLANE_TOLL: u32 = 3 * NO_TOLL;
+/// On another net's local pour: crossing one that is a few millimetres wide costs more than two vias.
+pub(crate) const LOCAL_POUR_TOLL: u32 = 10 * NO_TOLL;
+/// The share of a layer below which a net's planes there are local pours.
+pub(crate) const LOCAL_POUR: f64 = 0.25;
 /// The share of a layer that planes must cover for it to count as one. Outlines are drawn inside the board's.
 pub(crate) const WHOLE_PLANE: f64 = 0.6;
 /// Added to the tolls of a net outside its plane, since a track inside will be left to the fill.
@@ -370,6 +374,150 @@ pub(crate) fn margin_budget(work: u64) -> Budget {
 /// The few nets that are left get more rounds.
 pub(crate) fn firm_margin_budget(work: u64) -> Budget {
     Budget { rounds: 30, stalls: 15, work: 100_000 + work / 50 }
+}
+
+// Differential pairs. Their prices are in millimetres of centre line.
+
+/// The terms of one try at coupling a pair.
+#[derive(Clone, Copy)]
+pub(crate) struct PairTry {
+    /// What a millimetre in another net's way adds.
+    pub crowding: f64,
+    /// What it adds for each unit of history cost, which earlier tries leave where nets found no way.
+    pub history: f64,
+    /// The A* weight.
+    pub weight: f64,
+    pub expansions: u32,
+    /// How far beyond their pads the tracks may come together.
+    pub fan_reach: f64,
+    /// Whether each pad may drop through a via of its own first.
+    pub has_dog_bones: bool,
+    /// Whether the search starts from the other end, which is soon over if that is in a pocket.
+    pub is_reversed: bool,
+    /// The share of the pair's way that has to be coupled.
+    pub least_share: f64,
+}
+
+const FIRST_PAIR_TRY: PairTry = PairTry {
+    crowding: 1.0,
+    history: 0.0,
+    weight: 1.6,
+    expansions: 60_000,
+    fan_reach: 1.0,
+    has_dog_bones: false,
+    is_reversed: false,
+    least_share: 0.9,
+};
+/// The direct way first, then ways that disturb other nets less and leave the pads in more ways.
+pub(crate) const PAIR_TRIES: [PairTry; 3] = [
+    FIRST_PAIR_TRY,
+    PairTry {
+        crowding: 2.0,
+        history: 0.01,
+        weight: 2.2,
+        expansions: 100_000,
+        fan_reach: 1.5,
+        has_dog_bones: true,
+        is_reversed: true,
+        least_share: 0.5,
+    },
+    PairTry {
+        crowding: 5.0,
+        history: 0.03,
+        weight: 3.0,
+        expansions: 150_000,
+        fan_reach: 2.5,
+        has_dog_bones: true,
+        is_reversed: false,
+        least_share: 0.01,
+    },
+];
+/// The nets that a pair pushes aside cannot push back, so a conflict is dear from the start.
+pub(crate) const PAIR_PRESENT_COST: u32 = 200;
+/// They get fewer rounds than it takes to be let onto whole planes.
+pub(crate) const PAIR_BUDGET: Budget = Budget { rounds: 24, stalls: 12, work: 600_000 };
+/// A bend is worth a short detour, since it skews the pair.
+pub(crate) const PAIR_BEND: f64 = 0.5;
+/// The bends that it counts as to leave a pad at a slant, or to turn within it.
+pub(crate) const BAD_EXIT_BENDS: usize = 6;
+/// A change of layer. Dearer ones make searches flood.
+pub(crate) const PAIR_VIAS: f64 = 7.0;
+/// How many times dearer the way is on which the tracks run apart. It is above the A* weights.
+pub(crate) const UNCOUPLED_FACTOR: f64 = 3.2;
+/// What a millimetre in a margin adds: a trunk is not moved out of one later.
+pub(crate) const PAIR_MARGIN_TOLL: f64 = 40.0;
+/// The same on another net's local pour.
+pub(crate) const PAIR_POUR_TOLL: f64 = 3.0;
+/// History counts up to here, so that a place that cannot be avoided does not make the search flood.
+pub(crate) const MOST_PAIR_HISTORY: u16 = 300;
+/// A finer step would only multiply the states of the search.
+pub(crate) const LEAST_PAIR_STEP: f64 = 0.12;
+/// Pads that are further apart are not the two ends of a pair. It holds a 2.54 mm header's diagonal.
+pub(crate) const WIDEST_PORT: f64 = 5.2;
+/// On a shorter way, the tracks would part as soon as they had met.
+pub(crate) const LEAST_SPAN: f64 = 1.5;
+/// Nets with more pads are supplies that are only named like a pair.
+pub(crate) const MOST_PAIR_TERMINALS: usize = 16;
+/// Bounds the places at which tracks may come together, where pads are very large.
+pub(crate) const MOST_FAN_STEPS: i16 = 40;
+/// The places for vias beside a couple of pads that are kept. Each has its own ways out to be found.
+pub(crate) const DOG_BONES: usize = 4;
+/// The distances from the pads at which they are sought.
+pub(crate) const DOG_BONE_BITS: f64 = 24.0;
+/// A search ends after so many ways that run into themselves. Further ones mostly share the fault.
+pub(crate) const MOST_TANGLES: u32 = 200;
+/// Tracks count as coupled up to this many gaps apart, where no rule says.
+pub(crate) const COUPLED_GAPS: f64 = 1.5;
+
+/// The work in all after which no pair gets a further try.
+pub(crate) fn most_work_with_pairs(work: u64) -> u64 {
+    2 * work + 20_000_000
+}
+
+// Lengths.
+
+/// The skew that is allowed where no rule says: under a picosecond.
+pub(crate) const USUAL_SKEW: f64 = 0.1;
+/// How far past its least length a net is made, at most.
+pub(crate) const LENGTH_MARGIN: f64 = 0.25;
+/// From one leg of a meander to the next, in track widths: the usual three, and then closer.
+pub(crate) const LOOP_SPACINGS: [f64; 2] = [3.0, 2.0];
+/// The height, in those spacings, that a loop may always have: on a single net and on one of a pair.
+pub(crate) const LOOP_HEIGHTS: [f64; 2] = [1.5, 2.0];
+/// Loops are taller where they would otherwise need more than this part of the net's length.
+pub(crate) const LOOP_SPREAD: f64 = 4.0;
+/// The shares of the tallest loop that are tried.
+pub(crate) const LOOP_SHARES: [f64; 7] = [1.0, 0.7, 0.5, 0.35, 0.22, 0.12, 0.06];
+/// No loop is made for less.
+pub(crate) const LEAST_LOOP: f64 = 0.01;
+
+/// Whether a pair is matched without a rule. Nets that differ by more do not run side by side at all.
+pub(crate) fn is_worth_matching(a: f64, b: f64) -> bool {
+    (a - b).abs() <= (a.max(b) / 4.0).max(5.0).min(a.min(b))
+}
+
+// Vias to planes.
+
+/// Between the places that are tried for a pad's via.
+pub(crate) const DROP_STEP: f64 = 0.1;
+/// The steps from the pad. A via further off does little for it.
+pub(crate) const DROP_STEPS: i32 = 14;
+/// What it is worth that the track leaves squarely.
+pub(crate) const DROP_SLANT: f64 = 0.25;
+/// A via of the net that is this near to a pad serves it as well as a new one.
+pub(crate) const SHARED_DROP: f64 = 0.45;
+/// Between the vias in an exposed pad, as chip makers advise.
+pub(crate) const THERMAL_VIA_PITCH: f64 = 1.1;
+/// More of them in a row would add little.
+pub(crate) const MOST_THERMAL_VIAS_IN_ROW: u32 = 4;
+/// Between the places that are tried for an island's via.
+pub(crate) const STITCH_STEP: f64 = 0.3;
+/// An island of fewer square millimetres is not worth a via.
+pub(crate) const LEAST_ISLAND: f64 = 3.0;
+
+/// A larger pad carries more current or heat. It has four sides.
+pub(crate) fn vias_for_pad(area: f64) -> usize {
+    ((area / 3.0) as usize).clamp(1, 4)
 }
 
 // Shortening.

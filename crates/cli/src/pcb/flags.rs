@@ -79,6 +79,12 @@ pub struct Flags {
     /// The length of track that is worth laying to save a via [default: 35 track pitches]
     #[arg(long, value_name = "MM")]
     via_price: Option<f64>,
+    /// Route these two nets as a differential pair; may be repeated [default: KiCad's pairs]
+    #[arg(long, num_args = 2, value_names = ["NET", "NET"], allow_hyphen_values = true)]
+    pair: Vec<String>,
+    /// Make these nets equally long; may be repeated
+    #[arg(long, value_name = "NET,NET,...", allow_hyphen_values = true)]
+    match_lengths: Vec<String>,
     #[command(flatten)]
     pub limits: Limits,
     /// Rip up unprotected wiring where it is in the way
@@ -101,6 +107,9 @@ impl Flags {
         settings.skip_classes.clone_from(&self.skip_class);
         settings.directions = self.direction.iter().cloned().collect();
         settings.via_price = self.via_price;
+        settings.pairs = self.pair.as_chunks().0.to_vec();
+        settings.matched =
+            self.match_lengths.iter().map(|nets| nets.split(',').map(String::from).collect()).collect();
         settings.reroute = self.reroute;
         settings
     }

@@ -18,6 +18,9 @@ use crate::outputs::{self, Content};
 use crate::verdict::verdict;
 use crate::words::{counted, list};
 
+/// The millimetres that a pair may need to reach its pads.
+const SHORT_WAY: f64 = 10.0;
+
 pub fn run(path: &Path, job: &Job, flags: &Flags) -> Result<ExitCode> {
     ensure!(job.from.is_none(), "--from is not for circuit boards; the board's own wiring is kept");
     if input::is_kicad(path) {
@@ -130,13 +133,23 @@ pub fn figures(summary: &Summary) -> String {
     )
 }
 
-fn report(Routing { summary, stats, open, .. }: &Routing) {
+fn report(Routing { summary, stats, open, pairs, targets, .. }: &Routing) {
     tell(format_args!(
         "Made {} in {:.3} s: {}.",
         made(summary),
         stats.elapsed.as_secs_f64(),
         figures(summary)
     ));
+    let apart: Vec<_> = pairs.iter().filter(|pair| pair.uncoupled() > pair.coupled.max(SHORT_WAY)).collect();
+    if !apart.is_empty() {
+        tell("Pairs that run apart for most of their way:");
+        list(apart.into_iter());
+    }
+    let missed: Vec<_> = targets.iter().filter(|target| !target.is_met).collect();
+    if !missed.is_empty() {
+        tell("Targets that are missed:");
+        list(missed.into_iter());
+    }
     if !open.is_empty() {
         tell("Left open:");
         list(open.iter());

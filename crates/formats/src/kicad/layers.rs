@@ -40,6 +40,41 @@ pub(super) fn sides(names: &[String], kind: &str) -> [bool; 2] {
     ["F", "B"].map(has)
 }
 
+/// KiCad's board, copper and solder mask where a file has no stack-up.
+const USUAL_THICKNESSES: [f64; 3] = [1.6, 0.035, 0.01];
+
+/// Gives each layer its depth. KiCad measures from the outside of an outer layer and the middle of an inner one.
+pub(super) fn set_depths(root: Node<'_>, layers: &mut [Layer]) -> Read<()> {
+    let (mut stack, count) = (Vec::new(), layers.len());
+    let stackup = root.one("setup").and_then(|setup| setup.one("stackup"));
+    for row in stackup.into_iter().flat_map(|stackup| stackup.all("layer")) {
+        let thickness = row.all("thickness").map(|it| it.number(0)).sum::<Read<f64>>()?;
+        stack.push((depth(&row.word(0)).is_some(), thickness));
+    }
+    if stack.iter().filter(|row| row.0).count() != count {
+        let [board, copper, mask] = USUAL_THICKNESSES;
+        let board = root.one("general").unwrap_or(root).optional("thickness")?.unwrap_or(board);
+        let between = (board - copper * count as f64 - 2.0 * mask) / (count.max(2) - 1) as f64;
+        stack = [(true, copper), (false, between)].repeat(count);
+    }
+    let (mut above, mut layers) = (0.0, layers.iter_mut().enumerate());
+    for (is_copper, thickness) in stack.into_iter().skip_while(|row| !row.0) {
+        if is_copper && let Some((index, layer)) = layers.next() {
+            layer.depth = above
+                + thickness
+                    * if index == 0 {
+                        0.0
+                    } else if index + 1 == count {
+                        1.0
+                    } else {
+                        0.5
+                    };
+        }
+        above += thickness.max(0.0);
+    }
+    Ok(())
+}
+
 impl Layers {
     pub fn read(table: Node<'_>) -> Read<(Self, Vec<Layer>)> {
         let mut rows: Vec<(usize, Node<'_>)> =

@@ -6,7 +6,7 @@ use blockroute_pcb::{Board, Mask};
 use super::classes::assign_classes;
 use super::draft::{Draft, Origin};
 use super::graphics::{close_openings, read_graphic};
-use super::layers::Layers;
+use super::layers::{Layers, set_depths};
 use super::outline::set_outline;
 use super::parts::read_part;
 use super::project::{Files, Project, ProjectError};
@@ -56,6 +56,9 @@ fn begin<'t>(root: Node<'t>, version: u32, settings: &'t Settings) -> Read<Draft
     let (mut board, setup) = (Board::default(), root.one("setup").unwrap_or(root));
     let layers;
     (layers, board.layers) = Layers::read(root.need("layers")?)?;
+    if settings.board.design_settings.rules.use_height_for_length_calcs {
+        set_depths(root, &mut board.layers)?;
+    }
     (board.judges_all_copper, board.is_y_down) = (true, true);
     let is_open = setup.one("pcbplotparams").is_some_and(|plot| plot.has("viasonmask"));
     let mut draft = Draft {

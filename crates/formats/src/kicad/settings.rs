@@ -60,6 +60,7 @@ pub(super) struct Minima {
     pub min_silk_clearance: f64,
     pub solder_mask_to_copper_clearance: f64,
     pub max_error: f64,
+    pub use_height_for_length_calcs: bool,
 }
 
 impl Default for Minima {
@@ -79,6 +80,7 @@ impl Default for Minima {
             min_silk_clearance: 0.0,
             solder_mask_to_copper_clearance: 0.0,
             max_error: 0.005,
+            use_height_for_length_calcs: true,
         }
     }
 }

@@ -27,7 +27,10 @@ pub(super) fn conflicts_of(copper: &Copper<'_>, route: &Route) -> Vec<Conflict> 
 pub(super) fn conflicting_hops(grid: &Grid<'_>, route: &Route, conflicts: &[Conflict]) -> Vec<Hop> {
     let mut found = Vec::new();
     for conflicts in conflicts.chunk_by(|a, b| a.piece == b.piece) {
-        let (piece, span) = (&route.pieces[conflicts[0].piece], &route.spans[conflicts[0].piece]);
+        let (piece, Some(span)) = (&route.pieces[conflicts[0].piece], route.spans.get(conflicts[0].piece))
+        else {
+            continue;
+        };
         let (hops, first) = (&route.hops[span.start as usize..span.end as usize], found.len());
         let is_at_fault = |hop: &&Hop| {
             let segment = crate::geometry::Segment(grid.lattice.point(hop.from), grid.lattice.point(hop.to));

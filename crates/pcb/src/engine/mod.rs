@@ -1,6 +1,7 @@
-//! Routes all nets together: negotiation, a legal result from it, margins and shorter routes.
+//! Routes all nets together: negotiation, a legal result from it, pairs, margins and shorter routes.
 
 mod conflicts;
+mod couple;
 mod layout;
 mod legalize;
 mod margins;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use blockroute_core::{Effort, Monitor, Options, Order, Record, Stage, Stats, race};
 
+use super::couple::couple;
 use super::layout::Layout;
 use super::legalize::{Contest, legalize};
 use super::margins::leave_margins;
@@ -213,6 +214,7 @@ pub(crate) fn solve<'a>(
         present_cost: Some(tuning::REPAIR_PRESENT_COST),
         ..prices(&layout, tuning::EARLY_VIA_SHARE, tuning::ASTAR_WEIGHT)
     };
+    couple(&mut layout, early, options.seed);
     leave_margins(&mut layout, early, options.seed);
     let late = prices(&layout, 1.0, tuning::POLISH_ASTAR_WEIGHT);
     shorten(&mut layout, late, plan.shortenings);

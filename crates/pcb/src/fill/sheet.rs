@@ -119,6 +119,15 @@ impl<'a> Fill<'a> {
         Some(self.islands[self.lattice.flat_index(spot)]).filter(|&island| island != NONE)
     }
 
+    /// Filled places at about some distance from each other, each with its island, and that distance.
+    pub fn samples(&self, spacing: f64) -> (f64, impl Iterator<Item = (Point, u32)>) {
+        let (Lattice { width, height, step, .. }, every) =
+            (self.lattice, (spacing / self.lattice.step).ceil());
+        let along = move |count: usize| (0..count as u16).step_by(every as usize);
+        let spots = along(height).flat_map(move |y| along(width).map(move |x| Spot { x, y, layer: 0 }));
+        (every * step, spots.filter_map(|spot| Some((self.lattice.point(spot), self.island(spot)?))))
+    }
+
     /// The islands that overlap a shape well.
     fn islands_under(&self, shape: &Shape, radius: f64) -> Vec<u32> {
         let (reach, mut found) =

@@ -31,8 +31,10 @@ fn replace(copper: &mut Copper<'_>, old: &mut Vec<Piece>, new: Vec<Piece>) {
     *old = new;
 }
 
-/// Changes the routes' pieces, which then no longer follow their hops.
+/// Changes the routes' pieces, which then no longer follow their hops. Trunks stay as they are.
 pub(crate) fn redraw(design: &Design<'_>, copper: &mut Copper<'_>, routes: &mut [Route], passes: u32) {
+    let trunks: Vec<Vec<Piece>> =
+        routes.iter_mut().map(|route| route.pieces.split_off(route.spans.len())).collect();
     let nets: Vec<u32> =
         (0..routes.len() as u32).filter(|&net| !routes[net as usize].pieces.is_empty()).collect();
     for batch in (0..passes)
@@ -60,4 +62,5 @@ pub(crate) fn redraw(design: &Design<'_>, copper: &mut Copper<'_>, routes: &mut 
             replace(copper, pieces, widened);
         }
     }
+    routes.iter_mut().zip(trunks).for_each(|(route, trunk)| route.pieces.extend(trunk));
 }

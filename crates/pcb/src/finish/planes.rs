@@ -3,53 +3,76 @@
 //! A plane's net is routed like any other, most cheaply within its plane. Those tracks make other nets
 //! pay for cutting the plane apart. Here the ones that the fill makes needless are taken out again.
 
-use blockroute_core::HashMap;
+use blockroute_core::{HashMap, HashSet};
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use crate::fill::{Fill, Grade};
 use crate::geometry::{Point, Rect, Shape};
+use crate::grid::Copper;
 use crate::items::{Item, all_layers, layers_in};
 use crate::model::Kind;
-use crate::search::Route;
+use crate::power::{Dropped, drop_to_planes, stitch};
+use crate::search::{LayerUse, Route};
 use crate::tuning;
 use crate::validated::Design;
 
 /// One net as a graph. Its vertices are the design's items, then islands and the ends of pieces.
+#[derive(Clone)]
 struct Circuit {
-    /// What is joined without any new piece.
+    /// What is joined without any piece but those that are held.
     sets: UnionFind<u32>,
     /// A price, a piece and the two vertices that it joins. A via has one of these for each layer.
     edges: Vec<(f64, usize, [u32; 2])>,
+    /// The vertices of each fill's islands.
+    islands: Vec<std::ops::Range<u32>>,
+}
+
+/// A net's planes, filled among the fixed things and the `others`' copper.
+fn fills_of<'a>(design: &'a Design<'a>, others: &'a [Item], net: usize) -> Vec<Fill<'a>> {
+    let (planes, stop) = (&design.rules.board.planes, || design.deadline.is_past(tuning::GRACE_TO_FILL));
+    let fill = |plane| {
+        Fill::new(design.rules.resolver, plane, design.items.iter().chain(others), Grade::Cautious, &stop)
+    };
+    (0..planes.len()).into_par_iter().filter(|&plane| planes[plane].net == net).filter_map(fill).collect()
+}
+
+/// For each piece, whether it stays as a pad's way down: a via that reaches a plane, and its track unless
+/// the fill on the pad's layer does that job.
+fn held_by_drops(design: &Design<'_>, route: &Route, fills: &[Fill<'_>], drops: &[Dropped]) -> Vec<bool> {
+    let mut is_held = vec![false; route.pieces.len()];
+    for drop in drops.iter().take_while(|_| !design.deadline.is_past(tuning::GRACE_TO_FILL)) {
+        let (pad, via) = (&design.items[drop.pad as usize], &route.pieces[drop.via]);
+        let disc = Shape::circle(via.segment.0, 2.0 * via.radius);
+        let on = |layers: u32| {
+            fills
+                .iter()
+                .filter(move |fill| layers >> fill.layer & 1 != 0 && fill.bounds.meets(via.segment.bounds()))
+        };
+        if on(!pad.layers).any(|fill| !fill.islands_of_wiring(&disc).is_empty()) {
+            let is_poured = on(pad.layers).any(|fill| {
+                let own = fill.islands_of(pad, true);
+                fill.islands_of_wiring(&disc).first().is_some_and(|island| own.contains(island))
+            });
+            is_held[drop.via] = true;
+            is_held[drop.tracks.clone()].fill(!is_poured);
+        }
+    }
+    is_held
 }
 
 impl Circuit {
-    fn new(design: &Design<'_>, routes: &[Route], net: usize) -> Self {
-        let (board, route) = (design.rules.board, &routes[net]);
-        let others = routes.iter().flat_map(|route| &route.pieces).filter(|piece| piece.net as usize != net);
-        let others = others.filter(|piece| piece.layers & design.planes[net] != 0);
-        let others: Vec<Item> = others.map(|piece| piece.item(design.rules)).collect();
-        let stop = || design.deadline.is_past(tuning::GRACE_TO_FILL);
-        let fill = |plane| {
-            Fill::new(
-                design.rules.resolver,
-                plane,
-                design.items.iter().chain(&others),
-                Grade::Cautious,
-                &stop,
-            )
-        };
-        let planes = (0..board.planes.len()).into_par_iter().filter(|&plane| board.planes[plane].net == net);
-        let fills: Vec<Fill<'_>> = planes.filter_map(fill).collect();
+    fn new(design: &Design<'_>, route: &Route, net: usize, fills: &[Fill<'_>], is_held: &[bool]) -> Self {
+        let board = design.rules.board;
         let (mut count, mut joins) = (design.items.len() as u32, Vec::new());
         let mut fresh = |number: usize| {
             count += number as u32;
             count - number as u32
         };
-        let fills: Vec<(u32, Fill<'_>)> =
-            fills.into_iter().map(|fill| (fresh(fill.island_count), fill)).collect();
+        let fills: Vec<(u32, &Fill<'_>)> =
+            fills.iter().map(|fill| (fresh(fill.island_count), fill)).collect();
         let on = |layers: u32, bounds: Rect| {
-            let reaches = move |(_, fill): &&(u32, Fill<'_>)| {
+            let reaches = move |(_, fill): &&(u32, &Fill<'_>)| {
                 layers >> fill.layer & 1 != 0 && fill.bounds.meets(bounds)
             };
             let fills = if design.deadline.is_past(tuning::GRACE_TO_FILL) { &[] } else { &fills[..] };
@@ -90,15 +113,33 @@ impl Circuit {
                 }
             }
         }
+        joins.extend(edges.extract_if(.., |edge| is_held[edge.1]).map(|(.., [a, b])| (a, b)));
         let mut sets = UnionFind::new(count as usize);
         for (a, b) in joins {
             sets.union(a, b);
         }
-        Self { sets, edges }
+        let islands = fills.iter().map(|(first, fill)| *first..first + fill.island_count as u32).collect();
+        Self { sets, edges, islands }
     }
 
-    /// For each piece, whether the cheapest tree that joins the pads has it.
-    fn needed(mut self, design: &Design<'_>, net: usize, pieces: usize) -> Vec<bool> {
+    /// For each island of each fill, whether the pieces that stay join it to a pad.
+    fn live_islands(mut self, design: &Design<'_>, net: usize, stays: &[bool]) -> Vec<Vec<bool>> {
+        for &(.., [a, b]) in self.edges.iter().filter(|edge| stays[edge.1]) {
+            self.sets.union(a, b);
+        }
+        let labels = self.sets.into_labeling();
+        let live: HashSet<u32> = design.terminals[design.nets[net].clone()]
+            .iter()
+            .map(|it| labels[it.items[0] as usize])
+            .collect();
+        self.islands
+            .into_iter()
+            .map(|all| all.map(|island| live.contains(&labels[island as usize])).collect())
+            .collect()
+    }
+
+    /// For each piece, whether it is held or the cheapest tree that joins the pads has it.
+    fn needed(mut self, design: &Design<'_>, net: usize, is_held: Vec<bool>) -> Vec<bool> {
         let labels = self.sets.clone().into_labeling();
         self.edges.sort_by(|a, b| a.0.total_cmp(&b.0));
         self.edges.retain(|(_, _, [a, b])| self.sets.union(*a, *b));
@@ -121,19 +162,43 @@ impl Circuit {
                 (is_kept[edge], leaf) = (false, leaf ^ a ^ b);
             }
         }
-        let mut is_needed = vec![false; pieces];
+        let mut is_needed = is_held;
         self.edges.iter().zip(is_kept).for_each(|(edge, is_kept)| is_needed[edge.1] |= is_kept);
         is_needed
     }
 }
 
-/// Takes out the pieces that planes make needless.
-pub(crate) fn leave_to_planes(design: &Design<'_>, routes: &mut [Route]) {
-    for net in (0..routes.len()).filter(|&net| design.planes[net] != 0) {
-        if !routes[net].pieces.is_empty() && !design.deadline.is_past(tuning::GRACE_TO_FILL) {
-            let circuit = Circuit::new(design, routes, net);
-            let mut is_needed = circuit.needed(design, net, routes[net].pieces.len()).into_iter();
-            routes[net].pieces.retain(|_| is_needed.next() == Some(true));
+/// Takes out the pieces that planes make needless, and stitches the islands of the net with the most pads.
+pub(crate) fn leave_to_planes(
+    design: &Design<'_>,
+    layer_use: &LayerUse,
+    copper: &mut Copper<'_>,
+    routes: &mut [Route],
+) {
+    let drops = drop_to_planes(design, layer_use, copper, routes);
+    let mut nets: Vec<usize> = design.unjoined_nets().filter(|&net| design.planes[net] != 0).collect();
+    // Stitches come first, so that the fills of the other nets are found with them.
+    nets.sort_by_key(|&net| std::cmp::Reverse(design.nets[net].len()));
+    for &net in nets.iter().take_while(|_| !design.deadline.is_past(tuning::GRACE_TO_FILL)) {
+        let others = routes.iter().flat_map(|route| &route.pieces);
+        let others =
+            others.filter(|piece| piece.net as usize != net && piece.layers & design.planes[net] != 0);
+        let others: Vec<Item> = others.map(|piece| piece.item(design.rules)).collect();
+        let (fills, route) = (fills_of(design, &others, net), &mut routes[net]);
+        let is_held = held_by_drops(design, route, &fills, &drops[net]);
+        let circuit = Circuit::new(design, route, net, &fills, &is_held);
+        let is_needed = circuit.clone().needed(design, net, is_held);
+        let mut stays = is_needed.iter();
+        // What goes stays in `copper`, so that nothing is laid across the fill that takes its place.
+        route.pieces.retain(|_| stays.next() == Some(&true));
+        if net == nets[0] && design.planes[net].count_ones() > 1 {
+            route.pieces.extend(stitch(
+                design,
+                layer_use,
+                copper,
+                &fills,
+                circuit.live_islands(design, net, &is_needed),
+            ));
         }
     }
 }

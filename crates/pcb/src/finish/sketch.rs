@@ -161,11 +161,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn fits(&self, piece: &Piece) -> bool {
-        let radius = piece.radius + tuning::ROUNDING;
-        self.design.has_room(self.net, piece.kind, piece.layers, piece.segment, radius)
-            && self.copper.has_room(&Piece { radius, ..*piece })
-            && self.design.rules.permits_line(piece.form(self.design.rules), piece.segment, piece.radius)
-            && (piece.kind == Kind::Via || self.design.allows_track(self.net, piece.layer(), piece.segment))
+        piece.is_allowed(self.design)
+            && self.copper.has_room(&Piece { radius: piece.radius + tuning::ROUNDING, ..*piece })
     }
 
     fn intrusion(&self, line: &Line, points: &[Point]) -> f64 {

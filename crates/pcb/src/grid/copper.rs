@@ -63,6 +63,24 @@ impl Piece {
         apart < (radii + rules.reach) * (radii + rules.reach)
             && is_near(self, other)
             && (rules.resolver.spacing_areas.is_empty() || is_near(other, self))
+            && !self.is_partner_at(apart, other, rules)
+    }
+
+    /// Whether both are tracks of one pair, which may be as near as the root of `apart`.
+    fn is_partner_at(&self, apart: f64, other: &Self, rules: &Rules<'_>) -> bool {
+        let tracks = [self, other].map(|it| (it.net, it.segment, it.radius));
+        self.kind == Kind::Track
+            && other.kind == Kind::Track
+            && rules
+                .keep_within_pair(tracks, self.layer())
+                .is_some_and(|gap| apart.sqrt() >= self.radius + other.radius + gap - tuning::SLACK)
+    }
+
+    /// Whether the rules and the fixed things let it be where it is.
+    pub fn is_allowed(&self, design: &Design<'_>) -> bool {
+        design.has_room(self.net, self.kind, self.layers, self.segment, self.radius + tuning::ROUNDING)
+            && design.rules.permits_line(self.form(design.rules), self.segment, self.radius)
+            && (self.kind == Kind::Via || design.allows_track(self.net, self.layer(), self.segment))
     }
 
     /// It as an item of a board.
@@ -87,6 +105,16 @@ impl Piece {
         );
         Item { drill: via.drill, ring: via.drill.map_or(0.0, |drill| self.radius - drill / 2.0), ..item }
     }
+}
+
+/// Copper that joins some of a net's terminals and is never ripped up: its share of a coupled pair.
+#[derive(Default)]
+pub(crate) struct Trunk {
+    pub pieces: Vec<Piece>,
+    /// The terminals that it joins, counted within the net.
+    pub joins: Vec<[u32; 2]>,
+    /// The pad, place and layer of each end.
+    pub ends: Vec<(u32, Point, usize)>,
 }
 
 pub(crate) struct Copper<'a> {

@@ -9,6 +9,6 @@ mod rays;
 mod surface;
 
 pub(crate) use access::{ACCESS_LEVELS, AccessId, ways_out};
-pub(crate) use copper::{Copper, Piece};
+pub(crate) use copper::{Copper, Piece, Trunk};
 pub(crate) use maps::{Cell, TrackMap, ViaMap, owner_of};
 pub(crate) use surface::{Grid, Site};

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::access::{ACCESS_LEVELS, AccessFinder, AccessId, AccessPoint};
-use super::copper::Piece;
+use super::copper::{Piece, Trunk};
 
 use super::passages::add_passages;
 
@@ -41,6 +41,8 @@ pub(crate) struct Grid<'a> {
     pub lattice: Lattice,
     pub sites: Vec<Site>,
     pub via_history: Vec<u16>,
+    /// For each net. Most are empty.
+    pub trunks: Vec<Trunk>,
     /// For each rule set that has a net to route.
     maps: Vec<Option<Maps>>,
     accesses: Vec<[OnceLock<Vec<AccessPoint>>; ACCESS_LEVELS as usize]>,
@@ -116,6 +118,7 @@ impl<'a> Grid<'a> {
             lattice,
             sites,
             via_history: vec![0; lattice.area()],
+            trunks: design.nets.iter().map(|_| Trunk::default()).collect(),
             maps,
             accesses,
         })

@@ -125,12 +125,14 @@ pub struct Layer {
     pub is_power: bool,
     /// The direction that its tracks prefer, unless a setting gives one.
     pub direction: Option<Direction>,
+    /// How far it lies below the front. Rules on lengths count it for vias.
+    pub depth: f64,
 }
 
 impl Layer {
     /// A signal layer.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), is_power: false, direction: None }
+        Self { name: name.into(), is_power: false, direction: None, depth: 0.0 }
     }
 }
 

@@ -179,7 +179,7 @@ pub enum Constraint {
     SpokeWidth,
     /// The spokes that a pad needs, if it has any.
     Spokes,
-    /// The length of a net. The router does not steer by this or the next five.
+    /// The length of a net's tracks. This and the next five are [targets](crate::Target), which a legal result may miss.
     Length,
     /// The difference in length between the nets that the rule holds for.
     Skew,

@@ -8,6 +8,7 @@ mod pour;
 mod routing;
 mod rule;
 mod settings;
+mod signals;
 mod wiring;
 
 pub use board::{Board, Class, Keepout, Kind, Layer, Mask, Net, Pad, Padstack};
@@ -18,4 +19,5 @@ pub(crate) use routing::EDGE;
 pub use routing::{Cause, Open, Routing, Summary};
 pub use rule::Rule;
 pub use settings::{Direction, Settings};
+pub use signals::{Measure, PairFigures, Target};
 pub use wiring::{Hold, Track, Via, Wiring};

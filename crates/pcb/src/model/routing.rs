@@ -6,6 +6,7 @@ use blockroute_core::Stats;
 use serde::Serialize;
 
 use super::board::pin_name;
+use super::signals::{PairFigures, Target};
 use super::wiring::Wiring;
 use crate::geometry::Point;
 
@@ -22,6 +23,10 @@ pub struct Routing {
     pub open: Vec<Open>,
     /// The figures.
     pub summary: Summary,
+    /// The differential pairs that have tracks.
+    pub pairs: Vec<PairFigures>,
+    /// What rules and settings ask of whole nets, met or not.
+    pub targets: Vec<Target>,
     /// The work that it took.
     pub stats: Stats,
 }

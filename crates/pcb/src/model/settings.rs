@@ -41,6 +41,10 @@ pub struct Settings {
     pub plane_clearance: Option<f64>,
     /// The narrowest neck in a plane's fill. If absent, a plane is relied on only where 0.254 fits.
     pub plane_neck: Option<f64>,
+    /// Differential pairs, by the names of their nets, besides those that the board has.
+    pub pairs: Vec<[String; 2]>,
+    /// Groups of nets whose tracks are to be equally long, to within 0.1.
+    pub matched: Vec<Vec<String>>,
     /// Whether unprotected wiring may be ripped up where it is in the way.
     pub reroute: bool,
 }

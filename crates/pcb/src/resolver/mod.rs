@@ -6,6 +6,7 @@
 mod conditions;
 mod lookup;
 mod pours;
+mod signals;
 mod sizes;
 mod spacings;
 mod subject;

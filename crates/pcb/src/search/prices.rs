@@ -1,5 +1,9 @@
 //! What things cost, where a straight step costs 10.
 
+use std::sync::Arc;
+
+use blockroute_core::HashMap;
+
 use crate::grid::{Grid, Piece, owner_of};
 use crate::items::layers_in;
 use crate::model::{Direction, Kind};
@@ -28,6 +32,8 @@ pub(crate) struct LayerUse {
     covered: Vec<f64>,
     /// The layers that are one whole plane.
     whole: u32,
+    /// For each owner, the layers on which it has only small pours.
+    local: Arc<[u32]>,
     /// The direction of each layer, where they alternate.
     turns: Vec<Direction>,
 }
@@ -37,11 +43,12 @@ pub(super) struct NetPrices {
     pub layers: u32,
     pub via: u32,
     pub margin: u32,
-    /// For each layer: where no plane lies, on the net's own, and on another's.
-    pub tolls: Vec<[u32; 3]>,
+    /// For each layer: where no plane lies, on the net's own, on another's, and on another's local pour.
+    pub tolls: Vec<[u32; 4]>,
     pub steps: Vec<[u32; 4]>,
     /// Each step at each toll, worked out once since every expansion needs it.
-    tolled: Vec<[[u32; 4]; 3]>,
+    tolled: Vec<[[u32; 4]; 4]>,
+    local: Arc<[u32]>,
 }
 
 impl LayerUse {
@@ -65,7 +72,27 @@ impl LayerUse {
             turns[layer] =
                 if (turn % 2 == 0) == is_wide { Direction::Horizontal } else { Direction::Vertical };
         }
-        Self { covered, whole, turns }
+        let (mut shares, mut local) = (HashMap::default(), vec![0; board.nets.len() + 1]);
+        for plane in &board.planes {
+            *shares.entry((plane.net, plane.layer)).or_insert(0.0) += plane.shape.area() / area;
+        }
+        for ((net, layer), share) in shares {
+            local[usize::from(owner_of(net as u32))] |=
+                u32::from(share < tuning::LOCAL_POUR && !is_whole(layer)) << layer;
+        }
+        Self { covered, whole, local: local.into(), turns }
+    }
+
+    /// Whether an owner's planes on a layer are local pours, which carry a supply from one part to the next.
+    pub fn is_local(&self, layer: usize, owner: u16) -> bool {
+        self.local[usize::from(owner)] >> layer & 1 != 0
+    }
+
+    /// The layers that a net may use without cutting a whole plane, or else all of its own.
+    pub fn spared(&self, design: &Design<'_>, net: u32) -> u32 {
+        let allowed = design.rules.nets[net as usize].layers;
+        let spared = allowed & (design.planes[net as usize] | !self.whole);
+        if spared == 0 { allowed } else { spared }
     }
 
     pub fn has_whole_planes(&self) -> bool {
@@ -81,7 +108,6 @@ impl LayerUse {
     ) -> NetPrices {
         let (rules, own) = (design.rules, design.planes[net as usize]);
         let allowed = rules.nets[net as usize].layers;
-        let spared = allowed & (own | !self.whole);
         let least_covered = self.covered.iter().copied().fold(1.0, f64::min);
         // Then a pad's best way is a via straight down to its plane.
         let has_whole_plane =
@@ -104,7 +130,8 @@ impl LayerUse {
             } else {
                 0
             };
-            [bare + away, tuning::NO_TOLL, cutting + away]
+            let local = if may_cut_planes || own != 0 { cutting } else { tuning::LOCAL_POUR_TOLL };
+            [bare + away, tuning::NO_TOLL, cutting + away, local + away]
         };
         let steps = |layer: usize| {
             let alternates = prices.alternates && own >> layer & 1 == 0;
@@ -121,7 +148,8 @@ impl LayerUse {
         };
         let count = self.covered.len();
         NetPrices {
-            layers: if may_cut_planes || spared == 0 { allowed } else { spared },
+            layers: if may_cut_planes { allowed } else { self.spared(design, net) },
+            local: self.local.clone(),
             via: if has_whole_plane { prices.via / tuning::PLANE_VIA_DIVISOR } else { prices.via },
             margin: prices.margin,
             tolls: (0..count).map(tolls).collect(),
@@ -133,21 +161,25 @@ impl LayerUse {
     }
 }
 
-#[inline]
-fn kind_of_toll(plane: u16, owner: u16) -> usize {
-    usize::from(plane != 0) + usize::from(plane != 0 && plane != owner)
-}
-
 impl NetPrices {
     #[inline]
+    fn kind_of_toll(&self, layer: usize, plane: u16, owner: u16) -> usize {
+        if plane == 0 || plane == owner {
+            usize::from(plane != 0)
+        } else {
+            2 + (self.local[usize::from(plane)] >> layer & 1) as usize
+        }
+    }
+
+    #[inline]
     pub fn toll(&self, layer: usize, plane: u16, owner: u16) -> u32 {
-        self.tolls[layer][kind_of_toll(plane, owner)]
+        self.tolls[layer][self.kind_of_toll(layer, plane, owner)]
     }
 
     /// The price of a step along each of the four lines, with its toll.
     #[inline]
     pub fn steps_on(&self, layer: usize, plane: u16, owner: u16) -> &[u32; 4] {
-        &self.tolled[layer][kind_of_toll(plane, owner)]
+        &self.tolled[layer][self.kind_of_toll(layer, plane, owner)]
     }
 
     /// The price of some length of track in margins.

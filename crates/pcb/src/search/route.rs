@@ -92,7 +92,7 @@ pub(crate) struct Route {
     pub hops: Vec<Hop>,
     /// They meet only at their ends.
     pub pieces: Vec<Piece>,
-    /// The hops that each piece stands for.
+    /// The hops that each piece stands for. The pieces of a trunk come last, and have none.
     pub spans: Vec<std::ops::Range<u32>>,
     pub roots: Vec<Root>,
     /// The connections that are missing.

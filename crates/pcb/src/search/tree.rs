@@ -15,6 +15,8 @@ pub(crate) struct Tree {
     pub ends: Vec<[u32; 2]>,
     pub degrees: Vec<u32>,
     pub terminals: usize,
+    /// The terminals that the net's trunk joins.
+    joins: Vec<[u32; 2]>,
 }
 
 impl Tree {
@@ -43,7 +45,20 @@ impl Tree {
             pair.iter().for_each(|&end| degrees[end as usize] += 1);
             ends.push(pair);
         }
-        Self { hops, ends, degrees, terminals: terminals.len() }
+        Self {
+            hops,
+            ends,
+            degrees,
+            terminals: terminals.len(),
+            joins: grid.trunks[net as usize].joins.clone(),
+        }
+    }
+
+    /// The vertices, as they are joined without any hop.
+    fn sets(&self) -> UnionFind<u32> {
+        let mut sets = UnionFind::new(self.degrees.len());
+        self.joins.iter().for_each(|&[a, b]| _ = sets.union(a, b));
+        sets
     }
 
     /// Removes every branch that ends in no terminal.
@@ -71,7 +86,7 @@ impl Tree {
 
     /// Removes each hop that closes a loop, on which pruning would stop. Returns the connections that are missing.
     fn unloop(&mut self) -> usize {
-        let mut sets = UnionFind::new(self.degrees.len());
+        let mut sets = self.sets();
         let is_kept: Vec<bool> = self.ends.iter().map(|&[a, b]| sets.union(a, b)).collect();
         for (ends, _) in self.ends.iter().zip(&is_kept).filter(|(_, is_kept)| !**is_kept) {
             ends.iter().for_each(|&end| self.degrees[end as usize] -= 1);
@@ -88,7 +103,7 @@ impl Tree {
 
     /// For each vertex, a label that it shares with all that it is joined to.
     pub fn components(&self) -> Vec<u32> {
-        let mut sets = UnionFind::new(self.degrees.len());
+        let mut sets = self.sets();
         for &[a, b] in &self.ends {
             sets.union(a, b);
         }
@@ -138,6 +153,9 @@ impl Tree {
             }
             start = index + 1;
         }
+        let trunk = &grid.trunks[net as usize];
+        route.pieces.extend(&trunk.pieces);
+        route.roots.extend(trunk.ends.iter().map(|&(item, at, layer)| Root { item, at, layer }));
         Route { hops: self.hops, ..route }
     }
 }
@@ -153,7 +171,7 @@ mod tests {
             vec![Hop { from: spot, to: spot, by: Move::Via(0) }; 5],
             vec![[0, 3], [3, 4], [4, 3], [1, 5], [5, 2]],
         );
-        let mut tree = Tree { hops, ends, degrees: vec![1, 1, 1, 3, 2, 2], terminals: 3 };
+        let mut tree = Tree { hops, ends, degrees: vec![1, 1, 1, 3, 2, 2], terminals: 3, joins: Vec::new() };
         assert_eq!(tree.unloop(), 1);
         tree.prune();
         assert_eq!(tree.ends, [[1, 5], [5, 2]]);

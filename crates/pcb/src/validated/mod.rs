@@ -3,10 +3,12 @@
 mod design;
 mod distances;
 mod margins;
+mod pairs;
 mod rules;
 mod stubs;
 mod validate;
 
 pub(crate) use design::{Design, Terminal};
+pub(crate) use pairs::Pair;
 pub(crate) use rules::{Form, Keep, Rules};
 pub(crate) use validate::{validate, validate_wiring};

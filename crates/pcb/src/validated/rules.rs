@@ -2,6 +2,7 @@
 
 use blockroute_core::HashMap;
 
+use super::pairs::{Pair, least_gap};
 use super::stubs::loose_ends;
 use super::validate::within_limit;
 use crate::geometry::{Segment, Shape};
@@ -45,6 +46,8 @@ pub(crate) struct NetRules {
     /// One for each of the rule set's vias.
     pub padstacks: Vec<usize>,
     pub layers: u32,
+    /// Its place among the pairs.
+    pub pair: Option<usize>,
 }
 
 pub(crate) struct Rules<'a> {
@@ -53,6 +56,7 @@ pub(crate) struct Rules<'a> {
     pub resolver: &'a Resolver<'a>,
     pub rule_sets: Vec<RuleSet>,
     pub nets: Vec<NetRules>,
+    pub pairs: Vec<Pair>,
     /// For each layer, if the designer chose.
     pub directions: Vec<Option<Direction>>,
     /// No clearance is larger.
@@ -221,7 +225,11 @@ impl<'a> Rules<'a> {
                 forms.extend(padstacks.iter().map(|&via| Subject::via(board, net, &board.padstacks[via])));
             }
             let layers = layers_of(board, &board.classes[class], settings);
-            nets.extend((net != NO_NET).then_some(NetRules { rule_set, padstacks, layers }));
+            nets.extend((net != NO_NET).then_some(NetRules { rule_set, padstacks, layers, pair: None }));
+        }
+        let pairs: Vec<Pair> = resolver.pairs().into_iter().map(|nets| Pair::new(resolver, nets)).collect();
+        for (index, pair) in pairs.iter().enumerate() {
+            pair.nets.iter().for_each(|&net| nets[net as usize].pair = Some(index));
         }
 
         let group = |layer: usize| {
@@ -234,6 +242,7 @@ impl<'a> Rules<'a> {
             resolver,
             rule_sets,
             nets,
+            pairs,
             directions: board.layers.iter().map(direction).collect(),
             reach: resolver.reach.max(tuning::SOLDER_DAM) + tuning::ROUNDING,
             is_roomy,
@@ -331,6 +340,18 @@ impl<'a> Rules<'a> {
             }
         }
         self.between[form.0 * self.forms.len() + other.0]
+    }
+
+    /// What two tracks of one layer keep from each other, if they are of the two nets of a pair.
+    pub fn keep_within_pair(&self, tracks: [(u32, Segment, f64); 2], layer: usize) -> Option<f64> {
+        let [a, b] = tracks.map(|(net, ..)| self.nets.get(net as usize).and_then(|net| net.pair));
+        let pair = &self.pairs[a.filter(|_| a == b)?];
+        if self.resolver.spacing_areas.is_empty() {
+            return Some(pair.least_gaps[layer]);
+        }
+        let shapes = tracks.map(|(_, line, radius)| Shape::path([line.0, line.1], 2.0 * radius));
+        let [a, b] = [0, 1].map(|it| Subject::track(tracks[it].0, layer).at(Place::Near(&shapes[it], 0.0)));
+        Some(least_gap(self.resolver, [&a, &b], layer))
     }
 
     /// The greatest width of a form.

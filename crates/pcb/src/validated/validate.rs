@@ -187,7 +187,8 @@ fn validate_names(board: &Board, settings: &Settings) -> Result<(), Error> {
     let classes = classes.iter().chain(skip_classes).chain(class_layers.keys());
     known("class", classes, |name| board.classes.iter().any(|class| class.is_named(name)))?;
     let names: HashSet<&str> = board.nets.iter().map(|net| &*net.name).collect();
-    known("net", nets.iter().chain(skip_nets), |name| names.contains(name))
+    let grouped = settings.pairs.iter().flatten().chain(settings.matched.iter().flatten());
+    known("net", nets.iter().chain(skip_nets).chain(grouped), |name| names.contains(name))
 }
 
 pub(crate) fn validate_wiring(board: &Board, wiring: &Wiring) -> Result<(), Error> {

@@ -91,9 +91,12 @@ impl<'a> Inspection<'a> {
             rayon::join(|| connections(&survey, stop), || findings(&survey));
         let (open, vias) = (missing.len() as u64, wiring.vias.len() as u64);
         let mut summary = Summary { connections, open, vias, ..Summary::default() };
+        let paired: HashSet<u32> = rules.pairs().into_iter().flatten().collect();
         for track in &wiring.tracks {
+            let subject = Subject::track(track.net.map_or(NO_NET, |net| net as u32), track.layer);
+            let best = rules.best_width(&subject);
             let best =
-                rules.best_width(&Subject::track(track.net.map_or(NO_NET, |net| net as u32), track.layer));
+                if paired.contains(&subject.net) { best.min(rules.pair_width(&subject)) } else { best };
             summary.length += track.length();
             summary.narrow_length += if track.width < best - TOLERANCE { track.length() } else { 0.0 };
         }

@@ -11,5 +11,6 @@ mod planes;
 mod random;
 mod rules;
 mod settings;
+mod signals;
 mod stopping;
 mod sweep;

@@ -2,7 +2,7 @@
 
 use blockroute_pcb::{Board, Plane, Settings, Shape, Track, verify};
 
-use crate::boards::{blank, finished, routed, wire, with};
+use crate::boards::{blank, finished, land, routed, wire, with};
 
 fn pour(board: &mut Board, net: usize, layer: usize) {
     board.planes.push(Plane::new(net, layer, Shape::polygon(board.outline[0].clone())));
@@ -81,4 +81,46 @@ fn planes_of_one_net_that_overlap_are_joined() {
         board.planes = halves.map(|shape| Plane::new(ground, 0, shape)).into();
         assert_eq!(verify(&board, &board.wiring, &Settings::default()).unwrap().summary.open, open);
     }
+}
+
+#[test]
+fn each_pad_in_a_row_gets_its_own_via_and_a_large_one_several() {
+    let mut board = blank(40.0, 20.0, 4);
+    let places: Vec<(f64, f64)> = (0..6).map(|place| (5.0 + 2.5 * f64::from(place), 5.0)).collect();
+    let ground = wire(&mut board, "GND", 0, &places);
+    for (x, is_exposed) in [(10.0, false), (30.0, true)] {
+        board.add_pad(("U", "1"), Some(ground), (x, 14.0), &land(4.0, 4.0), [0]);
+        board.pads.last_mut().unwrap().takes_vias = is_exposed;
+    }
+    pour(&mut board, ground, 1);
+    let vias = finished(&board, &Settings::default()).wiring.vias;
+    let near =
+        |at: (f64, f64), most: f64| vias.iter().filter(|via| via.at.distance(at.into()) < most).count();
+    assert!(places.iter().all(|&at| near(at, 1.3) > 0), "{vias:?}");
+    assert!(
+        near((10.0, 14.0), 2.3) == 0 && near((10.0, 14.0), 3.5) >= 3 && near((30.0, 14.0), 2.0) >= 9,
+        "{vias:?}"
+    );
+}
+
+#[test]
+fn signals_dive_under_a_local_pour() {
+    let mut board = blank(30.0, 20.0, 2);
+    let supply = wire(&mut board, "VIN", 0, &[(3.0, 10.0), (27.0, 10.0)]);
+    let signal = wire(&mut board, "A", 0, &[(15.0, 4.0), (15.0, 16.0)]);
+    board.planes.push(Plane::new(supply, 0, Shape::rect((0.0, 8.0), (30.0, 12.0))));
+    let wiring = finished(&board, &Settings::default()).wiring;
+    assert!(wiring.vias.len() == 2 && wiring.vias.iter().all(|via| via.net == Some(signal)));
+    assert!(wiring.tracks.iter().all(|track| track.net == Some(signal)));
+}
+
+#[test]
+fn an_island_with_no_pad_is_stitched() {
+    let mut board = blank(30.0, 20.0, 2);
+    let ground = wire(&mut board, "GND", 0, &[(4.0, 5.0), (4.0, 15.0)]);
+    wire(&mut board, "A", 0, &[(9.0, 5.0), (9.0, 15.0)]);
+    board.wiring.tracks.push(Track::new(None, 0, 0.25, [(15.0, 0.0), (15.0, 20.0)]));
+    (0..2).for_each(|layer| pour(&mut board, ground, layer));
+    let vias = finished(&board, &Settings::default()).wiring.vias;
+    assert_eq!(vias.iter().filter(|via| via.at.x > 15.0).count(), 1);
 }

@@ -35,6 +35,8 @@ class DsnSettings(TypedDict, total=False):
     hole_spacing: float | None
     plane_clearance: float | None
     plane_neck: float | None
+    pairs: Sequence[tuple[str, str]] | None
+    matched: Sequence[Sequence[str]] | None
     reroute: bool | None
 
 

@@ -45,6 +45,10 @@ export interface DsnSettings {
   /** How the CAD tool fills a plane: its distance from other nets, and its narrowest neck. */
   plane_clearance?: number;
   plane_neck?: number;
+  /** Differential pairs, by the names of their nets. */
+  pairs?: [string, string][];
+  /** Groups of nets that are to be equally long. */
+  matched?: string[][];
   /** Whether unprotected wiring may be ripped up. */
   reroute?: boolean;
 }

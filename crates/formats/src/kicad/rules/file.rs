@@ -298,7 +298,7 @@ impl<'t> RuleFile<'t> {
                 }
                 let is_limit =
                     range.most.is_some() || range.least.is_some() && constraint != Constraint::PairGap;
-                is_unmet |= scope == Scope::Nets && is_limit;
+                is_unmet |= scope == Scope::Nets && is_limit && unknown.is_some();
                 match unknown {
                     Some(_) if scope == Scope::Nets => continue,
                     Some(what) => return Err(refusal(format!("{what} is not supported"))),
@@ -319,7 +319,7 @@ impl<'t> RuleFile<'t> {
             }
             let warning = || {
                 format!(
-                    "the rule {:?} limits lengths, pairs or the number of vias, which is not checked",
+                    "the rule {:?} limits lengths, pairs or the number of vias under a condition that is not supported, and is left out",
                     brief(&name)
                 )
             };

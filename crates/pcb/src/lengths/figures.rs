@@ -1,0 +1,66 @@
+//! Measures the pairs and targets of finished wiring.
+
+use super::demands::{Demand, demands, ruled_nets};
+use super::measure::{lengths_of, segments, tracks_by_net};
+use crate::geometry::Segment;
+use crate::model::{Constraint, Measure, PairFigures, Target, Track, Wiring};
+use crate::tuning;
+use crate::validated::{Pair, Rules};
+
+/// The length for which `b` runs parallel to `a`, within `most` of it.
+fn beside(a: Segment, b: Segment, most: f64) -> f64 {
+    let way = (a.1 - a.0).unit();
+    let ([from, to], [near, far]) =
+        ([b.0, b.1].map(|end| way.dot(end - a.0)), [b.0, b.1].map(|end| way.cross(end - a.0)));
+    let is_beside = (near - far).abs() < tuning::ROUNDING && near.abs() <= most + tuning::ROUNDING;
+    if is_beside { (from.max(to).min(a.length()) - from.min(to).max(0.0)).max(0.0) } else { 0.0 }
+}
+
+fn coupled(rules: &Rules<'_>, pair: &Pair, [first, second]: [&[&Track]; 2]) -> f64 {
+    let mut sum = 0.0;
+    for (a, b) in first.iter().flat_map(|a| second.iter().filter(|b| a.layer == b.layer).map(move |b| (a, b)))
+    {
+        let own = 2.0 * (pair.offsets[a.layer] - pair.radii[a.layer]);
+        let stated = rules.resolver.range(Constraint::PairGap, pair.nets[0] as usize, Some(a.layer)).most;
+        let most = stated.unwrap_or(tuning::COUPLED_GAPS * own) + (a.width + b.width) / 2.0;
+        sum += segments(a).flat_map(|a| segments(b).map(move |b| beside(a, b, most))).sum::<f64>();
+    }
+    sum
+}
+
+pub(crate) fn figures(rules: &Rules<'_>, wiring: &Wiring) -> (Vec<PairFigures>, Vec<Target>) {
+    let (count, name) = (rules.nets.len(), |net: u32| rules.board.nets[net as usize].name.clone());
+    let (demands, tracks, mut vias) = (demands(rules), tracks_by_net(rules.board, wiring), vec![0.0; count]);
+    let lengths = lengths_of(rules.board, wiring, &ruled_nets(&demands, count));
+    wiring.vias.iter().filter_map(|via| via.net).for_each(|net| vias[net] += 1.0);
+    let of_pair = |pair: &Pair| PairFigures {
+        nets: pair.nets.map(name),
+        lengths: pair.nets.map(|net| tracks[net as usize].iter().map(|track| track.length()).sum()),
+        coupled: coupled(rules, pair, pair.nets.map(|net| &tracks[net as usize][..])),
+    };
+    let mut pairs: Vec<PairFigures> = rules.pairs.iter().map(of_pair).collect();
+    let target = |Demand { measure, nets, range }| {
+        let own = || nets.iter().map(|&net| lengths[net as usize]);
+        let reached = match measure {
+            Measure::Length => lengths[nets[0] as usize],
+            Measure::Vias => vias[nets[0] as usize],
+            Measure::Skew => own().fold(0.0, f64::max) - own().fold(f64::MAX, f64::min),
+            Measure::Uncoupled => {
+                rules.nets[nets[0] as usize].pair.map_or(0.0, |pair| pairs[pair].uncoupled())
+            }
+        };
+        let is_met = range.least.is_none_or(|least| reached >= least - tuning::SLACK)
+            && range.most.is_none_or(|most| reached <= most + tuning::SLACK);
+        Target {
+            measure,
+            nets: nets.into_iter().map(name).collect(),
+            least: range.least,
+            most: range.most,
+            reached,
+            is_met,
+        }
+    };
+    let targets = demands.into_iter().map(target).collect();
+    pairs.retain(|pair| pair.lengths.iter().all(|&length| length > 0.0));
+    (pairs, targets)
+}

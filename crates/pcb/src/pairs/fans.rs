@@ -1,0 +1,225 @@
+//! The short ways on which two tracks come together from their pads.
+
+use super::course::{Both, Course};
+use super::runs::{Frame, Pose};
+use super::transitions::ViaRoom;
+use crate::geometry::{Point, Segment};
+use crate::grid::Piece;
+use crate::items::{Item, layers_in};
+use crate::search::turn_between;
+use crate::tuning;
+
+/// A pad of each net, near each other.
+#[derive(Clone, Copy)]
+pub(super) struct Port {
+    /// Counted within their nets.
+    pub terminals: [u32; 2],
+    pub items: [u32; 2],
+    pub at: [Point; 2],
+}
+
+impl Port {
+    pub fn middle(&self) -> Point {
+        Segment(self.at[0], self.at[1]).at(0.5)
+    }
+
+    pub fn spread(&self) -> f64 {
+        self.at[0].distance(self.at[1])
+    }
+}
+
+pub(super) struct Fan {
+    /// It heads away from the pads.
+    pub pose: Pose,
+    /// The layer on which it leaves them.
+    pub layer: usize,
+    pub pieces: Both,
+    pub price: f64,
+}
+
+/// Where the tracks of a fan start: the pads, or a via beside each.
+struct Source<'a> {
+    at: [Point; 2],
+    pads: Option<[&'a Item; 2]>,
+    layers: u32,
+    /// The copper from the pads to here.
+    pieces: Both,
+    price: f64,
+}
+
+fn length(pieces: &[Piece]) -> f64 {
+    pieces.iter().map(|piece| piece.segment.length()).sum()
+}
+
+/// A track from a pad, which is no wider than that if it may be so narrow.
+fn from_pad(course: &Course<'_>, member: usize, pad: &Item, layer: usize, points: &[Point]) -> Vec<Piece> {
+    let (size, full) = (pad.bounds.size(), course.pair.radii[layer]);
+    let least = course.grid.design.rules.rule_set_of(pad.net).least_radii[layer];
+    let radius = (size.x.min(size.y) / 2.0).max(least).min(full);
+    course.tracks(member, layer, points).into_iter().map(|piece| Piece { radius, ..piece }).collect()
+}
+
+/// The ways from a source to where a net's track starts to run coupled, that fit.
+fn arms(
+    course: &Course<'_>,
+    source: &Source<'_>,
+    member: usize,
+    pose: Pose,
+    end: Point,
+) -> Vec<(f64, Vec<Piece>)> {
+    let (start, layer, pad) =
+        (source.at[member], usize::from(pose.layer), source.pads.map(|pads| pads[member]));
+    let mut bends = vec![start];
+    if let Some(pad) = pad.filter(|pad| pad.shape.points.len() > 1) {
+        let ways = [0, 2, 4, 6].map(|turn| Point::heading(pad.shape.axis().octant() + turn));
+        let ways = ways.into_iter().filter(|way| way.dot((end - start).unit()) > 0.3);
+        bends.extend(ways.map(|way| start + way * (pad.shape.extent(start, way) + course.pair.radii[layer])));
+    }
+    let mut found = Vec::new();
+    for points in
+        bends.into_iter().flat_map(|bend| bend.doglegs(end).map(|corner| [start, bend, corner, end]))
+    {
+        let pieces = match pad {
+            Some(pad) => from_pad(course, member, pad, layer, &points),
+            None => course.tracks(member, layer, &points),
+        };
+        let mut ways: Vec<u8> =
+            pieces.iter().map(|piece| (piece.segment.1 - piece.segment.0).octant()).collect();
+        ways.push(pose.heading);
+        ways.dedup();
+        if ways.windows(2).all(|pair| turn_between(pair[0], pair[1]) == 1)
+            && pieces.iter().all(|it| course.fits(it))
+        {
+            let is_slanted = pad.is_some_and(|pad| {
+                pad.shape.points.len() > 1 && (pad.shape.axis().octant() + ways[0]) & 1 != 0
+            });
+            let straight = pieces.iter().take_while(|it| (it.segment.1 - it.segment.0).octant() == ways[0]);
+            let bends_within =
+                pad.zip(straight.last()).is_some_and(|(pad, it)| pad.shape.covers(it.segment.1));
+            let bends = (ways.len() - 1
+                + tuning::BAD_EXIT_BENDS * (usize::from(is_slanted) + usize::from(bends_within)))
+                as f64;
+            found.push((
+                (tuning::UNCOUPLED_FACTOR * length(&pieces) + tuning::PAIR_BEND * bends / 2.0) / 2.0,
+                pieces,
+            ));
+        }
+    }
+    found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    found
+}
+
+fn fan_at(course: &Course<'_>, frame: Frame, source: &Source<'_>, pose: Pose) -> Option<(Both, f64)> {
+    let (layer, ahead) = (usize::from(pose.layer), Point::heading(pose.heading));
+    let offset = course.pair.offsets[layer];
+    let ends = [0, 1].map(|member| frame.point(pose) + ahead.left() * (offset * pose.side(member)));
+    let starts = ends.map(|end| end - ahead * (offset / 2.0));
+    let lead = |member: usize| {
+        Piece::track(
+            course.pair.nets[member],
+            layer,
+            Segment(starts[member], ends[member]),
+            course.pair.radii[layer],
+        )
+    };
+    if !course.fits(&lead(0)) || !course.fits(&lead(1)) {
+        return None;
+    }
+    let first = Some(arms(course, source, 0, pose, starts[0])).filter(|arms| !arms.is_empty())?;
+    let second = arms(course, source, 1, pose, starts[1]);
+    first.iter().flat_map(|a| second.iter().map(move |b| (a, b))).find_map(|(a, b)| {
+        let both = [[&source.pieces[0][..], &a.1].concat(), [&source.pieces[1][..], &b.1].concat()];
+        let is_clear = course.are_apart(&both[0], &both[1])
+            && (0..2).all(|member| course.are_apart(&both[member], &[lead(1 - member)]));
+        let skew = (length(&a.1) - length(&b.1)).abs();
+        is_clear
+            .then(|| (source.price + a.0 + b.0 + skew / 2.0 + course.tolls(&both), both))
+            .map(|it| (it.1, it.0))
+    })
+}
+
+/// The best few places for a via beside each pad, each in another direction.
+fn dog_bones<'a>(course: &Course<'_>, port: &Port, pads: [&Item; 2], layer: usize) -> Vec<Source<'a>> {
+    let Some(room) = ViaRoom::new(course) else { return Vec::new() };
+    let reach = pads[0].bounds.size().length() / 2.0 + 2.0 * room.to_via;
+    let source = |ways: [u8; 2], distance: f64| {
+        let at = [0, 1].map(|member| port.at[member] + Point::heading(ways[member]) * distance);
+        let pieces = [0, 1].map(|member| {
+            let mut pieces = vec![Piece::via(pads[member].net, at[member], room.radii[member])];
+            pieces.extend(from_pad(course, member, pads[member], layer, &[port.at[member], at[member]]));
+            pieces
+        });
+        let price = tuning::PAIR_VIAS + tuning::UNCOUPLED_FACTOR * distance;
+        course.both_fit(&pieces).then(|| Source { at, pads: None, layers: !(1 << layer), pieces, price })
+    };
+    let distances =
+        (0..).map(|bit| f64::from(bit) * reach / tuning::DOG_BONE_BITS).take_while(|&it| it < reach);
+    let ways = (0..8).flat_map(|way| [[way, way], [way + 1, way + 7], [way + 7, way + 1]]);
+    let mut found: Vec<Source<'_>> =
+        ways.filter_map(|ways| distances.clone().find_map(|it| source(ways, it))).collect();
+    found.sort_by(|a, b| (a.price + course.tolls(&a.pieces)).total_cmp(&(b.price + course.tolls(&b.pieces))));
+    found.dedup_by(|a, b| a.at == b.at);
+    found.truncate(tuning::DOG_BONES);
+    found
+}
+
+/// The poses from which a source may be reached, by the look of it.
+fn poses(frame: Frame, source: &Source<'_>, layer: usize, reach: f64) -> Vec<Pose> {
+    let (middle, across) = (Segment(source.at[0], source.at[1]).at(0.5), source.at[0] - source.at[1]);
+    let centre = (middle - frame.origin) * (1.0 / frame.step);
+    let count = ((reach / frame.step).ceil() as i16).min(tuning::MOST_FAN_STEPS);
+    let mut found = Vec::new();
+    for heading in 0..8 {
+        let (ahead, sideways) = (Point::heading(heading), across.dot(Point::heading(heading).left()));
+        // Pads that lie one behind the other are passed on either side.
+        let is_in_line = sideways.abs() < across.length() / 2.0;
+        let width = frame.step * 1.1 + if is_in_line { reach / 3.0 } else { across.length() / 4.0 };
+        for (x, y) in (-count..=count).flat_map(|x| (-count..=count).map(move |y| (x, y))) {
+            let (x, y) =
+                ((centre.x.round() as i16).saturating_add(x), (centre.y.round() as i16).saturating_add(y));
+            let pose = Pose { x, y, layer: layer as u8, heading, is_left: sideways > 0.0 };
+            let away = frame.point(pose) - middle;
+            if away.dot(ahead) > 0.0 && away.dot(ahead) <= reach && away.cross(ahead).abs() <= width {
+                found.push(pose);
+                found.extend(is_in_line.then_some(Pose { is_left: !pose.is_left, ..pose }));
+            }
+        }
+    }
+    found
+}
+
+/// The ways out of a port that keep clear of the pair's `earlier` copper.
+pub(super) fn fans(course: &Course<'_>, frame: Frame, port: &Port, earlier: &Both) -> Vec<Fan> {
+    let pads = port.items.map(|item| &course.grid.design.items[item as usize]);
+    let layers = pads[0].layers & pads[1].layers;
+    let (own, first) = (
+        Source { at: port.at, pads: Some(pads), layers, pieces: Both::default(), price: 0.0 },
+        layers.trailing_zeros() as usize,
+    );
+    let mut sources = vec![own];
+    if course.terms.has_dog_bones && layers.count_ones() == 1 {
+        sources.extend(dog_bones(course, port, pads, first));
+    }
+    let mut found = Vec::new();
+    for source in &sources {
+        let body = source.pads.map_or(0.0, |pads| pads[0].bounds.size().length() / 2.0);
+        let reach = body + source.at[0].distance(source.at[1]) / 2.0 + course.terms.fan_reach;
+        for layer in
+            layers_in(source.layers & course.layers()).take_while(|_| !course.grid.design.deadline.is_due())
+        {
+            for pose in poses(frame, source, layer, reach) {
+                if let Some((pieces, price)) = fan_at(course, frame, source, pose)
+                    && (0..2).all(|member| course.are_apart(&pieces[member], &earlier[1 - member]))
+                {
+                    found.push(Fan {
+                        pose,
+                        layer: if source.pads.is_some() { layer } else { first },
+                        pieces,
+                        price,
+                    });
+                }
+            }
+        }
+    }
+    found
+}
