@@ -57,6 +57,13 @@ pub(crate) const TIGHT_GAP: f64 = 1.1;
 /// How far a passage may run on from the middle of its gap: past a long pad.
 pub(crate) const PASSAGE_RUN: f64 = 3.0;
 
+/// An array with fewer balls that others enclose is left by its rim.
+pub(crate) const LEAST_ENCLOSED: usize = 12;
+/// Balls that are further apart have room between them on any lattice.
+pub(crate) const ARRAY_PITCH: f64 = 1.3;
+/// The share of its step that a lattice may have in order to fit an array.
+pub(crate) const FITTED_STEPS: std::ops::Range<f64> = 0.7..1.25;
+
 /// The steps in a pitch on the first lattice, and the candidates in a race.
 pub(crate) fn first_lattice(area: f64, pitch: f64, layers: usize) -> (f64, usize) {
     let nodes = |division: f64| area * (division / pitch) * (division / pitch);
@@ -113,8 +120,11 @@ pub(crate) const NO_TOLL: u32 = 8;
 pub(crate) const POWER_LAYER_TOLL: u32 = NO_TOLL + 1;
 /// On another net's plane, where some layer is free: enough to prefer that layer.
 pub(crate) const PLANE_TOLL: u32 = NO_TOLL + 2;
-/// On an inner layer that is one whole plane, which every track slits.
-pub(crate) const WHOLE_PLANE_TOLL: u32 = 3 * NO_TOLL;
+/// On an inner layer that is one whole plane, which every track slits. Only nets in trouble may go there, and a
+/// higher toll makes their searches flood the other layers.
+pub(crate) const WHOLE_PLANE_TOLL: u32 = NO_TOLL + 4;
+/// On one that is ground, through which the current of the signals returns.
+pub(crate) const REFERENCE_PLANE_TOLL: u32 = 3 * NO_TOLL;
 /// On another net's local pour: crossing one that is a few millimetres wide costs more than two vias.
 pub(crate) const LOCAL_POUR_TOLL: u32 = 10 * NO_TOLL;
 /// The share of a layer below which a net's planes there are local pours.
@@ -268,6 +278,14 @@ pub(crate) fn is_crowded(overuse: usize, terminals: usize) -> bool {
     overuse > 1500.max(3 * terminals)
 }
 
+/// Whether overuse is high and fell so little in the last round that the board lacks room, not time: enough for
+/// nets to narrow and shrink their vias, and enough for them to cut whole planes too.
+pub(crate) fn jams(round: u32, [before, now]: [usize; 2], terminals: usize) -> [bool; 2] {
+    let is_jammed =
+        |percent: usize, least: usize| round >= 2 && now > least.max(400) && now * 100 > before * percent;
+    [is_jammed(80, terminals / 2), is_jammed(88, terminals * 3 / 2)]
+}
+
 // The schedule.
 
 /// When a negotiation gives up.
@@ -279,6 +297,8 @@ pub(crate) struct Budget {
     pub stalls: u32,
     /// Expansions that bring no real gain.
     pub work: u64,
+    /// Whether nets in a [jam](jams) may narrow and cut planes early.
+    pub relieves_jams: bool,
 }
 
 /// What the options ask of each stage.
@@ -306,7 +326,8 @@ impl Plan {
         };
         // A round without a gain may take so much for each terminal. Small boards get more, as they cost little.
         let work = (terminals as u64 + 100) * 150 * u64::from(stalls);
-        let budget = Budget { rounds: options.rip_up.unwrap_or(20 * stalls), stalls, work };
+        let budget =
+            Budget { rounds: options.rip_up.unwrap_or(20 * stalls), stalls, work, relieves_jams: true };
         Self { races, budget, shortenings, redrawings }
     }
 }
@@ -320,13 +341,19 @@ pub(crate) struct Candidate {
     pub is_fresh: bool,
     /// Whether layers alternate in direction from the start.
     pub alternates: bool,
+    /// Whether the lattice is fitted to a ball grid array.
+    pub fits_arrays: bool,
 }
 
 /// The coarsest lattice is the quickest, and finishes most boards.
-pub(crate) const FIRST: Candidate = Candidate { finer: 0.0, is_fresh: true, alternates: false };
+pub(crate) const FIRST: Candidate =
+    Candidate { finer: 0.0, is_fresh: true, alternates: false, fits_arrays: true };
 /// The races that follow, in turn: a repair on finer lattices is cheap, and a fresh start escapes a bad one.
 pub(crate) const RACES: [[Candidate; 2]; 2] = [
-    [Candidate { finer: 1.0, is_fresh: false, ..FIRST }, Candidate { finer: 2.0, is_fresh: false, ..FIRST }],
+    [
+        Candidate { finer: 1.0, is_fresh: false, ..FIRST },
+        Candidate { finer: 2.0, is_fresh: false, fits_arrays: false, ..FIRST },
+    ],
     [Candidate { alternates: true, ..FIRST }, Candidate { finer: 1.0, ..FIRST }],
 ];
 /// No further race starts after this many budgets of work, so that a hopeless board ends in good time.
@@ -368,12 +395,12 @@ pub(crate) const ROOMY_CONFLICTS: usize = 12;
 
 /// Margins are worth a few rounds, and a small share of the work so far.
 pub(crate) fn margin_budget(work: u64) -> Budget {
-    Budget { rounds: 14, stalls: 8, work: 20_000 + work / 20 }
+    Budget { rounds: 14, stalls: 8, work: 20_000 + work / 20, relieves_jams: false }
 }
 
 /// The few nets that are left get more rounds.
 pub(crate) fn firm_margin_budget(work: u64) -> Budget {
-    Budget { rounds: 30, stalls: 15, work: 100_000 + work / 50 }
+    Budget { rounds: 30, stalls: 15, work: 100_000 + work / 50, relieves_jams: false }
 }
 
 // Differential pairs. Their prices are in millimetres of centre line.
@@ -435,7 +462,7 @@ pub(crate) const PAIR_TRIES: [PairTry; 3] = [
 /// The nets that a pair pushes aside cannot push back, so a conflict is dear from the start.
 pub(crate) const PAIR_PRESENT_COST: u32 = 200;
 /// They get fewer rounds than it takes to be let onto whole planes.
-pub(crate) const PAIR_BUDGET: Budget = Budget { rounds: 24, stalls: 12, work: 600_000 };
+pub(crate) const PAIR_BUDGET: Budget = Budget { rounds: 24, stalls: 12, work: 600_000, relieves_jams: false };
 /// A bend is worth a short detour, since it skews the pair.
 pub(crate) const PAIR_BEND: f64 = 0.5;
 /// The bends that it counts as to leave a pad at a slant, or to turn within it.

@@ -22,6 +22,7 @@ pub(super) fn negotiate(
     let mut present_cost = prices.present_cost.map_or(0.0, f64::from);
     let (mut nets, mut best, mut stalls) = (first, (usize::MAX, Vec::new()), 0);
     let (mut mark, mut start, mut rng) = (usize::MAX, layout.stats.expansions, Rng::with_seed(seed));
+    let mut last_overuse = 0;
     for round in 0..=budget.rounds {
         prices.present_cost = Some(present_cost as u32);
 
@@ -54,6 +55,12 @@ pub(super) fn negotiate(
         }
 
         prices.alternates |= round == 0 && tuning::is_crowded(overuse, layout.grid.design.terminals.len());
+        let [is_jammed, cuts_planes] =
+            tuning::jams(round, [last_overuse, overuse], layout.grid.design.terminals.len());
+        if is_jammed && budget.relieves_jams && !layout.grid.design.rules.is_roomy {
+            relieve(layout, &nets, cuts_planes);
+        }
+        last_overuse = overuse;
         if tuning::is_gain(overuse, mark) {
             (mark, stalls, start) = (overuse, 0, layout.stats.expansions);
         }
@@ -74,6 +81,16 @@ pub(super) fn negotiate(
         present_cost = (present_cost * tuning::PRESENT_COST_GROWTH).min(tuning::MOST_PRESENT_COST);
     }
     layout.restore(&best.1);
+}
+
+/// Allows some nets at once what they would otherwise earn by many rip-ups.
+fn relieve(layout: &mut Layout<'_>, nets: &[u32], cuts_planes: bool) {
+    layout.grid.allow_narrowing(layout.routes.iter().flat_map(|route| &route.pieces));
+    for &net in nets {
+        let state = &mut layout.states[net as usize];
+        (state.may_narrow, state.may_shrink) = (true, true);
+        state.may_cut_planes |= cuts_planes;
+    }
 }
 
 /// Makes the places where a net conflicts dearer for good.

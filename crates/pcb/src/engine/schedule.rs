@@ -105,8 +105,15 @@ impl<'a> Schedule<'a> {
         record: &Record,
     ) -> Option<(Layout<'a>, Solution)> {
         let (design, seed) = (self.design, self.options.seed.wrapping_add(number.into()));
-        let narrowing = if number == 0 { Vec::new() } else { best.open_nets() };
-        let grid = Grid::new(design, number, design.pitch / (self.division + candidate.finer), &narrowing)?;
+        let narrows = |&net: &u32| best.routes[net as usize].open > 0 || best.states[net as usize].may_narrow;
+        let narrowing: Vec<u32> =
+            (0..best.routes.len() as u32).filter(|net| number > 0 && narrows(net)).collect();
+        let grid = Grid::new(
+            design,
+            number,
+            (design.pitch / (self.division + candidate.finer), candidate.fits_arrays),
+            &narrowing,
+        )?;
         let start = if candidate.is_fresh { &Solution::unrouted(design) } else { best };
         let mut layout = Layout::new(grid, self.layer_use, self.monitor, &start.routes, &best.states)?;
         let present_cost =

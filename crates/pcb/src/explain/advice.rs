@@ -39,7 +39,7 @@ pub(super) fn fitting_widths(design: &Design<'_>, step: f64, hopes: &[Hope]) -> 
         let resolver = Resolver::new(design.rules.board, &settings);
         let Ok(rules) = Rules::new(&resolver) else { break };
         let Some(narrower) = Design::new(&rules, design.wiring, design.deadline) else { break };
-        let Some(grid) = Grid::new(&narrower, 0, step, &nets) else { break };
+        let Some(grid) = Grid::new(&narrower, 0, (step, true), &nets) else { break };
         let mut scout = Scout::new(&grid);
         for (hope, net) in waiting.into_iter().zip(nets).take_while(|_| !design.deadline.is_due()) {
             let reach = scout.reach(rules.nets[net as usize].layers, hopes[hope].ends);

@@ -1,6 +1,7 @@
 //! The lattice that searches run on, with what blocks and what crowds each of its steps.
 
 mod access;
+mod arrays;
 mod copper;
 mod maps;
 mod passages;

@@ -92,8 +92,13 @@ fn passages_through(
     ahead.iter().flat_map(|&a| behind.iter().flat_map(move |&b| [(a, b, radius), (b, a, radius)])).collect()
 }
 
-/// With `may_narrow`, gaps that hold only a neck get passages too.
-pub(super) fn add_passages(design: &Design<'_>, lattice: &Lattice, map: &mut TrackMap, may_narrow: bool) {
+/// Adds passages to the gaps that hold a full track, to those that hold only a neck, or to both.
+pub(super) fn add_passages(
+    design: &Design<'_>,
+    lattice: &Lattice,
+    map: &mut TrackMap,
+    [has_full, may_narrow]: [bool; 2],
+) {
     use rayon::prelude::*;
     let (rules, own) = (design.rules, &design.rules.rule_sets[map.rule_set]);
     let reach = 2.0 * (map.radii.iter().copied().fold(0.0, f64::max) + rules.reach)
@@ -114,7 +119,11 @@ pub(super) fn add_passages(design: &Design<'_>, lattice: &Lattice, map: &mut Tra
                 let Some(first) = layers_in(layers).next() else { continue };
                 let (form, full) = (rules.track_form(own, first), map.radii[first]);
                 let least = if may_narrow { own.least_radii[first] } else { full };
-                let Some(gap) = tight_gap(design, lattice, (form, full, least), a, b) else { continue };
+                let Some(gap) = tight_gap(design, lattice, (form, full, least), a, b)
+                    .filter(|gap| has_full || gap.2 < full)
+                else {
+                    continue;
+                };
                 let is_allowed = |(from, to, radius): &(Landing, Landing, f64)| {
                     let points = [from.end, from.bend, to.bend, to.end];
                     points.windows(2).all(|ends| rules.permits_line(form, Segment(ends[0], ends[1]), *radius))
@@ -130,7 +139,7 @@ pub(super) fn add_passages(design: &Design<'_>, lattice: &Lattice, map: &mut Tra
         !matches!(item.kind, Kind::Edge | Kind::Track) && !design.deadline.monitor.poll()
     });
     let found: Vec<(Landing, Landing, f64)> = pads.flat_map_iter(from_item).collect();
-    for (from, to, radius) in found.into_iter().take(MOST_PASSAGES) {
+    for (from, to, radius) in found.into_iter().take(MOST_PASSAGES - map.passages.len()) {
         let (cell, points) =
             (&mut map.cells[lattice.index(from.spot)], [from.end, from.bend, to.bend, to.end]);
         let intrusion =

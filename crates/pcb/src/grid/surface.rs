@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::access::{ACCESS_LEVELS, AccessFinder, AccessId, AccessPoint};
+use super::arrays::fitted;
 use super::copper::{Piece, Trunk};
 
 use super::passages::add_passages;
@@ -13,7 +14,7 @@ use super::passages::add_passages;
 use super::maps::{TrackMap, ViaMap, owner_of};
 use crate::geometry::{Lattice, inside_rows};
 use crate::tuning;
-use crate::validated::Design;
+use crate::validated::{Design, RuleSet};
 
 /// What a node costs any net.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -48,10 +49,19 @@ pub(crate) struct Grid<'a> {
     accesses: Vec<[OnceLock<Vec<AccessPoint>>; ACCESS_LEVELS as usize]>,
 }
 
+fn can_narrow(own: &RuleSet) -> bool {
+    own.radii.iter().zip(&own.least_radii).any(|(full, least)| *full > least + tuning::LEAST_NARROWING)
+}
+
 impl<'a> Grid<'a> {
-    /// A grid with `step` between nodes, if memory allows. The nets of `narrowing` may use the least width.
-    /// Gives nothing if the stage is stopped first.
-    pub fn new(design: &'a Design<'a>, number: u32, step: f64, narrowing: &[u32]) -> Option<Self> {
+    /// A grid with `step` between nodes, if memory allows, or with about that if it `fits_arrays`. The nets of
+    /// `narrowing` may use the least width. Gives nothing if the stage is stopped first.
+    pub fn new(
+        design: &'a Design<'a>,
+        number: u32,
+        (step, fits_arrays): (f64, bool),
+        narrowing: &[u32],
+    ) -> Option<Self> {
         let stop = || design.deadline.monitor.poll();
         let rules = design.rules;
         let (mut is_used, mut narrows) =
@@ -60,20 +70,16 @@ impl<'a> Grid<'a> {
             is_used[rules.rule_set(net as u32)] = true;
         }
         for rule_set in narrowing.iter().map(|&net| rules.rule_set(net)) {
-            narrows[rule_set] = {
-                let own = &rules.rule_sets[rule_set];
-                own.radii
-                    .iter()
-                    .zip(&own.least_radii)
-                    .any(|(full, least)| *full > least + tuning::LEAST_NARROWING)
-            };
+            narrows[rule_set] = can_narrow(&rules.rule_sets[rule_set]);
         }
         let count = is_used.iter().chain(&narrows).filter(|&&is| is).count().max(1);
-        let lattice = Lattice::new(design.bounds, step, rules.board.layers.len(), tuning::MOST_NODES / count);
+        let (bounds, step) =
+            fits_arrays.then(|| fitted(design, step)).flatten().unwrap_or((design.bounds, step));
+        let lattice = Lattice::new(bounds, step, rules.board.layers.len(), tuning::MOST_NODES / count);
 
         let track_map = |rule_set: usize, radii: &[f64]| {
             let mut map = TrackMap::new(design, &lattice, rule_set, radii);
-            add_passages(design, &lattice, &mut map, narrows[rule_set]);
+            add_passages(design, &lattice, &mut map, [true, narrows[rule_set]]);
             map
         };
         let maps_of = |rule_set: usize| {
@@ -122,6 +128,23 @@ impl<'a> Grid<'a> {
             maps,
             accesses,
         })
+    }
+
+    /// Adds the maps and passages for the least width, as far as memory allows, and counts `pieces` in them.
+    pub fn allow_narrowing<'p>(&mut self, pieces: impl Iterator<Item = &'p Piece> + Clone) {
+        let (design, lattice) = (self.design, &self.lattice);
+        let mut count: usize =
+            self.maps.iter().flatten().map(|maps| 1 + usize::from(maps.thin.is_some())).sum();
+        for Maps { full, thin, .. } in self.maps.iter_mut().flatten() {
+            let own = &design.rules.rule_sets[full.rule_set];
+            if thin.is_none() && can_narrow(own) && (count + 1) * lattice.size() <= tuning::MOST_NODES {
+                let map = thin.insert(TrackMap::new(design, lattice, full.rule_set, &own.least_radii));
+                let pieces = pieces.clone().take_while(|_| !design.deadline.is_due());
+                pieces.for_each(|piece| map.count(design.rules, lattice, piece, 1));
+                add_passages(design, lattice, full, [false, true]);
+                count += 1;
+            }
+        }
     }
 
     /// The maps of a net that is to be routed.

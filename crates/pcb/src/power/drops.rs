@@ -178,11 +178,11 @@ impl Dropper<'_, '_> {
             return;
         }
         let is_shared = self.share(tuning::SHARED_DROP);
-        _ = is_shared && count == 1
-            || self.surround(full, count - usize::from(is_shared))
-            || is_shared
-            || self.share(f64::from(tuning::DROP_STEPS) * tuning::DROP_STEP)
-            || least < full && self.surround(least, 1);
+        let wanted = count - usize::from(is_shared);
+        let is_served = wanted > 0 && self.surround(full, wanted) || is_shared;
+        if !is_served && !self.share(f64::from(tuning::DROP_STEPS) * tuning::DROP_STEP) && least < full {
+            self.surround(least, 1);
+        }
     }
 }
 

@@ -32,6 +32,8 @@ pub(crate) struct LayerUse {
     covered: Vec<f64>,
     /// The layers that are one whole plane.
     whole: u32,
+    /// Those of them that are cut last: the planes of ground, or its first if it has them all.
+    references: u32,
     /// For each owner, the layers on which it has only small pours.
     local: Arc<[u32]>,
     /// The direction of each layer, where they alternate.
@@ -65,7 +67,7 @@ impl LayerUse {
             covered[plane.layer] = (covered[plane.layer] + plane.shape.area() / area).min(1.0);
         }
         let is_whole = |layer: usize| layer > 0 && layer + 1 < count && covered[layer] > tuning::WHOLE_PLANE;
-        let whole = (0..count).filter(|&layer| is_whole(layer)).fold(0, |mask, layer| mask | 1 << layer);
+        let whole: u32 = (0..count).filter(|&layer| is_whole(layer)).fold(0, |mask, layer| mask | 1 << layer);
         let mut turns = vec![Direction::Any; count];
         let is_wide = design.bounds.size().x >= design.bounds.size().y;
         for (turn, layer) in (0..count).filter(|&layer| count > 1 && !is_whole(layer)).enumerate() {
@@ -76,11 +78,16 @@ impl LayerUse {
         for plane in &board.planes {
             *shares.entry((plane.net, plane.layer)).or_insert(0.0) += plane.shape.area() / area;
         }
+        let ground = board.planes.iter().map(|plane| plane.net).max_by_key(|&net| design.nets[net].len());
+        let is_grounded =
+            |layer: &usize| ground.and_then(|net| shares.get(&(net, *layer))) > Some(&tuning::WHOLE_PLANE);
+        let grounded = layers_in(whole).filter(is_grounded).fold(0, |mask, layer| mask | 1 << layer);
+        let references = if grounded == whole { whole & whole.wrapping_neg() } else { grounded };
         for ((net, layer), share) in shares {
             local[usize::from(owner_of(net as u32))] |=
                 u32::from(share < tuning::LOCAL_POUR && !is_whole(layer)) << layer;
         }
-        Self { covered, whole, local: local.into(), turns }
+        Self { covered, whole, references, local: local.into(), turns }
     }
 
     /// Whether an owner's planes on a layer are local pours, which carry a supply from one part to the next.
@@ -121,7 +128,8 @@ impl LayerUse {
             let cutting = match self.whole >> layer & 1 {
                 0 if least_covered > tuning::WHOLE_PLANE || self.whole != 0 => tuning::NO_TOLL,
                 0 => tuning::PLANE_TOLL,
-                _ => tuning::WHOLE_PLANE_TOLL,
+                _ if self.references >> layer & 1 == 0 => tuning::WHOLE_PLANE_TOLL,
+                _ => tuning::REFERENCE_PLANE_TOLL,
             };
             let away = if has_whole_plane {
                 tuning::AWAY_FROM_WHOLE_PLANE

@@ -3,6 +3,7 @@
 mod boards;
 mod causes;
 mod check;
+mod dense;
 mod digests;
 mod invalid;
 mod joints;

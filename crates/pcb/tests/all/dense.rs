@@ -1,0 +1,56 @@
+//! Boards that lack room.
+
+use blockroute_pcb::{Keepout, Options, Plane, Settings, Shape, route};
+
+use crate::boards::{blank, finished, wire};
+
+#[test]
+fn enclosed_balls_escape_by_vias_that_fit_only_midway() {
+    for offset in [0.013, 0.077] {
+        let mut board = blank(24.0, 24.0, 4);
+        (board.classes[0].width, board.classes[0].clearance) = (0.15, 0.14);
+        board.classes[0].vias = vec![board.add_via("small", 0.44, 0.2)];
+        let mut ends = Vec::new();
+        for (x, y) in (0..6).flat_map(|x| (0..6).map(move |y| (x, y))) {
+            let net = ((1..5).contains(&x) && (1..5).contains(&y)).then(|| board.add_net(format!("N{x}{y}")));
+            let [x, y] = [x, y].map(|place| f64::from(place) - 2.5);
+            let at = (12.0 + offset + 0.8 * x, 12.0 + 2.0 * offset + 0.8 * y);
+            board.add_pad(("U", &format!("{x},{y}")), net, at, &Shape::circle((0.0, 0.0), 0.4), [0]);
+            ends.extend(net.map(|net| (net, (12.0 + 6.5 * x, 12.0 + 6.5 * y))));
+        }
+        for (net, at) in ends {
+            board.add_pad(("J", &net.to_string()), Some(net), at, &Shape::circle((0.0, 0.0), 1.0), 0..4);
+        }
+        assert_eq!(finished(&board, &Settings::default()).summary.vias, 16);
+    }
+}
+
+#[test]
+fn a_jam_opens_the_supply_plane_early_and_spares_the_ground() {
+    let mut board = blank(24.0, 44.0, 4);
+    let ground = wire(&mut board, "GND", 0, &[(1.5, 1.5), (1.5, 4.0)]);
+    let supply = wire(&mut board, "VCC", 0, &[(22.5, 1.5)]);
+    for (net, layer) in [(supply, 1), (ground, 2)] {
+        board.planes.push(Plane::new(net, layer, Shape::polygon(board.outline[0].clone())));
+    }
+    for y in (0..26).map(|place| 3.0 + 1.5 * f64::from(place)) {
+        wire(&mut board, &format!("N{y}"), 0, &[(5.0, y), (19.0, y)]);
+    }
+    // The outer layers have room for one track.
+    for (layer, from, to) in [(0, 0.0, 21.7), (0, 22.3, 44.0), (3, 0.0, 44.0)] {
+        board.keepouts.push(Keepout::new(layer, Shape::rect((11.0, from), (13.0, to))));
+    }
+    let mut options = Options::default();
+    (options.candidates, options.rip_up) = (Some(1), Some(12));
+    let routing = route(&board, &Settings::default(), &options).unwrap();
+    let on = |layer: usize| {
+        routing.wiring.tracks.iter().filter(|it| it.layer == layer && it.net > Some(supply)).count()
+    };
+    assert!(
+        routing.is_complete() && on(1) >= 20 && on(2) == 0,
+        "{} and {}: {:?}",
+        on(1),
+        on(2),
+        routing.open
+    );
+}
