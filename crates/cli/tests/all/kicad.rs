@@ -57,3 +57,18 @@ fn a_rule_that_cannot_be_evaluated_stops_the_run_unless_it_is_skipped() {
     sandbox.run("route blinker.kicad_pcb --skip-rule even").refuses(&["no rule \"even\""]);
     sandbox.run("route blinker.kicad_pcb --skip-rule odd").exits(0).says(&["\"odd\" is skipped"]);
 }
+
+#[test]
+fn targets_are_reported_and_those_missed_are_told() {
+    let sandbox = blinker();
+    let rule = "(rule short (condition \"A.NetName == 'CLOCK'\") (constraint length (max 1mm)))";
+    sandbox.write("blinker.kicad_dru", rule);
+    sandbox
+        .run("route blinker.kicad_pcb -o routed.kicad_pcb --report r.json")
+        .exits(0)
+        .says(&["Targets that are missed", "mm long, where 1 is the most"]);
+    assert_eq!(sandbox.json("r.json")["targets"][0]["is_met"], false);
+    for flags in ["--pair CLOCK NONE", "--match-lengths CLOCK,NONE"] {
+        sandbox.run(&format!("route blinker.kicad_pcb -o other.kicad_pcb {flags}")).exits(2).says(&["NONE"]);
+    }
+}

@@ -286,7 +286,11 @@ fn what_cannot_be_read_is_named_with_its_line() {
     let error =
         read_project(Files::new(plain.as_bytes(), Some(&PROJECT.as_bytes()[..120]), None)).unwrap_err();
     assert!(error.ending() == "kicad_pro" && error.to_string().starts_with("line 2"), "{error}");
-    let warnings = read(&plain, "(rule long (constraint length (min 40mm)))").warnings;
+    let project = read(&plain, "(rule long (constraint length (min 40mm)))");
+    assert!(project.warnings.is_empty(), "{:?}", project.warnings);
+    assert!((project.board.layers.last().unwrap().depth - 1.58).abs() < 1e-9);
+    let rule = "(rule long (condition \"A.fromTo('A-1','B-1')\") (constraint length (min 40mm)))";
+    let warnings = read(&plain, rule).warnings;
     assert!(warnings[0].contains("\"long\""), "{warnings:?}");
 }
 

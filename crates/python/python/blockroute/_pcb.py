@@ -83,11 +83,32 @@ class OpenConnection(TypedDict):
     message: str
 
 
+class PairFigures(TypedDict):
+    """A differential pair: the length of each net, and that for which they run side by side."""
+
+    nets: list[str]
+    lengths: list[float]
+    coupled: float
+
+
+class NetTarget(TypedDict):
+    """What a rule or setting asks of whole nets, and what was reached."""
+
+    measure: Literal["length", "skew", "uncoupled", "vias"]
+    nets: list[str]
+    least: float | None
+    most: float | None
+    reached: float
+    is_met: bool
+
+
 @dataclass(frozen=True)
 class _Routed:
     svg: str = field(repr=False)
     summary: DsnSummary
     open: list[OpenConnection]
+    pairs: list[PairFigures]
+    targets: list[NetTarget]
     warnings: list[str]
     layers: list[str]
     stats: DsnStats

@@ -89,6 +89,17 @@ export interface RoutedBoard {
   /** The copper layers, from the front. */
   layers: string[];
   open: Open[];
+  /** The differential pairs: the length of each net, and that for which they run side by side. */
+  pairs: { nets: [string, string]; lengths: [number, number]; coupled: number }[];
+  /** What rules and settings ask of whole nets, and what was reached. */
+  targets: {
+    measure: "length" | "skew" | "uncoupled" | "vias";
+    nets: string[];
+    least: number | null;
+    most: number | null;
+    reached: number;
+    is_met: boolean;
+  }[];
   /** What in the design was passed over or mended. */
   warnings: string[];
   summary: DsnSummary;
