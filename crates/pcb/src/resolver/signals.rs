@@ -6,9 +6,9 @@ use super::lookup::Resolver;
 use super::subject::{Query, Subject};
 use crate::model::{Constraint, CustomRule};
 
-/// A class whose pairs are narrower than this share of its tracks is one for power, whose width for pairs
-/// was left at the CAD tool's default.
-const LEAST_PAIR_SHARE: f64 = 0.6;
+/// A class whose pairs are below these shares of its tracks is one for power, whose width for pairs
+/// was left at the CAD tool's default. No stack-up calls for the other extreme.
+const PAIR_SHARES: std::ops::RangeInclusive<f64> = 0.6..=20.0;
 
 impl Resolver<'_> {
     pub(crate) fn nets_named<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> Vec<u32> {
@@ -34,7 +34,9 @@ impl Resolver<'_> {
     pub(crate) fn pair_width(&self, track: &Subject<'_>) -> f64 {
         let (class, single) = (self.class(track.net), self.best_width(track));
         let is_usable = |&width: &f64| {
-            single == class.width && width >= LEAST_PAIR_SHARE * single && self.permits(&track.wide(width))
+            single == class.width
+                && PAIR_SHARES.contains(&(width / single))
+                && self.permits(&track.wide(width))
         };
         class.pair.map(|pair| pair.0).filter(is_usable).unwrap_or(single)
     }

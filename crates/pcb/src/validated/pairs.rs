@@ -31,6 +31,8 @@ impl Pair {
             let rule = resolver.range_of(Constraint::PairGap, Query::about(&a));
             let gap = rule.best.or(resolver.class(nets[0]).pair.map(|pair| pair.1)).unwrap_or(0.0);
             let gap = gap.min(rule.most.unwrap_or(f64::MAX)).max(rule.least.unwrap_or(0.0));
+            // Tracks that are further apart than their pads may be are no pair.
+            let gap = gap.min(tuning::WIDEST_PORT);
             let least = least_gap(resolver, [&a, &b], layer).max(2.0 * tuning::ROUNDING);
             least_gaps.push(least);
             radii.push(width / 2.0);

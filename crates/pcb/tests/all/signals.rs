@@ -155,3 +155,13 @@ fn groups_are_matched_by_rule_or_by_name() {
     assert_eq!(lengths(&board, &Settings::default()), [24.0; 3]);
     assert!(route(&board, &with(|s| s.matched = vec![vec!["Z".into()]]), &Options::default()).is_err());
 }
+
+#[test]
+fn odd_sizes_of_a_pair_still_give_a_finished_board() {
+    for size in [(0.0, 0.0), (-1.0, -1.0), (f64::NAN, f64::NAN), (0.2, 1e12), (1e12, 0.2)] {
+        let mut board = blank(14.0, 8.0, 2);
+        add_pair(&mut board, &[((3.0, 4.0), 0.0, 0), ((11.0, 4.0), 0.0, 0)]);
+        (board.classes[0].pair, board.outline) = (Some(size), Vec::new());
+        finished(&board, &Settings::default());
+    }
+}
