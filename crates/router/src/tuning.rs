@@ -204,6 +204,8 @@ pub(crate) mod lookahead {
     /// What a plain search that floods scores, and the score from which searches start with a field. Each takes one
     /// off, and one that does not flood halves it, so that a rare flood changes little.
     pub const FLOODS: [u8; 2] = [14, 16];
+    /// Walls matter where they make the way this many times as dear as a straight one.
+    pub const TELLING_DETOUR: f32 = 1.2;
     /// The A* weight where the field knows every price. It only breaks ties.
     pub const EXACT_WEIGHT: f32 = 1.1;
 }
@@ -356,7 +358,8 @@ pub(crate) mod improve {
     /// Up to this many signals each get the cheapest path there is. With more, this A* weight halves the work for 0.2% of cost.
     pub const FEW_SIGNALS: usize = 64;
     pub const WEIGHT: f32 = 1.1;
-    /// With more signals, a new path also stays within these pitches of the old one's box, and one more for so many of its steps.
+    /// With more than this many, a new path stays within these pitches of the old one's box, and one more for so many of its steps.
+    pub const MANY_SIGNALS: usize = 1000;
     pub const STRAY: [u32; 2] = [3, 32];
     /// A search can flood the board for a step or two. So signals share this work, and get some for each of their cells.
     pub const POOL: u64 = 8_000_000;

@@ -39,7 +39,7 @@ pub(super) fn improve(run: &mut Run<'_>) {
         may_gain(signal, wire) || tidier.as_ref().is_some_and(|it| it.may_slide(signal, wire))
     };
     for_all_wires(run, is_wanted, |window, worker, jobs| {
-        polish(window, worker, &jobs, terms.polish_weight(), |cells| terms.polish_work(cells));
+        polish(window, worker, &jobs, terms.polishing(), |cells| terms.polish_work(cells));
         tidier.iter().for_each(|tidier| tidier.tidy(window, worker, &jobs));
     });
     if run.missing > 0 && terms.rip_up > 0 {

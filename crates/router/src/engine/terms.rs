@@ -13,7 +13,7 @@ use crate::global::{Cutter, Planning};
 use crate::limits::SIDE;
 use crate::rules::{RuleSet, STEP};
 use crate::search::Manner;
-use crate::strategy::{Auction, Eviction, Negotiation, Patience, can_negotiate};
+use crate::strategy::{Auction, Eviction, Negotiation, Patience, Polish, can_negotiate};
 use crate::tuning::{approach, auction, draft, exact, improve, plan, proofs, repair, windows};
 use crate::validated::{Board, Signal};
 use crate::wire::Wire;
@@ -396,8 +396,11 @@ impl Terms {
         ])
     }
 
-    pub(super) fn polish_weight(&self) -> f32 {
-        if self.signals <= improve::FEW_SIGNALS { 1.0 } else { improve::WEIGHT }
+    pub(super) fn polishing(&self) -> Polish {
+        Polish {
+            inflation: if self.signals <= improve::FEW_SIGNALS { 1.0 } else { improve::WEIGHT },
+            is_local: self.signals > improve::MANY_SIGNALS && self.effort != Effort::Best,
+        }
     }
 
     /// A signal's share of a pool, and some for each of its cells. A lone one has no limit.

@@ -5,12 +5,12 @@ use std::cell::Cell;
 use blockroute_search::{Cost, Limits, MAX_COST, Outcome, Search};
 
 use super::aim::{Aim, PATCHES, Patch, Spot, layers_of, nearest, patches_of};
-use super::lookahead::{Lookahead, field_work, look_ahead};
+use super::lookahead::{Lookahead, field_work, knows_wires, look_ahead};
 use super::maze::{Maze, Node, kind, way};
 use super::turn::{Miss, Turn};
 use crate::geometry::{Axis, Layers, Point, Rect};
 use crate::rules::STEP;
-use crate::tuning::lookahead::{EXACT_WEIGHT, FLOODS};
+use crate::tuning::lookahead::{EXACT_WEIGHT, FLOODS, TELLING_DETOUR};
 use crate::tuning::search::{FIRST_TRY, SEARCH_WORK, TRY_GROWTH};
 use crate::validated::Site;
 use crate::window::{flag, owner};
@@ -74,8 +74,20 @@ pub(crate) fn find(turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Result<Path, M
         if turn.worker.floods < FLOODS[1] {
             let (aims, started) = (nearest(&patches[0], &patches[1]), turn.worker.work.expansions);
             let plain = FIRST_TRY[0] + 2 * distance + seeds;
-            let outcome = search(turn, query, 0, Guide::Nearest(&aims), allowance.min(plain + work));
-            let has_flooded = turn.worker.work.expansions - started > plain + work / 2;
+            // Until walls have shown that they matter, it gets its whole first try, which would otherwise be wasted.
+            let is_likely = knows_wires(turn) || turn.worker.floods > 0;
+            let outcome = search(
+                turn,
+                query,
+                0,
+                Guide::Nearest(&aims),
+                if is_likely { allowance.min(plain + work) } else { allowance },
+            );
+            let has_flooded = if is_likely {
+                turn.worker.work.expansions - started > plain + work / 2
+            } else {
+                outcome == Err(Miss::Stopped)
+            };
             turn.worker.floods =
                 if has_flooded { turn.worker.floods + FLOODS[0] } else { turn.worker.floods / 2 };
             if outcome != Err(Miss::Stopped) || turn.worker.should_stop() {
@@ -91,9 +103,12 @@ pub(crate) fn find(turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Result<Path, M
             let straight =
                 patches[side].iter().flat_map(|from| aims.iter().map(|to| from.area.distance(to.area))).min();
             let straight = Cost::from(straight.unwrap_or(0) * STEP) + 2 * turn.window.rules.bend;
-            // It is other wires that flood this search, and on several layers the field does not know them.
-            if least.is_none_or(|least| least <= straight && turn.window.raster.lattice.layers > 1) {
-                (field, turn.worker.floods) = (None, turn.worker.floods / 2);
+            // Then it is other wires that flood this search, and a field that does not know them is of little use.
+            if least
+                .is_none_or(|least| !knows_wires(turn) && least as f32 <= straight as f32 * TELLING_DETOUR)
+            {
+                (field, turn.worker.floods) =
+                    (None, if turn.worker.floods < FLOODS[0] { 0 } else { turn.worker.floods / 2 });
             }
         }
         let guide = if field.is_some() { Guide::Field(layers_of(&aims)) } else { Guide::Nearest(&aims) };
@@ -167,7 +182,7 @@ fn search_as<const KIND: u8>(
     guide: Guide<'_>,
     allowance: u64,
 ) -> (Search<Node>, u8) {
-    let lattice = turn.window.raster.lattice;
+    let (lattice, is_informed) = (turn.window.raster.lattice, knows_wires(turn));
     let has_axes = turn.window.rules.minds_heading();
     let maze = Maze::<KIND> {
         lattice,
@@ -210,7 +225,7 @@ fn search_as<const KIND: u8>(
             searcher.astar(&maze, starts, &Aim::<KIND, PATCHES>::new(&maze, aims, pace), limits)
         }
         Guide::Field(layers) => {
-            let limits = if lattice.layers == 1 { limits.inflation(EXACT_WEIGHT) } else { limits };
+            let limits = if is_informed { limits.inflation(EXACT_WEIGHT) } else { limits };
             searcher.astar(&maze, starts, &Lookahead { maze: &maze, field, layers }, limits)
         }
     };

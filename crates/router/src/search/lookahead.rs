@@ -1,6 +1,6 @@
 //! An estimate that knows what is in the way, for the searches that would flood without it.
 //!
-//! On one layer it knows every wall, wire, crossing and toll. On several it knows the solids that fill them all.
+//! It knows either every wall, wire, crossing and toll, or just the solids that fill all layers.
 
 use blockroute_search::{Cost, Field, Goal};
 
@@ -25,10 +25,16 @@ fn place(area: Rect, at: Point) -> [usize; 2] {
     [usize::from(at.x) - area.x0 as usize, usize::from(at.y) - area.y0 as usize]
 }
 
+/// Whether the field has the wires too. Where ripping one up is the only way past it, a search must heed each one's own fee.
+pub(super) fn knows_wires(turn: &Turn<'_, '_>) -> bool {
+    turn.window.raster.lattice.layers == 1
+        && (turn.window.rules.footprint.is_crossable || turn.manner.victims == 0)
+}
+
 /// The expansions that a field over this area takes as long as, if there can be one. It may overrate a distance, so
 /// a search for the very cheapest path does without.
 pub(super) fn field_work(turn: &Turn<'_, '_>, area: Rect) -> Option<u64> {
-    let is_of_use = turn.window.raster.lattice.layers == 1 || turn.window.raster.has_walls;
+    let is_of_use = knows_wires(turn) || turn.window.raster.has_walls;
     (is_of_use && turn.manner.inflation > 1.0 && (LEAST_CELLS..=MOST_CELLS).contains(&area.area()))
         .then(|| area.area() / CELLS_AN_EXPANSION)
 }
@@ -46,7 +52,7 @@ pub(super) fn look_ahead(
     let steps = [0, 1].map(|axis| units(rules.steps.iter().map(|it| it[axis]).min().unwrap_or(0)));
     let bend = units(if rules.steps.len() > 1 { rules.bend.min(rules.via) } else { rules.bend });
     turn.worker.field.reset(area.width() as usize, area.height() as usize, steps);
-    if rules.steps.len() == 1 {
+    if knows_wires(turn) {
         price_cells(turn, area, steps)
     } else {
         close_walls(turn, area)

@@ -17,7 +17,7 @@ pub(crate) use exact::{Answer, Goal, Limits, Task, adopt, pose};
 pub(crate) use flow::{Sink, can_flow, flow, sinks};
 pub(crate) use insert::insert;
 pub(crate) use negotiate::{Auction, Negotiation, auction, can_negotiate, negotiate};
-pub(crate) use polish::polish;
+pub(crate) use polish::{Polish, polish};
 pub(crate) use probe::{Blockers, probe};
 pub(crate) use replan::{exchange, replan};
 pub(crate) use tidy::space_out;

@@ -14,19 +14,26 @@ use crate::tuning::improve::STRAY;
 use crate::window::{Window, net_price, owner, path_price};
 use crate::wire::{Branch, Flags, Form, Path, Pieces};
 
+#[derive(Clone, Copy)]
+pub(crate) struct Polish {
+    pub inflation: f32,
+    /// Whether a new path is looked for only near the old one, where nearly all gains lie.
+    pub is_local: bool,
+}
+
 /// Reroutes each branch that is not kept, of one member after another. `work` gives what a wire of so many cells may take.
 pub(crate) fn polish<'a>(
     window: &mut Window<'a>,
     worker: &mut Worker<'a>,
     members: &[usize],
-    inflation: f32,
+    terms: Polish,
     work: impl Fn(usize) -> u64,
 ) {
     let mut wave = Wave::new(window);
     for &member in members {
         window.checkpoint();
         let work = work(window.members[member].wire.wiring.cells());
-        worker.within(work, |worker| polish_member(window, worker, member, inflation, &mut wave));
+        worker.within(work, |worker| polish_member(window, worker, member, terms, &mut wave));
         for (wave, (_, before)) in wave.iter_mut().zip(window.changed()) {
             let (before, now) = (&before.wiring, &window.members[member].wire.wiring);
             before
@@ -42,7 +49,7 @@ fn polish_member<'a>(
     window: &mut Window<'a>,
     worker: &mut Worker<'a>,
     member: usize,
-    inflation: f32,
+    terms: Polish,
     wave: &mut Option<Wave>,
 ) {
     let turn = &mut Turn {
@@ -50,7 +57,7 @@ fn polish_member<'a>(
         worker,
         rip_up: &mut RipUp::default(),
         member,
-        manner: Manner::polite(inflation),
+        manner: Manner::polite(terms.inflation),
     };
     let (signal, wiring) = (turn.signal(), &turn.wire().wiring);
     let movable = wiring.branches.iter().filter(|branch| !branch.kept && !wiring.is_locked(signal, branch));
@@ -73,8 +80,11 @@ fn polish_member<'a>(
                     if let Some(at) =
                         (last.min(branches.len())..branches.len()).chain(0..branches.len()).find(is_it)
                     {
-                        last =
-                            if polish_branch(turn, at, wave).is_some() { at.saturating_sub(4) } else { at };
+                        last = if polish_branch(turn, at, terms.is_local, wave).is_some() {
+                            at.saturating_sub(4)
+                        } else {
+                            at
+                        };
                     }
                 }
             });
@@ -82,7 +92,7 @@ fn polish_member<'a>(
     }
 }
 
-fn polish_branch(turn: &mut Turn<'_, '_>, at: usize, wave: &mut Option<Wave>) -> Option<()> {
+fn polish_branch(turn: &mut Turn<'_, '_>, at: usize, is_local: bool, wave: &mut Option<Wave>) -> Option<()> {
     let (signal, wiring, member) = (turn.signal(), &turn.wire().wiring, turn.member);
     let (old, pieces) = (&wiring.branches[at], Pieces::new(signal, wiring, Some(at)));
     let stubs = wiring.stubs(signal, old);
@@ -93,16 +103,14 @@ fn polish_branch(turn: &mut Turn<'_, '_>, at: usize, wave: &mut Option<Wave>) ->
     if price <= least || turn.worker.should_stop() || is_pair && is_beyond_help(turn, &old.path, least) {
         return None;
     }
-    let (steps, is_exact) =
-        ((price / Cost::from(STEP)).min(u32::MAX.into()) as u32, turn.manner.inflation == 1.0);
-    // Where it is exact a pair looks wherever a cheaper path can lie. Otherwise nearly all gains lie near the old one.
+    // Unless it is local, a pair looks wherever a cheaper path can lie, and a tree's branch nearby.
+    let steps = (price / Cost::from(STEP)).min(u32::MAX.into()) as u32;
     let stray =
-        if is_exact { u32::MAX } else { STRAY[0] * turn.window.rules.footprint.pitch() + steps / STRAY[1] };
-    let area = if is_pair && is_exact {
-        turn.window.area
-    } else {
-        old.bounds.grown(stray.min(steps / 2 + 2)).clip(turn.window.area)
-    };
+        if is_local { STRAY[0] * turn.window.rules.footprint.pitch() + steps / STRAY[1] } else { u32::MAX };
+    let area = old
+        .bounds
+        .grown(if is_pair && !is_local { stray } else { stray.min(steps / 2 + 2) })
+        .clip(turn.window.area);
     let sides = old.ends.map(|node| pieces.of(node));
     let side_of = |piece: u32| sides.iter().position(|&side| side == piece).unwrap_or(2);
     let [from, to, rest] = tree_strips(turn, &pieces, Some(at), area, side_of);

@@ -4,4 +4,4 @@ mod bits;
 mod branches;
 mod wave;
 
-pub(crate) use branches::polish;
+pub(crate) use branches::{Polish, polish};
