@@ -311,7 +311,9 @@ impl Net {
 /// A list that is read makes room for four, which on a board of pairs would be a tenth of all memory.
 fn with_no_spare_room<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Terminal>, D::Error> {
     let mut roomy = Vec::deserialize(from)?;
-    Ok(roomy.drain(..).collect())
+    let mut exact = Vec::with_capacity(roomy.len());
+    exact.append(&mut roomy);
+    Ok(exact)
 }
 
 fn one() -> u32 {

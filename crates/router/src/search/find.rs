@@ -68,51 +68,38 @@ pub(crate) fn find(turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Result<Path, M
     let distance = u64::from(first.area.distance(last.area));
     let mut allowance = FIRST_TRY[0] + FIRST_TRY[1] * distance + seeds;
     let (mut side, mut alternates) = (0, true);
-    let mut field = field_work(turn, query.area);
-    // A field is made once a plain search has taken as long as it would, unless the last ones needed theirs.
-    if let Some(work) = field {
+    let (mut has_field, mut is_tried) = (false, false);
+    if let Some(work) = field_work(turn, query.area) {
+        // A field is made once a plain search has taken as long as it would, unless the last ones have flooded.
         if turn.worker.floods < FLOODS[1] {
-            let (aims, started) = (nearest(&patches[0], &patches[1]), turn.worker.work.expansions);
+            // Until walls have shown that they matter it gets its whole first try, which would otherwise be wasted.
+            is_tried = !knows_wires(turn) && turn.worker.floods == 0;
             let plain = FIRST_TRY[0] + 2 * distance + seeds;
-            // Until walls have shown that they matter, it gets its whole first try, which would otherwise be wasted.
-            let is_likely = knows_wires(turn) || turn.worker.floods > 0;
-            let outcome = search(
-                turn,
-                query,
-                0,
-                Guide::Nearest(&aims),
-                if is_likely { allowance.min(plain + work) } else { allowance },
-            );
-            let has_flooded = if is_likely {
-                turn.worker.work.expansions - started > plain + work / 2
+            let [flood, most] =
+                if is_tried { [allowance; 2] } else { [plain + work / 2, allowance.min(plain + work)] };
+            let started = turn.worker.work.expansions;
+            let outcome = search(turn, query, 0, Guide::Nearest(&nearest(&patches[0], &patches[1])), most);
+            let worker = &mut *turn.worker;
+            worker.floods = if worker.work.expansions - started > flood {
+                worker.floods + FLOODS[0]
             } else {
-                outcome == Err(Miss::Stopped)
+                worker.floods / 2
             };
-            turn.worker.floods =
-                if has_flooded { turn.worker.floods + FLOODS[0] } else { turn.worker.floods / 2 };
-            if outcome != Err(Miss::Stopped) || turn.worker.should_stop() {
+            if outcome != Err(Miss::Stopped) || worker.should_stop() {
                 return outcome;
             }
         }
-        turn.worker.floods = turn.worker.floods.saturating_sub(1);
+        (has_field, turn.worker.floods) = (true, turn.worker.floods.saturating_sub(1));
     }
     loop {
         let aims = nearest(&patches[side], &patches[1 - side]);
-        if field.is_some() {
-            let least = look_ahead(turn, query.area, query.ends, 1 - side, [true, query.is_whole])?;
-            let straight =
-                patches[side].iter().flat_map(|from| aims.iter().map(|to| from.area.distance(to.area))).min();
-            let straight = Cost::from(straight.unwrap_or(0) * STEP) + 2 * turn.window.rules.bend;
-            // Then it is other wires that flood this search, and a field that does not know them is of little use.
-            if least
-                .is_none_or(|least| !knows_wires(turn) && least as f32 <= straight as f32 * TELLING_DETOUR)
-            {
-                (field, turn.worker.floods) =
-                    (None, if turn.worker.floods < FLOODS[0] { 0 } else { turn.worker.floods / 2 });
-            }
-        }
-        let guide = if field.is_some() { Guide::Field(layers_of(&aims)) } else { Guide::Nearest(&aims) };
-        match search(turn, query, side, guide, if alternates { allowance } else { u64::MAX }) {
+        has_field = has_field && is_led_by_field(turn, query, side, [&patches[side], &aims])?;
+        let guide = if has_field { Guide::Field(layers_of(&aims)) } else { Guide::Nearest(&aims) };
+        let outcome = match std::mem::take(&mut is_tried) && !has_field {
+            true => Err(Miss::Stopped),
+            false => search(turn, query, side, guide, if alternates { allowance } else { u64::MAX }),
+        };
+        match outcome {
             Ok(path) => return Ok(path),
             Err(Miss::Stopped) if !alternates || turn.worker.should_stop() => return Err(Miss::Stopped),
             Err(Miss::Stopped) => {
@@ -125,6 +112,25 @@ pub(crate) fn find(turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Result<Path, M
             Err(miss) => return Err(miss),
         }
     }
+}
+
+/// Makes a field for a search from one `side`, and tells whether it knows more than the distance between the `patches`.
+fn is_led_by_field(
+    turn: &mut Turn<'_, '_>,
+    query: &Query<'_>,
+    side: usize,
+    [from, to]: [&[Patch]; 2],
+) -> Result<bool, Miss> {
+    let least = look_ahead(turn, query.area, query.ends, 1 - side, [true, query.is_whole])?;
+    let steps = from.iter().flat_map(|from| to.iter().map(|to| from.area.distance(to.area))).min();
+    let straight = Cost::from(steps.unwrap_or(0) * STEP) + 2 * turn.window.rules.bend;
+    let is_telling =
+        least.is_some_and(|least| knows_wires(turn) || least as f32 > straight as f32 * TELLING_DETOUR);
+    if !is_telling {
+        // It is other wires that flood the searches.
+        turn.worker.floods = if turn.worker.floods < FLOODS[0] { 0 } else { turn.worker.floods / 2 };
+    }
+    Ok(is_telling)
 }
 
 fn search(
