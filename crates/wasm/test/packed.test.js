@@ -82,6 +82,9 @@ test("the manual's examples type-check and run, and the types take what users wr
     { cwd, stdio: "inherit" },
   );
   write("board.dsn", design);
+  for (const ending of ["kicad_pcb", "kicad_pro"]) {
+    copyFileSync(join(root, `examples/blinker.${ending}`), join(cwd, `board.${ending}`));
+  }
   for (const file of files) assert.notEqual(node(file.replace(/ts$/, "js")), "", file);
 });
 

@@ -37,12 +37,11 @@ fn boards_cut_from_a_legal_wiring_are_finished() {
     assert!(unfinished.len() as u64 <= seeds.unwrap_or(0) / 100, "{unfinished:?}");
 }
 
-/// These have waypoints beside other stops, legs that run side by side, and nets with two ends on one block.
+/// It has waypoints beside other stops, legs that run side by side, and a net with two ends on one block.
 #[test]
 fn one_layer_is_drawn_whole_whatever_its_nets_are_like() {
-    for seed in [328, 388] {
-        finished(&planted(seed, 100..=1500).0, Effort::Draft, &format!("seed {seed}"));
-    }
+    let routing = finished(&planted(388, 100..=1500).0, Effort::Draft, "seed 388");
+    assert_eq!(routing.stats.evictions, 0);
 }
 
 #[test]

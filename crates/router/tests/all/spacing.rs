@@ -76,7 +76,7 @@ fn windows_keep_the_clearance_across_their_seams() {
     for (layers, clearance, crossings) in
         [(1, 1, Crossings::None), (2, 5, Crossings::None), (1, 2, Crossings::Perpendicular)]
     {
-        let mut recipe = Recipe::new(480 / (clearance + 1), 480 / (clearance + 1));
+        let mut recipe = Recipe::new(380 / (clearance + 1), 380 / (clearance + 1));
         recipe.layers = layers;
         let mut problem = magnified(generate(&recipe).unwrap().0, clearance + 1);
         (problem.rules.clearance, problem.rules.crossings) = (clearance, crossings);

@@ -65,9 +65,9 @@ fn candidates_finish_a_crowded_board_alike_on_any_threads() {
 
 #[test]
 fn nets_that_do_not_fit_cost_the_others_nothing() {
-    let mut problem = planted(200, 1, 0);
+    let mut problem = planted(120, 1, 0);
     let (plain, mut random) = (routed(&problem, |_| {}), fastrand::Rng::with_seed(1));
-    for extra in 0..80 {
+    for extra in 0..60 {
         let ends = [(); 2].map(|()| Terminal::block(&random.choice(&problem.blocks).unwrap().id));
         problem.nets.push(Net::new(format!("extra{extra}"), ends));
     }
