@@ -1,5 +1,7 @@
 //! File formats and pictures for the blockroute router.
 
+#[cfg(feature = "pcb")]
+mod crystals;
 #[cfg(feature = "csv")]
 pub mod csv;
 pub mod elk;

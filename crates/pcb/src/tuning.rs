@@ -125,7 +125,8 @@ pub(crate) const PLANE_TOLL: u32 = NO_TOLL + 2;
 pub(crate) const WHOLE_PLANE_TOLL: u32 = NO_TOLL + 4;
 /// On one that is ground, through which the current of the signals returns.
 pub(crate) const REFERENCE_PLANE_TOLL: u32 = 3 * NO_TOLL;
-/// On another net's local pour: crossing one that is a few millimetres wide costs more than two vias.
+/// On another net's local pour, or in a shelter. Crossing a pour of a few millimetres costs more than two vias,
+/// and passing between a small part's pads less than one.
 pub(crate) const LOCAL_POUR_TOLL: u32 = 10 * NO_TOLL;
 /// The share of a layer below which a net's planes there are local pours.
 pub(crate) const LOCAL_POUR: f64 = 0.25;
@@ -402,6 +403,15 @@ pub(crate) fn margin_budget(work: u64) -> Budget {
 pub(crate) fn firm_margin_budget(work: u64) -> Budget {
     Budget { rounds: 30, stalls: 15, work: 100_000 + work / 50, relieves_jams: false }
 }
+
+// Shelters.
+
+/// No track passes a narrower gap between pads. A wider one, as in a 1206 part, is meant for tracks.
+pub(crate) const SHELTERED_GAPS: std::ops::Range<f64> = 0.25..1.3;
+/// A connector's finger is at least this many times as long as wide.
+pub(crate) const FINGER_ASPECT: f64 = 2.4;
+/// A part with more pads is a module, whatever it is called.
+pub(crate) const MOST_CRYSTAL_PADS: usize = 6;
 
 // Differential pairs. Their prices are in millimetres of centre line.
 

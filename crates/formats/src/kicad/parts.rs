@@ -9,6 +9,7 @@ use super::graphics::read_graphic;
 use super::pads::read_pad;
 use super::syntax::Node;
 use super::zones::{StoredFill, read_zone};
+use crate::crystals::is_crystal;
 use crate::fault::Read;
 
 /// The last version in which a tag made a net tie.
@@ -90,6 +91,7 @@ pub(super) fn read_part<'t>(draft: &mut Draft<'t>, node: Node<'t>) -> Read<Vec<S
     let (part, first, fields) = (draft.parts.len(), draft.board.pads.len(), fields_of(node));
     let reference =
         fields.get("REFERENCE").filter(|name| !name.is_empty()).map_or("?", |name| name).to_owned();
+    let is_sensitive = is_crystal(&reference, &node.word(0));
     draft.parts.push(Part {
         node,
         frame: Frame::of(node)?,
@@ -107,6 +109,7 @@ pub(super) fn read_part<'t>(draft: &mut Draft<'t>, node: Node<'t>) -> Read<Vec<S
             _ => read_graphic(draft, origin)?,
         }
     }
+    draft.board.pads[first..].iter_mut().for_each(|pad| pad.is_sensitive = is_sensitive);
     tie_nets(node, &mut draft.board.pads[first..], draft.version);
     mark_exposed(&mut draft.board.pads[first..], &draft.pads[first..]);
     join_jumpers(node, &mut draft.board.pads[first..], first);

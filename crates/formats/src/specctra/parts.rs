@@ -5,6 +5,7 @@ use blockroute_pcb::{Board, Keepout, Layer, Pad, Padstack, Point, Shape, limits}
 
 use super::shapes::{Held, held_shapes, points};
 use super::syntax::{Node, Read, brief};
+use crate::crystals::is_crystal;
 
 /// The corners of all placed shapes together. A small file can place a large part many times.
 const MOST_CORNERS: usize = 10_000_000;
@@ -178,11 +179,11 @@ pub(super) fn place_parts(
                     limits::PADS
                 )));
             }
-            places.push((place, image, is_back));
+            places.push((place, image, is_back, is_crystal(place.word(0, "the name")?, &name)));
         }
     }
     let (scale, last_layer) = (placement.scale(scale)?, board.layers.len() - 1);
-    for (place, image, is_back) in places {
+    for (place, image, is_back, is_sensitive) in places {
         let (part, at) =
             (place.word(0, "the name")?, Point::new(place.number(1)? * scale, place.number(2)? * scale));
         let degrees = place.number(4)? * if is_back && mirrors_last { -1.0 } else { 1.0 };
@@ -207,6 +208,7 @@ pub(super) fn place_parts(
             };
             let mut pad = Pad::new(part, *name, net, centre, stack.padstack.copper.iter().map(put));
             pad.clearance = clearances.get(name).map_or(whole, |&own| own.max(whole)) * scale;
+            pad.is_sensitive = is_sensitive;
             board.pads.extend((!pad.copper.is_empty()).then_some(pad));
         }
         for mut keepout in image.keepouts.iter().cloned() {

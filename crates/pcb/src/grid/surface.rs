@@ -13,6 +13,7 @@ use super::passages::add_passages;
 
 use super::maps::{TrackMap, ViaMap, owner_of};
 use crate::geometry::{Lattice, inside_rows};
+use crate::items::layers_in;
 use crate::tuning;
 use crate::validated::{Design, RuleSet};
 
@@ -109,12 +110,19 @@ impl<'a> Grid<'a> {
 
         let mut sites: Vec<Site> = bytemuck::zeroed_vec(lattice.size());
         let mut planes: Vec<_> = rules.board.planes.iter().collect();
-        // Where planes overlap, the smaller is the one that the designer wants to see.
-        planes.sort_by_cached_key(|plane| std::cmp::Reverse(plane.shape.area().to_bits()));
-        for plane in planes.into_iter().take_while(|_| !stop()) {
-            let layer = &mut sites[plane.layer * lattice.area()..];
-            inside_rows(&lattice, &plane.shape, |run| {
-                layer[run].iter_mut().for_each(|node| node.plane = owner_of(plane.net as u32));
+        // Where planes overlap, the higher and then the smaller is the one that the designer wants to see.
+        planes.sort_by_cached_key(|plane| {
+            (plane.pour.map(|pour| pour.priority), std::cmp::Reverse(plane.shape.area().to_bits()))
+        });
+        let planes = planes.into_iter().map(|plane| (&plane.shape, plane.layer, plane.net));
+        // Shelters are the local pours of a net after the last.
+        let shelters = design.shelters.iter().flat_map(|shelter| {
+            layers_in(shelter.layers).map(|layer| (&shelter.shape, layer, design.nets.len()))
+        });
+        for (shape, layer, net) in planes.chain(shelters).take_while(|_| !stop()) {
+            let layer = &mut sites[layer * lattice.area()..];
+            inside_rows(&lattice, shape, |run| {
+                layer[run].iter_mut().for_each(|node| node.plane = owner_of(net as u32));
             });
         }
         let accesses = design.terminals.iter().map(|_| Default::default()).collect();

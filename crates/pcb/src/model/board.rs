@@ -274,6 +274,8 @@ pub struct Pad {
     pub is_drawing: bool,
     /// Whether vias of its net may lie in it whatever the settings say, as in the exposed pad under a chip.
     pub takes_vias: bool,
+    /// Whether tracks should stay out from under its part, as for a crystal.
+    pub is_sensitive: bool,
     /// Other nets whose tracks may touch it, as those of a net tie may.
     pub tied: Vec<usize>,
     /// An earlier pad of its net to which it is joined within the part.
@@ -301,6 +303,7 @@ impl Pad {
             spokes: None,
             is_drawing: false,
             takes_vias: false,
+            is_sensitive: false,
             tied: Vec::new(),
             jumper: None,
         }

@@ -111,7 +111,9 @@ impl Turn<'_> {
             owner: owner_of(self.net),
             present_cost: self.prices.present_cost,
             window,
-            reads_sites: self.prices.present_cost.is_some() || !grid.design.rules.board.planes.is_empty(),
+            reads_sites: self.prices.present_cost.is_some()
+                || !grid.design.rules.board.planes.is_empty()
+                || !grid.design.shelters.is_empty(),
             landings: net_prices.layers | if aim.layers & net_prices.layers == 0 { aim.layers } else { 0 },
             offsets: grid.lattice.offsets(),
         };

@@ -191,7 +191,9 @@ impl Maze<'_> {
                 history / tuning::OFF_LATTICE_HISTORY_SHARE,
             )
         })??;
-        let plane = self.grid.sites[index].plane;
+        let middle = (passage.points[1] + passage.points[2]) * 0.5;
+        let middle = self.grid.lattice.nearest(middle, passage.to.layer.into());
+        let plane = self.grid.sites[self.grid.lattice.index(middle)].plane;
         let length = node.spot.distance(passage.to)
             * self.net_prices.toll(passage.to.layer.into(), plane, self.owner)
             / tuning::NO_TOLL

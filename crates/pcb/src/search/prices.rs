@@ -74,7 +74,8 @@ impl LayerUse {
             turns[layer] =
                 if (turn % 2 == 0) == is_wide { Direction::Horizontal } else { Direction::Vertical };
         }
-        let (mut shares, mut local) = (HashMap::default(), vec![0; board.nets.len() + 1]);
+        let (mut shares, mut local) = (HashMap::default(), vec![0; board.nets.len() + 2]);
+        local[usize::from(owner_of(board.nets.len() as u32))] = u32::MAX;
         for plane in &board.planes {
             *shares.entry((plane.net, plane.layer)).or_insert(0.0) += plane.shape.area() / area;
         }
@@ -84,8 +85,7 @@ impl LayerUse {
         let grounded = layers_in(whole).filter(is_grounded).fold(0, |mask, layer| mask | 1 << layer);
         let references = if grounded == whole { whole & whole.wrapping_neg() } else { grounded };
         for ((net, layer), share) in shares {
-            local[usize::from(owner_of(net as u32))] |=
-                u32::from(share < tuning::LOCAL_POUR && !is_whole(layer)) << layer;
+            local[usize::from(owner_of(net as u32))] |= u32::from(share < tuning::LOCAL_POUR) << layer;
         }
         Self { covered, whole, references, local: local.into(), turns }
     }
@@ -138,7 +138,7 @@ impl LayerUse {
             } else {
                 0
             };
-            let local = if may_cut_planes || own != 0 { cutting } else { tuning::LOCAL_POUR_TOLL };
+            let local = if may_cut_planes { cutting } else { tuning::LOCAL_POUR_TOLL };
             [bare + away, tuning::NO_TOLL, cutting + away, local + away]
         };
         let steps = |layer: usize| {
@@ -209,18 +209,20 @@ impl NetPrices {
             }
             let (way, layer) = (piece.segment.1 - piece.segment.0, piece.layer());
             let steps = way.x.abs().max(way.y.abs()) / grid.lattice.step;
-            let plane =
-                grid.sites[grid.lattice.index(grid.lattice.nearest(piece.segment.at(0.5), layer))].plane;
+            let bits = (steps / 2.0).ceil().max(1.0);
+            let toll_at = |bit: u32| {
+                let spot = grid.lattice.nearest(piece.segment.at((f64::from(bit) + 0.5) / bits), layer);
+                self.toll(layer, grid.sites[grid.lattice.index(spot)].plane, owner_of(piece.net))
+            };
+            let toll = f64::from((0..bits as u32).map(toll_at).sum::<u32>()) / bits;
             let is_off_layer = grid.design.rules.nets[piece.net as usize].layers >> layer & 1 == 0;
             let neck = if is_off_layer || piece.radius < grid.maps(piece.net).full.radii[layer] {
                 tuning::NECK_FACTOR
             } else {
                 1
             };
-            let each = self.steps[layer][usize::from(way.octant() & 3)]
-                * self.toll(layer, plane, owner_of(piece.net))
-                * neck;
-            steps * f64::from(each) / f64::from(tuning::NO_TOLL)
+            let each = self.steps[layer][usize::from(way.octant() & 3)] * neck;
+            steps * f64::from(each) * toll / f64::from(tuning::NO_TOLL)
                 + f64::from(tuning::BEND + self.price_of_intrusion(grid, intrusion))
         };
         pieces.iter().map(price).sum::<f64>() as u64

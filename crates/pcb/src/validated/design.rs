@@ -7,6 +7,7 @@ use petgraph::unionfind::UnionFind;
 use super::distances::Distances;
 use super::margins::Margins;
 use super::rules::{Form, Keep, Rules};
+use super::shelters::{Shelter, shelters};
 use super::stubs::loose_ends;
 use crate::deadline::Deadline;
 use crate::geometry::{Boxes, Buckets, Point, Rect, Region, Segment};
@@ -36,6 +37,7 @@ pub(crate) struct Design<'a> {
     pub groups: Vec<u32>,
     pub outline: Option<Region>,
     pub margins: Margins,
+    pub shelters: Vec<Shelter>,
     /// For each net, the layers on which it has a plane.
     pub planes: Vec<u32>,
     pub bounds: Rect,
@@ -160,6 +162,7 @@ impl<'a> Design<'a> {
             groups,
             outline,
             margins,
+            shelters: shelters(board),
             planes,
             bounds,
             terminals,

@@ -5,6 +5,7 @@ mod distances;
 mod margins;
 mod pairs;
 mod rules;
+mod shelters;
 mod stubs;
 mod validate;
 
