@@ -7,10 +7,11 @@ use blockroute_core::{HashSet, Monitor, Options, Stage, Stats, Threads};
 use crate::deadline::Deadline;
 use crate::engine::{add_work, solve};
 use crate::explain::{Blame, explain};
-use crate::finish::{feed_pads, lead_to_centres, leave_to_planes, redraw, write_out};
+use crate::finish::{feed_pads, leave_to_planes, redraw, write_out};
 use crate::items::Source;
 use crate::lengths::{figures, tune_lengths};
 use crate::model::{Board, Cause, Error, Hold, Open, Routing, Settings, Summary, Wiring};
+use crate::power::{Reserves, Sites};
 use crate::resolver::Resolver;
 use crate::search::{LayerUse, Route};
 use crate::tuning;
@@ -135,10 +136,10 @@ impl Run<'_> {
         let mut routes: Vec<Route> = solution.routes.drain(..).map(Arc::unwrap_or_clone).collect();
         let passes = tuning::Plan::new(options, design.terminals.len()).redrawings;
         self.deadline.monitor.allow(100);
-        redraw(&design, &mut copper, &mut routes, passes);
-        lead_to_centres(&design, &mut copper, &mut routes);
+        let reserves = Reserves::new(&design, &layer_use);
+        redraw(&design, &reserves, &mut copper, &mut routes, passes);
         tune_lengths(&design, &mut copper, &mut routes);
-        leave_to_planes(&design, &layer_use, &mut copper, &mut routes);
+        leave_to_planes(&Sites::new(&design, &reserves), &mut copper, &mut routes);
         let attempt = self.checked(write_out(&design, &routes), |wiring, pads| {
             feed_pads(&design, &mut copper, wiring, pads)
         });

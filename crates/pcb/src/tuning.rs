@@ -309,7 +309,7 @@ pub(crate) struct Plan {
     pub budget: Budget,
     /// The passes that shorten routes on the lattice.
     pub shortenings: u32,
-    /// The passes that redraw them off it.
+    /// The passes that redraw them off it. Later ones only go where a net has made room for another.
     pub redrawings: u32,
 }
 
@@ -317,8 +317,8 @@ impl Plan {
     pub fn new(options: &Options, terminals: usize) -> Self {
         let (races, stalls, shortenings, redrawings) = match options.effort {
             Effort::Draft => (1, 8, 0, 1),
-            Effort::Best => (7, 120, 4, 3),
-            _ => (5, 40, 2, 1),
+            Effort::Best => (7, 120, 4, 8),
+            _ => (5, 40, 2, 4),
         };
         let (shortenings, redrawings) = match options.polish {
             Some(false) => (0, 0),
@@ -583,8 +583,24 @@ pub(crate) const DRAWN_NECK_FACTOR: f64 = 4.0;
 pub(crate) const DRAWN_OFF_LAYER_FACTOR: f64 = 8.0;
 /// The same for a track that a plane will probably replace.
 pub(crate) const DRAWN_IN_PLANE_FACTOR: f64 = 0.3;
-/// What a square entry into a pad is worth: two bends and a little length.
-pub(crate) const CLEAN_ENTRY: f64 = 0.9;
+/// A track that leaves its pad at a slant. A square entry is worth two bends and a short detour.
+pub(crate) const DRAWN_BAD_ENTRY: f64 = 2.5;
+/// A [tiny] segment that is not hidden in a pad, on top of its bends.
+pub(crate) const DRAWN_TINY: f64 = 0.4;
+/// One that only shifts a track aside, which looks like a slip of the hand.
+pub(crate) const DRAWN_JOG: f64 = 1.5;
+/// A fork that could lie in a pad or via. The track through it takes up to four more bends.
+pub(crate) const DRAWN_FORK: f64 = 2.0;
+/// The pitches from a pad or via within which a fork is tried there.
+pub(crate) const NEEDLESS_ARM: f64 = 6.0;
+/// The cosine from which a track counts as square to a pad's side: 10 degrees off.
+pub(crate) const SQUARE_ENOUGH: f64 = 0.985;
+/// The most segments that a new way out of a pad replaces.
+pub(crate) const LEAD_SEGMENTS: usize = 4;
+/// How many times more of a line may lie in reserves once it is redrawn, so that one that starts there can bend.
+pub(crate) const MORE_TRESPASS: f64 = 1.2;
+/// The side of a bucket of reserves, which are few and far apart.
+pub(crate) const RESERVE_BUCKET: f64 = 4.0;
 /// The most segments that one dogleg replaces. Longer runs go in several steps.
 pub(crate) const DOGLEG_SEGMENTS: usize = 5;
 /// The shares of its shorter side by which a corner is cut, the boldest first.
@@ -599,6 +615,11 @@ pub(crate) const AREA_BIT: f64 = 0.02;
 pub(crate) const MOST_NECK_BITS: f64 = 512.0;
 /// A widened radius is a multiple of this, so that widths are round figures.
 pub(crate) const WIDENING_GRAIN: f64 = 0.005;
+
+/// The length below which a segment is lost in its own width.
+pub(crate) fn tiny(radius: f64) -> f64 {
+    (1.5 * radius).max(0.15)
+}
 
 // Planes.
 

@@ -2,9 +2,12 @@
 //! do the job.
 
 mod areas;
+mod centres;
+mod critic;
 mod drawing;
-mod entries;
+mod evaluator;
 mod joints;
+mod lands;
 mod lines;
 mod planes;
 mod sketch;
@@ -15,4 +18,4 @@ mod widen;
 pub(crate) use drawing::redraw;
 pub(crate) use planes::leave_to_planes;
 pub(crate) use thermals::feed_pads;
-pub(crate) use vertices::{lead_to_centres, write_out};
+pub(crate) use vertices::write_out;

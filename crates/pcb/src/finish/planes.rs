@@ -12,8 +12,8 @@ use crate::geometry::{Point, Rect, Shape};
 use crate::grid::Copper;
 use crate::items::{Item, all_layers, layers_in};
 use crate::model::Kind;
-use crate::power::{Dropped, drop_to_planes, stitch};
-use crate::search::{LayerUse, Route};
+use crate::power::{Dropped, Sites, drop_to_planes, stitch};
+use crate::search::Route;
 use crate::tuning;
 use crate::validated::Design;
 
@@ -168,37 +168,37 @@ impl Circuit {
     }
 }
 
-/// Takes out the pieces that planes make needless, and stitches the islands of the net with the most pads.
-pub(crate) fn leave_to_planes(
-    design: &Design<'_>,
-    layer_use: &LayerUse,
+/// For each of a net's pieces, whether it stays. Stitches are added to the route, if it `may_stitch`.
+fn settle(
+    sites: &Sites<'_>,
     copper: &mut Copper<'_>,
     routes: &mut [Route],
-) {
-    let drops = drop_to_planes(design, layer_use, copper, routes);
+    (net, drops): (usize, &[Dropped]),
+    may_stitch: bool,
+) -> Vec<bool> {
+    let design = sites.design;
+    let others = routes.iter().flat_map(|route| &route.pieces);
+    let others = others.filter(|piece| piece.net as usize != net && piece.layers & design.planes[net] != 0);
+    let others: Vec<Item> = others.map(|piece| piece.item(design.rules)).collect();
+    let (fills, route) = (fills_of(design, &others, net), &mut routes[net]);
+    let is_held = held_by_drops(design, route, &fills, drops);
+    let circuit = Circuit::new(design, route, net, &fills, &is_held);
+    let mut stays = circuit.clone().needed(design, net, is_held);
+    if may_stitch && design.planes[net].count_ones() > 1 {
+        route.pieces.extend(stitch(sites, copper, &fills, circuit.live_islands(design, net, &stays)));
+    }
+    stays.resize(route.pieces.len(), true);
+    stays
+}
+
+/// Takes out the pieces that planes make needless, and stitches islands.
+pub(crate) fn leave_to_planes(sites: &Sites<'_>, copper: &mut Copper<'_>, routes: &mut [Route]) {
+    let (design, drops) = (sites.design, drop_to_planes(sites, copper, routes));
     let mut nets: Vec<usize> = design.unjoined_nets().filter(|&net| design.planes[net] != 0).collect();
-    // Stitches come first, so that the fills of the other nets are found with them.
     nets.sort_by_key(|&net| std::cmp::Reverse(design.nets[net].len()));
     for &net in nets.iter().take_while(|_| !design.deadline.is_past(tuning::GRACE_TO_FILL)) {
-        let others = routes.iter().flat_map(|route| &route.pieces);
-        let others =
-            others.filter(|piece| piece.net as usize != net && piece.layers & design.planes[net] != 0);
-        let others: Vec<Item> = others.map(|piece| piece.item(design.rules)).collect();
-        let (fills, route) = (fills_of(design, &others, net), &mut routes[net]);
-        let is_held = held_by_drops(design, route, &fills, &drops[net]);
-        let circuit = Circuit::new(design, route, net, &fills, &is_held);
-        let is_needed = circuit.clone().needed(design, net, is_held);
-        let mut stays = is_needed.iter();
+        let mut stays = settle(sites, copper, routes, (net, &drops[net]), net == nets[0]).into_iter();
         // What goes stays in `copper`, so that nothing is laid across the fill that takes its place.
-        route.pieces.retain(|_| stays.next() == Some(&true));
-        if net == nets[0] && design.planes[net].count_ones() > 1 {
-            route.pieces.extend(stitch(
-                design,
-                layer_use,
-                copper,
-                &fills,
-                circuit.live_islands(design, net, &is_needed),
-            ));
-        }
+        routes[net].pieces.retain(|_| stays.next() == Some(true));
     }
 }

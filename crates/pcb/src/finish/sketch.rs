@@ -3,11 +3,11 @@
 use blockroute_core::HashMap;
 use smallvec::SmallVec;
 
-use crate::geometry::{Point, Segment};
-use crate::grid::{Copper, Piece};
+use super::lands::Land;
+use crate::geometry::{Point, Rect, Segment};
+use crate::grid::Piece;
 use crate::model::Kind;
-use crate::search::{Hop, Root, turn_between};
-use crate::tuning;
+use crate::search::{Hop, Root};
 use crate::validated::Design;
 
 pub(super) type Points = SmallVec<[Point; 12]>;
@@ -19,23 +19,35 @@ pub(super) struct Line {
     pub layer: usize,
     pub radius: f64,
     pub points: Points,
+    /// The pads at its first and last end.
+    pub lands: [Option<Land>; 2],
 }
 
 /// A line, and whether its last end is meant.
 pub(super) type End = (usize, bool);
 
 impl Line {
-    /// Its points, starting from one end.
-    pub fn points_from(&self, is_last: bool) -> Points {
-        if is_last { self.points.iter().rev().copied().collect() } else { self.points.clone() }
+    /// The same line, starting from one end.
+    pub fn starting_from(&self, is_last: bool) -> Self {
+        let mut line = self.clone();
+        if is_last {
+            line.points.reverse();
+            line.lands.reverse();
+        }
+        line
     }
 
-    /// The direction in which it leaves one end.
-    pub fn leaving(&self, is_last: bool) -> Option<u8> {
-        let (count, points) = (self.points.len(), &self.points);
-        (count > 1).then(|| {
-            if is_last { points[count - 2] - points[count - 1] } else { points[1] - points[0] }.octant()
-        })
+    pub fn end(&self, is_last: bool) -> Point {
+        self.points[if is_last { self.points.len() - 1 } else { 0 }]
+    }
+
+    /// The way in which it leaves one end. It has two points at least.
+    pub fn leaving(&self, is_last: bool) -> Point {
+        self.points[if is_last { self.points.len() - 2 } else { 1 }] - self.end(is_last)
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.points.iter().copied())
     }
 }
 
@@ -59,7 +71,7 @@ pub(super) struct Sketch {
     pub lines: Vec<Line>,
     pub vias: Vec<Piece>,
     /// The ends of lines at each place.
-    pub ends: HashMap<Key, SmallVec<[End; 4]>>,
+    ends: HashMap<Key, SmallVec<[End; 4]>>,
 }
 
 impl Sketch {
@@ -98,20 +110,54 @@ impl Sketch {
                 }
                 points.reverse();
             }
-            lines.push(Line { layer: track.layer(), radius: track.radius, points: tidy(points) });
+            lines.push(Line {
+                layer: track.layer(),
+                radius: track.radius,
+                points: tidy(points),
+                lands: [None; 2],
+            });
         }
         let mut sketch = Self { net, lines, vias, ends: HashMap::default() };
-        sketch.index_ends();
+        (0..sketch.lines.len()).for_each(|index| sketch.index_ends(index));
         sketch
     }
 
-    pub fn index_ends(&mut self) {
-        self.ends.clear();
-        for (index, line) in self.lines.iter().enumerate().filter(|(_, line)| line.points.len() > 1) {
-            for (point, is_last) in [(line.points[0], false), (line.points[line.points.len() - 1], true)] {
-                self.ends.entry(point.key()).or_default().push((index, is_last));
+    fn index_ends(&mut self, index: usize) {
+        let line = &self.lines[index];
+        for is_last in [false, true].into_iter().filter(|_| line.points.len() > 1) {
+            self.ends.entry(line.end(is_last).key()).or_default().push((index, is_last));
+        }
+    }
+
+    /// Tells each line the pads in which it ends.
+    pub fn find_lands(&mut self, design: &Design<'_>, roots: &[Root]) {
+        for root in roots {
+            let pad = &design.items[root.item as usize];
+            let land = pad.is_pad().then(|| Land::new(&pad.shape, root.at));
+            for (index, is_last) in self.ends_at(root.at, Some(root.layer)) {
+                self.lines[index].lands[usize::from(is_last)] = land;
             }
         }
+    }
+
+    /// Puts another in a line's place. One with a single point is gone.
+    pub fn replace(&mut self, index: usize, line: Line) {
+        for is_last in [false, true] {
+            let key = self.lines[index].end(is_last).key();
+            self.ends.entry(key).or_default().retain(|end| end.0 != index);
+        }
+        self.lines[index] = line;
+        self.index_ends(index);
+    }
+
+    /// The ends of lines at a place, on one layer or on all.
+    pub fn ends_at(&self, at: Point, layer: Option<usize>) -> SmallVec<[End; 4]> {
+        let all = self.ends.get(&at.key()).into_iter().flatten().copied();
+        all.filter(|end| layer.is_none_or(|layer| self.lines[end.0].layer == layer)).collect()
+    }
+
+    pub fn via_at(&self, at: Point) -> Option<usize> {
+        self.vias.iter().position(|via| via.segment.0.key() == at.key())
     }
 
     pub fn pieces(&self) -> Vec<Piece> {
@@ -125,80 +171,8 @@ impl Sketch {
     /// The directions in which other lines of its layer leave one end of a line.
     pub fn neighbours(&self, (index, is_last): End) -> SmallVec<[u8; 4]> {
         let line = &self.lines[index];
-        let at = line.points[if is_last { line.points.len() - 1 } else { 0 }];
-        let others = self
-            .ends
-            .get(&at.key())
-            .into_iter()
-            .flatten()
-            .filter(|end| end.0 != index && self.lines[end.0].layer == line.layer);
-        others.filter_map(|&(other, is_last)| self.lines[other].leaving(is_last)).collect()
-    }
-}
-
-/// Judges changes to one net's drawing.
-pub(super) struct Evaluator<'a> {
-    pub design: &'a Design<'a>,
-    pub copper: &'a Copper<'a>,
-    pub net: u32,
-    /// The layers on which the net has a plane.
-    planes: u32,
-}
-
-impl<'a> Evaluator<'a> {
-    pub fn new(design: &'a Design<'a>, copper: &'a Copper<'a>, net: u32) -> Self {
-        Self { design, copper, net, planes: design.planes[net as usize] }
-    }
-
-    pub fn full_radius(&self, layer: usize) -> f64 {
-        self.design.rules.rule_set_of(self.net).radii[layer]
-    }
-
-    /// Whether a track is narrower than its net's, or a via smaller.
-    pub fn is_reduced(&self, piece: &Piece) -> bool {
-        let own = self.design.rules.rule_set_of(self.net);
-        piece.radius < if piece.kind == Kind::Via { own.vias[0] } else { own.radii[piece.layer()] }
-    }
-
-    pub fn fits(&self, piece: &Piece) -> bool {
-        piece.is_allowed(self.design)
-            && self.copper.has_room(&Piece { radius: piece.radius + tuning::ROUNDING, ..*piece })
-    }
-
-    fn intrusion(&self, line: &Line, points: &[Point]) -> f64 {
-        Hop::tracks(self.net, line.layer as u8, points, line.radius)
-            .map(|piece| piece.intrusion(self.design))
-            .sum()
-    }
-
-    /// Whether a line may become `whole`, of which `part` is new. It may not go further into margins.
-    pub fn allows(&self, line: &Line, part: &[Point], whole: &[Point]) -> bool {
-        Hop::tracks(self.net, line.layer as u8, part, line.radius).all(|piece| self.fits(&piece))
-            && (self.intrusion(line, part) == 0.0
-                || self.intrusion(line, whole) <= self.intrusion(line, &line.points))
-    }
-
-    /// Length and corners, in millimetres.
-    pub fn price(&self, line: &Line, points: &[Point]) -> f64 {
-        let (mut length, mut turns, mut last) = (0.0, 0.0, None);
-        for ends in points.windows(2) {
-            let way = (ends[1] - ends[0]).octant();
-            length += ends[0].distance(ends[1]);
-            turns += last
-                .replace(way)
-                .map_or(0.0, |last| tuning::DRAWN_TURNS[usize::from(turn_between(last, way))]);
-        }
-        if self.design.rules.nets[self.net as usize].layers >> line.layer & 1 == 0 {
-            length *= tuning::DRAWN_OFF_LAYER_FACTOR;
-        }
-        let price = length
-            * if line.radius < self.full_radius(line.layer) { tuning::DRAWN_NECK_FACTOR } else { 1.0 }
-            + turns * self.design.pitch;
-        if self.planes >> line.layer & 1 != 0 { price * tuning::DRAWN_IN_PLANE_FACTOR } else { price }
-    }
-
-    /// The price of two lines that leave one point. Only an acute angle is dear.
-    pub fn price_of_meeting(&self, a: u8, b: u8) -> f64 {
-        self.design.pitch * tuning::DRAWN_MEETINGS[usize::from(turn_between(a, b))]
+        let others =
+            self.ends_at(line.end(is_last), Some(line.layer)).into_iter().filter(|end| end.0 != index);
+        others.map(|(other, is_last)| self.lines[other].leaving(is_last).octant()).collect()
     }
 }

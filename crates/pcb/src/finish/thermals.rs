@@ -1,6 +1,6 @@
 //! Gives a pad the connections to its plane that a rule asks for, where other copper has cut off spokes.
 
-use super::sketch::Evaluator;
+use super::evaluator::Evaluator;
 use crate::geometry::Segment;
 use crate::grid::{Copper, Piece};
 use crate::items::Source;

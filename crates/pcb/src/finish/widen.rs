@@ -1,8 +1,9 @@
 //! Makes each neck as short and as wide, and each small via as large, as there is room for.
 
-use super::sketch::Evaluator;
+use super::evaluator::Evaluator;
 use crate::geometry::Segment;
 use crate::grid::Piece;
+use crate::model::Kind;
 use crate::tuning;
 
 /// The piece at the most that fits of its class's width, and no narrower than it is.
@@ -40,7 +41,7 @@ pub(super) fn widen(pieces: &[Piece], evaluator: &Evaluator<'_>) -> Vec<Piece> {
             widened.push(*piece);
             continue;
         }
-        if piece.kind == crate::model::Kind::Via {
+        if piece.kind == Kind::Via {
             widened.push(largest(*piece, &[&widened, &pieces[index + 1..]], evaluator));
             continue;
         }

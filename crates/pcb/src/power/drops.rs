@@ -7,9 +7,8 @@ use crate::geometry::{Point, Segment};
 use crate::grid::{Copper, Piece};
 use crate::items::{Item, Source};
 use crate::model::Kind;
-use crate::search::{Hop, LayerUse, Root, Route};
+use crate::search::{Hop, Root, Route};
 use crate::tuning;
-use crate::validated::Design;
 
 /// A pad's way down to its plane. The via and tracks are named by their places in the net's route.
 pub(crate) struct Dropped {
@@ -139,13 +138,13 @@ impl Dropper<'_, '_> {
 
     /// Adds up to `count` vias round the pad, each on another side. Tells whether any fits.
     fn surround(&mut self, radius: f64, count: usize) -> bool {
-        let (may_pierce, mut taken) =
-            (self.sites.pierces(&Piece::via(self.pad.net, self.centre, radius)), Vec::new());
+        let (may_pierce, mut taken) = (self.sites.reserves.is_pierced(self.pad.net, self.centre), Vec::new());
         for (bend, at) in self.places(radius) {
             let way = (bend - self.centre).unit();
             if taken.len() < count
                 && taken.iter().all(|&other: &Point| other.dot(way) < 0.5)
-                && let Some(via) = self.via(at, radius).filter(|via| may_pierce || !self.sites.pierces(via))
+                && (may_pierce || !self.sites.reserves.is_pierced(self.pad.net, at))
+                && let Some(via) = self.via(at, radius)
                 && let Some(tracks) = self.track(bend, at)
             {
                 self.add(via, tracks);
@@ -189,12 +188,11 @@ impl Dropper<'_, '_> {
 /// Adds the vias and their tracks to the routes, and lists them for each net. Which of them stay is settled
 /// once the planes are filled.
 pub(crate) fn drop_to_planes(
-    design: &Design<'_>,
-    layer_use: &LayerUse,
+    sites: &Sites<'_>,
     copper: &mut Copper<'_>,
     routes: &mut [Route],
 ) -> Vec<Vec<Dropped>> {
-    let (sites, mut all) = (Sites::new(design, layer_use), Vec::from_iter(routes.iter().map(|_| Vec::new())));
+    let (design, mut all) = (sites.design, Vec::from_iter(routes.iter().map(|_| Vec::new())));
     let mut nets: Vec<usize> = design.unjoined_nets().filter(|&net| design.planes[net] != 0).collect();
     // Ground, which has the most pads, has the first choice.
     nets.sort_by_key(|&net| std::cmp::Reverse(design.nets[net].len()));
@@ -210,8 +208,7 @@ pub(crate) fn drop_to_planes(
                 && item.shape.covers(pad.at)
             {
                 let (route, drops) = (&mut routes[net], &mut all[net]);
-                Dropper { sites: &sites, copper, route, drops, id, pad: item, centre: pad.at }
-                    .serve(pad.takes_vias);
+                Dropper { sites, copper, route, drops, id, pad: item, centre: pad.at }.serve(pad.takes_vias);
             }
         }
     }

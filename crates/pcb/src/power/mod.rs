@@ -2,8 +2,11 @@
 //! in each island. They come after all routing, and take only room that is left.
 
 mod drops;
+mod reserves;
 mod sites;
 mod stitches;
 
 pub(crate) use drops::{Dropped, drop_to_planes};
+pub(crate) use reserves::Reserves;
+pub(crate) use sites::Sites;
 pub(crate) use stitches::stitch;

@@ -1,16 +1,16 @@
 //! Where a via that is not needed does no harm.
 
+use super::reserves::Reserves;
 use crate::geometry::{Point, Rect, Region};
 use crate::grid::{Copper, Piece};
 use crate::model::Plane;
-use crate::search::LayerUse;
+use crate::tuning;
 use crate::validated::Design;
 
 struct Outline<'a> {
     plane: &'a Plane,
     bounds: Rect,
     region: Region,
-    is_local: bool,
 }
 
 impl Outline<'_> {
@@ -19,20 +19,20 @@ impl Outline<'_> {
     }
 }
 
-pub(super) struct Sites<'a> {
+pub(crate) struct Sites<'a> {
     pub design: &'a Design<'a>,
+    pub reserves: &'a Reserves<'a>,
     outlines: Vec<Outline<'a>>,
 }
 
 impl<'a> Sites<'a> {
-    pub fn new(design: &'a Design<'a>, layer_use: &LayerUse) -> Self {
+    pub fn new(design: &'a Design<'a>, reserves: &'a Reserves<'a>) -> Self {
         let outline = |plane: &'a Plane| Outline {
             plane,
             bounds: plane.shape.bounds(),
             region: Region::new(plane.shape.clone()),
-            is_local: layer_use.is_local(plane.layer, crate::grid::owner_of(plane.net as u32)),
         };
-        Self { design, outlines: design.rules.board.planes.iter().map(outline).collect() }
+        Self { design, reserves, outlines: design.rules.board.planes.iter().map(outline).collect() }
     }
 
     /// Whether a plane of the net lies at a place on one of some layers, and no other net's takes that first.
@@ -51,15 +51,8 @@ impl<'a> Sites<'a> {
         })
     }
 
-    /// Whether a via would pierce another net's local pour.
-    pub fn pierces(&self, via: &Piece) -> bool {
-        self.outlines
-            .iter()
-            .any(|it| it.is_local && it.plane.net as u32 != via.net && it.holds(via.segment.0))
-    }
-
     pub fn fits(&self, copper: &Copper<'_>, piece: &Piece) -> bool {
-        let padded = Piece { radius: piece.radius + crate::tuning::ROUNDING, ..*piece };
+        let padded = Piece { radius: piece.radius + tuning::ROUNDING, ..*piece };
         piece.is_allowed(self.design)
             && !copper.any_conflict(&padded, |_| true)
             && piece.intrusion(self.design) == 0.0

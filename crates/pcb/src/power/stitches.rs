@@ -4,19 +4,16 @@ use super::sites::Sites;
 use crate::fill::Fill;
 use crate::geometry::{Point, Shape};
 use crate::grid::{Copper, Piece};
-use crate::search::LayerUse;
 use crate::tuning;
-use crate::validated::Design;
 
 /// The vias for one net's fills. `is_live` tells for each island of each whether it is joined to a pad.
 pub(crate) fn stitch(
-    design: &Design<'_>,
-    layer_use: &LayerUse,
+    sites: &Sites<'_>,
     copper: &mut Copper<'_>,
     fills: &[Fill<'_>],
     mut is_live: Vec<Vec<bool>>,
 ) -> Vec<Piece> {
-    let (sites, mut vias) = (Sites::new(design, layer_use), Vec::new());
+    let (design, mut vias) = (sites.design, Vec::new());
     // An island may be reached only from one that the first pass joins.
     for (index, fill) in fills.iter().enumerate().chain(fills.iter().enumerate()) {
         let Some(&radius) = design.rules.rule_set_of(fill.net).vias.first() else { break };
@@ -45,7 +42,7 @@ pub(crate) fn stitch(
                 under(via.segment.0).any(|(fill, island)| is_live[fill][island])
                     && !fill.pour.is_hatched
                     && sites.fits(copper, via)
-                    && !sites.pierces(via)
+                    && !sites.reserves.is_pierced(via.net, via.segment.0)
             };
             if let Some(via) = places.into_iter().map(|at| Piece::via(fill.net, at, radius)).find(is_of_use) {
                 under(via.segment.0)

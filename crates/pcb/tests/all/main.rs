@@ -1,5 +1,6 @@
 //! The crate's behaviour, through its public interface.
 
+mod assembly;
 mod boards;
 mod causes;
 mod check;
