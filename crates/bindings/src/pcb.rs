@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use blockroute_formats::{kicad, specctra, svg};
-use blockroute_pcb::{Board, Open, Settings, Summary, Violation, Wiring};
+use blockroute_pcb::{Board, Neck, Open, PairFigures, Settings, Summary, Target, Violation, Wiring};
 use serde::Serialize;
 
 use crate::control::Control;
@@ -75,7 +75,8 @@ pub fn route_dsn(design: &[u8], settings: &str, options: &str, control: &Control
     }))
 }
 
-/// Gives `{is_legal, is_clean, summary, violations, flaws, open}`. Without a session, the design's own wiring is judged.
+/// Gives `{is_legal, is_clean, summary, violations, flaws, open, pairs, targets, necks}`. Without a session, the
+/// design's own wiring is judged.
 pub fn verify_dsn(design: &[u8], session: Option<&[u8]>, settings: &str) -> Reply {
     verdict(read_wired(design, session)?, settings)
 }
@@ -94,6 +95,9 @@ fn verdict((board, wiring): (Board, Wiring), settings: &str) -> Reply {
         violations: Vec<Explained<'a, Violation>>,
         flaws: Vec<Explained<'a, Violation>>,
         open: Vec<Explained<'a, Open>>,
+        pairs: &'a [PairFigures],
+        targets: &'a [Target],
+        necks: &'a [Neck],
     }
     let report = blockroute_pcb::verify(&board, &wiring, &read("options", settings)?).map_err(refuse)?;
     Ok(write(&Verdict {
@@ -103,6 +107,9 @@ fn verdict((board, wiring): (Board, Wiring), settings: &str) -> Reply {
         violations: explained(&report.violations),
         flaws: explained(&report.flaws),
         open: explained(&report.open),
+        pairs: &report.pairs,
+        targets: &report.targets,
+        necks: &report.necks,
     }))
 }
 

@@ -1,6 +1,6 @@
 //! A run on a circuit board as JSON.
 
-use blockroute_pcb::{Board, Open, PairFigures, Routing, Summary, Target};
+use blockroute_pcb::{Board, Neck, Open, PairFigures, Routing, Summary, Target};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -9,6 +9,7 @@ struct Report<'a> {
     open: Vec<Explained<'a>>,
     pairs: &'a [PairFigures],
     targets: &'a [Target],
+    necks: &'a [Neck],
     warnings: &'a [String],
     layers: Vec<&'a str>,
     stats: Work,
@@ -34,12 +35,13 @@ pub(crate) fn report<'a>(
     warnings: &'a [String],
     routing: &'a Routing,
 ) -> impl Serialize + 'a {
-    let Routing { summary, open, pairs, targets, stats, .. } = routing;
+    let Routing { summary, open, pairs, targets, necks, stats, .. } = routing;
     Report {
         summary: *summary,
         open: open.iter().map(|open| Explained { open, message: open.to_string() }).collect(),
         pairs,
         targets,
+        necks,
         warnings,
         layers: board.layers.iter().map(|layer| &*layer.name).collect(),
         stats: Work {

@@ -43,8 +43,8 @@ pub use blockroute_core::{Cancel, Effort, Options, Order, Progress, Stage, Stats
 pub use geometry::{Point, Shape};
 pub use model::{
     Area, Board, Cause, Class, Condition, Constraint, CustomRule, Direction, Error, Hold, Joint, Keepout,
-    Kind, Labels, Layer, Mask, Measure, Net, Open, Pad, Padstack, PairFigures, Plane, Pour, Range, Routing,
-    Rule, Settings, Side, Size, Spoke, Summary, Target, Thing, Track, Via, Wiring, limits,
+    Kind, Labels, Layer, Mask, Measure, Neck, Net, Open, Pad, Padstack, PairFigures, Plane, Pour, Range,
+    Routing, Rule, Settings, Side, Size, Spoke, Summary, Target, Thing, Track, Via, Wiring, limits,
 };
 pub use resolver::Resolver;
 pub use route::route;
@@ -69,5 +69,7 @@ pub fn resolve<'a>(board: &'a Board, settings: &'a Settings) -> Result<Resolver<
 pub fn verify(board: &Board, wiring: &Wiring, settings: &Settings) -> Result<Report, Error> {
     let rules = resolve(board, settings)?;
     validated::validate_wiring(board, wiring)?;
-    Ok(verify::Inspection::new(&rules, wiring, &|| false).report())
+    let report = verify::Inspection::new(&verify::Survey::new(&rules, wiring), &|| false).report();
+    let (pairs, targets) = lengths::figures(&rules, wiring);
+    Ok(Report { pairs, targets, ..report })
 }

@@ -10,19 +10,20 @@ use crate::explain::{Blame, explain};
 use crate::finish::{feed_pads, leave_to_planes, redraw, write_out};
 use crate::items::Source;
 use crate::lengths::{figures, tune_lengths};
-use crate::model::{Board, Cause, Error, Hold, Open, Routing, Settings, Summary, Wiring};
+use crate::model::{Board, Cause, Error, Hold, Neck, Open, Routing, Settings, Summary, Wiring};
 use crate::power::{Reserves, Sites};
 use crate::resolver::Resolver;
 use crate::search::{LayerUse, Route};
 use crate::tuning;
 use crate::validated::{Design, Rules, validate};
-use crate::verify::{Inspection, Missing, Starved};
+use crate::verify::{Inspection, Missing, Starved, Survey};
 
 /// Wiring that has passed the check.
 struct Attempt<T> {
     wiring: Wiring,
     summary: Summary,
     open: Vec<T>,
+    necks: Vec<Neck>,
 }
 
 impl Attempt<Missing> {
@@ -32,7 +33,7 @@ impl Attempt<Missing> {
     }
 
     fn blamed(self, blame: impl FnOnce(Vec<Missing>) -> Vec<Blame>) -> Attempt<Blame> {
-        Attempt { wiring: self.wiring, summary: self.summary, open: blame(self.open) }
+        Attempt { wiring: self.wiring, summary: self.summary, open: blame(self.open), necks: self.necks }
     }
 
     fn unexplained(self) -> Attempt<Blame> {
@@ -68,15 +69,15 @@ pub fn route(board: &Board, settings: &Settings, options: &Options) -> Result<Ro
     let monitor = Monitor::new(options, pads.iter().filter(|&&pads| pads > 1).count());
     let deadline = Deadline::new(&monitor, options);
     let mut run = Run { resolver: &resolver, options, deadline: &deadline, stats: Stats::default() };
-    let Attempt { wiring, summary, open } = Threads::new(options).run(|| run.best_attempt(&rules));
+    let Attempt { wiring, summary, open, necks } = Threads::new(options).run(|| run.best_attempt(&rules));
     let stopped = monitor.is_stopped();
     let with_cause = |Blame { open, .. }| match open.cause {
         Cause::Missing if stopped => Open { cause: Cause::Stopped, ..open },
         _ => open,
     };
     let open = open.into_iter().map(with_cause).collect();
-    let (pairs, targets) = figures(&rules, &wiring);
-    Ok(Routing { wiring, open, summary, pairs, targets, stats: monitor.stamp(run.stats) })
+    let (pairs, targets) = figures(&resolver, &wiring);
+    Ok(Routing { wiring, open, summary, pairs, targets, necks, stats: monitor.stamp(run.stats) })
 }
 
 impl Run<'_> {
@@ -161,8 +162,9 @@ impl Run<'_> {
     ) -> Attempt<Missing> {
         let (mut feedings, mut has_dropped) = (0..tuning::FEEDINGS, false);
         loop {
-            let inspection =
-                Inspection::new(self.resolver, &wiring, &|| self.deadline.is_past(tuning::GRACE_TO_CHECK));
+            let (checked, stop) = (wiring.clone(), || self.deadline.is_past(tuning::GRACE_TO_CHECK));
+            let survey = Survey::new(self.resolver, &checked);
+            let mut inspection = Inspection::new(&survey, &stop);
             debug_assert_eq!(inspection.culprits().next().map(|(_, violation)| violation.to_string()), None);
             let whole = |culprit| {
                 if let Source::Track(track, _) = culprit { Source::Track(track, 0) } else { culprit }
@@ -171,11 +173,11 @@ impl Run<'_> {
             let culprits: HashSet<Source> =
                 inspection.culprits().map(|it| it.0).chain(loose).map(whole).collect();
             if culprits.is_empty() {
-                let Inspection { summary, missing, starved, .. } = inspection;
-                if feedings.next().is_some() && feed(&mut wiring, &starved) {
+                if feedings.next().is_some() && feed(&mut wiring, &inspection.starved) {
                     continue;
                 }
-                return Attempt { wiring, summary, open: missing };
+                let necks = inspection.take_necks(&stop);
+                return Attempt { wiring, summary: inspection.summary, open: inspection.missing, necks };
             }
             has_dropped = true;
             self.stats.dropped += culprits.len() as u64;

@@ -34,6 +34,12 @@ pub struct Limits {
     /// Let vias overlap surface pads
     #[arg(long)]
     vias_in_pads: bool,
+    /// These two nets are a differential pair; may be repeated [default: KiCad's pairs]
+    #[arg(long, num_args = 2, value_names = ["NET", "NET"], allow_hyphen_values = true)]
+    pair: Vec<String>,
+    /// These nets are to be equally long; may be repeated
+    #[arg(long, value_name = "NET,NET,...", allow_hyphen_values = true)]
+    match_lengths: Vec<String>,
     /// The KiCad project whose rules hold [default: the one beside the board, of its name]
     #[arg(long, value_name = "FILE.kicad_pro")]
     pub project: Option<PathBuf>,
@@ -53,6 +59,9 @@ impl Limits {
         settings.plane_clearance = self.plane_clearance;
         settings.plane_neck = self.plane_neck;
         settings.vias_in_pads = self.vias_in_pads;
+        settings.pairs = self.pair.as_chunks().0.to_vec();
+        settings.matched =
+            self.match_lengths.iter().map(|nets| nets.split(',').map(String::from).collect()).collect();
         settings
     }
 }
@@ -79,12 +88,6 @@ pub struct Flags {
     /// The length of track that is worth laying to save a via [default: 35 track pitches]
     #[arg(long, value_name = "MM")]
     via_price: Option<f64>,
-    /// Route these two nets as a differential pair; may be repeated [default: KiCad's pairs]
-    #[arg(long, num_args = 2, value_names = ["NET", "NET"], allow_hyphen_values = true)]
-    pair: Vec<String>,
-    /// Make these nets equally long; may be repeated
-    #[arg(long, value_name = "NET,NET,...", allow_hyphen_values = true)]
-    match_lengths: Vec<String>,
     #[command(flatten)]
     pub limits: Limits,
     /// Rip up unprotected wiring where it is in the way
@@ -107,9 +110,6 @@ impl Flags {
         settings.skip_classes.clone_from(&self.skip_class);
         settings.directions = self.direction.iter().cloned().collect();
         settings.via_price = self.via_price;
-        settings.pairs = self.pair.as_chunks().0.to_vec();
-        settings.matched =
-            self.match_lengths.iter().map(|nets| nets.split(',').map(String::from).collect()).collect();
         settings.reroute = self.reroute;
         settings
     }

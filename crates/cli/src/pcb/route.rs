@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use blockroute_formats::specctra::Design;
 use blockroute_formats::svg;
-use blockroute_pcb::{Board, Routing, Settings, Summary};
+use blockroute_pcb::{Board, Neck, PairFigures, Routing, Settings, Summary, Target};
 use indicatif::HumanCount;
 use serde::Serialize;
 
@@ -133,13 +133,12 @@ pub fn figures(summary: &Summary) -> String {
     )
 }
 
-fn report(Routing { summary, stats, open, pairs, targets, .. }: &Routing) {
-    tell(format_args!(
-        "Made {} in {:.3} s: {}.",
-        made(summary),
-        stats.elapsed.as_secs_f64(),
-        figures(summary)
-    ));
+/// Tells of the poured nets, and of the pairs and targets that fall short.
+pub fn tell_of_nets(pairs: &[PairFigures], targets: &[Target], necks: &[Neck]) {
+    if !necks.is_empty() {
+        tell("The narrowest neck of each poured net:");
+        list(necks.iter());
+    }
     let apart: Vec<_> = pairs.iter().filter(|pair| pair.uncoupled() > pair.coupled.max(SHORT_WAY)).collect();
     if !apart.is_empty() {
         tell("Pairs that run apart for most of their way:");
@@ -150,6 +149,16 @@ fn report(Routing { summary, stats, open, pairs, targets, .. }: &Routing) {
         tell("Targets that are missed:");
         list(missed.into_iter());
     }
+}
+
+fn report(Routing { summary, stats, open, pairs, targets, necks, .. }: &Routing) {
+    tell(format_args!(
+        "Made {} in {:.3} s: {}.",
+        made(summary),
+        stats.elapsed.as_secs_f64(),
+        figures(summary)
+    ));
+    tell_of_nets(pairs, targets, necks);
     if !open.is_empty() {
         tell("Left open:");
         list(open.iter());

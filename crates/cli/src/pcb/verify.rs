@@ -9,7 +9,7 @@ use blockroute_pcb::{Board, Report, Wiring};
 
 use super::flags::Limits;
 use super::input;
-use super::route::{figures, made};
+use super::route::{figures, made, tell_of_nets};
 use crate::files::{self, tell};
 use crate::verdict::{Demands, tell_legality};
 use crate::words::{counted, list};
@@ -49,6 +49,7 @@ pub fn run(path: &Path, result: Option<&Path>, limits: &Limits, demands: &Demand
         tell(format_args!("Not clean, with {}:", counted(report.flaws.len() as u64, "flaw")));
         list(report.flaws.iter());
     }
+    tell_of_nets(&report.pairs, &report.targets, &report.necks);
     if !report.open.is_empty() {
         tell("Left open:");
         list(report.open.iter());

@@ -83,7 +83,7 @@ pub(super) fn read_graphic<'t>(draft: &mut Draft<'t>, origin: Origin<'t>) -> Rea
         let copper = shapes.iter().flat_map(|shape| layers_in(copper).map(|layer| (layer, shape.clone())));
         let name = if is_figure(node) { "drawing" } else { "text" };
         let mut pad = Pad::new(part, name, net, first.points[0], copper);
-        pad.is_drawing = true;
+        (pad.is_drawing, pad.is_boxed) = (true, !is_figure(node));
         draft.add_pad(origin, pad)?;
     }
     for shape in shapes.iter().filter(|_| is_on("Margin") && is_figure(node)) {

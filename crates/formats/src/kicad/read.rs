@@ -1,7 +1,7 @@
 //! Reads a project.
 
 use blockroute_core::HashMap;
-use blockroute_pcb::{Board, Mask};
+use blockroute_pcb::{Board, Mask, Rule};
 
 use super::classes::assign_classes;
 use super::draft::{Draft, Origin};
@@ -22,6 +22,15 @@ use crate::text::decode;
 
 /// The file versions of KiCad 6 and of KiCad 10.
 const VERSIONS: [u32; 2] = [20211014, 20260206];
+
+/// KiCad's names for the checks that a project may turn off, while its figures for them stay.
+const CHECKS: [(&str, Rule); 5] = [
+    ("clearance", Rule::Clearance),
+    ("copper_edge_clearance", Rule::Outline),
+    ("hole_clearance", Rule::HoleClearance),
+    ("hole_to_hole", Rule::HoleSpacing),
+    ("track_width", Rule::TooThin),
+];
 
 /// The board's bracket, and its version.
 fn root<'t>(tree: &'t Tree<'t>) -> Read<(Node<'t>, u32)> {
@@ -60,6 +69,8 @@ fn begin<'t>(root: Node<'t>, version: u32, settings: &'t Settings) -> Read<Draft
         set_depths(root, &mut board.layers)?;
     }
     (board.judges_all_copper, board.is_y_down) = (true, true);
+    let ignored = CHECKS.iter().filter(|(name, _)| settings.severity(name) == Some("ignore"));
+    board.waived = ignored.map(|&(_, rule)| rule).collect();
     let is_open = setup.one("pcbplotparams").is_some_and(|plot| plot.has("viasonmask"));
     let mut draft = Draft {
         version,

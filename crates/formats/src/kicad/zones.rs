@@ -98,7 +98,7 @@ pub(super) fn read_zone<'t>(draft: &mut Draft<'t>, origin: Origin<'t>) -> Read<V
         return Ok(Vec::new());
     }
 
-    let (net, pour) = (draft.net_of(zone)?, pour_of(draft, zone)?);
+    let (net, pour, first) = (draft.net_of(zone)?, pour_of(draft, zone)?, draft.board.planes.len());
     if zone.one("attr").is_some_and(|attributes| attributes.one("teardrop").is_some()) {
         for layer in layers_in(layers) {
             let mut keepout = Keepout::new(layer, shape.clone());
@@ -133,6 +133,9 @@ pub(super) fn read_zone<'t>(draft: &mut Draft<'t>, origin: Origin<'t>) -> Read<V
         let layer = draft.layers.index(&piece.value("layer")).unwrap_or(layers.trailing_zeros() as usize);
         let shape = Shape::polygon(corners(piece)?);
         draft.count(piece, shape.points.len())?;
+        let plane =
+            draft.board.planes[first..].iter_mut().find(|plane| plane.layer == layer && shape.is_filled);
+        plane.into_iter().for_each(|plane| plane.stored.push(shape.clone()));
         stored.extend(shape.is_filled.then(|| StoredFill {
             span: piece.span(),
             net,

@@ -28,7 +28,7 @@ pub struct Design {
 
 impl Design {
     /// What a program needs to know about a routing of this design: `summary`, `open` (each with its `cause`
-    /// and a `message`), `pairs`, `targets`, `warnings`, `layers` and `stats`.
+    /// and a `message`), `pairs`, `targets`, `necks`, `warnings`, `layers` and `stats`.
     pub fn report<'a>(&'a self, routing: &'a Routing) -> impl Serialize + 'a {
         crate::pcb_report::report(&self.board, &self.warnings, routing)
     }

@@ -1,6 +1,6 @@
 //! Finds the cause of each open connection.
 
-use super::advice::{Hope, fitting_widths};
+use super::advice::{Hope, fitting_widths, helped_by_vias};
 use super::reach::{Reach, Scout};
 use super::walls::{Walls, round_area, round_pad};
 use crate::engine::{Contest, Solution};
@@ -55,7 +55,11 @@ impl<'a> Explainer<'a> {
                 if design.rules.nets[net as usize].padstacks.is_empty() && shares_no_layer()
                     || layers != all && matches!(self.scout.reach(all, ends), Reach::Way(_))
                 {
-                    return (Cause::WalledIn { items: Vec::new(), fits: None }, end, Walls::default());
+                    return (
+                        Cause::WalledIn { items: Vec::new(), fits: None, takes_via: false },
+                        end,
+                        Walls::default(),
+                    );
                 }
                 let (end, area) = self.scout.inner_pocket(layers, ends, end, area);
                 let walls =
@@ -82,7 +86,7 @@ impl<'a> Explainer<'a> {
         if walls.items.is_empty() {
             Cause::Missing
         } else {
-            Cause::WalledIn { items: self.names(walls), fits: None }
+            Cause::WalledIn { items: self.names(walls), fits: None, takes_via: false }
         }
     }
 
@@ -92,7 +96,7 @@ impl<'a> Explainer<'a> {
             return (Cause::OffBoard, Walls::default());
         }
         if let Some(walls) = round_pad(design, pad, width, tuning::PITCHES_TO_LEAVE) {
-            return (Cause::NoExit { width, fits: None, items: self.names(&walls) }, walls);
+            return (Cause::NoExit { width, fits: None, takes_via: false, items: self.names(&walls) }, walls);
         }
         // A neck may leave the pad, but has to reach a place where the class's width fits.
         let full = 2.0 * self.scout.grid.maps(pad.net).full.radii[pad.layers.trailing_zeros() as usize];
@@ -190,9 +194,20 @@ pub(crate) fn explain(
         }
         blames.push(Blame { open, nets });
     }
-    for (blame, width) in hopeful.into_iter().zip(fitting_widths(design, solution.repair_step, &hopes)) {
-        if let Cause::NoExit { fits, .. } | Cause::WalledIn { fits, .. } = &mut blames[blame].open.cause {
+    let mut shut_in = Vec::new();
+    for (hope, width) in fitting_widths(design, solution.repair_step, &hopes).into_iter().enumerate() {
+        if let Cause::NoExit { fits, items, .. } | Cause::WalledIn { fits, items, .. } =
+            &mut blames[hopeful[hope]].open.cause
+        {
             *fits = width;
+            shut_in.extend((width.is_none() && !items.is_empty()).then_some(hope));
+        }
+    }
+    for hope in helped_by_vias(design, solution.repair_step, &hopes, shut_in) {
+        if let Cause::NoExit { takes_via, .. } | Cause::WalledIn { takes_via, .. } =
+            &mut blames[hopeful[hope]].open.cause
+        {
+            *takes_via = true;
         }
     }
     blames

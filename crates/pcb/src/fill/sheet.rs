@@ -36,7 +36,7 @@ pub(crate) struct Fill<'a> {
     /// The shapes of each pad of its net, and how it joins them.
     pub(super) pads: HashMap<usize, (Vec<&'a Item>, Relief)>,
     /// The island of each node.
-    islands: Vec<u32>,
+    pub(super) islands: Vec<u32>,
 }
 
 /// The pour that a plane is taken to have, and the spokes that a pad then needs.
@@ -165,6 +165,11 @@ impl<'a> Fill<'a> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// Whether another fill is of its net and layer, and may lie on it.
+    pub fn may_overlap(&self, other: &Self) -> bool {
+        (other.net, other.layer) == (self.net, self.layer) && other.bounds.meets(self.bounds)
     }
 
     /// Each island with one of another fill that lies on it.

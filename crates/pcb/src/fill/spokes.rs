@@ -96,7 +96,7 @@ impl<'a> Fill<'a> {
             .collect()
     }
 
-    fn obstacles_near(&self, bounds: Rect) -> Vec<&Obstacle<'a>> {
+    pub(super) fn obstacles_near(&self, bounds: Rect) -> Vec<&Obstacle<'a>> {
         let mut near = Vec::new();
         self.index.meeting(bounds, |place| near.push(&self.obstacles[place]));
         near

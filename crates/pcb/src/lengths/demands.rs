@@ -1,8 +1,8 @@
 //! What the rules and settings ask of whole nets.
 
 use crate::model::{Constraint, Measure, Range};
+use crate::resolver::Resolver;
 use crate::tuning;
-use crate::validated::Rules;
 
 pub(super) struct Demand {
     pub measure: Measure,
@@ -20,9 +20,9 @@ pub(super) fn ruled_nets(demands: &[Demand], nets: usize) -> Vec<bool> {
 }
 
 /// Those on nets that have a connection, of which one at least is asked for.
-pub(super) fn demands(rules: &Rules<'_>) -> Vec<Demand> {
-    let (resolver, mut found, mut pads) = (rules.resolver, Vec::new(), vec![0; rules.nets.len()]);
-    rules.board.pads.iter().filter_map(|pad| pad.net).for_each(|net| pads[net] += 1);
+pub(super) fn demands(resolver: &Resolver<'_>) -> Vec<Demand> {
+    let (mut found, mut pads) = (Vec::new(), vec![0; resolver.board.nets.len()]);
+    resolver.board.pads.iter().filter_map(|pad| pad.net).for_each(|net| pads[net] += 1);
     let mut add = |measure, nets: &[u32], range: Range| {
         let nets: Vec<u32> = nets.iter().copied().filter(|&net| pads[net as usize] > 1).collect();
         let least_nets = if matches!(measure, Measure::Skew | Measure::Uncoupled) { 2 } else { 1 };
@@ -32,20 +32,20 @@ pub(super) fn demands(rules: &Rules<'_>) -> Vec<Demand> {
         }
     };
     let at_most = |most: Option<f64>| Range { most, ..Range::default() };
-    for net in 0..rules.nets.len() {
+    for net in 0..resolver.board.nets.len() {
         add(Measure::Length, &[net as u32], resolver.range(Constraint::Length, net, Some(0)));
         add(Measure::Vias, &[net as u32], at_most(resolver.range(Constraint::ViaCount, net, None).most));
     }
     for (nets, most) in resolver.skew_groups() {
         add(Measure::Skew, &nets, at_most(Some(most)));
     }
-    for names in &rules.settings.matched {
+    for names in &resolver.settings.matched {
         add(Measure::Skew, &resolver.nets_named(names), at_most(Some(tuning::USUAL_SKEW)));
     }
-    for pair in &rules.pairs {
-        let most = |constraint| at_most(resolver.range(constraint, pair.nets[0] as usize, Some(0)).most);
-        add(Measure::Skew, &pair.nets, most(Constraint::PairSkew));
-        add(Measure::Uncoupled, &pair.nets, most(Constraint::Uncoupled));
+    for nets in resolver.pairs() {
+        let most = |constraint| at_most(resolver.range(constraint, nets[0] as usize, Some(0)).most);
+        add(Measure::Skew, &nets, most(Constraint::PairSkew));
+        add(Measure::Uncoupled, &nets, most(Constraint::Uncoupled));
     }
     found
 }

@@ -4,8 +4,9 @@ use super::demands::{Demand, demands, ruled_nets};
 use super::measure::{lengths_of, segments, tracks_by_net};
 use crate::geometry::Segment;
 use crate::model::{Constraint, Measure, PairFigures, Target, Track, Wiring};
+use crate::resolver::Resolver;
 use crate::tuning;
-use crate::validated::{Pair, Rules};
+use crate::validated::Pair;
 
 /// The length for which `b` runs parallel to `a`, within `most` of it.
 fn beside(a: Segment, b: Segment, most: f64) -> f64 {
@@ -16,29 +17,30 @@ fn beside(a: Segment, b: Segment, most: f64) -> f64 {
     if is_beside { (from.max(to).min(a.length()) - from.min(to).max(0.0)).max(0.0) } else { 0.0 }
 }
 
-fn coupled(rules: &Rules<'_>, pair: &Pair, [first, second]: [&[&Track]; 2]) -> f64 {
+fn coupled(rules: &Resolver<'_>, pair: &Pair, [first, second]: [&[&Track]; 2]) -> f64 {
     let mut sum = 0.0;
     for (a, b) in first.iter().flat_map(|a| second.iter().filter(|b| a.layer == b.layer).map(move |b| (a, b)))
     {
         let own = 2.0 * (pair.offsets[a.layer] - pair.radii[a.layer]);
-        let stated = rules.resolver.range(Constraint::PairGap, pair.nets[0] as usize, Some(a.layer)).most;
+        let stated = rules.range(Constraint::PairGap, pair.nets[0] as usize, Some(a.layer)).most;
         let most = stated.unwrap_or(tuning::COUPLED_GAPS * own) + (a.width + b.width) / 2.0;
         sum += segments(a).flat_map(|a| segments(b).map(move |b| beside(a, b, most))).sum::<f64>();
     }
     sum
 }
 
-pub(crate) fn figures(rules: &Rules<'_>, wiring: &Wiring) -> (Vec<PairFigures>, Vec<Target>) {
-    let (count, name) = (rules.nets.len(), |net: u32| rules.board.nets[net as usize].name.clone());
+pub(crate) fn figures(rules: &Resolver<'_>, wiring: &Wiring) -> (Vec<PairFigures>, Vec<Target>) {
+    let (count, name) = (rules.board.nets.len(), |net: u32| rules.board.nets[net as usize].name.clone());
     let (demands, tracks, mut vias) = (demands(rules), tracks_by_net(rules.board, wiring), vec![0.0; count]);
     let lengths = lengths_of(rules.board, wiring, &ruled_nets(&demands, count));
     wiring.vias.iter().filter_map(|via| via.net).for_each(|net| vias[net] += 1.0);
-    let of_pair = |pair: &Pair| PairFigures {
-        nets: pair.nets.map(name),
-        lengths: pair.nets.map(|net| tracks[net as usize].iter().map(|track| track.length()).sum()),
-        coupled: coupled(rules, pair, pair.nets.map(|net| &tracks[net as usize][..])),
+    let of_pair = |&nets: &[u32; 2]| PairFigures {
+        nets: nets.map(name),
+        lengths: nets.map(|net| tracks[net as usize].iter().map(|track| track.length()).sum()),
+        coupled: coupled(rules, &Pair::new(rules, nets), nets.map(|net| &tracks[net as usize][..])),
     };
-    let mut pairs: Vec<PairFigures> = rules.pairs.iter().map(of_pair).collect();
+    let paired = rules.pairs();
+    let mut pairs: Vec<PairFigures> = paired.iter().map(of_pair).collect();
     let target = |Demand { measure, nets, range }| {
         let own = || nets.iter().map(|&net| lengths[net as usize]);
         let reached = match measure {
@@ -46,7 +48,7 @@ pub(crate) fn figures(rules: &Rules<'_>, wiring: &Wiring) -> (Vec<PairFigures>, 
             Measure::Vias => vias[nets[0] as usize],
             Measure::Skew => own().fold(0.0, f64::max) - own().fold(f64::MAX, f64::min),
             Measure::Uncoupled => {
-                rules.nets[nets[0] as usize].pair.map_or(0.0, |pair| pairs[pair].uncoupled())
+                paired.iter().position(|pair| *pair == nets[..]).map_or(0.0, |pair| pairs[pair].uncoupled())
             }
         };
         let is_met = range.least.is_none_or(|least| reached >= least - tuning::SLACK)

@@ -19,7 +19,7 @@ fn aim(range: Range, length: f64) -> f64 {
 }
 
 pub(crate) fn tune_lengths(design: &Design<'_>, copper: &mut Copper<'_>, routes: &mut [Route]) {
-    let (rules, mut all) = (design.rules, demands(design.rules));
+    let (rules, mut all) = (design.rules, demands(design.rules.resolver));
     if all.is_empty() && rules.pairs.is_empty() {
         return;
     }

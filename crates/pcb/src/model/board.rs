@@ -2,6 +2,7 @@
 
 use super::custom::{Area, CustomRule, Labels, Thing};
 use super::pour::{Plane, Spoke};
+use super::rule::Rule;
 use super::settings::Direction;
 use super::wiring::Wiring;
 use crate::geometry::{Point, Shape};
@@ -42,6 +43,8 @@ pub struct Board {
     pub areas: Vec<Area>,
     /// What openings in the solder mask keep from other nets, if that is checked.
     pub mask: Option<Mask>,
+    /// The rules whose check the designer has turned off. The router keeps them, but to break one is only a flaw.
+    pub waived: Vec<Rule>,
     /// Whether y runs downward, as in KiCad. It changes only pictures.
     pub is_y_down: bool,
 }
@@ -272,6 +275,8 @@ pub struct Pad {
     pub spokes: Option<Vec<Spoke>>,
     /// Whether it is a drawing or text, and no pin. `pin` then says what it is.
     pub is_drawing: bool,
+    /// Whether its shapes are only a box round its copper, as for text. To graze that is only a flaw.
+    pub is_boxed: bool,
     /// Whether vias of its net may lie in it whatever the settings say, as in the exposed pad under a chip.
     pub takes_vias: bool,
     /// Whether tracks should stay out from under its part, as for a crystal.
@@ -302,6 +307,7 @@ impl Pad {
             mask_margins: [None; 2],
             spokes: None,
             is_drawing: false,
+            is_boxed: false,
             takes_vias: false,
             is_sensitive: false,
             tied: Vec::new(),

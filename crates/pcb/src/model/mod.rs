@@ -14,7 +14,7 @@ mod wiring;
 pub use board::{Board, Class, Keepout, Kind, Layer, Mask, Net, Pad, Padstack};
 pub use custom::{Area, Condition, Constraint, CustomRule, Labels, Range, Side, Size, Thing};
 pub use error::Error;
-pub use pour::{Joint, Plane, Pour, Spoke};
+pub use pour::{Joint, Neck, Plane, Pour, Spoke};
 pub(crate) use routing::EDGE;
 pub use routing::{Cause, Open, Routing, Summary};
 pub use rule::Rule;

@@ -1,5 +1,9 @@
 //! Planes, and how a CAD tool fills them.
 
+use std::fmt;
+
+use serde::Serialize;
+
 use crate::geometry::{Point, Shape};
 
 /// An area of one layer that is filled with a net's copper wherever other nets leave room.
@@ -14,12 +18,14 @@ pub struct Plane {
     pub shape: Shape,
     /// How it is filled. If that is not known, it is relied on only where a cautious fill reaches.
     pub pour: Option<Pour>,
+    /// The pieces of its fill as the CAD tool last made it. Each joins what it touches, while other nets keep clear of it.
+    pub stored: Vec<Shape>,
 }
 
 impl Plane {
     /// A plane with the outline given.
     pub fn new(net: usize, layer: usize, shape: Shape) -> Self {
-        Self { net, layer, shape, pour: None }
+        Self { net, layer, shape, pour: None, stored: Vec::new() }
     }
 }
 
@@ -62,6 +68,31 @@ impl Pour {
             hatch_width: neck,
             tolerance: 0.0,
         }
+    }
+}
+
+/// The narrowest place that current has to pass between a net's pads and vias in its planes. It lies in a
+/// fill, or is a track that joins two parts of one.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Neck {
+    /// The net.
+    pub net: String,
+    /// Its width, in millimetres.
+    pub width: f64,
+    /// Its layer.
+    pub layer: String,
+    /// Its place.
+    pub at: Point,
+    /// The pads that lie beyond it, on the side that has fewer.
+    pub pads: u64,
+}
+
+impl fmt::Display for Neck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { net, width, layer, at, pads } = self;
+        let plural = if *pads == 1 { "" } else { "s" };
+        write!(f, "{net:?}: {width:.2} mm on {layer:?} at ({:.2}, {:.2}), to {pads} pad{plural}", at.x, at.y)
     }
 }
 

@@ -6,6 +6,7 @@ use blockroute_core::Stats;
 use serde::Serialize;
 
 use super::board::pin_name;
+use super::pour::Neck;
 use super::signals::{PairFigures, Target};
 use super::wiring::Wiring;
 use crate::geometry::Point;
@@ -27,6 +28,8 @@ pub struct Routing {
     pub pairs: Vec<PairFigures>,
     /// What rules and settings ask of whole nets, met or not.
     pub targets: Vec<Target>,
+    /// The narrowest neck of each poured net, the narrowest first.
+    pub necks: Vec<Neck>,
     /// The work that it took.
     pub stats: Stats,
 }
@@ -90,6 +93,8 @@ pub enum Cause {
         width: f64,
         /// A least width at which the pad can be reached, if one has been found.
         fits: Option<f64>,
+        /// Whether the pad can be reached where vias may lie in pads.
+        takes_via: bool,
         /// What is too near.
         items: Vec<String>,
     },
@@ -100,6 +105,8 @@ pub enum Cause {
         items: Vec<String>,
         /// A least width at which the pad can be reached, if one has been found.
         fits: Option<f64>,
+        /// Whether the pad can be reached where vias may lie in pads.
+        takes_via: bool,
     },
     /// There is a way, but other nets need it too.
     #[non_exhaustive]
@@ -130,7 +137,8 @@ impl fmt::Display for Open {
 
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let help = |items: &[String], fits: &Option<f64>| match (fits, items) {
+        let help = |items: &[String], fits: &Option<f64>, takes_via: bool| match (fits, items) {
+            (None, _) if takes_via => "a via in the pad would do, which --vias-in-pads allows".into(),
             (Some(width), _) => format!("a least width of {width:.3} mm would fit"),
             (None, [only]) if only == EDGE => "move the part, or lower the edge clearance".into(),
             (None, [_]) => "move that or the part, or lower the clearance".into(),
@@ -141,21 +149,21 @@ impl fmt::Display for Cause {
             Self::Unplaced => {
                 write!(f, "no placed part has this pin; place its part, or take it out of the net")
             }
-            Self::NoExit { width, fits, items } => {
-                let (help, items) = (help(items, fits), items.join(", "));
+            Self::NoExit { width, fits, takes_via, items } => {
+                let (help, items) = (help(items, fits, *takes_via), items.join(", "));
                 write!(f, "no track of {width:.3} mm can leave the pad past {items}; {help}")
             }
             Self::WalledIn { items, .. } if items.is_empty() => {
                 write!(f, "no way leads there; allow the class a via or another layer")
             }
-            Self::WalledIn { items, fits: None } if *items == [EDGE] => {
+            Self::WalledIn { items, fits: None, takes_via: false } if *items == [EDGE] => {
                 write!(
                     f,
                     "walled in by {EDGE} or a cut-out; move the part, or widen the board between the pads"
                 )
             }
-            Self::WalledIn { items, fits } => {
-                write!(f, "walled in by {}; {}", items.join(", "), help(items, fits))
+            Self::WalledIn { items, fits, takes_via } => {
+                write!(f, "walled in by {}; {}", items.join(", "), help(items, fits, *takes_via))
             }
             Self::Contested { nets, at, layer } => {
                 let nets: Vec<String> = nets.iter().map(|net| format!("{net:?}")).collect();

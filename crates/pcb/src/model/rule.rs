@@ -21,7 +21,7 @@ pub enum Rule {
     HoleSpacing,
     /// A track is on a layer that is not its class's, and is no pad's way out.
     Layer,
-    /// A flaw: a via overlaps a surface pad.
+    /// A flaw: a via overlaps a surface pad, or an opening in the mask or paste.
     ViaInPad,
     /// A flaw: a via is not one that its class offers.
     UnlistedVia,

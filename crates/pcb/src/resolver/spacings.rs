@@ -44,14 +44,8 @@ impl Resolver<'_> {
     pub(crate) fn spacings(&self, query: Query<'_>) -> SmallVec<[Spacing; 4]> {
         let mut found = SmallVec::new();
         let (a, Some(b)) = (query.a, query.b) else { return found };
-        let mut add = |rule, parts, length: Option<f64>| {
-            found.extend(length.map(|length| Spacing {
-                rule,
-                parts,
-                length: length.max(0.0),
-                is_stated: true,
-            }));
-        };
+        let stated =
+            |rule, parts, length: f64| Spacing { rule, parts, length: length.max(0.0), is_stated: true };
         let least = |constraint| self.least(constraint, query, None);
         let keepout =
             if let Thing::Keepout(keepout) = b.thing { Some(&self.board.keepouts[keepout]) } else { None };
@@ -62,10 +56,20 @@ impl Resolver<'_> {
         if let Some(keepout) = keepout {
             let is_drilled = keepout.is_opening && a.kind == Kind::Via && !self.settings.vias_in_pads;
             let length = self.asked(a.net, a.kind, Kind::Keepout).max(keepout.clearance);
-            add(Rule::Keepout, bodies, (is_foreign || is_drilled).then_some(length));
-        } else if b.kind == Kind::Edge {
+            let (rule, is_stated) = match () {
+                () if !keepout.is_opening => (Rule::Keepout, true),
+                () if is_foreign => (Rule::Mask, self.board.mask.is_some()),
+                () => (Rule::ViaInPad, false),
+            };
+            found.extend(
+                (is_foreign || is_drilled).then_some(Spacing { is_stated, ..stated(rule, bodies, length) }),
+            );
+        }
+        let mut add =
+            |rule, parts, length: Option<f64>| found.extend(length.map(|it| stated(rule, parts, it)));
+        if b.kind == Kind::Edge {
             add(Rule::Outline, bodies, Some(self.edge_clearance(query)));
-        } else if is_foreign {
+        } else if is_foreign && is_copper {
             let own = if let Thing::Pad(pad) = b.thing { self.board.pads[pad].clearance } else { 0.0 };
             let asked = [a, b].map(|it| self.asked(it.net, a.kind, b.kind).max(self.pour_clearance(it)));
             let clearance = self.least(Constraint::Clearance, query, Some(asked[0].max(asked[1]).max(own)));
@@ -92,12 +96,24 @@ impl Resolver<'_> {
             add(Rule::HoleClearance, [Part::Hole, Part::Body], length.filter(|_| has_own && is_copper));
         }
         if has_own && (has_theirs || b.kind == Kind::ThroughPad) {
-            let stated = larger(least(Constraint::HoleSpacing), self.settings.hole_spacing);
-            let length = stated.or(a.drill.and(b.drill).map(|_| USUAL_HOLE_SPACING));
-            let (rule, parts, is_stated) = (Rule::HoleSpacing, [Part::Hole; 2], stated.is_some());
-            found.extend(length.map(|length| Spacing { rule, parts, length: length.max(0.0), is_stated }));
+            let given = larger(least(Constraint::HoleSpacing), self.settings.hole_spacing);
+            let length = given.or(a.drill.and(b.drill).map(|_| USUAL_HOLE_SPACING));
+            let spacing = length.map(|length| stated(Rule::HoleSpacing, [Part::Hole; 2], length));
+            found.extend(spacing.map(|spacing| Spacing { is_stated: given.is_some(), ..spacing }));
         }
         found
+    }
+
+    /// Whether the board waives a rule, and no setting asks for it.
+    pub(crate) fn waives(&self, rule: Rule) -> bool {
+        let setting = match rule {
+            Rule::Outline => self.settings.edge_clearance,
+            Rule::HoleClearance => self.settings.hole_clearance,
+            Rule::HoleSpacing => self.settings.hole_spacing,
+            Rule::TooThin => self.settings.min_width,
+            _ => None,
+        };
+        setting.is_none() && self.board.waived.contains(&rule)
     }
 
     /// Whether a via may overlap a surface pad of its net.

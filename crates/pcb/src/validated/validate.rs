@@ -99,6 +99,7 @@ pub(crate) fn validate(board: &Board, settings: &Settings) -> Result<(), Error> 
             ]
         });
         sizes.into_iter().try_for_each(|(name, value)| length(name, value, 0.0))?;
+        plane.stored.iter().try_for_each(shape)?;
         layer(plane.layer).and(net(plane.net)).and(shape(&plane.shape))
     })?;
     each(&board.areas, numbered("area"), |area| shape(&area.shape))?;

@@ -4,6 +4,7 @@ use blockroute_core::HashSet;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
+use super::stored::join_by_stored;
 use super::survey::Survey;
 use super::thermals::{Starved, starved};
 use crate::fill::{Fill, Grade};
@@ -21,16 +22,18 @@ const AT_CENTRE: f64 = 1e-4;
 const USUAL_WORK: usize = 30;
 
 /// For each pad, a label that it shares with the pads that it is joined to.
-pub(super) struct Contacts {
+pub(super) struct Contacts<'a> {
     /// With no wiring.
     pub bare: Vec<usize>,
     pub wired: Vec<usize>,
     /// An item of each piece of wiring that has to be joined, and reaches no pad.
     pub loose: Vec<usize>,
     pub starved: Vec<Starved>,
+    /// The cautious fill of each plane.
+    pub fills: Vec<Fill<'a>>,
 }
 
-fn are_joined(survey: &Survey<'_>, a: &Item, b: &Item) -> bool {
+pub(super) fn are_joined(survey: &Survey<'_>, a: &Item, b: &Item) -> bool {
     let board = survey.rules.board;
     if !board.joins_at_vertices {
         return a.shape.gap(&b.shape) <= TOUCH;
@@ -72,11 +75,8 @@ fn join_by_fills(fills: &[(Fill<'_>, Vec<(usize, u32)>)], groups: &mut UnionFind
         let first = groups.len();
         (0..fill.island_count).for_each(|_| _ = groups.new_set());
         joins.iter().for_each(|&(item, island)| _ = groups.union(item, first + island as usize));
-        let meets = |other: &Fill<'_>| {
-            (other.net, other.layer) == (fill.net, fill.layer) && other.bounds.meets(fill.bounds)
-        };
         for ((other, _), &theirs) in
-            fills.iter().zip(&firsts).filter(|(other, _)| meets(&other.0)).take_while(|_| !stop())
+            fills.iter().zip(&firsts).filter(|(other, _)| other.0.may_overlap(fill)).take_while(|_| !stop())
         {
             for (a, b) in fill.overlaps(other) {
                 groups.union(first + a as usize, theirs + b as usize);
@@ -86,9 +86,9 @@ fn join_by_fills(fills: &[(Fill<'_>, Vec<(usize, u32)>)], groups: &mut UnionFind
     }
 }
 
-impl Contacts {
+impl<'a> Contacts<'a> {
     /// If it is stopped, pads that are joined may count as apart, but never the reverse.
-    pub fn new(survey: &Survey<'_>, pads_by_net: &[Vec<usize>], stop: Stop<'_>) -> Self {
+    pub fn new(survey: &'a Survey<'a>, pads_by_net: &[Vec<usize>], stop: Stop<'_>) -> Self {
         let (board, items) = (survey.rules.board, &survey.now.items);
         let (mut groups, mut firsts) = (UnionFind::new(items.len()), vec![0; board.pads.len()]);
         for (index, item) in items.iter().enumerate() {
@@ -132,31 +132,33 @@ impl Contacts {
         for (index, item) in items.iter().enumerate().skip(fixtures).filter(|(_, item)| has_to_join(item)) {
             members[item.net as usize].push(index);
         }
-        let (checks_spokes, mut starved_pads) = (survey.rules.states(Constraint::Spokes), Vec::new());
-        // The cautious fill is on a coarser lattice, and mostly settles it.
-        for grade in [Grade::Cautious, Grade::Fullest] {
+        let planes_of_open_nets = |groups: &UnionFind<usize>| -> Vec<usize> {
             let is_open: Vec<bool> =
                 members.iter().map(|all| all.iter().any(|&item| !groups.equiv(all[0], item))).collect();
-            let is_for_spokes = checks_spokes && grade == Grade::Cautious;
-            let planes: Vec<usize> = (0..board.planes.len())
-                .filter(|&plane| is_for_spokes || is_open[board.planes[plane].net])
-                .collect();
-            let fills = fill(survey, &planes, grade, stop);
-            join_by_fills(&fills, &mut groups, stop);
-            // Only KiCad is known to join two pads by their spokes alone.
-            for (fill, _) in
-                fills.iter().filter(|_| grade == Grade::Fullest && board.judges_all_copper && !stop())
-            {
-                fill.linked_pads().into_iter().for_each(|[a, b]| _ = groups.union(firsts[a], firsts[b]));
-            }
-            if is_for_spokes {
-                starved_pads = starved(survey, &fills);
-            }
+            (0..board.planes.len()).filter(|&plane| is_open[board.planes[plane].net]).collect()
+        };
+        // The cautious fill is on a coarser lattice, and mostly settles it.
+        let cautious = fill(survey, &Vec::from_iter(0..board.planes.len()), Grade::Cautious, stop);
+        join_by_fills(&cautious, &mut groups, stop);
+        join_by_stored(survey, &planes_of_open_nets(&groups), &mut groups, stop);
+        let fullest = fill(survey, &planes_of_open_nets(&groups), Grade::Fullest, stop);
+        join_by_fills(&fullest, &mut groups, stop);
+        // Only KiCad is known to join two pads by their spokes alone.
+        for (fill, _) in fullest.iter().filter(|_| board.judges_all_copper && !stop()) {
+            fill.linked_pads().into_iter().for_each(|[a, b]| _ = groups.union(firsts[a], firsts[b]));
         }
+        let starved =
+            if survey.rules.states(Constraint::Spokes) { starved(survey, &cautious) } else { Vec::new() };
         let wired: Vec<usize> = firsts.iter().map(|&first| groups.find_mut(first)).collect();
         let mut seen: HashSet<usize> = wired.iter().copied().collect();
         let loose = (fixtures..items.len())
             .filter(|&index| has_to_join(&items[index]) && seen.insert(groups.find_mut(index)));
-        Self { loose: loose.collect(), bare, wired, starved: starved_pads }
+        Self {
+            loose: loose.collect(),
+            bare,
+            wired,
+            starved,
+            fills: cautious.into_iter().map(|it| it.0).collect(),
+        }
     }
 }

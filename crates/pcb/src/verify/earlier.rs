@@ -19,7 +19,7 @@ pub(super) fn lies_within(item: &Item, other: &Item) -> bool {
 
 impl Survey<'_> {
     /// Whether an item is a segment or via that the board did not have.
-    pub fn is_new(&self, item: &Item) -> bool {
+    pub(super) fn is_new(&self, item: &Item) -> bool {
         let is_unchanged =
             matches!(item.source, Source::Track(track, _) if self.is_unchanged.get(track) == Some(&true));
         item.is_wiring() && !is_unchanged && !self.before.beside(item, 0.0).any(|old| lies_within(item, old))

@@ -6,22 +6,25 @@ use rayon::prelude::*;
 use super::contacts::Contacts;
 use super::flaws::{flaws, lost};
 use super::missing::{Missing, between_groups, from_wiring, to_unplaced, wiring_name};
+use super::necks::necks;
 use super::report::{Finding, Report, Violation};
 use super::spacing::{off_board, too_near};
 use super::survey::{Survey, TOLERANCE};
 use super::thermals::Starved;
 use super::tracks::{not_allowed, off_layer, too_thin};
+use crate::fill::Fill;
 use crate::geometry::{Region, Stop};
 use crate::items::{NO_NET, Source, outline_of};
-use crate::model::{Kind, Rule, Summary, Wiring};
-use crate::resolver::{Resolver, Subject};
+use crate::model::{Kind, Neck, Rule, Summary};
+use crate::resolver::Subject;
 
 /// The pairs of pads that are tried as the ends of open connections.
 const MOST_PAIRS: usize = 500_000;
 
 /// What is wrong with some wiring, and what it leaves open.
 pub(crate) struct Inspection<'a> {
-    survey: Survey<'a>,
+    survey: &'a Survey<'a>,
+    fills: Vec<Fill<'a>>,
     findings: Vec<Finding>,
     pub summary: Summary,
     pub missing: Vec<Missing>,
@@ -47,18 +50,19 @@ fn findings(survey: &Survey<'_>) -> Vec<Finding> {
     found
 }
 
-/// The connections that are asked for, those of them that are not made, and the pads that are short of spokes.
-fn connections(survey: &Survey<'_>, stop: Stop<'_>) -> (u64, Vec<Missing>, Vec<Starved>) {
+/// The connections that are asked for, those of them that are not made, and what is joined.
+fn connections<'a>(survey: &'a Survey<'a>, stop: Stop<'_>) -> (u64, Vec<Missing>, Contacts<'a>) {
     let (board, is_wanted) = (survey.rules.board, &survey.rules.is_wanted);
     let mut pads_by_net = vec![Vec::new(); board.nets.len()];
     for (index, pad) in board.pads.iter().enumerate() {
         pad.net.into_iter().filter(|&net| is_wanted[net]).for_each(|net| pads_by_net[net].push(index));
     }
-    let Contacts { bare, wired, loose, starved } = Contacts::new(survey, &pads_by_net, stop);
+    let contacts = Contacts::new(survey, &pads_by_net, stop);
+    let Contacts { bare, wired, loose, .. } = &contacts;
     let mut loose_by_net = vec![Vec::new(); board.nets.len()];
     loose
-        .into_iter()
-        .map(|item| &survey.now.items[item])
+        .iter()
+        .map(|&item| &survey.now.items[item])
         .for_each(|item| loose_by_net[item.net as usize].push(item));
     let partners = (MOST_PAIRS / board.pads.len().max(1)).max(1);
     let (mut asked, mut missing) = (0, Vec::new());
@@ -80,15 +84,15 @@ fn connections(survey: &Survey<'_>, stop: Stop<'_>) -> (u64, Vec<Missing>, Vec<S
         missing.extend(loose.iter().filter_map(|item| from_wiring(board, item, places.clone())));
         asked += loose.len();
     }
-    (asked as u64, missing, starved)
+    (asked as u64, missing, contacts)
 }
 
 impl<'a> Inspection<'a> {
     /// Every rule is checked in any case. After a `stop`, connections that are made may count as open.
-    pub fn new(rules: &'a Resolver<'a>, wiring: &'a Wiring, stop: Stop<'_>) -> Self {
-        let survey = Survey::new(rules, wiring);
-        let ((connections, missing, starved), findings) =
-            rayon::join(|| connections(&survey, stop), || findings(&survey));
+    pub fn new(survey: &'a Survey<'a>, stop: Stop<'_>) -> Self {
+        let (rules, wiring) = (survey.rules, survey.wiring);
+        let ((connections, missing, Contacts { starved, fills, .. }), findings) =
+            rayon::join(|| connections(survey, stop), || findings(survey));
         let (open, vias) = (missing.len() as u64, wiring.vias.len() as u64);
         let mut summary = Summary { connections, open, vias, ..Summary::default() };
         let paired: HashSet<u32> = rules.pairs().into_iter().flatten().collect();
@@ -100,7 +104,7 @@ impl<'a> Inspection<'a> {
             summary.length += track.length();
             summary.narrow_length += if track.width < best - TOLERANCE { track.length() } else { 0.0 };
         }
-        Self { survey, findings, summary, missing, starved }
+        Self { survey, fills, findings, summary, missing, starved }
     }
 
     /// The wiring that is at fault in each violation, with that violation.
@@ -113,13 +117,20 @@ impl<'a> Inspection<'a> {
 
     /// The new segments and vias that end in nothing.
     pub fn loose_ends(&self) -> impl Iterator<Item = Source> {
-        flaws(&self.survey)
+        flaws(self.survey)
             .into_iter()
             .filter(|(_, flaw)| flaw.rule == Rule::LooseEnd)
             .map(|(source, _)| source)
     }
 
-    pub fn report(self) -> Report {
+    /// It uses up the fills.
+    pub fn take_necks(&mut self, stop: Stop<'_>) -> Vec<Neck> {
+        necks(self.survey, std::mem::take(&mut self.fills), stop)
+    }
+
+    /// All but the pairs and targets.
+    pub fn report(mut self) -> Report {
+        let necks = self.take_necks(&|| false);
         let (board, open) =
             (self.survey.rules.board, self.missing.into_iter().map(|missing| missing.open).collect());
         let starved = self.starved.iter().filter(|pad| pad.is_certain).map(|pad| Violation {
@@ -130,12 +141,13 @@ impl<'a> Inspection<'a> {
             found: pad.found as f64,
             required: pad.needed as f64,
         });
-        let flaws = flaws(&self.survey).into_iter().map(|(_, flaw)| flaw).chain(starved).collect();
-        let mut report = Report { summary: self.summary, flaws, open, violations: Vec::new() };
-        for Finding { violation, is_illegal, .. } in self.findings {
+        let flaws = flaws(self.survey).into_iter().map(|(_, flaw)| flaw).chain(starved).collect();
+        let mut report = Report { summary: self.summary, flaws, open, necks, ..Report::default() };
+        for Finding { violation, is_illegal, is_sure, .. } in self.findings {
+            let is_illegal = is_illegal && is_sure && !self.survey.rules.waives(violation.rule);
             if is_illegal { &mut report.violations } else { &mut report.flaws }.push(violation);
         }
-        report.flaws.extend(lost(&self.survey));
+        report.flaws.extend(lost(self.survey));
         report
     }
 }

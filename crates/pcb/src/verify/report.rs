@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::geometry::Point;
 use crate::items::{Item, Source};
-use crate::model::{Board, Open, Rule, Summary};
+use crate::model::{Board, Neck, Open, PairFigures, Rule, Summary, Target};
 
 /// What [`verify`](crate::verify) finds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -20,6 +20,12 @@ pub struct Report {
     pub flaws: Vec<Violation>,
     /// The connections that are not made.
     pub open: Vec<Open>,
+    /// The differential pairs that have tracks.
+    pub pairs: Vec<PairFigures>,
+    /// What rules and settings ask of whole nets. One that is missed is neither a violation nor a flaw.
+    pub targets: Vec<Target>,
+    /// The narrowest neck of each poured net, the narrowest first.
+    pub necks: Vec<Neck>,
 }
 
 impl Report {
@@ -79,7 +85,7 @@ impl fmt::Display for Violation {
             }
             Rule::HoleSpacing => write!(f, "{found:.3} mm between holes, where {required:.3} is the least"),
             Rule::Layer => write!(f, "a track on a layer that its class may not use"),
-            Rule::ViaInPad => write!(f, "a via in a surface pad"),
+            Rule::ViaInPad => write!(f, "a via in a surface pad, or where the mask or paste is open"),
             Rule::UnlistedVia => write!(f, "a via that the class does not offer"),
             Rule::TooThin => write!(f, "a track of {found:.3} mm, where {required:.3} is the least"),
             Rule::LooseEnd => write!(f, "a loose end"),
@@ -102,11 +108,13 @@ pub(super) struct Finding {
     pub other: Option<Source>,
     /// Otherwise it is a flaw.
     pub is_illegal: bool,
+    /// Otherwise the copper that it is too near to may not be there.
+    pub is_sure: bool,
 }
 
 impl Finding {
     pub fn new(violation: Violation, culprit: &Item, is_illegal: bool) -> Self {
-        Self { violation, culprit: culprit.source, other: None, is_illegal }
+        Self { violation, culprit: culprit.source, other: None, is_illegal, is_sure: true }
     }
 
     pub fn against(self, other: &Item) -> Self {

@@ -43,10 +43,13 @@ fn breach(survey: &Survey<'_>, pair: [&Item; 2], are_new: [bool; 2], spacing: Sp
     };
     let culprit = (0..2).filter(|_| gap < limit).find(offends)?;
     let violation = Violation::new(rule, survey.rules.board, &pair, shapes[0].bridge(&shapes[1]).at(0.5));
-    Some(
-        Finding::new(Violation { found: gap, required, ..violation }, pair[culprit], spacing.is_stated)
-            .against(pair[1 - culprit]),
-    )
+    let is_boxed = matches!(pair[1].source, Source::Pad(pad) if survey.rules.board.pads[pad].is_boxed);
+    let finding =
+        Finding::new(Violation { found: gap, required, ..violation }, pair[culprit], spacing.is_stated);
+    Some(Finding {
+        is_sure: !is_boxed || gap + shapes[0].radius <= 0.0,
+        ..finding.against(pair[1 - culprit])
+    })
 }
 
 /// The spacings that one new item breaks. Of two new items, the later is asked.

@@ -42,13 +42,13 @@ impl Indexed {
     }
 }
 
-pub(super) struct Survey<'a> {
+pub(crate) struct Survey<'a> {
     pub rules: &'a Resolver<'a>,
     pub wiring: &'a Wiring,
     /// Pads, keepouts and edges, then the wiring under test.
-    pub now: Indexed,
+    pub(super) now: Indexed,
     /// The board's own wiring.
-    pub before: Indexed,
+    pub(super) before: Indexed,
     /// For each track, whether the board has the very same at that place in its list.
     pub is_unchanged: Vec<bool>,
 }

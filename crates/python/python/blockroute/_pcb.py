@@ -102,6 +102,16 @@ class NetTarget(TypedDict):
     is_met: bool
 
 
+class Neck(TypedDict):
+    """The narrowest place in a poured net, with the number of `pads` that lie beyond it."""
+
+    net: str
+    width: float
+    layer: str
+    at: Point
+    pads: int
+
+
 @dataclass(frozen=True)
 class _Routed:
     svg: str = field(repr=False)
@@ -109,6 +119,7 @@ class _Routed:
     open: list[OpenConnection]
     pairs: list[PairFigures]
     targets: list[NetTarget]
+    necks: list[Neck]
     warnings: list[str]
     layers: list[str]
     stats: DsnStats
@@ -163,6 +174,9 @@ class DsnReport:
     violations: list[DsnViolation]
     flaws: list[DsnViolation]
     open: list[OpenConnection]
+    pairs: list[PairFigures]
+    targets: list[NetTarget]
+    necks: list[Neck]
 
     def __bool__(self) -> bool:
         return self.is_legal

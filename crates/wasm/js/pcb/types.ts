@@ -58,10 +58,10 @@ export interface Place {
   y: number;
 }
 
-/** Why a connection is open. `fits` is the widest track that would pass. */
+/** Why a connection is open. `fits` is the widest track that would pass, and `takes_via` says that a via in the pad would. */
 export type Cause =
-  | { kind: "no_exit"; width: number; fits: number | null; items: string[] }
-  | { kind: "walled_in"; fits: number | null; items: string[] }
+  | { kind: "no_exit"; width: number; fits: number | null; takes_via: boolean; items: string[] }
+  | { kind: "walled_in"; fits: number | null; takes_via: boolean; items: string[] }
   | { kind: "contested"; nets: string[]; at: Place; layer: string }
   | { kind: "off_board" | "unplaced" | "stopped" | "missing" };
 
@@ -80,15 +80,8 @@ export interface Open {
   message: string;
 }
 
-/** A routed board. It is always legal, even where connections are open. */
-export interface RoutedBoard {
-  /** The text of the Specctra session, to save as `.ses`. */
-  session: string;
-  /** A picture, in which each copper layer is a group with its name in `data-layer`. */
-  svg: string;
-  /** The copper layers, from the front. */
-  layers: string[];
-  open: Open[];
+/** What is measured of whole nets. */
+export interface NetFigures {
   /** The differential pairs: the length of each net, and that for which they run side by side. */
   pairs: { nets: [string, string]; lengths: [number, number]; coupled: number }[];
   /** What rules and settings ask of whole nets, and what was reached. */
@@ -100,6 +93,19 @@ export interface RoutedBoard {
     reached: number;
     is_met: boolean;
   }[];
+  /** The narrowest place in each poured net, with the number of `pads` beyond it. The narrowest is first. */
+  necks: { net: string; width: number; layer: string; at: Place; pads: number }[];
+}
+
+/** A routed board. It is always legal, even where connections are open. */
+export interface RoutedBoard extends NetFigures {
+  /** The text of the Specctra session, to save as `.ses`. */
+  session: string;
+  /** A picture, in which each copper layer is a group with its name in `data-layer`. */
+  svg: string;
+  /** The copper layers, from the front. */
+  layers: string[];
+  open: Open[];
   /** What in the design was passed over or mended. */
   warnings: string[];
   summary: DsnSummary;
@@ -135,7 +141,7 @@ export interface DsnViolation {
 }
 
 /** The verdict on a board's wiring. A legal one may leave connections open; a clean one has no open one and no flaw. */
-export interface DsnReport {
+export interface DsnReport extends NetFigures {
   is_legal: boolean;
   is_clean: boolean;
   summary: DsnSummary;
