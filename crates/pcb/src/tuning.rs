@@ -552,8 +552,8 @@ pub(crate) const STITCH_STEP: f64 = 0.3;
 /// An island of fewer square millimetres is not worth a via.
 pub(crate) const LEAST_ISLAND: f64 = 3.0;
 
-/// A larger pad carries more current or heat. It has four sides.
-pub(crate) fn vias_for_pad(area: f64) -> usize {
+/// A larger pad or pour carries more current or heat. A pad has four sides.
+pub(crate) fn vias_for_area(area: f64) -> usize {
     ((area / 3.0) as usize).clamp(1, 4)
 }
 
@@ -599,6 +599,10 @@ pub(crate) const SQUARE_ENOUGH: f64 = 0.985;
 pub(crate) const LEAD_SEGMENTS: usize = 4;
 /// How many times more of a line may lie in reserves once it is redrawn, so that one that starts there can bend.
 pub(crate) const MORE_TRESPASS: f64 = 1.2;
+/// How many times its depth it costs that a via bites into another net's local pour.
+pub(crate) const DRAWN_BITE_FACTOR: f64 = 4.0;
+/// A via that bites deeper lies amid the pour, and is not moved out.
+pub(crate) const DEEPEST_BITE: f64 = 1.5;
 /// The side of a bucket of reserves, which are few and far apart.
 pub(crate) const RESERVE_BUCKET: f64 = 4.0;
 /// The most segments that one dogleg replaces. Longer runs go in several steps.
@@ -639,6 +643,8 @@ pub(crate) const SURE_OVERLAP: f64 = 0.8;
 pub(crate) const FINE_FILL_DIVISOR: f64 = 5.0;
 /// The steps by which a fill reaches under a higher one of its net, so that they share nodes.
 pub(crate) const SHARED_STRIP: f64 = 2.0;
+/// Outlines with more pairs of edges are not searched for a seam.
+pub(crate) const MOST_SEAM_PAIRS: usize = 250_000;
 /// How far KiCad's spokes pass their gap and half a neck.
 pub(crate) const SPOKE_OVERSHOOT: f64 = 0.005;
 /// The share of a neck's radius to which room for a spoke is sought.

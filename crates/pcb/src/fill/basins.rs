@@ -40,10 +40,11 @@ fn from_the_top(heights: &[u16]) -> Vec<u32> {
 }
 
 impl Fill<'_> {
-    /// No filled node lies on the lattice's rim, so each has all its neighbours.
     fn heights(&self) -> Vec<u16> {
         let mut heights: Vec<u16> =
             self.islands.iter().map(|&it| if it == NONE { 0 } else { u16::MAX }).collect();
+        let inner = self.lattice.width + 1..self.islands.len() - self.lattice.width - 1;
+        heights[inner.end..].fill(0);
         let offsets = self.lattice.offsets();
         let mut lower = |node: usize, offsets: &[isize]| {
             if heights[node] > 0 {
@@ -53,7 +54,6 @@ impl Fill<'_> {
                 heights[node] = offsets.iter().zip(RISES).map(rise).fold(heights[node], u16::min);
             }
         };
-        let inner = self.lattice.width + 1..self.islands.len() - self.lattice.width - 1;
         inner.clone().for_each(|node| lower(node, &offsets[4..]));
         inner.rev().for_each(|node| lower(node, &offsets[..4]));
         heights
@@ -72,8 +72,8 @@ impl Fill<'_> {
         for node in from_the_top(&heights).into_iter().map(|node| node as usize) {
             let (mut own, mut highest) = (NONE, 0);
             for other in offsets.map(|offset| node.wrapping_add_signed(offset)) {
-                let Some(&label) = labels.get(other).filter(|&&label| label != NONE) else { continue };
-                if self.islands[other] != self.islands[node] {
+                let label = labels[other];
+                if label == NONE || self.islands[other] != self.islands[node] {
                     continue;
                 }
                 if own != label && own != NONE && sets.union(own, label) {

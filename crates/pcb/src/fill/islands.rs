@@ -14,16 +14,16 @@ const BLOCKED: u8 = 1 << 5;
 const CEDED: u8 = 1 << 6;
 pub(super) const NONE: u32 = u32::MAX;
 
-/// The island of each node, and the number of islands, for a fill whose necks have a radius.
-pub(super) fn islands(
+/// The island of each node, and the number of islands, for a fill of some areas whose necks have a radius.
+pub(super) fn islands<'a>(
     lattice: &Lattice,
-    outline: &Shape,
+    areas: impl Iterator<Item = &'a Shape>,
     obstacles: &[Obstacle<'_>],
     radius: f64,
     stop: Stop<'_>,
 ) -> Option<(Vec<u32>, usize)> {
     let mut flags = vec![0u8; lattice.area()];
-    inside_rows(lattice, outline, |run| flags[run].fill(INSIDE));
+    areas.for_each(|area| inside_rows(lattice, area, |run| flags[run].fill(INSIDE)));
     for Obstacle { shape, distance, role, .. } in obstacles.iter().take_while(|_| !stop()) {
         let mut mark = |run: Range<usize>, flag: u8| flags[run].iter_mut().for_each(|node| *node |= flag);
         if *role == Role::Ceded {

@@ -6,6 +6,7 @@
 mod basins;
 mod islands;
 mod obstacles;
+mod seams;
 mod sheet;
 mod spokes;
 

@@ -80,11 +80,11 @@ fn may_precede(plane: &Plane, other: &Plane) -> bool {
     }
 }
 
-/// The obstacles of a plane within a box, and how it joins each pad of its net.
+/// The obstacles of a plane within a box, with some edges of its outline, and how it joins each pad of its net.
 pub(super) fn obstacles_of<'a>(
     rules: &Resolver<'a>,
     (index, pour): (usize, &Pour),
-    bounds: Rect,
+    (bounds, edges): (Rect, &[Segment]),
     items: impl Iterator<Item = &'a Item>,
 ) -> (Vec<Obstacle<'a>>, Vec<(&'a Item, Relief)>) {
     let (board, plane, own) = (rules.board, &rules.board.planes[index], Subject::plane(rules.board, index));
@@ -94,7 +94,7 @@ pub(super) fn obstacles_of<'a>(
         |other: &Subject<'_>, relation| rules.distance(Query::between(&own, other, plane.layer, relation));
     let rim =
         |edge: Segment| Obstacle::new(Cow::Owned(Shape::path([edge.0, edge.1], 0.0)), 0.0, Role::Barrier);
-    let (mut found, mut pads): (Vec<_>, _) = (plane.shape.edges().map(rim).collect(), Vec::new());
+    let (mut found, mut pads): (Vec<_>, _) = (edges.iter().copied().map(rim).collect(), Vec::new());
     let near = bounds.grown(rules.reach);
     for item in items.filter(|item| item.layers & own.layers != 0 && item.bounds.meets(near)) {
         let (other, relation) = (Subject::of(item), Relation::between(board, &own, item));

@@ -4,6 +4,7 @@ use blockroute_core::HashMap;
 
 use super::islands::{NONE, islands};
 use super::obstacles::{Obstacle, obstacles_of};
+use super::seams::Rim;
 use crate::geometry::{Boxes, Lattice, Point, Rect, Region, Shape, Spot, Stop, block_nodes};
 use crate::items::{Item, Source};
 use crate::model::{Board, Pour};
@@ -86,12 +87,13 @@ impl<'a> Fill<'a> {
         } else {
             step
         };
-        let lattice = Lattice::new(within, step, 1, tuning::MOST_FILL_NODES);
+        let lattice = Lattice::new(within.grown(step), step, 1, tuning::MOST_FILL_NODES);
         let bounds = within.grown(pour.clearance.max(pour.gap) + pour.neck / 2.0);
 
-        let (obstacles, shapes) = obstacles_of(rules, (index, &pour), bounds, items);
+        let rim = Rim::new(board, plane, lattice.step.min(2.0 * step));
+        let (obstacles, shapes) = obstacles_of(rules, (index, &pour), (bounds, &rim.edges), items);
         let (islands, island_count) =
-            islands(&lattice, &plane.shape, &obstacles, pour.neck / 2.0 + pour.tolerance, stop)?;
+            islands(&lattice, [&plane.shape].into_iter().chain(&rim.seams), &obstacles, pour.neck / 2.0 + pour.tolerance, stop)?;
         let mut pads = HashMap::default();
         for (item, relief) in shapes {
             if let Source::Pad(pad) = item.source {

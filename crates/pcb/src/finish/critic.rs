@@ -12,7 +12,7 @@ use crate::tuning;
 
 pub(super) struct Critic<'a> {
     pub evaluator: Evaluator<'a>,
-    reserves: &'a Reserves<'a>,
+    pub reserves: &'a Reserves<'a>,
     /// The pieces that only other nets' new copper was in the way of. That may yet move.
     pub refused: RefCell<Vec<Piece>>,
 }
@@ -45,10 +45,8 @@ impl<'a> Critic<'a> {
 
     /// Whether a via may move to another place.
     pub fn allows_via(&self, via: &Piece, moved: &Piece) -> bool {
-        let pierces = |via: &Piece| self.reserves.is_pierced(via.net, via.segment.0);
         self.evaluator.fits(moved)
             && moved.intrusion(self.evaluator.design) <= via.intrusion(self.evaluator.design)
-            && (!pierces(moved) || pierces(via))
     }
 
     /// The price of a line's corners and tiny segments, in pitches, and its length.

@@ -3,6 +3,7 @@
 
 mod areas;
 mod centres;
+mod circuit;
 mod critic;
 mod drawing;
 mod evaluator;

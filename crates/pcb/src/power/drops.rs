@@ -172,7 +172,7 @@ impl Dropper<'_, '_> {
         else {
             return;
         };
-        let count = tuning::vias_for_pad(size.x * size.y);
+        let count = tuning::vias_for_area(size.x * size.y);
         if takes_vias && self.fill(full) {
             return;
         }

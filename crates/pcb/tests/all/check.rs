@@ -1,6 +1,6 @@
 //! The check finds each kind of fault, and nothing else.
 
-use blockroute_pcb::{Board, Keepout, Point, Report, Rule, Settings, Shape, Track, Via, Wiring, verify};
+use blockroute_pcb::{Mask, Board, Keepout, Point, Report, Rule, Settings, Shape, Track, Via, Wiring, verify};
 
 use crate::boards::{blank, wire, with};
 
@@ -107,4 +107,29 @@ fn a_stated_rule_makes_a_violation_and_a_usual_one_a_flaw() {
         let violations = verify(&board(), &wiring, &settings).unwrap().violations;
         assert!(violations[0].rule == rule && (violations[0].found - found).abs() < 1e-9, "{violations:?}");
     }
+}
+
+#[test]
+fn what_the_cad_tool_would_let_pass_is_only_a_flaw() {
+    let judged = |board: &Board, y: f64, settings: &Settings| {
+        let wiring = Wiring { tracks: vec![Track::new(None, 0, 0.2, [(2.0, y), (18.0, y)])], vias: Vec::new() };
+        let report = verify(board, &wiring, settings).unwrap();
+        let flaws = report.flaws.iter().filter(|flaw| flaw.rule != Rule::LooseEnd);
+        (Vec::from_iter(report.violations.iter().map(|it| it.rule)), Vec::from_iter(flaws.map(|it| it.rule)))
+    };
+    let (mut board, plain) = (blank(20.0, 20.0, 1), Settings::default());
+    board.waived.push(Rule::Outline);
+    assert_eq!(judged(&board, 0.2, &plain), (vec![], vec![Rule::Outline]));
+    assert_eq!(judged(&board, 0.2, &with(|s| s.edge_clearance = Some(0.3))), (vec![Rule::Outline], vec![]));
+
+    board.add_pad(("", "text"), None, (10.0, 10.0), &Shape::rect((-2.0, -1.0), (2.0, 1.0)), [0]);
+    board.pads[0].is_boxed = true;
+    assert_eq!(judged(&board, 11.05, &plain), (vec![], vec![Rule::Short]));
+    assert_eq!(judged(&board, 10.5, &plain), (vec![Rule::Short], vec![]));
+
+    board.keepouts.push(Keepout::new(0, Shape::circle((10.0, 15.0), 1.0)));
+    board.keepouts[0].is_opening = true;
+    assert_eq!(judged(&board, 15.0, &plain), (vec![], vec![Rule::Mask]));
+    board.mask = Some(Mask::default());
+    assert_eq!(judged(&board, 15.0, &plain), (vec![Rule::Mask], vec![]));
 }

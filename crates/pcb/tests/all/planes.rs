@@ -1,6 +1,6 @@
 //! Planes do the joining where their fill reaches, and only there.
 
-use blockroute_pcb::{Board, Plane, Settings, Shape, Track, verify};
+use blockroute_pcb::{Board, Plane, Pour, Routing, Settings, Shape, Track, verify};
 
 use crate::boards::{blank, finished, land, routed, wire, with};
 
@@ -38,8 +38,8 @@ fn a_plane_that_a_track_cuts_in_two_is_bridged() {
     let wall = wire(&mut board, "A", 0, &[(15.0, 0.8), (15.0, 19.2)]);
     board.wiring.tracks.push(Track::new(Some(wall), 0, 0.25, [(15.0, 0.8), (15.0, 19.2)]));
     pour(&mut board, ground, 0);
-    let wiring = finished(&board, &Settings::default()).wiring;
-    assert_eq!(wiring.vias.len(), 2);
+    let Routing { wiring, necks, .. } = finished(&board, &Settings::default());
+    assert_eq!((wiring.vias.len(), necks[0].width), (2, 0.25));
     assert!(wiring.tracks.iter().any(|track| track.layer == 1 && track.length() < 8.0), "{wiring:?}");
 }
 
@@ -112,6 +112,88 @@ fn signals_dive_under_a_local_pour() {
     let wiring = finished(&board, &Settings::default()).wiring;
     assert!(wiring.vias.len() == 2 && wiring.vias.iter().all(|via| via.net == Some(signal)));
     assert!(wiring.tracks.iter().all(|track| track.net == Some(signal)));
+    let necks = verify(&board, &wiring, &with(|s| s.plane_clearance = Some(0.2))).unwrap().necks;
+    assert!(necks[0].width > 3.9, "{necks:?}");
+}
+
+#[test]
+fn a_net_with_a_plane_of_its_own_spares_a_local_pour_too() {
+    let mut board = blank(30.0, 20.0, 2);
+    let supply = wire(&mut board, "VIN", 0, &[(3.0, 10.0), (27.0, 10.0)]);
+    let other = wire(&mut board, "VCC", 0, &[(15.0, 4.0), (15.0, 16.0)]);
+    board.planes.push(Plane::new(supply, 0, Shape::rect((0.0, 8.0), (30.0, 12.0))));
+    board.planes.push(Plane::new(other, 0, Shape::rect((13.0, 2.0), (17.0, 6.0))));
+    assert!(finished(&board, &Settings::default()).wiring.tracks.iter().all(|it| it.net == Some(other)));
+}
+
+fn known_pour(board: &mut Board, net: usize, layer: usize, shape: Shape) {
+    let mut plane = Plane::new(net, layer, shape);
+    plane.pour = Some(Pour::new(0.2, 0.2));
+    board.planes.push(plane);
+}
+
+#[test]
+fn known_pours_that_only_abut_are_joined() {
+    for (gap, slant, open) in [(0.0, 0.0, 0), (0.0, 3.0, 0), (-0.02, 3.0, 0), (0.02, 0.0, 1), (0.02, 3.0, 1)] {
+        let mut board = blank(30.0, 20.0, 1);
+        let net = wire(&mut board, "VIN", 0, &[(5.0, 10.0), (25.0, 10.0)]);
+        for (far, near) in [(2.0, 15.0), (28.0, 15.0 + gap)] {
+            let corners = [(far, 7.0), (near, 7.0), (near + slant, 13.0), (far, 13.0)];
+            known_pour(&mut board, net, 0, Shape::polygon(corners));
+        }
+        assert_eq!(verify(&board, &board.wiring, &Settings::default()).unwrap().summary.open, open, "{gap}");
+    }
+}
+
+#[test]
+fn pours_of_a_supply_on_two_layers_are_joined_by_several_vias() {
+    let mut board = blank(40.0, 30.0, 2);
+    let ground = wire(&mut board, "GND", 0, &[(5.0, 25.0), (10.0, 25.0), (15.0, 25.0)]);
+    known_pour(&mut board, ground, 0, Shape::rect((0.0, 22.0), (20.0, 28.0)));
+    let supply = wire(&mut board, "VIN", 0, &[(4.0, 10.0)]);
+    board.add_pad(("U", "1"), Some(supply), (36.0, 10.0), &land(1.0, 1.0), [1]);
+    known_pour(&mut board, supply, 0, Shape::rect((2.0, 7.0), (23.0, 13.0)));
+    known_pour(&mut board, supply, 1, Shape::rect((17.0, 7.0), (38.0, 13.0)));
+    let wiring = finished(&board, &Settings::default()).wiring;
+    assert!(wiring.vias.len() >= 4 && wiring.tracks.is_empty(), "{wiring:?}");
+}
+
+#[test]
+fn the_neck_is_the_narrowest_place_on_the_widest_way() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..12 {
+        let mut board = blank(30.0, 20.0, 1);
+        let net = wire(&mut board, "VIN", 0, &[(4.0, 10.0), (4.0, 14.0), (26.0, 10.0)]);
+        known_pour(&mut board, net, 0, Shape::rect((1.0, 1.0), (29.0, 19.0)));
+        // A wall with two doors.
+        let doors = [5.0, 14.0].map(|y| (y + rng.f64(), 0.4 + 2.5 * rng.f64()));
+        let ends = doors.map(|(y, width)| [-1.0, 1.0].map(|side| y + side * (width / 2.0 + 0.3)));
+        for (from, to) in [(0.0, ends[0][0]), (ends[0][1], ends[1][0]), (ends[1][1], 20.0)] {
+            board.wiring.tracks.push(Track::new(None, 0, 0.2, [(15.0, from), (15.0, to)]));
+        }
+        let (y, width) = if doors[0].1 > doors[1].1 { doors[0] } else { doors[1] };
+        let necks = finished(&board, &Settings::default()).necks;
+        let [neck] = &necks[..] else { panic!("{necks:?}") };
+        assert!((neck.width - width).abs() < 0.1 + width / 20.0 && neck.pads == 1, "{neck} for {width}");
+        assert!(neck.at.distance((15.0, y).into()) < 0.7 || (doors[0].1 - doors[1].1).abs() < 0.1, "{neck}");
+    }
+}
+
+#[test]
+fn a_stored_fill_joins_what_it_touches_until_another_net_comes_near() {
+    let mut board = blank(30.0, 20.0, 1);
+    let net = wire(&mut board, "VIN", 0, &[(5.0, 10.0), (25.0, 10.0)]);
+    // It is just too narrow to be sure of.
+    let strip = Shape::rect((5.0, 9.9), (25.0, 10.1));
+    known_pour(&mut board, net, 0, strip.clone());
+    let open = |board: &Board| verify(board, &board.wiring, &Settings::default()).unwrap().summary.open;
+    assert_eq!(open(&board), 1);
+    board.planes[0].stored.push(strip);
+    assert_eq!(finished(&board, &Settings::default()).wiring, board.wiring);
+    for (y, expected) in [(10.5, 0), (10.3, 1)] {
+        board.wiring.tracks = vec![Track::new(None, 0, 0.2, [(15.0, y), (15.0, 15.0)])];
+        assert_eq!(open(&board), expected);
+    }
 }
 
 #[test]
