@@ -19,7 +19,10 @@ pub(super) struct Rim {
 /// The shares of an edge at which another outline may begin or cease to lie beside it, in order.
 fn cuts(edge: Segment, others: &[&Shape]) -> Vec<f64> {
     let (way, mut shares) = (edge.1 - edge.0, vec![0.0, 1.0]);
-    let near = others.iter().flat_map(|other| other.edges()).filter(|it| it.bounds().meets(edge.bounds().grown(HAIR)));
+    let near = others
+        .iter()
+        .flat_map(|other| other.edges())
+        .filter(|it| it.bounds().meets(edge.bounds().grown(HAIR)));
     for other in near {
         let [a, b] = [other.0, other.1].map(|end| way.unit().cross(end - edge.0));
         let crossing = (a * b < 0.0).then(|| other.at(a / (a - b)));
@@ -35,7 +38,8 @@ fn cuts(edge: Segment, others: &[&Shape]) -> Vec<f64> {
 impl Rim {
     /// The strips reach `width` to each side.
     pub fn new(board: &Board, plane: &Plane, width: f64) -> Self {
-        let (bounds, is_solid) = (plane.shape.bounds().grown(HAIR), |it: &Plane| it.pour.is_some_and(|it| !it.is_hatched));
+        let (bounds, is_solid) =
+            (plane.shape.bounds().grown(HAIR), |it: &Plane| it.pour.is_some_and(|it| !it.is_hatched));
         let is_beside = |other: &&Plane| {
             (other.net, other.layer) == (plane.net, plane.layer)
                 && !std::ptr::eq(*other, plane)
@@ -43,7 +47,8 @@ impl Rim {
                 && is_solid(plane)
                 && other.shape.bounds().meets(bounds)
         };
-        let mut others: Vec<&Shape> = board.planes.iter().filter(is_beside).map(|other| &other.shape).collect();
+        let mut others: Vec<&Shape> =
+            board.planes.iter().filter(is_beside).map(|other| &other.shape).collect();
         let count = others.iter().map(|other| other.edges().count()).sum::<usize>();
         if count * plane.shape.edges().count() > tuning::MOST_SEAM_PAIRS {
             others.clear();
@@ -51,11 +56,13 @@ impl Rim {
         if others.is_empty() {
             return Self { edges: plane.shape.edges().collect(), seams: Vec::new() };
         }
-        let is_covered = |at: Point| plane.shape.encloses(at) || others.iter().any(|other| other.encloses(at));
+        let is_covered =
+            |at: Point| plane.shape.encloses(at) || others.iter().any(|other| other.encloses(at));
         let mut rim = Self::default();
         for edge in plane.shape.edges() {
             let side = (edge.1 - edge.0).unit().left();
-            for part in cuts(edge, &others).windows(2).map(|ends| Segment(edge.at(ends[0]), edge.at(ends[1]))) {
+            for part in cuts(edge, &others).windows(2).map(|ends| Segment(edge.at(ends[0]), edge.at(ends[1])))
+            {
                 if [HAIR, -HAIR, width, -width].into_iter().all(|out| is_covered(part.at(0.5) + side * out)) {
                     let out = side * width;
                     rim.seams.push(Shape::polygon([part.0 - out, part.1 - out, part.1 + out, part.0 + out]));

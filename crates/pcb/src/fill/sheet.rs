@@ -92,8 +92,13 @@ impl<'a> Fill<'a> {
 
         let rim = Rim::new(board, plane, lattice.step.min(2.0 * step));
         let (obstacles, shapes) = obstacles_of(rules, (index, &pour), (bounds, &rim.edges), items);
-        let (islands, island_count) =
-            islands(&lattice, [&plane.shape].into_iter().chain(&rim.seams), &obstacles, pour.neck / 2.0 + pour.tolerance, stop)?;
+        let (islands, island_count) = islands(
+            &lattice,
+            [&plane.shape].into_iter().chain(&rim.seams),
+            &obstacles,
+            pour.neck / 2.0 + pour.tolerance,
+            stop,
+        )?;
         let mut pads = HashMap::default();
         for (item, relief) in shapes {
             if let Source::Pad(pad) = item.source {

@@ -128,4 +128,3 @@ impl Circuit {
         is_needed
     }
 }
-

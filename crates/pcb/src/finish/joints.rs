@@ -94,7 +94,9 @@ impl Joint<'_> {
 
     /// How far the joint's via, if it has one, would bite into a reserve from a place.
     fn bite(&self, at: Point) -> f64 {
-        self.via.map_or(0.0, |via| self.critic.reserves.bite(&Piece { segment: Segment(at, at), ..self.sketch.vias[via] }))
+        self.via.map_or(0.0, |via| {
+            self.critic.reserves.bite(&Piece { segment: Segment(at, at), ..self.sketch.vias[via] })
+        })
     }
 
     fn via_fits(&self, at: Point) -> bool {
@@ -132,19 +134,22 @@ impl Joint<'_> {
         let (at, bite) = (self.arms[0].end(false), self.bite(self.arms[0].end(false)));
         let mut least = self.arms.iter().enumerate().map(price).sum::<f64>() - tuning::LEAST_GAIN;
         // Back along an arm, which may leave the reserve squarely or at a slant.
-        let retreats = self.arms.iter().filter(|_| 0.0 < bite && bite < tuning::DEEPEST_BITE).flat_map(|arm| {
-            [1.0, std::f64::consts::SQRT_2].map(|slant| at + arm.leaving(false).unit() * (bite * slant))
-        });
+        let retreats =
+            self.arms.iter().filter(|_| 0.0 < bite && bite < tuning::DEEPEST_BITE).flat_map(|arm| {
+                [1.0, std::f64::consts::SQRT_2].map(|slant| at + arm.leaving(false).unit() * (bite * slant))
+            });
         let (mut tried, mut best) = (SmallVec::<[_; 16]>::from_slice(&[at.key()]), None);
         let ends = (0..self.arms.len()).filter_map(|index| self.berth_of(index));
-        for berth in ends.chain(places(&self.arms).into_iter().chain(retreats).map(|at| Berth { at, ..Berth::default() })) {
+        for berth in ends
+            .chain(places(&self.arms).into_iter().chain(retreats).map(|at| Berth { at, ..Berth::default() }))
+        {
             if tried.contains(&berth.at.key()) {
                 continue;
             }
             tried.push(berth.at.key());
             let saves_fork = berth.spared.is_some() && (self.via.is_some() || self.arms.len() > 2);
             let bonus = if saves_fork { tuning::DRAWN_FORK * design.pitch } else { 0.0 }
- + tuning::DRAWN_BITE_FACTOR * (bite - self.bite(berth.at));
+                + tuning::DRAWN_BITE_FACTOR * (bite - self.bite(berth.at));
             if self.led_to(&berth, least + bonus, false).is_some()
                 && self.via_fits(berth.at)
                 && let Some((led, price)) = self.led_to(&berth, least + bonus, true)

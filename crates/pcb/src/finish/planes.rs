@@ -69,7 +69,8 @@ pub(crate) fn leave_to_planes(sites: &Sites<'_>, copper: &mut Copper<'_>, routes
     nets.sort_by_key(|&net| std::cmp::Reverse(design.nets[net].len()));
     let first_stitches: Vec<usize> = routes.iter().map(|route| route.pieces.len()).collect();
     let mut add_stitches = |route: &mut Route, net: usize, fills: &[Fill<'_>]| {
-        let circuit = Circuit::new(design, route, net, fills, &held_by_drops(design, route, fills, &drops[net]));
+        let circuit =
+            Circuit::new(design, route, net, fills, &held_by_drops(design, route, fills, &drops[net]));
         route.pieces.extend(stitch(sites, copper, fills, &circuit.groups(), net != nets[0]));
     };
     let is_in_time = |_: &&usize| !design.deadline.is_past(tuning::GRACE_TO_FILL);

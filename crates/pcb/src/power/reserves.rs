@@ -50,7 +50,13 @@ impl<'a> Reserves<'a> {
         let list: Vec<Reserve<'_>> = pours
             .map(|plane| (&plane.shape, 1 << plane.layer, plane.net as u32, clearance(plane)))
             .chain(design.shelters.iter().map(|shelter| (&shelter.shape, shelter.layers, NO_NET, 0.0)))
-            .map(|(shape, layers, net, clearance)| Reserve { shape, bounds: shape.bounds().grown(clearance), layers, net, clearance })
+            .map(|(shape, layers, net, clearance)| Reserve {
+                shape,
+                bounds: shape.bounds().grown(clearance),
+                layers,
+                net,
+                clearance,
+            })
             .collect();
         let mut index = Buckets::new(design.bounds, tuning::RESERVE_BUCKET);
         for (id, reserve) in (0..).zip(&list).take_while(|_| !design.deadline.is_due()) {
@@ -77,7 +83,8 @@ impl<'a> Reserves<'a> {
 
     /// The length of a net's track that lies where it is not welcome.
     pub fn trespass(&self, net: u32, layer: usize, points: &[Point]) -> f64 {
-        let within = |line: Segment| self.near(net, 1 << layer, line, 0.0).map(move |it| it.length_within(line));
+        let within =
+            |line: Segment| self.near(net, 1 << layer, line, 0.0).map(move |it| it.length_within(line));
         points.windows(2).flat_map(|ends| within(Segment(ends[0], ends[1]))).sum()
     }
 
@@ -86,7 +93,10 @@ impl<'a> Reserves<'a> {
         let depth = |it: &Reserve<'_>| {
             via.radius + it.clearance + it.shape.depth(via.segment).max(0.0) - it.shape.distance(via.segment)
         };
-        self.near(via.net, via.layers, via.segment, via.radius).map(depth).fold(0.0, f64::max).min(tuning::DEEPEST_BITE)
+        self.near(via.net, via.layers, via.segment, via.radius)
+            .map(depth)
+            .fold(0.0, f64::max)
+            .min(tuning::DEEPEST_BITE)
     }
 
     /// Whether a net's via would pierce any.

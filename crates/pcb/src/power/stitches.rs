@@ -19,10 +19,14 @@ struct Island {
 fn islands_of(fills: &[Fill<'_>], groups: &[Vec<u32>]) -> Vec<Island> {
     let mut found = Vec::new();
     for (fill, groups) in fills.iter().zip(groups).filter(|(fill, _)| !fill.pour.is_hatched) {
-        let (mut places, (spacing, samples)) = (vec![Vec::new(); groups.len()], fill.samples(tuning::STITCH_STEP));
+        let (mut places, (spacing, samples)) =
+            (vec![Vec::new(); groups.len()], fill.samples(tuning::STITCH_STEP));
         samples.for_each(|(at, island)| places[island as usize].push(at));
-        let island = |(places, &group): (Vec<Point>, _)| {
-            Island { layer: fill.layer, group, area: places.len() as f64 * spacing * spacing, places }
+        let island = |(places, &group): (Vec<Point>, _)| Island {
+            layer: fill.layer,
+            group,
+            area: places.len() as f64 * spacing * spacing,
+            places,
         };
         found.extend(places.into_iter().zip(groups).map(island).filter(|it| it.area >= tuning::LEAST_ISLAND));
     }
@@ -57,7 +61,10 @@ pub(crate) fn stitch(
                 break;
             }
             let disc = Shape::circle(via.segment.0, radius);
-            let under = fills.iter().zip(groups).filter(|(fill, _)| fill.layer != layer && fill.bounds.meets(via.segment.bounds()));
+            let under = fills
+                .iter()
+                .zip(groups)
+                .filter(|(fill, _)| fill.layer != layer && fill.bounds.meets(via.segment.bounds()));
             let apart: Vec<u32> = under
                 .filter_map(|(fill, groups)| Some(groups[*fill.islands_of_wiring(&disc).first()? as usize]))
                 .filter(|&other| !sets.equiv(group, other))

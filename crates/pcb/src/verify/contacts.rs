@@ -5,14 +5,13 @@ use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::stored::join_by_stored;
-use super::survey::Survey;
+use super::survey::{Survey, TOUCH};
 use super::thermals::{Starved, starved};
 use crate::fill::{Fill, Grade};
 use crate::geometry::Stop;
 use crate::items::{Item, NO_NET, Source, jumpers};
 use crate::model::Constraint;
 
-pub(super) const TOUCH: f64 = 1e-6;
 /// A tool that joins only vertices takes them as equal within the first, and a pad's centre within the second.
 const EQUAL: f64 = 1e-7;
 const AT_CENTRE: f64 = 1e-4;

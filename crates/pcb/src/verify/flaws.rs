@@ -1,9 +1,8 @@
 //! Finds what is legal but not clean.
 
-use super::contacts::TOUCH;
 use super::earlier::lies_within;
 use super::report::Violation;
-use super::survey::{Survey, TOLERANCE};
+use super::survey::{Survey, TOLERANCE, TOUCH};
 use crate::geometry::{Point, Segment, Shape};
 use crate::items::{Item, NO_NET, Source};
 use crate::model::{Constraint, Kind, Plane, Rule};

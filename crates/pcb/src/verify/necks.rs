@@ -7,8 +7,8 @@ use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
-use super::contacts::{TOUCH, are_joined};
-use super::survey::Survey;
+use super::contacts::are_joined;
+use super::survey::{Survey, TOUCH};
 use crate::fill::{Basins, Fill, Girth};
 use crate::geometry::Stop;
 use crate::items::{Item, jumpers};

@@ -2,8 +2,7 @@
 
 use petgraph::unionfind::UnionFind;
 
-use super::contacts::TOUCH;
-use super::survey::Survey;
+use super::survey::{Survey, TOUCH};
 use crate::geometry::{Boxes, Rect, Region, Segment, Shape, Stop};
 use crate::items::{Item, Source};
 use crate::resolver::{Query, Relation, Subject};

@@ -7,6 +7,8 @@ use crate::resolver::Resolver;
 
 /// CAD tools write six significant digits.
 pub(super) const TOLERANCE: f64 = 0.002;
+/// Copper that is no further apart is joined.
+pub(super) const TOUCH: f64 = 1e-6;
 
 pub(super) struct Indexed {
     pub items: Vec<Item>,

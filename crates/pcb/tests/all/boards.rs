@@ -35,7 +35,10 @@ pub fn routed(board: &Board, settings: &Settings) -> Routing {
     let routing = route(board, settings, &Options::default()).unwrap();
     let report = verify(board, &routing.wiring, settings).unwrap();
     assert_eq!((report.violations, report.flaws, report.summary), (vec![], vec![], routing.summary));
-    assert_eq!((&report.pairs, &report.targets, &report.necks), (&routing.pairs, &routing.targets, &routing.necks));
+    assert_eq!(
+        (&report.pairs, &report.targets, &report.necks),
+        (&routing.pairs, &routing.targets, &routing.necks)
+    );
     routing
 }
 

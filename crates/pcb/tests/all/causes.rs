@@ -139,7 +139,10 @@ fn a_via_in_the_pad_is_advised_only_where_it_would_do() {
     for layers in [1, 2] {
         let mut board = blank(20.0, 20.0, layers);
         wire(&mut board, "A", 0, &[(10.0, 10.0), (17.0, 10.0)]);
-        board.keepouts.push(Keepout::new(0, Shape::path([(9.2, 9.2), (10.8, 9.2), (10.8, 10.8), (9.2, 10.8), (9.2, 9.2)], 0.2)));
+        board.keepouts.push(Keepout::new(
+            0,
+            Shape::path([(9.2, 9.2), (10.8, 9.2), (10.8, 10.8), (9.2, 10.8), (9.2, 9.2)], 0.2),
+        ));
         let open = routed(&board, &Settings::default()).open;
         assert_eq!(open[0].to_string().contains("--vias-in-pads"), layers == 2, "{}", open[0]);
         assert_eq!(routed(&board, &with(|s| s.vias_in_pads = true)).is_complete(), layers == 2);

@@ -1,6 +1,8 @@
 //! The check finds each kind of fault, and nothing else.
 
-use blockroute_pcb::{Mask, Board, Keepout, Point, Report, Rule, Settings, Shape, Track, Via, Wiring, verify};
+use blockroute_pcb::{
+    Board, Keepout, Mask, Point, Report, Rule, Settings, Shape, Track, Via, Wiring, verify,
+};
 
 use crate::boards::{blank, wire, with};
 
@@ -112,7 +114,8 @@ fn a_stated_rule_makes_a_violation_and_a_usual_one_a_flaw() {
 #[test]
 fn what_the_cad_tool_would_let_pass_is_only_a_flaw() {
     let judged = |board: &Board, y: f64, settings: &Settings| {
-        let wiring = Wiring { tracks: vec![Track::new(None, 0, 0.2, [(2.0, y), (18.0, y)])], vias: Vec::new() };
+        let mut wiring = Wiring::default();
+        wiring.tracks.push(Track::new(None, 0, 0.2, [(2.0, y), (18.0, y)]));
         let report = verify(board, &wiring, settings).unwrap();
         let flaws = report.flaws.iter().filter(|flaw| flaw.rule != Rule::LooseEnd);
         (Vec::from_iter(report.violations.iter().map(|it| it.rule)), Vec::from_iter(flaws.map(|it| it.rule)))

@@ -134,7 +134,8 @@ fn known_pour(board: &mut Board, net: usize, layer: usize, shape: Shape) {
 
 #[test]
 fn known_pours_that_only_abut_are_joined() {
-    for (gap, slant, open) in [(0.0, 0.0, 0), (0.0, 3.0, 0), (-0.02, 3.0, 0), (0.02, 0.0, 1), (0.02, 3.0, 1)] {
+    for (gap, slant, open) in [(0.0, 0.0, 0), (0.0, 3.0, 0), (-0.02, 3.0, 0), (0.02, 0.0, 1), (0.02, 3.0, 1)]
+    {
         let mut board = blank(30.0, 20.0, 1);
         let net = wire(&mut board, "VIN", 0, &[(5.0, 10.0), (25.0, 10.0)]);
         for (far, near) in [(2.0, 15.0), (28.0, 15.0 + gap)] {
@@ -171,11 +172,12 @@ fn the_neck_is_the_narrowest_place_on_the_widest_way() {
         for (from, to) in [(0.0, ends[0][0]), (ends[0][1], ends[1][0]), (ends[1][1], 20.0)] {
             board.wiring.tracks.push(Track::new(None, 0, 0.2, [(15.0, from), (15.0, to)]));
         }
-        let (y, width) = if doors[0].1 > doors[1].1 { doors[0] } else { doors[1] };
         let necks = finished(&board, &Settings::default()).necks;
         let [neck] = &necks[..] else { panic!("{necks:?}") };
-        assert!((neck.width - width).abs() < 0.1 + width / 20.0 && neck.pads == 1, "{neck} for {width}");
-        assert!(neck.at.distance((15.0, y).into()) < 0.7 || (doors[0].1 - doors[1].1).abs() < 0.1, "{neck}");
+        let (y, width) = doors[usize::from(neck.at.y > 10.0)];
+        assert!((neck.width - width).abs() < 0.1 && neck.pads == 1, "{neck} for {doors:?}");
+        assert!(neck.at.distance((15.0, y).into()) < 0.6, "{neck} for {doors:?}");
+        assert!(width > doors[0].1.max(doors[1].1) - 0.4, "{neck} for {doors:?}");
     }
 }
 
