@@ -6,7 +6,7 @@
 use petgraph::unionfind::UnionFind;
 
 use super::islands::NONE;
-use super::obstacles::{Role, room};
+use super::obstacles::{Obstacle, Role, room};
 use super::sheet::Fill;
 use crate::geometry::{Point, Segment, Spot};
 
@@ -105,6 +105,16 @@ impl Fill<'_> {
         let (own, nudge) = (room(at), self.lattice.step / 100.0);
         let inward =
             Point::new(room(at + Point::new(nudge, 0.0)) - own, room(at + Point::new(0.0, nudge)) - own);
-        (own + across + room(at + inward.unit() * across)).max(2.0 * own).max(self.pour.neck)
+        let beyond = at + inward.unit() * across;
+        let crossed = (own + across + room(beyond)).max(2.0 * own);
+        // A pass may lie a node or two from where its two sides are nearest.
+        let side = |at: Point| {
+            let distance = |it: &&&Obstacle<'_>| it.shape.distance(Segment(at, at)) - it.distance;
+            near.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        };
+        let gap = side(at).zip(side(beyond)).map(|(a, b)| a.shape.gap(&b.shape) - a.distance - b.distance);
+        gap.filter(|gap| (crossed - self.grain()..crossed).contains(gap))
+            .unwrap_or(crossed)
+            .max(self.pour.neck)
     }
 }
