@@ -48,6 +48,10 @@ pub(crate) const MOST_HALO_CORNERS: usize = 256;
 
 /// The nodes of all track maps together. At 16 bytes each, this bounds the memory.
 pub(crate) const MOST_NODES: usize = 20_000_000;
+/// From this many changes on, a rule set's maps are worth two threads.
+pub(crate) const MANY_CHANGES: usize = 16;
+/// Bounds the changes that wait for the maps of a class that is seldom routed.
+pub(crate) const MOST_CHANGES: usize = 200_000;
 /// A class with less than this part of the commonest one's pads is too rare to make the lattice finer.
 pub(crate) const COMMON_CLASS_DIVISOR: usize = 4;
 /// A neck whose radius gains less than this is not worth a map of its own.
@@ -67,9 +71,9 @@ pub(crate) const FITTED_STEPS: std::ops::Range<f64> = 0.7..1.25;
 /// The steps in a pitch on the first lattice, and the candidates in a race.
 pub(crate) fn first_lattice(area: f64, pitch: f64, layers: usize) -> (f64, usize) {
     let nodes = |division: f64| area * (division / pitch) * (division / pitch);
-    // Half a pitch lets tracks lie side by side. Wide ones get shorter steps while the board has few nodes.
+    // Half a pitch lets tracks lie side by side. Very wide ones get shorter steps while the board has few nodes.
     let mut division = 2.0;
-    while pitch / division > 0.3 && nodes(division) < 150_000.0 {
+    while pitch / division > 0.5 && nodes(division) < 150_000.0 {
         division += 1.0;
     }
     // On a larger board, two lattices at once would take too much memory.
@@ -127,7 +131,7 @@ pub(crate) const WHOLE_PLANE_TOLL: u32 = NO_TOLL + 4;
 pub(crate) const REFERENCE_PLANE_TOLL: u32 = 3 * NO_TOLL;
 /// On another net's local pour, or in a shelter. Crossing a pour of a few millimetres costs more than two vias,
 /// and passing between a small part's pads less than one.
-pub(crate) const LOCAL_POUR_TOLL: u32 = 10 * NO_TOLL;
+pub(crate) const LOCAL_POUR_TOLL: u32 = 22 * NO_TOLL;
 /// The share of a layer below which a net's planes there are local pours.
 pub(crate) const LOCAL_POUR: f64 = 0.25;
 /// The share of a layer that planes must cover for it to count as one. Outlines are drawn inside the board's.
@@ -137,13 +141,15 @@ pub(crate) const AWAY_FROM_PLANE: u32 = 3;
 /// The same for a net with a whole plane, whose pads should drop straight to it.
 pub(crate) const AWAY_FROM_WHOLE_PLANE: u32 = 16;
 /// Such a net pays this part of the price of a via, for the same reason.
-pub(crate) const PLANE_VIA_DIVISOR: u32 = 3;
-/// The share of a via's price that negotiation pays. Dear vias make searches slow, and the polish removes many.
-pub(crate) const EARLY_VIA_SHARE: f64 = 0.48;
+pub(crate) const PLANE_VIA_DIVISOR: u32 = 8;
+/// The same for a net with any other plane. Its vias stitch that, so it should give way to signals.
+pub(crate) const POUR_VIA_DIVISOR: u32 = 3;
+/// The share of a via's price that negotiation pays. Dear vias make it slow, and the polish removes many.
+pub(crate) const EARLY_VIA_SHARE: f64 = 0.6;
 
 /// A share of the track that is worth laying to save a via. Wide tracks do not make a via worth more.
 pub(crate) fn via_price(share: f64, pitch: f64) -> f64 {
-    share * 35.0 * pitch.min(0.6)
+    share * 90.0 * pitch.min(0.4)
 }
 
 /// What a small via costs on top of a via's price, so that it is used only where the class's does not fit.
@@ -197,16 +203,48 @@ pub(crate) fn search_limits(steps: u32) -> [u64; 3] {
     [6, 8, 2].map(|times| times * (6000 + 60 * u64::from(steps)))
 }
 
+// Plans on blocks.
+
+/// A plan counts prices in these, so that 16 bits hold a long way and a step's price is still whole.
+pub(crate) const GUIDE_UNIT: u32 = 4;
+/// Bounds a plan's memory, at 160 bytes each.
+pub(crate) const MOST_GUIDE_CHUNKS: usize = 400_000;
+/// A plan ends after so many sweeps that find no cheaper way.
+pub(crate) const IDLE_SWEEPS: u32 = 1;
+/// A plan overrates a step by so many tenths, so that the search runs along it.
+pub(crate) const PLANNED_STEP_TENTHS: u32 = 13;
+/// The A* weight with a plan. It also multiplies vias and conflicts, and more would buy those too readily.
+pub(crate) const PLANNED_ASTAR_WEIGHT: f32 = 1.05;
+
+/// A plan also follows ways that are this much dearer than its best, since blocks round prices.
+pub(crate) const PLAN_SLACK: i32 = 10;
+
+/// The expansions that a search has before a plan of so many chunks is made: about a quarter of the plan's time.
+/// It is always enough for a straight way of some steps.
+pub(crate) fn expansions_before_plan(chunks: u64, steps: u32) -> u64 {
+    (chunks / 5).max(u64::from(steps) * 3 / 2 + 20)
+}
+
+/// A search's budget in the prices of a plan, for ends that are this far apart.
+pub(crate) fn planned_budget(budget: u64, distance: u32) -> u64 {
+    budget.saturating_add(budget.min(distance.into()) * u64::from(PLANNED_STEP_TENTHS - 9) / 10)
+}
+
+/// The expansions that take as long as pricing some chunks and relaxing some.
+pub(crate) fn guide_work(priced: u64, relaxed: u64) -> u64 {
+    (priced + relaxed) / 4
+}
+
 // Negotiation.
 
 /// The present cost of a conflict where all nets start afresh: low, so that each first finds its best way.
-pub(crate) const FIRST_PRESENT_COST: u32 = 25;
+pub(crate) const FIRST_PRESENT_COST: u32 = 80;
 /// The same where most nets are settled, and should not be stirred up for little.
-pub(crate) const REPAIR_PRESENT_COST: u32 = 100;
+pub(crate) const REPAIR_PRESENT_COST: u32 = 250;
 /// Its growth in a round: slow enough for history to learn which places are scarce.
 pub(crate) const PRESENT_COST_GROWTH: f64 = 1.25;
 /// Above this, searches flood rather than accept a conflict, and no net is pushed aside.
-pub(crate) const MOST_PRESENT_COST: f64 = 600.0;
+pub(crate) const MOST_PRESENT_COST: f64 = 1200.0;
 /// The history cost at which a place doubles the present cost of a conflict in it.
 pub(crate) const HISTORY_TO_DOUBLE: u32 = 64;
 /// Keeps history costs and their products within their integers.
@@ -231,27 +269,20 @@ pub(crate) const RIP_UPS_TO_SHRINK: u32 = 10;
 pub(crate) const RIP_UPS_TO_NARROW: u32 = 20;
 /// Those after which it may cut whole planes, which does more harm.
 pub(crate) const RIP_UPS_TO_CUT_PLANES: u32 = 25;
-/// The rip-ups that any net may have. Each further one counts as trouble.
-pub(crate) const RIP_UPS_BEFORE_TROUBLE: u32 = 4;
-/// Trouble counts up to here, where a via still has a third of its price.
-pub(crate) const MOST_TROUBLE: u32 = 20;
-/// The pitches round a conflict that are ripped up at least: room for a detour or two vias.
-pub(crate) const LEAST_RIP: u32 = 5;
+/// The pitches round a conflict that are ripped up at least: enough to take old vias too.
+pub(crate) const LEAST_RIP: u32 = 12;
 /// The most that chance adds to those, so that a net does not repeat itself.
 pub(crate) const RIP_SPREAD: u32 = 10;
 /// One rip-up in this many also takes the loose ends, so that a bad start does not stay for ever.
 pub(crate) const PRUNE_ONE_IN: u32 = 4;
-/// The most nets that are routed or redrawn at once. It is fixed, so that threads change nothing.
+/// More nets in a batch would often take the same free channel.
+pub(crate) const MOST_IN_BATCH: usize = 6;
+/// The most nets that are redrawn at once. It is fixed, so that threads change nothing.
 pub(crate) const MOST_AT_ONCE: usize = 16;
 
 /// Nets of one batch do not see each other, so a batch is a small part of its round.
 pub(crate) fn batch_size(nets: usize) -> usize {
-    (nets / 6).clamp(2, MOST_AT_ONCE)
-}
-
-/// A net in trouble needs a way more than it needs few vias, and finds one sooner with cheap ones.
-pub(crate) fn via_in_trouble(price: u32, trouble: u32) -> u32 {
-    price * (30 - trouble) / 30
+    (nets / 6).clamp(2, MOST_IN_BATCH)
 }
 
 /// The conflicts that a line off the lattice counts as: about as many as steps along it would.
@@ -284,7 +315,8 @@ pub(crate) fn is_crowded(overuse: usize, terminals: usize) -> bool {
 pub(crate) fn jams(round: u32, [before, now]: [usize; 2], terminals: usize) -> [bool; 2] {
     let is_jammed =
         |percent: usize, least: usize| round >= 2 && now > least.max(400) && now * 100 > before * percent;
-    [is_jammed(80, terminals / 2), is_jammed(88, terminals * 3 / 2)]
+    let is_slow = is_jammed(80, terminals / 2);
+    [is_slow, is_slow && round >= 6 || is_jammed(88, terminals * 3 / 2)]
 }
 
 // The schedule.
@@ -309,6 +341,8 @@ pub(crate) struct Plan {
     pub budget: Budget,
     /// The passes that shorten routes on the lattice.
     pub shortenings: u32,
+    /// The passes in which nets push others aside to save vias.
+    pub trades: u32,
     /// The passes that redraw them off it. Later ones only go where a net has made room for another.
     pub redrawings: u32,
 }
@@ -318,7 +352,7 @@ impl Plan {
         let (races, stalls, shortenings, redrawings) = match options.effort {
             Effort::Draft => (1, 8, 0, 1),
             Effort::Best => (7, 120, 4, 8),
-            _ => (5, 40, 2, 4),
+            _ => (5, 40, 1, 4),
         };
         let (shortenings, redrawings) = match options.polish {
             Some(false) => (0, 0),
@@ -329,7 +363,7 @@ impl Plan {
         let work = (terminals as u64 + 100) * 150 * u64::from(stalls);
         let budget =
             Budget { rounds: options.rip_up.unwrap_or(20 * stalls), stalls, work, relieves_jams: true };
-        Self { races, budget, shortenings, redrawings }
+        Self { races, budget, shortenings, trades: 2 * shortenings, redrawings }
     }
 }
 
@@ -370,17 +404,17 @@ pub(crate) fn is_overfull(open: usize, terminals: usize) -> bool {
 // Margins.
 
 /// The price of a step in a margin: a few of them are worth a pair of vias.
-pub(crate) const MARGIN_STEP: u32 = 150;
+pub(crate) const MARGIN_STEP: u32 = 300;
 /// The same for copper that has stayed there at that price: dearer than any detour or conflict nearby.
-pub(crate) const FIRM_MARGIN_STEP: u32 = 2000;
+pub(crate) const FIRM_MARGIN_STEP: u32 = 4000;
 /// The tries at that price. Each rips up twice as far as the one before.
 pub(crate) const FIRM_MARGIN_TRIES: u32 = 3;
 /// A board with more open connections than this has no room for those tries to find.
 pub(crate) const MOST_OPEN_FOR_FIRM_MARGINS: usize = 10;
 /// A via in a margin pays as much as the steps across it.
 pub(crate) const VIA_MARGIN_STEPS: u32 = 4;
-/// From this much trouble on, a net is let off [`MARGIN_STEP`], so that the first try settles soon.
-pub(crate) const TROUBLE_FOR_MARGINS: u32 = 4;
+/// From this many rip-ups on, a net is let off [`MARGIN_STEP`], so that the first try settles soon.
+pub(crate) const RIP_UPS_FOR_MARGINS: u32 = 8;
 /// The pitches that are ripped up round copper in a margin, so that the new way can swing out early.
 pub(crate) const MARGIN_RIP: f64 = 6.0;
 /// A track's length in margins is measured in bits well below their width.
@@ -470,7 +504,7 @@ pub(crate) const PAIR_TRIES: [PairTry; 3] = [
     },
 ];
 /// The nets that a pair pushes aside cannot push back, so a conflict is dear from the start.
-pub(crate) const PAIR_PRESENT_COST: u32 = 200;
+pub(crate) const PAIR_PRESENT_COST: u32 = 450;
 /// They get fewer rounds than it takes to be let onto whole planes.
 pub(crate) const PAIR_BUDGET: Budget = Budget { rounds: 24, stalls: 12, work: 600_000, relieves_jams: false };
 /// A bend is worth a short detour, since it skews the pair.
@@ -567,6 +601,20 @@ pub(crate) const BUDGET_PER_CONNECTION: u64 = 40;
 /// Whether a branch is so much longer than the straight way that a search may gain more than redrawing will.
 pub(crate) fn is_detour(length: u32, straight: u32) -> bool {
     length > straight * 110 / 100 + 30
+}
+
+// Trading vias. Prices are in hundredths of a via's.
+
+/// What a deal may lose. One that only moves a via to another net often lets a later one remove it.
+pub(crate) const TRADE_CREDIT: u32 = 80;
+/// The present cost at which a net bids. Crossing a track takes about four steps, so a pair of vias buys a few.
+pub(crate) const TRADE_PRESENT_COST: u32 = 7;
+/// More nets than this seldom all find another way.
+pub(crate) const MOST_TRADE_RIVALS: usize = 5;
+
+/// Whether a branch is so much longer than the straight way that other nets should make room for it.
+pub(crate) fn is_long_detour(length: u32, straight: u32) -> bool {
+    length > straight * 115 / 100 + 120
 }
 
 // Redrawing off the lattice. Its prices are in pitches.

@@ -85,7 +85,7 @@ pub struct Flags {
     /// The direction that tracks prefer on a layer: horizontal, vertical or any; may be repeated
     #[arg(long, value_name = "LAYER=DIRECTION", value_parser = direction)]
     direction: Vec<(String, Direction)>,
-    /// The length of track that is worth laying to save a via [default: 35 track pitches]
+    /// The length of track that is worth laying to save a via [default: 90 track pitches, at most 36 mm]
     #[arg(long, value_name = "MM")]
     via_price: Option<f64>,
     #[command(flatten)]

@@ -32,6 +32,7 @@ fn try_to_couple(
 ) -> bool {
     let (before, states, mut work) = (layout.routes.clone(), layout.states.clone(), 0);
     lay(layout, pair, Default::default());
+    layout.grid.prepare(&pair.nets);
     let planned = plan_trunks(
         &Course { grid: &layout.grid, layer_use: layout.layer_use, laid, pair, terms },
         &mut work,
@@ -70,8 +71,7 @@ pub(super) fn couple(layout: &mut Layout<'_>, prices: Prices, seed: u64) {
     let (mut laid, most_work) = (Copper::new(design), tuning::most_work_with_pairs(layout.stats.expansions));
     let prices = Prices { present_cost: Some(tuning::PAIR_PRESENT_COST), ..prices };
     // Until nets have fought over a pair's place, their old quarrels should not bend it.
-    layout.grid.sites.iter_mut().filter(|site| site.history != 0).for_each(|site| site.history = 0);
-    layout.grid.via_history.fill(0);
+    layout.grid.sites.forget_history();
     for (number, terms) in (0..).zip(tuning::PAIR_TRIES) {
         pairs.retain(|pair| {
             if layout.monitor.poll() || number > 0 && layout.stats.expansions > most_work {

@@ -6,24 +6,10 @@ use std::sync::{Arc, Mutex};
 use blockroute_core::{HashMap, Monitor, Stats};
 use rayon::prelude::*;
 
-use super::conflicts::{Conflict, conflicts_of};
+use super::conflicts::{Conflict, Conflicts};
 use crate::grid::{Copper, Grid, Piece};
 use crate::search::{LayerUse, NetState, Prices, Route, Scratch, Turn};
 use crate::tuning;
-
-/// The pieces that only the old route has, and those that only the new one has.
-fn difference<'p>(old: &'p [Piece], new: &'p [Piece]) -> (Vec<&'p Piece>, Vec<&'p Piece>) {
-    let key = |piece: &Piece| (piece.segment.0.key(), piece.segment.1.key(), piece.layers);
-    let mut places: HashMap<_, usize> = old.iter().map(key).zip(0..).collect();
-    let (mut stays, mut added) = (vec![false; old.len()], Vec::new());
-    for piece in new {
-        match places.remove(&key(piece)).filter(|&place| old[place] == *piece) {
-            Some(place) => stays[place] = true,
-            None => added.push(piece),
-        }
-    }
-    (old.iter().zip(stays).filter(|(_, stays)| !stays).map(|(piece, _)| piece).collect(), added)
-}
 
 pub(crate) struct Layout<'a> {
     pub grid: Grid<'a>,
@@ -33,13 +19,12 @@ pub(crate) struct Layout<'a> {
     pub routes: Vec<Arc<Route>>,
     pub states: Vec<NetState>,
     pub stats: Stats,
-    /// For each net, unless its neighbours have changed since.
-    conflicts: Vec<Option<Vec<Conflict>>>,
+    conflicts: Conflicts,
     scratches: Mutex<Vec<Scratch>>,
 }
 
 impl<'a> Layout<'a> {
-    /// Takes up routes from any other grid. They stay, but one that is ripped up here is ripped up whole.
+    /// Takes up legal routes from any other grid. They stay, but one that is ripped up here is ripped up whole.
     /// Gives nothing if the stage is stopped first.
     pub fn new(
         grid: Grid<'a>,
@@ -48,13 +33,13 @@ impl<'a> Layout<'a> {
         routes: &[Arc<Route>],
         states: &[NetState],
     ) -> Option<Self> {
-        let (copper, conflicts) = (Copper::new(grid.design), vec![None; routes.len()]);
+        let (copper, conflicts) = (Copper::new(grid.design), Conflicts::new(routes.len()));
         let (routes, states) = (routes.to_vec(), states.iter().map(NetState::for_new_grid).collect());
         let (stats, scratches) = Default::default();
         let mut layout =
             Self { grid, copper, layer_use, monitor, routes, states, stats, conflicts, scratches };
         for piece in layout.routes.iter().flat_map(|route| &route.pieces).take_while(|_| !monitor.poll()) {
-            layout.grid.count(piece, 1);
+            layout.grid.note(piece, 1);
             layout.copper.insert(piece);
         }
         (!monitor.poll()).then_some(layout)
@@ -69,30 +54,28 @@ impl<'a> Layout<'a> {
         self.routes.iter().map(|route| route.open).sum()
     }
 
-    pub(super) fn conflicts(&mut self, net: u32) -> &[Conflict] {
-        self.conflicts[net as usize]
-            .get_or_insert_with(|| conflicts_of(&self.copper, &self.routes[net as usize]))
+    pub(super) fn conflicts(&self, net: u32) -> &[Conflict] {
+        self.conflicts.of(net)
     }
 
     pub fn commit(&mut self, net: u32, route: Arc<Route>) {
         let old = std::mem::replace(&mut self.routes[net as usize], route.clone());
-        let (gone, added) = difference(&old.pieces, &route.pieces);
-        for (piece, change) in gone.into_iter().map(|p| (p, -1)).chain(added.into_iter().map(|p| (p, 1))) {
-            // Only searches read the counts.
-            if !self.grid.design.deadline.is_due() {
-                self.grid.count(piece, change);
-            }
-            if change > 0 {
-                self.copper.insert(piece)
-            } else {
-                self.copper.remove(piece)
-            }
-            self.copper.any_conflict(piece, |other| {
-                self.conflicts[other.net as usize] = None;
-                false
-            });
+        // How often the new route has each piece, and the old one.
+        let mut counts = HashMap::with_capacity_and_hasher(old.pieces.len() + 32, Default::default());
+        for (side, pieces) in [&route.pieces, &old.pieces].into_iter().enumerate() {
+            pieces.iter().for_each(|piece| counts.entry(piece.key()).or_insert([0u32; 2])[side] += 1);
         }
-        self.conflicts[net as usize] = None;
+        let differs = |piece: &&Piece| counts.get(&piece.key()).is_some_and(|[new, old]| new != old);
+        self.conflicts.remove(net, |piece| differs(&piece));
+        for piece in old.pieces.iter().filter(differs) {
+            self.grid.note(piece, -1);
+            self.copper.remove(piece);
+        }
+        for piece in route.pieces.iter().filter(differs) {
+            self.conflicts.add(&self.copper, piece);
+            self.grid.note(piece, 1);
+            self.copper.insert(piece);
+        }
     }
 
     pub fn restore(&mut self, routes: &[Arc<Route>]) {
@@ -111,8 +94,18 @@ impl<'a> Layout<'a> {
         prices: Prices,
         work: impl Fn(&mut Turn<'_>, &Route, &[Conflict]) -> Option<Route> + Sync,
     ) {
-        let mut queue: VecDeque<u32> = nets.into_iter().collect();
-        let size = tuning::batch_size(queue.len());
+        let queue: VecDeque<u32> = nets.into_iter().collect();
+        self.take_turns_by(tuning::batch_size(queue.len()), queue, prices, work);
+    }
+
+    /// The same in batches of some size.
+    pub(super) fn take_turns_by(
+        &mut self,
+        size: usize,
+        mut queue: VecDeque<u32>,
+        prices: Prices,
+        work: impl Fn(&mut Turn<'_>, &Route, &[Conflict]) -> Option<Route> + Sync,
+    ) {
         while !queue.is_empty() && !self.monitor.poll() {
             let (mut batch, mut later) = (Vec::new(), Vec::new());
             while batch.len() < size
@@ -122,6 +115,7 @@ impl<'a> Layout<'a> {
                 let is_rival = self.conflicts(net).iter().any(|conflict| batch.contains(&conflict.other.net));
                 if is_rival { later.push(net) } else { batch.push(net) }
             }
+            self.grid.prepare(&batch);
             let results: Vec<_> =
                 batch.par_iter().with_max_len(1).map(|&net| self.run(net, prices, &work)).collect();
             let counts: Vec<u64> = results.iter().map(|result| result.2).collect();
@@ -170,7 +164,7 @@ impl<'a> Layout<'a> {
             counted,
             expansions: 0,
         };
-        let route = work(&mut turn, old, self.conflicts[net as usize].as_deref().unwrap_or_default());
+        let route = work(&mut turn, old, self.conflicts(net));
         let route = route.filter(|route| prices.present_cost.is_some() || turn.is_legal(route));
         let (state, expansions) = turn.finish();
         pool().push(scratch);

@@ -19,7 +19,7 @@ pub(crate) struct Contest {
 }
 
 /// Of the nets that conflict, the one that does so most or, where no time is left to find that, the last.
-fn next_to_yield(layout: &mut Layout<'_>, nets: &mut Vec<u32>) -> Option<u32> {
+fn next_to_yield(layout: &Layout<'_>, nets: &mut Vec<u32>) -> Option<u32> {
     let design = layout.grid.design;
     if design.deadline.is_due() {
         while nets.pop_if(|net| layout.conflicts(*net).is_empty()).is_some() {}
@@ -40,7 +40,7 @@ pub(super) fn legalize(layout: &mut Layout<'_>, prices: Prices) -> Vec<Contest> 
     while let Some(net) = next_to_yield(layout, &mut nets) {
         let (conflicts, old) = (layout.conflicts(net).to_vec(), layout.routes[net as usize].clone());
         contests.extend(conflicts.iter().filter(|conflict| conflict.other.net != net).map(|conflict| {
-            let own = &old.pieces[conflict.piece];
+            let own = &conflict.own;
             let (at, shared) =
                 (own.segment.bridge(conflict.other.segment).at(0.5), own.layers & conflict.other.layers);
             Contest { net, rival: conflict.other.net, at, layer: shared.trailing_zeros() as usize }

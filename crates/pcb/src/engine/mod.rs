@@ -1,4 +1,4 @@
-//! Routes all nets together: negotiation, a legal result from it, pairs, margins and shorter routes.
+//! Routes all nets together: negotiation, a legal result from it, pairs, margins, shorter routes and fewer vias.
 
 mod conflicts;
 mod couple;
@@ -8,6 +8,7 @@ mod margins;
 mod negotiate;
 mod schedule;
 mod shorten;
+mod trade;
 
 pub(crate) use legalize::Contest;
 pub(crate) use schedule::{Solution, add_work, solve};

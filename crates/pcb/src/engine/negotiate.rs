@@ -3,7 +3,7 @@
 use blockroute_core::shuffle;
 use fastrand::Rng;
 
-use super::conflicts::{Conflict, conflicting_hops};
+use super::conflicts::{Conflict, conflicting_hops, rivals};
 use super::layout::Layout;
 use crate::geometry::Spot;
 use crate::grid::{ACCESS_LEVELS, Grid};
@@ -40,10 +40,7 @@ pub(super) fn negotiate(
         for net in layout.nets() {
             let conflicts = layout.conflicts(net).to_vec();
             if !conflicts.is_empty() {
-                let mut rivals: Vec<u32> = conflicts.iter().map(|conflict| conflict.other.net).collect();
-                rivals.sort_unstable();
-                rivals.dedup();
-                overuse += tuning::overuse(rivals.len(), conflicts.len());
+                overuse += tuning::overuse(rivals(&conflicts).len(), conflicts.len());
                 remember(layout, net, &conflicts, tuning::history_rise(stalls));
                 nets.push(net);
             }
@@ -111,15 +108,8 @@ fn remember(layout: &mut Layout<'_>, net: u32, conflicts: &[Conflict], rise: u16
                 y: hop.to.y.wrapping_add_signed(up),
                 ..hop.to
             };
-            if usize::from(spot.x) < lattice.width && usize::from(spot.y) < lattice.height {
-                let (history, rise) = match hop.by {
-                    Move::Via(_) => {
-                        (&mut grid.via_history[lattice.flat_index(spot)], tuning::VIA_HISTORY_FACTOR * rise)
-                    }
-                    _ => (&mut grid.sites[lattice.index(spot)].history, rise / 2),
-                };
-                *history = (*history + rise).min(tuning::MOST_HISTORY);
-            }
+            let rise = if hop.is_via() { tuning::VIA_HISTORY_FACTOR * rise } else { rise / 2 };
+            grid.sites.add_history(spot, hop.is_via(), rise);
         }
     }
     let beside = (10.0 * tuning::BESIDE_TERMINAL * grid.design.pitch / lattice.step) as u32;

@@ -10,6 +10,7 @@ use super::legalize::{Contest, legalize};
 use super::margins::leave_margins;
 use super::negotiate::negotiate;
 use super::shorten::shorten;
+use super::trade::trade;
 use crate::geometry::Rect;
 use crate::grid::{Copper, Grid};
 use crate::search::{LayerUse, NetState, Prices, Route};
@@ -225,6 +226,7 @@ pub(crate) fn solve<'a>(
     leave_margins(&mut layout, early, options.seed);
     let late = prices(&layout, 1.0, tuning::POLISH_ASTAR_WEIGHT);
     shorten(&mut layout, late, plan.shortenings);
+    trade(&mut layout, late, plan.trades, options.seed);
     (best.routes, best.stats) = (layout.routes.clone(), layout.stats);
     (best, layout.copper, Some(layout.grid))
 }

@@ -8,44 +8,53 @@ use super::layout::Layout;
 use crate::search::{Hop, Move, Prices, Route, Tree, Turn};
 use crate::tuning;
 
-/// A node on each branch that is much dearer than the straight way between its ends.
-fn roundabout(tree: &Tree, turn: &Turn<'_>) -> Vec<Hop> {
-    #[derive(Clone, Default)]
-    struct Branch {
-        length: u32,
-        is_dear: bool,
-        ends: Vec<Hop>,
-    }
-    let mut branches = vec![Branch::default(); tree.hops.len()];
-    for ((hop, ends), label) in tree.hops.iter().zip(&tree.ends).zip(tree.branches()) {
-        let branch = &mut branches[label as usize];
-        branch.length += hop.from.distance(hop.to);
-        branch.is_dear |= match hop.by {
-            Move::Via(_) | Move::ThinStep => true,
-            Move::Access(id) => {
-                turn.grid.access_point(id).radius
-                    < turn.grid.maps(turn.net).full.radii[usize::from(hop.to.layer)]
-                    && id.level > 0
-            }
-            _ => hop.is_in_margin(turn.grid, turn.net),
-        };
-        branch.ends.extend(ends.iter().filter(|&&end| tree.is_fork(end)).map(|_| *hop));
-    }
-    let is_roundabout = |branch: &&Branch| match branch.ends[..] {
-        [a, b] => branch.is_dear || tuning::is_detour(branch.length, a.from.distance(b.to)),
-        _ => false,
+/// A way between two forks or terminals.
+pub(super) struct Branch {
+    pub middle: Hop,
+    pub length: u32,
+    /// The distance between its ends.
+    pub straight: u32,
+    is_dear: bool,
+}
+
+pub(super) fn branches(tree: &Tree, is_dear: impl Fn(&Hop) -> bool) -> Vec<Branch> {
+    let (labels, mut order) = (tree.branches(), Vec::from_iter(0..tree.hops.len()));
+    order.sort_by_key(|&hop| labels[hop]);
+    let branch = |members: &[usize]| {
+        let hops = members.iter().map(|&hop| &tree.hops[hop]);
+        let ends = members
+            .iter()
+            .flat_map(|&hop| tree.ends[hop].into_iter().zip([tree.hops[hop].from, tree.hops[hop].to]));
+        let mut forks = ends.filter(|end| tree.is_fork(end.0));
+        Some(Branch {
+            middle: tree.hops[members[members.len() / 2]],
+            length: hops.clone().map(|hop| hop.from.distance(hop.to)).sum(),
+            straight: forks.next()?.1.distance(forks.next()?.1),
+            is_dear: hops.into_iter().any(&is_dear),
+        })
     };
-    branches.iter().filter(is_roundabout).map(|branch| branch.ends[0]).collect()
+    order.chunk_by(|&a, &b| labels[a] == labels[b]).filter_map(branch).collect()
+}
+
+/// A hop on each branch that is much dearer than the straight way between its ends.
+fn roundabout(tree: &Tree, Turn { grid, net, .. }: &Turn<'_>) -> Vec<Hop> {
+    let is_dear = |hop: &Hop| match hop.by {
+        Move::Via(_) | Move::ThinStep => true,
+        Move::Access(id) => {
+            id.level > 0
+                && grid.access_point(id).radius < grid.maps(*net).full.radii[usize::from(hop.to.layer)]
+        }
+        _ => hop.is_in_margin(grid, *net),
+    };
+    let all = branches(tree, is_dear).into_iter();
+    all.filter(|it| it.is_dear || tuning::is_detour(it.length, it.straight)).map(|it| it.middle).collect()
 }
 
 fn shorter(turn: &mut Turn<'_>, old: &Route) -> Option<Route> {
     let (grid, net) = (turn.grid, turn.net);
     let attempt = |turn: &mut Turn<'_>, route: &Route, kept: Tree| {
-        let (price, rest) =
-            (turn.price(&route.pieces), Tree::new(grid, net, kept.hops.clone()).into_route(grid, net));
-        let budget =
-            price.saturating_sub(turn.price(&rest.pieces)) + tuning::BUDGET_PER_CONNECTION * rest.open as u64;
-        let found = turn.rework(&kept, Some(budget));
+        let price = turn.price(&route.pieces);
+        let found = turn.rework_within(&kept, price)?;
         (found.open <= route.open
             && turn.price(&found.pieces) < price
             && found.intrusion(grid) <= route.intrusion(grid) + tuning::LEAST_GAIN

@@ -38,13 +38,10 @@ impl Space for Roaming<'_> {
                 .for_each(|next| visit(next, 1));
         }
         let full = &maps.full;
-        let passages =
-            std::iter::successors(full.cells[lattice.index(spot)].passage().checked_sub(1), |&passage| {
-                full.passages[passage as usize].next.checked_sub(1)
-            });
-        passages
+        full.passages_from(lattice.index(spot))
+            .iter()
             .filter(|_| self.layers >> spot.layer & 1 != 0)
-            .for_each(|passage| visit(full.passages[passage as usize].to, 1));
+            .for_each(|&passage| visit(full.passages[passage as usize].to, 1));
         if maps.vias.iter().any(|vias| vias.is_open(lattice, spot, owner)) {
             layers_in(u32::MAX >> (32 - lattice.layers))
                 .for_each(|layer| visit(Spot { layer: layer as u8, ..spot }, 1));

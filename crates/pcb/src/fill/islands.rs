@@ -37,7 +37,11 @@ pub(super) fn islands<'a>(
             inside_rows(lattice, shape, |run| flags[run].iter_mut().for_each(settle));
         } else {
             block_nodes(lattice, shape, distance + radius, stop, |run| mark(run, BLOCKED));
-            block_steps(lattice, shape, distance + radius, stop, |way, run| mark(run, 1 << way));
+            block_steps(lattice, shape, distance + radius, stop, |row| {
+                row.each(&mut flags[row.y * lattice.width..], |_, node, ways| {
+                    *node |= (ways | ways >> 7 | ways >> 14 | ways >> 21) as u8;
+                });
+            });
         }
     }
     (!stop()).then(|| label_islands(lattice, &flags))

@@ -28,6 +28,42 @@ struct Side {
     slope: f64,
 }
 
+/// For each of the four stored steps, a run of the nodes in one row.
+pub(crate) struct StepRow {
+    pub y: usize,
+    starts: [u32; 4],
+    ends: [u32; 4],
+}
+
+impl StepRow {
+    /// A run that holds all four.
+    #[inline(always)]
+    pub fn hull(&self) -> Range<usize> {
+        let (mut start, mut end) = (u32::MAX, 0);
+        for way in 0..4 {
+            let is_empty = self.starts[way] == self.ends[way];
+            start = start.min(if is_empty { u32::MAX } else { self.starts[way] });
+            end = end.max(if is_empty { 0 } else { self.ends[way] });
+        }
+        start.min(end) as usize..end as usize
+    }
+
+    /// Visits the nodes of the hull in a row, each with its column and a byte for each run: 1 if it is in it.
+    #[inline(always)]
+    pub fn each<T>(&self, row: &mut [T], mut visit: impl FnMut(usize, &mut T, u32)) {
+        let hull = self.hull();
+        for (x, node) in (hull.start..).zip(&mut row[hull]) {
+            let mut ways = 0;
+            for way in 0..4 {
+                ways |=
+                    u32::from((x as u32).wrapping_sub(self.starts[way]) < self.ends[way] - self.starts[way])
+                        << (8 * way);
+            }
+            visit(x, node, ways);
+        }
+    }
+}
+
 /// Everything within some distance of a convex core, counted in steps.
 pub(crate) struct Halo<'a> {
     lattice: &'a Lattice,
@@ -72,22 +108,21 @@ impl<'a> Halo<'a> {
         span
     }
 
-    /// Visits the run of nodes in each row, as indexes within a layer.
+    /// Visits the run of nodes in each row.
     #[inline]
-    pub fn nodes(&self, mut visit: impl FnMut(Range<usize>)) {
+    pub fn nodes(&self, mut visit: impl FnMut(usize, Range<usize>)) {
         let Lattice { width, height, .. } = *self.lattice;
         for y in between(self.rows, height) {
-            let run = between(self.span(y as f64), width);
-            visit(y * width + run.start..y * width + run.end);
+            visit(y, between(self.span(y as f64), width));
         }
     }
 
-    /// Visits, for each row and each of the four stored steps, the run of nodes whose step meets the halo.
+    /// Visits the steps that meet the halo, row by row.
     ///
-    /// Those nodes fill the halo swept backward along the step. Its rim is the halo's, the moved halo's,
+    /// The nodes that store them fill the halo swept backward along the step. Its rim is the halo's, the moved halo's,
     /// and the two lines along which the halo's sides were swept.
     #[inline]
-    pub fn steps(&self, mut visit: impl FnMut(usize, Range<usize>)) {
+    pub fn steps(&self, mut visit: impl FnMut(&StepRow)) {
         let Lattice { width, height, .. } = *self.lattice;
         let farthest = |way: Point| {
             let further = |a: Point, b: &Point| if b.dot(way) > a.dot(way) { *b } else { a };
@@ -97,10 +132,10 @@ impl<'a> Halo<'a> {
         let rows = between((self.rows.0 - 1.0, self.rows.1), height);
         let mut here = self.span(rows.start as f64);
         for row in rows {
-            let (y, start) = (row as f64, row * width);
+            let (y, mut found) = (row as f64, StepRow { y: row, starts: [0; 4], ends: [0; 4] });
             let mut emit = |way: usize, span: Span| {
                 let run = between(span, width);
-                visit(way, start + run.start..start + run.end);
+                (found.starts[way], found.ends[way]) = (run.start as u32, run.end as u32);
             };
             let above = self.span(y + 1.0);
             emit(0, (here.0 - 1.0, here.1));
@@ -113,6 +148,7 @@ impl<'a> Halo<'a> {
                 }
                 emit(way, span);
             }
+            visit(&found);
             here = above;
         }
     }
@@ -169,7 +205,10 @@ pub(crate) fn block_nodes(
     stop: Stop<'_>,
     mut visit: impl FnMut(Range<usize>),
 ) {
-    if !halos(lattice, shape, reach, stop, |halo| halo.nodes(&mut visit)) && !stop() {
+    if !halos(lattice, shape, reach, stop, |halo| {
+        halo.nodes(|y, run| visit(y * lattice.width + run.start..y * lattice.width + run.end))
+    }) && !stop()
+    {
         inside_rows(lattice, shape, visit);
     }
 }
@@ -180,9 +219,14 @@ pub(crate) fn block_steps(
     shape: &Shape,
     reach: f64,
     stop: Stop<'_>,
-    mut visit: impl FnMut(usize, Range<usize>),
+    mut visit: impl FnMut(&StepRow),
 ) {
     if !halos(lattice, shape, reach, stop, |halo| halo.steps(&mut visit)) && !stop() {
-        inside_rows(lattice, shape, |run| (0..4).for_each(|way| visit(way, run.clone())));
+        inside_rows(lattice, shape, |run| {
+            let (y, x) = (run.start / lattice.width, (run.start % lattice.width) as u32);
+            if !run.is_empty() {
+                visit(&StepRow { y, starts: [x; 4], ends: [x + run.len() as u32; 4] });
+            }
+        });
     }
 }

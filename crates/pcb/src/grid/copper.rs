@@ -1,6 +1,6 @@
 //! The new tracks and vias, in exact geometry.
 
-use crate::geometry::{Buckets, Point, Segment, Shape};
+use crate::geometry::{Buckets, Point, Rect, Segment, Shape};
 use crate::items::{Item, Source};
 use crate::model::Kind;
 use crate::tuning;
@@ -23,6 +23,13 @@ impl Piece {
 
     pub fn via(net: u32, at: Point, radius: f64) -> Self {
         Self { segment: Segment(at, at), radius, layers: u32::MAX, net, kind: Kind::Via }
+    }
+
+    /// Equal for equal pieces of a net.
+    pub fn key(&self) -> [u64; 5] {
+        let Segment(a, b) = self.segment;
+        let radius = self.radius.to_bits() ^ u64::from(self.layers);
+        [a.x.to_bits(), a.y.to_bits(), b.x.to_bits(), b.y.to_bits(), radius]
     }
 
     pub fn layer(&self) -> usize {
@@ -147,24 +154,49 @@ impl<'a> Copper<'a> {
     /// Whether `test` holds for any piece that may be too near to this one.
     #[inline]
     fn any_near(&self, piece: &Piece, mut test: impl FnMut(&Piece) -> bool) -> bool {
-        let reach = piece.radius + self.rules.reach;
+        let may_meet = self.sieve(piece);
+        self.index.any(piece.segment, piece.radius + self.rules.reach, |other| may_meet(other) && test(other))
+    }
+
+    /// A quick test that passes every piece that is too near to this one.
+    #[inline(always)]
+    fn sieve(&self, piece: &Piece) -> impl Fn(&Piece) -> bool {
+        let (reach, layers) = (piece.radius + self.rules.reach_of(piece.form(self.rules)), piece.layers);
         let bounds = piece.segment.bounds().grown(reach);
         // The box round a diagonal holds much that lies far to one side of it.
         let (start, across) = (piece.segment.0, (piece.segment.1 - piece.segment.0).unit().left());
-        let is_aside = |other: &Piece| {
-            let (a, b, far) = (
-                (other.segment.0 - start).dot(across),
-                (other.segment.1 - start).dot(across),
-                reach + other.radius,
-            );
-            (a > far) & (b > far) | (a < -far) & (b < -far)
-        };
-        self.index.any(piece.segment, reach, |other| {
-            other.layers & piece.layers != 0
-                && other.segment.bounds().grown(other.radius).meets(bounds)
-                && !is_aside(other)
-                && test(other)
-        })
+        move |other: &Piece| {
+            other.layers & layers != 0 && other.segment.bounds().grown(other.radius).meets(bounds) && {
+                let (a, b) = ((other.segment.0 - start).dot(across), (other.segment.1 - start).dot(across));
+                let far = reach + other.radius;
+                !((a > far) & (b > far) | (a < -far) & (b < -far))
+            }
+        }
+    }
+
+    /// The pieces of other nets than `net` that copper within a box may be too near to.
+    pub fn near(&self, bounds: Rect, layers: u32, net: u32) -> Vec<Piece> {
+        let (wide, size, mut found) = (bounds.grown(self.rules.reach), bounds.size(), Vec::new());
+        let half =
+            if size.x > size.y { Point::new(size.x - size.y, 0.0) } else { Point::new(0.0, size.y - size.x) }
+                * 0.5;
+        let core = Segment(bounds.centre() - half, bounds.centre() + half);
+        self.index.for_each(core, size.x.min(size.y) / 2.0 + self.rules.reach, |other| {
+            let is_near =
+                other.layers & layers != 0 && other.segment.bounds().grown(other.radius).meets(wide);
+            if is_near && other.net != net && !found.contains(other) {
+                found.push(*other);
+            }
+        });
+        found
+    }
+
+    /// Whether a piece is too near to any of some.
+    pub fn meets_any(&self, piece: &Piece, others: &[Piece]) -> bool {
+        !others.is_empty() && {
+            let may_meet = self.sieve(piece);
+            others.iter().any(|other| may_meet(other) && piece.conflicts(other, self.rules))
+        }
     }
 
     /// Whether no other net is too near.

@@ -1,11 +1,14 @@
 //! For one size of track or via: where fixed things block it, and how many new pieces are in its way.
 
+use blockroute_core::HashMap;
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
+use super::blocks::{self, Blocks, CLOSED, Grade, Grades, grade};
 use super::copper::Piece;
 use super::places::Closures;
-use crate::geometry::{Halo, Lattice, Point, Spot, block_nodes, block_steps};
+use crate::geometry::{Halo, Lattice, Point, Segment, Spot, block_nodes, block_steps};
 use crate::items::{NO_NET, layers_in};
 use crate::tuning;
 use crate::validated::{Design, Form, Keep, Rules};
@@ -13,17 +16,31 @@ use crate::validated::{Design, Form, Keep, Rules};
 /// The owner of what is closed to every net.
 pub(crate) const SHARED: u16 = u16::MAX;
 
-/// As many as a cell can number.
-pub(super) const MOST_PASSAGES: usize = (1 << 28) - 1;
-
 /// A net as an owner; 0 is none.
 pub(crate) fn owner_of(net: u32) -> u16 {
     if net == NO_NET { SHARED } else { net as u16 + 1 }
 }
 
-#[inline]
-fn claim(owner: &mut u16, by: u16) {
-    *owner = if *owner == 0 || *owner == by { by } else { SHARED };
+#[inline(always)]
+fn claimed_by(owner: u16, by: u16) -> u16 {
+    if (owner == 0) | (owner == by) { by } else { SHARED }
+}
+
+/// The counts of a node's steps, with a change to some.
+#[inline(always)]
+pub(crate) fn added(counts: [u8; 4], ways: u32, change: i8) -> [u8; 4] {
+    u32::from_le_bytes(counts).wrapping_add(ways.wrapping_mul(change as u32)).to_le_bytes()
+}
+
+#[inline(always)]
+fn flagged(flags: [u8; 4], ways: u32, flag: u8) -> [u8; 4] {
+    (u32::from_le_bytes(flags) | (ways * u32::from(flag))).to_le_bytes()
+}
+
+/// The node that stores the step between two neighbours, and the step's number there.
+fn stored_step(a: Spot, b: Spot) -> (Spot, usize) {
+    let (low, high) = if (a.y, a.x) < (b.y, b.x) { (a, b) } else { (b, a) };
+    (low, if low.y == high.y { 0 } else { 2 + usize::from(low.x) - usize::from(high.x) })
 }
 
 /// The distances at which an item claims nodes, each with their owner.
@@ -33,32 +50,38 @@ fn claims(Keep { foreign, own }: Keep, net: u32) -> impl Iterator<Item = (f64, u
         .filter_map(|(distance, owner)| Some((distance?, owner)))
 }
 
+/// The flags of a step. The first and the last are where a [`Grade`] has them.
+const IN_MARGIN: u8 = 1;
+/// Of a node's first step: passages start at the node.
+const HAS_PASSAGES: u8 = 2;
+/// Some fixed thing is too near.
+const CLAIMED: u8 = 4;
+/// It is claimed, and no passage runs along it.
+const BARRED: u8 = CLOSED;
+
 /// The four steps that a node stores.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Cell {
-    /// The one net that may take the step, since its own copper is all that is near.
-    pub owners: [u16; 4],
     /// The new pieces that the step would be too near to.
     pub counts: [u8; 4],
-    /// A bit for each step that lies in a margin, and above those the passage.
-    marks: u32,
+    flags: [u8; 4],
 }
 
 impl Cell {
     #[inline]
     pub fn is_in_margin(&self, step: usize) -> bool {
-        self.marks >> step & 1 != 0
+        self.flags[step] & IN_MARGIN != 0
     }
 
-    /// One more than the first passage that starts here.
-    #[inline]
-    pub fn passage(&self) -> u32 {
-        self.marks >> 4
-    }
-
-    pub(super) fn set_passage(&mut self, passage: u32) {
-        self.marks = self.marks & 15 | passage << 4;
+    /// The grade of each step for a net with some `own` pieces among those counted.
+    #[inline(always)]
+    fn grades(self, own: [u8; 4]) -> [Grade; 4] {
+        let [counts, own, flags] =
+            [u32::from_le_bytes(self.counts), u32::from_le_bytes(own), u32::from_le_bytes(self.flags)];
+        let each = |byte: u8| u32::from_le_bytes([byte; 4]);
+        ((counts.wrapping_sub(own) & each(CLOSED / 2 - 1)) << 1 | flags & each(BARRED | IN_MARGIN))
+            .to_le_bytes()
     }
 }
 
@@ -71,8 +94,6 @@ pub(crate) struct Passage {
     pub radius: f64,
     /// How much of it lies in margins.
     pub intrusion: f32,
-    /// One more than the next passage from the same node.
-    pub next: u32,
 }
 
 pub(crate) struct TrackMap {
@@ -80,46 +101,156 @@ pub(crate) struct TrackMap {
     /// On each layer.
     pub radii: Vec<f64>,
     pub cells: Vec<Cell>,
+    /// For each step that is claimed, the one net that may take it, since its own copper is all that is near.
+    owners: Vec<[u16; 4]>,
     pub passages: Vec<Passage>,
+    /// The passages from each node that has any.
+    passages_from: HashMap<u32, SmallVec<[u32; 4]>>,
+    pub grades: Grades<4>,
 }
 
 impl TrackMap {
     pub fn new(design: &Design<'_>, lattice: &Lattice, rule_set: usize, radii: &[f64]) -> Self {
-        let mut cells: Vec<Cell> = bytemuck::zeroed_vec(lattice.size());
+        let (mut cells, mut owners) =
+            (bytemuck::zeroed_vec(lattice.size()), bytemuck::zeroed_vec(lattice.size()));
         let stop = || design.deadline.monitor.poll();
-        cells.par_chunks_mut(lattice.area()).enumerate().for_each(|(layer, cells)| {
+        let claim_layer = |(layer, (cells, owners)): (usize, (&mut [Cell], &mut [[u16; 4]]))| {
+            let mut touched = Vec::new();
             let (form, radius) =
                 (design.rules.track_form(&design.rules.rule_sets[rule_set], layer), radii[layer]);
             let closures = Closures::new(design.rules, lattice, form, radius, 1 << layer);
-            cells
-                .iter_mut()
-                .zip(&closures.outside)
-                .filter(|it| *it.1)
-                .for_each(|it| it.0.owners = [SHARED; 4]);
+            for (node, _) in closures.outside.iter().enumerate().filter(|it| *it.1) {
+                (cells[node].flags, owners[node]) = ([CLAIMED | BARRED; 4], [SHARED; 4]);
+            }
+            touched.extend(
+                (!closures.outside.is_empty())
+                    .then(|| (0..lattice.height).map(|y| (y, 0..lattice.width)))
+                    .into_iter()
+                    .flatten(),
+            );
             let items = design.items.iter().filter(|item| item.layers >> layer & 1 != 0);
             let claimed = items
                 .flat_map(|item| claims(design.keep(form, item), item.owner).map(|it| (&item.shape, it)));
             let closed = closures.shapes.iter().map(|shape| (shape, (0.0, SHARED)));
             for (shape, (distance, owner)) in claimed.chain(closed).take_while(|_| !stop()) {
-                block_steps(lattice, shape, radius + distance + tuning::ROUNDING, &stop, |way, run| {
-                    cells[run].iter_mut().for_each(|cell| claim(&mut cell.owners[way], owner));
+                block_steps(lattice, shape, radius + distance + tuning::ROUNDING, &stop, |row| {
+                    let owners = &mut owners[row.y * lattice.width..];
+                    row.each(&mut cells[row.y * lattice.width..], |x, cell, ways| {
+                        // A page that is written before it is read costs one fault, not two.
+                        let old = if cell.flags == [0; 4] { [0; 4] } else { owners[x] };
+                        let mut new = old;
+                        for way in 0..4 {
+                            new[way] = if ways >> (8 * way) & 1 != 0 {
+                                claimed_by(old[way], owner)
+                            } else {
+                                old[way]
+                            };
+                        }
+                        (owners[x], cell.flags) = (new, flagged(cell.flags, ways, CLAIMED | BARRED));
+                    });
+                    touched.push((row.y, row.hull()));
                 });
             }
             for margin in
                 design.margins.list.iter().filter(|it| it.layers >> layer & 1 != 0).take_while(|_| !stop())
             {
-                block_steps(
-                    lattice,
-                    &margin.shape,
-                    radius + margin.width + tuning::ROUNDING,
-                    &stop,
-                    |way, run| {
-                        cells[run].iter_mut().for_each(|cell| cell.marks |= 1 << way);
-                    },
-                );
+                block_steps(lattice, &margin.shape, radius + margin.width + tuning::ROUNDING, &stop, |row| {
+                    row.each(&mut cells[row.y * lattice.width..], |_, cell, ways| {
+                        cell.flags = flagged(cell.flags, ways, IN_MARGIN);
+                    });
+                    touched.push((row.y, row.hull()));
+                });
             }
+            touched
+        };
+        let layers = cells.par_chunks_mut(lattice.area()).zip(owners.par_chunks_mut(lattice.area()));
+        let touched: Vec<_> = layers.enumerate().map(claim_layer).collect();
+        let mut grades = Grades::new(Blocks::of(lattice), lattice.layers);
+        for (layer, runs) in touched.into_iter().enumerate() {
+            runs.into_iter().for_each(|(y, run)| grades.touch(layer, y, run));
+        }
+        Self {
+            rule_set,
+            radii: radii.to_vec(),
+            cells,
+            owners,
+            passages: Vec::new(),
+            passages_from: HashMap::default(),
+            grades,
+        }
+    }
+
+    pub(super) fn add_passage(&mut self, lattice: &Lattice, from: Spot, passage: Passage) {
+        self.cells[lattice.index(from)].flags[0] |= HAS_PASSAGES;
+        self.passages_from.entry(lattice.index(from) as u32).or_default().push(self.passages.len() as u32);
+        self.passages.push(passage);
+        self.bridge(lattice, &[passage]);
+    }
+
+    /// The passages that start at a node.
+    #[inline(always)]
+    pub fn passages_from(&self, node: usize) -> &[u32] {
+        if self.cells[node].flags[0] & HAS_PASSAGES == 0 { &[] } else { &self.passages_from[&(node as u32)] }
+    }
+
+    /// Opens to plans the steps nearest to each passage that is wide enough for this map.
+    pub(super) fn bridge(&mut self, lattice: &Lattice, passages: &[Passage]) {
+        for passage in passages {
+            let (layer, [first, .., last]) = (usize::from(passage.to.layer), passage.points);
+            if passage.radius < self.radii[layer] || first.key() > last.key() {
+                continue;
+            }
+            let mut from = lattice.nearest(first, layer);
+            for line in passage.points.windows(2).map(|ends| Segment(ends[0], ends[1])) {
+                let count = (1.1 * line.length() / lattice.step).ceil();
+                for to in
+                    (1..=count as u32).map(|bit| lattice.nearest(line.at(f64::from(bit) / count), layer))
+                {
+                    if to != from {
+                        let (low, way) = stored_step(std::mem::replace(&mut from, to), to);
+                        self.cells[lattice.index(low)].flags[way] &= !BARRED;
+                        self.grades.touch(layer, low.y.into(), low.x.into()..usize::from(low.x) + 1);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The grades of the edges of the block whose lowest node is `first`, for an owner with some `own` counts.
+    #[inline(always)]
+    pub fn edges(
+        &self,
+        lattice: &Lattice,
+        first: usize,
+        owner: u16,
+        own: impl Fn(usize) -> [u8; 4],
+    ) -> [Grade; 4] {
+        blocks::edges(
+            first,
+            lattice.width,
+            #[inline(always)]
+            |node| {
+                let mut grades = self.cells[node].grades(own(node));
+                if u32::from_le_bytes(grades) & u32::from_le_bytes([CLOSED; 4]) != 0 {
+                    for way in 0..4 {
+                        grades[way] &= if self.owners[node][way] == owner { !CLOSED } else { Grade::MAX };
+                    }
+                }
+                grades
+            },
+        )
+    }
+
+    pub(super) fn refresh(&mut self, lattice: &Lattice) {
+        let cells = &self.cells;
+        self.grades.refresh(lattice, |first| {
+            blocks::edges(
+                first,
+                lattice.width,
+                #[inline(always)]
+                |node| cells[node].grades([0; 4]),
+            )
         });
-        Self { rule_set, radii: radii.to_vec(), cells, passages: Vec::new() }
     }
 
     pub fn halo<'a>(&self, rules: &Rules<'_>, lattice: &'a Lattice, piece: &Piece) -> Halo<'a> {
@@ -137,19 +268,22 @@ impl TrackMap {
     /// Counts a piece in, with a `change` of 1, or out, with -1.
     pub fn count(&mut self, rules: &Rules<'_>, lattice: &Lattice, piece: &Piece, change: i8) {
         let layers = piece.layers & u32::MAX >> (32 - lattice.layers);
-        self.halo(rules, lattice, piece).steps(|way, run| {
+        self.halo(rules, lattice, piece).steps(|row| {
             for layer in layers_in(layers) {
-                for cell in &mut self.cells[layer * lattice.area()..][run.clone()] {
-                    cell.counts[way] = cell.counts[way].wrapping_add_signed(change);
-                }
+                row.each(
+                    &mut self.cells[layer * lattice.area() + row.y * lattice.width..],
+                    |_, cell, ways| {
+                        cell.counts = added(cell.counts, ways, change);
+                    },
+                );
+                self.grades.touch(layer, row.y, row.hull());
             }
         });
     }
 
     /// Whether the step between two neighbours lies in a margin.
     pub fn is_in_margin(&self, lattice: &Lattice, a: Spot, b: Spot) -> bool {
-        let (low, high) = if (a.y, a.x) < (b.y, b.x) { (a, b) } else { (b, a) };
-        let step = if low.y == high.y { 0 } else { 2 + usize::from(low.x) - usize::from(high.x) };
+        let (low, step) = stored_step(a, b);
         self.cells[lattice.index(low)].is_in_margin(step)
     }
 
@@ -158,8 +292,13 @@ impl TrackMap {
     pub fn is_open(&self, lattice: &Lattice, spot: Spot, way: u8, owner: u16) -> bool {
         let way = usize::from(way & 7);
         let offset = if way < 4 { 0 } else { lattice.offset(way) };
-        let found = self.cells[lattice.index(spot).wrapping_add_signed(offset)].owners[way & 3];
-        found == 0 || found == owner
+        self.allows(lattice.index(spot).wrapping_add_signed(offset), way & 3, owner)
+    }
+
+    /// The same for a step that a node stores.
+    #[inline(always)]
+    pub fn allows(&self, node: usize, step: usize, owner: u16) -> bool {
+        self.cells[node].flags[step] & CLAIMED == 0 || self.owners[node][step] == owner
     }
 }
 
@@ -177,12 +316,29 @@ impl ViaCell {
     }
 }
 
+#[inline(always)]
+fn best_place(
+    (cells, is_in_margin): (&[ViaCell], &[bool]),
+    nodes: [usize; 4],
+    owner: u16,
+    own: impl Fn(usize) -> u16,
+) -> Grade {
+    let mut best = Grade::MAX;
+    for node in nodes {
+        let (cell, most) = (cells[node], tuning::MOST_VIA_CONFLICTS);
+        let count = cell.count.saturating_sub(own(node)).min(most) as u8;
+        best = best.min(grade((cell.owner == 0) | (cell.owner == owner), count, is_in_margin[node]));
+    }
+    best
+}
+
 /// A via passes through all layers, so one layer of nodes is enough.
 pub(crate) struct ViaMap {
     pub form: Form,
     pub radius: f64,
     pub cells: Vec<ViaCell>,
     pub is_in_margin: Vec<bool>,
+    pub grades: Grades<1>,
 }
 
 impl ViaMap {
@@ -198,7 +354,7 @@ impl ViaMap {
         let closed = closures.shapes.iter().map(|shape| (shape, (0.0, SHARED)));
         for (shape, (distance, owner)) in claimed.chain(closed).take_while(|_| !stop()) {
             block_nodes(lattice, shape, radius + distance + tuning::ROUNDING, &stop, |run| {
-                cells[run].iter_mut().for_each(|cell| claim(&mut cell.owner, owner));
+                cells[run].iter_mut().for_each(|cell| cell.owner = claimed_by(cell.owner, owner));
             });
         }
         for margin in design.margins.list.iter().take_while(|_| !stop()) {
@@ -206,7 +362,21 @@ impl ViaMap {
                 is_in_margin[run].fill(true)
             });
         }
-        Self { form, radius, cells, is_in_margin }
+        let mut grades = Grades::new(Blocks::of(lattice), 1);
+        (0..lattice.height).step_by(2).for_each(|y| grades.touch(0, y, 0..lattice.width));
+        Self { form, radius, cells, is_in_margin, grades }
+    }
+
+    /// The grade of the block whose lowest node is `first`, for an owner with some `own` counts.
+    #[inline(always)]
+    pub fn grade(&self, lattice: &Lattice, first: usize, owner: u16, own: impl Fn(usize) -> u16) -> Grade {
+        best_place((&self.cells, &self.is_in_margin), blocks::nodes(first, lattice.width), owner, own)
+    }
+
+    pub(super) fn refresh(&mut self, lattice: &Lattice) {
+        let map = (&self.cells[..], &self.is_in_margin[..]);
+        self.grades
+            .refresh(lattice, |first| [best_place(map, blocks::nodes(first, lattice.width), 0, |_| 0)]);
     }
 
     pub fn halo<'a>(&self, rules: &Rules<'_>, lattice: &'a Lattice, piece: &Piece) -> Halo<'a> {
@@ -218,10 +388,11 @@ impl ViaMap {
     }
 
     pub fn count(&mut self, rules: &Rules<'_>, lattice: &Lattice, piece: &Piece, change: i8) {
-        self.halo(rules, lattice, piece).nodes(|run| {
-            self.cells[run]
+        self.halo(rules, lattice, piece).nodes(|y, run| {
+            self.cells[y * lattice.width..][run.clone()]
                 .iter_mut()
                 .for_each(|cell| cell.count = cell.count.wrapping_add_signed(change.into()));
+            self.grades.touch(0, y, run);
         });
     }
 

@@ -2,14 +2,18 @@
 
 mod access;
 mod arrays;
+mod blocks;
 mod copper;
 mod maps;
 mod passages;
 mod places;
 mod rays;
+mod sites;
 mod surface;
 
 pub(crate) use access::{ACCESS_LEVELS, AccessId, ways_out};
+pub(crate) use blocks::{Blocks, CLOSED, Grade, LANES};
 pub(crate) use copper::{Copper, Piece, Trunk};
-pub(crate) use maps::{Cell, TrackMap, ViaMap, owner_of};
-pub(crate) use surface::{Grid, Site};
+pub(crate) use maps::{TrackMap, ViaMap, added, owner_of};
+pub(crate) use sites::Site;
+pub(crate) use surface::Grid;

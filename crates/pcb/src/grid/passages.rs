@@ -1,6 +1,6 @@
 //! Passages: exact centre lines through gaps that hold a track but miss the lattice.
 
-use super::maps::{MOST_PASSAGES, Passage, SHARED, TrackMap};
+use super::maps::{Passage, SHARED, TrackMap};
 use super::rays::{Landing, Surroundings, landings};
 use crate::geometry::{Lattice, Point, Segment};
 use crate::items::{Item, NO_NET, layers_in};
@@ -139,13 +139,11 @@ pub(super) fn add_passages(
         !matches!(item.kind, Kind::Edge | Kind::Track) && !design.deadline.monitor.poll()
     });
     let found: Vec<(Landing, Landing, f64)> = pads.flat_map_iter(from_item).collect();
-    for (from, to, radius) in found.into_iter().take(MOST_PASSAGES - map.passages.len()) {
-        let (cell, points) =
-            (&mut map.cells[lattice.index(from.spot)], [from.end, from.bend, to.bend, to.end]);
+    for (from, to, radius) in found {
+        let points = [from.end, from.bend, to.bend, to.end];
         let intrusion =
             |ends: &[Point]| design.margins.intrusion(1 << to.spot.layer, Segment(ends[0], ends[1]), radius);
         let intrusion = points.windows(2).map(intrusion).sum::<f64>() as f32;
-        map.passages.push(Passage { to: to.spot, points, radius, intrusion, next: cell.passage() });
-        cell.set_passage(map.passages.len() as u32);
+        map.add_passage(lattice, from.spot, Passage { to: to.spot, points, radius, intrusion });
     }
 }

@@ -2,30 +2,18 @@
 
 use std::sync::OnceLock;
 
-use bytemuck::{Pod, Zeroable};
+use blockroute_core::HashMap;
 use rayon::prelude::*;
 
 use super::access::{ACCESS_LEVELS, AccessFinder, AccessId, AccessPoint};
 use super::arrays::fitted;
 use super::copper::{Piece, Trunk};
-
+use super::maps::{TrackMap, ViaMap};
 use super::passages::add_passages;
-
-use super::maps::{TrackMap, ViaMap, owner_of};
-use crate::geometry::{Lattice, inside_rows};
-use crate::items::layers_in;
+use super::sites::Sites;
+use crate::geometry::Lattice;
 use crate::tuning;
 use crate::validated::{Design, RuleSet};
-
-/// What a node costs any net.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Site {
-    /// Grows each time that nets conflict here.
-    pub history: u16,
-    /// The owner of the plane that lies here.
-    pub plane: u16,
-}
 
 /// The maps of one rule set.
 pub(crate) struct Maps {
@@ -34,6 +22,41 @@ pub(crate) struct Maps {
     pub thin: Option<TrackMap>,
     /// For the class's via, and then for the smallest if there is another.
     pub vias: Vec<ViaMap>,
+    /// How many of the grid's changes they hold.
+    counted: usize,
+}
+
+impl Maps {
+    /// Counts the pieces that have come and gone, but for those that have done both.
+    fn catch_up(&mut self, design: &Design<'_>, lattice: &Lattice, changes: &[(Piece, i8)]) {
+        let changes = &changes[std::mem::replace(&mut self.counted, changes.len())..];
+        let (mut places, mut sums) =
+            (HashMap::with_capacity_and_hasher(changes.len(), Default::default()), Vec::new());
+        for &(piece, change) in changes {
+            let place = *places.entry((piece.key(), piece.net)).or_insert(sums.len());
+            sums.extend((place == sums.len()).then_some((piece, 0)));
+            sums[place].1 += change;
+        }
+        let due = || sums.iter().filter(|sum| sum.1 != 0).take_while(|_| !design.deadline.is_due());
+        let tracks = |map: &mut TrackMap| {
+            due().for_each(|(piece, change)| map.count(design.rules, lattice, piece, *change));
+            map.refresh(lattice);
+        };
+        let Self { full, thin, vias, .. } = self;
+        let mut others = || {
+            thin.iter_mut().for_each(tracks);
+            for map in vias.iter_mut() {
+                due().for_each(|(piece, change)| map.count(design.rules, lattice, piece, *change));
+                map.refresh(lattice);
+            }
+        };
+        if sums.len() < tuning::MANY_CHANGES {
+            tracks(full);
+            others();
+        } else {
+            rayon::join(|| tracks(full), others);
+        }
+    }
 }
 
 pub(crate) struct Grid<'a> {
@@ -41,12 +64,13 @@ pub(crate) struct Grid<'a> {
     /// Tells this grid from the others of the run.
     pub number: u32,
     pub lattice: Lattice,
-    pub sites: Vec<Site>,
-    pub via_history: Vec<u16>,
+    pub sites: Sites,
     /// For each net. Most are empty.
     pub trunks: Vec<Trunk>,
     /// For each rule set that has a net to route.
     maps: Vec<Option<Maps>>,
+    /// The pieces that have come, with 1, and gone, with -1. A map counts them when a net is about to use it.
+    changes: Vec<(Piece, i8)>,
     accesses: Vec<[OnceLock<Vec<AccessPoint>>; ACCESS_LEVELS as usize]>,
 }
 
@@ -85,7 +109,7 @@ impl<'a> Grid<'a> {
         };
         let maps_of = |rule_set: usize| {
             let own = &rules.rule_sets[rule_set];
-            let (full, (thin, vias)) = rayon::join(
+            let (full, (mut thin, vias)) = rayon::join(
                 || track_map(rule_set, &own.radii),
                 || {
                     let thin = narrows[rule_set]
@@ -101,45 +125,35 @@ impl<'a> Grid<'a> {
                     )
                 },
             );
-            Maps { full, thin, vias }
+            thin.iter_mut().for_each(|thin| thin.bridge(&lattice, &full.passages));
+            Maps { full, thin, vias, counted: 0 }
         };
         let maps = (0..is_used.len())
             .into_par_iter()
             .map(|rule_set| is_used[rule_set].then(|| maps_of(rule_set)))
             .collect();
 
-        let mut sites: Vec<Site> = bytemuck::zeroed_vec(lattice.size());
-        let mut planes: Vec<_> = rules.board.planes.iter().collect();
-        // Where planes overlap, the higher and then the smaller is the one that the designer wants to see.
-        planes.sort_by_cached_key(|plane| {
-            (plane.pour.map(|pour| pour.priority), std::cmp::Reverse(plane.shape.area().to_bits()))
-        });
-        let planes = planes.into_iter().map(|plane| (&plane.shape, plane.layer, plane.net));
-        // Shelters are the local pours of a net after the last.
-        let shelters = design.shelters.iter().flat_map(|shelter| {
-            layers_in(shelter.layers).map(|layer| (&shelter.shape, layer, design.nets.len()))
-        });
-        for (shape, layer, net) in planes.chain(shelters).take_while(|_| !stop()) {
-            let layer = &mut sites[layer * lattice.area()..];
-            inside_rows(&lattice, shape, |run| {
-                layer[run].iter_mut().for_each(|node| node.plane = owner_of(net as u32));
-            });
-        }
+        let sites = Sites::new(design, lattice);
         let accesses = design.terminals.iter().map(|_| Default::default()).collect();
         (!stop()).then(|| Self {
             design,
             number,
             lattice,
             sites,
-            via_history: vec![0; lattice.area()],
             trunks: design.nets.iter().map(|_| Trunk::default()).collect(),
             maps,
+            changes: Vec::new(),
             accesses,
         })
     }
 
     /// Adds the maps and passages for the least width, as far as memory allows, and counts `pieces` in them.
     pub fn allow_narrowing<'p>(&mut self, pieces: impl Iterator<Item = &'p Piece> + Clone) {
+        let narrows =
+            |maps: &Maps| maps.thin.is_none() && can_narrow(&self.design.rules.rule_sets[maps.full.rule_set]);
+        if self.maps.iter().flatten().any(narrows) {
+            self.catch_up(|_| true);
+        }
         let (design, lattice) = (self.design, &self.lattice);
         let mut count: usize =
             self.maps.iter().flatten().map(|maps| 1 + usize::from(maps.thin.is_some())).sum();
@@ -150,6 +164,7 @@ impl<'a> Grid<'a> {
                 let pieces = pieces.clone().take_while(|_| !design.deadline.is_due());
                 pieces.for_each(|piece| map.count(design.rules, lattice, piece, 1));
                 add_passages(design, lattice, full, [false, true]);
+                map.bridge(lattice, &full.passages);
                 count += 1;
             }
         }
@@ -160,19 +175,31 @@ impl<'a> Grid<'a> {
         self.maps[self.design.rules.rule_set(net)].as_ref().expect("every net to route has maps")
     }
 
-    /// Counts a piece in, with a `change` of 1, or out, with -1.
-    pub fn count(&mut self, piece: &Piece, change: i8) {
-        let (rules, lattice) = (self.design.rules, &self.lattice);
-        for Maps { full, thin, vias } in self.maps.iter_mut().flatten() {
-            std::iter::once(full).chain(thin).for_each(|map| map.count(rules, lattice, piece, change));
-            vias.iter_mut().for_each(|map| map.count(rules, lattice, piece, change));
+    /// Notes a piece that has come, with a `change` of 1, or gone, with -1.
+    pub fn note(&mut self, piece: &Piece, change: i8) {
+        self.changes.push((*piece, change));
+    }
+
+    /// Brings the maps of some nets up to date, as they must be for any search.
+    pub fn prepare(&mut self, nets: &[u32]) {
+        let (rules, is_long) = (self.design.rules, self.changes.len() > tuning::MOST_CHANGES);
+        self.catch_up(|rule_set| is_long || nets.iter().any(|&net| rules.rule_set(net) == rule_set));
+    }
+
+    fn catch_up(&mut self, is_due: impl Fn(usize) -> bool) {
+        let due: Vec<&mut Maps> =
+            self.maps.iter_mut().flatten().filter(|maps| is_due(maps.full.rule_set)).collect();
+        due.into_par_iter().for_each(|maps| maps.catch_up(self.design, &self.lattice, &self.changes));
+        if self.maps.iter().flatten().all(|maps| maps.counted == self.changes.len()) {
+            self.changes.clear();
+            self.maps.iter_mut().flatten().for_each(|maps| maps.counted = 0);
         }
     }
 
     pub fn access_points(&self, terminal: u32, level: u8) -> &[AccessPoint] {
         self.accesses[terminal as usize][usize::from(level)].get_or_init(|| {
             let (design, terminal) = (self.design, &self.design.terminals[terminal as usize]);
-            let Maps { full, thin, vias } = self.maps(terminal.net);
+            let Maps { full, thin, vias, .. } = self.maps(terminal.net);
             AccessFinder {
                 design,
                 lattice: &self.lattice,

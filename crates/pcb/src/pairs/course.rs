@@ -59,7 +59,8 @@ impl Course<'_> {
             let flat = lattice.flat_index(lattice.nearest(piece.segment.0, 0));
             let crowd = f64::from(maps.vias[0].cells[flat].count.min(tuning::MOST_VIA_CONFLICTS));
             let margin = if maps.vias[0].is_in_margin[flat] { tuning::PAIR_MARGIN_TOLL } else { 0.0 };
-            return piece.radius * (self.terms.crowding * crowd + scarcity(grid.via_history[flat]) + margin);
+            return piece.radius
+                * (self.terms.crowding * crowd + scarcity(grid.sites.via_history[flat]) + margin);
         }
         let (Segment(from, to), length, layer) = (piece.segment, piece.segment.length(), piece.layer());
         let (slot, count) = (usize::from((to - from).octant() & 3), (length / lattice.step / 1.5).ceil());

@@ -2,11 +2,13 @@
 
 use blockroute_search::{Cost, Goal};
 
+use super::guide::Guide;
 use super::maze::{Maze, turn_between};
 use super::parts::{Endpoint, Parts, Sample};
 use super::route::{Hop, Move};
 use super::scratch::Node;
 use super::state::NetState;
+use crate::grid::AccessId;
 use crate::tuning;
 
 pub(super) struct OtherParts<'a> {
@@ -24,17 +26,21 @@ impl OtherParts<'_> {
     /// The price of using an endpoint, and the direction in which it leads onto the lattice.
     pub fn price(&self, endpoint: &Endpoint) -> Option<(Cost, u8)> {
         let Some(Hop { by: Move::Access(id), .. }) = endpoint.hop else { return Some((0, 8)) };
+        *endpoint.price.get_or_init(|| self.access_price(id))
+    }
+
+    fn access_price(&self, id: AccessId) -> Option<(Cost, u8)> {
         let (maze, access) = (self.maze, self.maze.grid.access_point(id));
         let history =
             maze.present_cost.and_then(|_| self.state.access_history.get(&id).copied()).unwrap_or(0);
         let congestion = if access.is_inside {
             0
         } else {
+            let line = (access.spot.layer, &access.points[..], access.radius);
             maze.exact_congestion(
-                access.spot.layer,
-                &access.points,
-                access.radius,
+                line,
                 history / tuning::OFF_LATTICE_HISTORY_SHARE,
+                self.parts.near(maze.copper, id),
             )?
         };
         let length =
@@ -82,5 +88,25 @@ impl Goal<Node> for OtherParts<'_> {
             return None;
         }
         self.best_at(node).map(|(price, _)| price)
+    }
+}
+
+/// The same goal, with the estimate of a plan.
+pub(super) struct Planned<'a> {
+    pub goal: &'a OtherParts<'a>,
+    pub guide: &'a Guide,
+    /// The plan's price, which nodes that it has not reached are taken to exceed.
+    pub price: Cost,
+}
+
+impl Goal<Node> for Planned<'_> {
+    #[inline(always)]
+    fn estimate(&self, node: Node) -> Cost {
+        self.guide.distance(node.spot).unwrap_or_else(|| self.price + self.goal.estimate(node))
+    }
+
+    #[inline]
+    fn arrival(&self, node: Node) -> Option<Cost> {
+        self.goal.arrival(node)
     }
 }

@@ -2,14 +2,15 @@
 
 use blockroute_search::{Cost, Limits, MAX_COST, Outcome};
 
-use super::goal::OtherParts;
+use super::goal::{OtherParts, Planned};
+use super::guide::{Guide, Plan};
 use super::maze::{Maze, Window};
 use super::parts::{Parts, Sample};
 use super::prices::NetPrices;
 use super::route::{Hop, Move};
 use super::scratch::{By, Node, Scratch};
 use super::turn::Turn;
-use crate::geometry::{Rect, Spot};
+use crate::geometry::Spot;
 use crate::grid::owner_of;
 use crate::tuning;
 
@@ -70,15 +71,9 @@ impl Turn<'_> {
 
     /// The box round two nodes, with the net's own copper in it discounted.
     fn window(&mut self, a: Spot, b: Spot, padding: u32) -> Window {
-        let (lattice, padding) = (&self.grid.lattice, padding.min(u16::MAX.into()) as u16);
-        let low = |a: u16, b: u16| a.min(b).saturating_sub(padding).max(1);
-        let high = |a: u16, b: u16, count: usize| a.max(b).saturating_add(padding).min(count as u16 - 2);
-        let window = Window {
-            low: (low(a.x, b.x), low(a.y, b.y)),
-            high: (high(a.x, b.x, lattice.width), high(a.y, b.y, lattice.height)),
-        };
-        let corners = [window.low, window.high].map(|(x, y)| lattice.point(Spot { x, y, layer: 0 }));
-        let bounds = Rect::around(corners).grown(tuning::DISCOUNT_PITCHES * self.grid.design.pitch);
+        let window = Window::around(&self.grid.lattice, a, b, padding);
+        let bounds =
+            window.bounds(&self.grid.lattice).grown(tuning::DISCOUNT_PITCHES * self.grid.design.pitch);
         for piece in
             self.counted.extract_if(.., |piece| piece.segment.bounds().grown(piece.radius).meets(bounds))
         {
@@ -97,7 +92,7 @@ impl Turn<'_> {
         budget: Option<Cost>,
         most: u64,
     ) -> Result<Link, Miss> {
-        let (grid, maps, Scratch { searcher, overlay }) =
+        let (grid, maps, Scratch { searcher, overlay, guide }) =
             (self.grid, self.grid.maps(self.net), &mut *self.scratch);
         let maze = Maze {
             grid,
@@ -141,13 +136,39 @@ impl Turn<'_> {
             .collect();
         let poll = || self.monitor.poll();
         let ceiling = budget.map_or(MAX_COST, |budget| budget.saturating_sub(goal.rebate));
-        let limits = Limits::default()
-            .inflation(self.prices.astar_weight + self.state.extra_weight.min(self.prices.extra_weight))
-            .cost(ceiling)
-            .expansions(most)
-            .interrupt(&poll);
-        let search = searcher.astar(&maze, starts.iter().map(|start| (start.0, start.1)), &goal, limits);
+        let limits = Limits::default().cost(ceiling).expansions(most).interrupt(&poll);
+        let plain = limits
+            .inflation(self.prices.astar_weight + self.state.extra_weight.min(self.prices.extra_weight));
+        let sources = || starts.iter().map(|start| (start.0, start.1));
+        let distance = sources().map(|(node, _)| node.spot.distance(aim.spot)).min().unwrap_or(0);
+        // Most links are found before a plan would be ready.
+        let brief = Guide::size(&maze)
+            .map_or(most, |size| most.min(tuning::expansions_before_plan(size, distance / 10)));
+        let mut search = searcher.astar(&maze, sources(), &goal, plain.expansions(brief));
         self.expansions += search.expanded;
+        if matches!(search.outcome, Outcome::Stopped) && Guide::size(&maze).is_some() && !poll() {
+            let others = (0..parts.list.len() as u32).filter(|&part| part != source).flat_map(endpoints);
+            let targets =
+                others.filter_map(|it| Some((it.spot, goal.price(it)?.0.saturating_sub(goal.rebate))));
+            let ends = [sources().map(|(node, price)| (node.spot, price)).collect(), Vec::from_iter(targets)];
+            let planned_ceiling = tuning::planned_budget(ceiling, distance).min(MAX_COST);
+            let (plan, work) = guide.plan(&maze, [&ends[0], &ends[1]], budget.map(|_| planned_ceiling));
+            self.expansions += work;
+            search = match plan {
+                Plan::Found(price) => {
+                    let planned = Planned { goal: &goal, guide, price };
+                    searcher.astar(
+                        &maze,
+                        sources(),
+                        &planned,
+                        limits.cost(planned_ceiling).inflation(tuning::PLANNED_ASTAR_WEIGHT),
+                    )
+                }
+                Plan::Closed => return Err(Miss::Closed),
+                Plan::Unknown => searcher.astar(&maze, sources(), &goal, plain),
+            };
+            self.expansions += search.expanded;
+        }
         let expanded = search.expanded;
         let path = match search.outcome {
             Outcome::Found(path) => path,

@@ -5,8 +5,8 @@ use blockroute_search::{Cost, Space};
 use super::prices::NetPrices;
 use super::route::Hop;
 use super::scratch::{By, Node, Overlay};
-use crate::geometry::{Point, STEPS, Spot};
-use crate::grid::{Cell, Copper, Grid, Site, TrackMap, ViaMap};
+use crate::geometry::{Lattice, Point, Rect, STEPS, Spot};
+use crate::grid::{Copper, Grid, LANES, Piece, Site, TrackMap, ViaMap};
 use crate::items::layers_in;
 use crate::tuning;
 
@@ -18,6 +18,23 @@ pub(super) struct Window {
 }
 
 impl Window {
+    /// The box round two nodes, widened to whole chunks of blocks.
+    pub fn around(lattice: &Lattice, a: Spot, b: Spot, padding: u32) -> Self {
+        let span = |a: u16, b: u16, count: usize, grain: usize| {
+            let low = usize::from(a.min(b)).saturating_sub(padding as usize);
+            let high = usize::from(a.max(b)).saturating_add(padding as usize).min(count - 1);
+            let length = (high + 1 - low).next_multiple_of(grain);
+            let low = ((low + high + 1).saturating_sub(length) / 2).min(count.saturating_sub(length)) & !1;
+            (low.max(1) as u16, (low + length - 1).min(count - 2) as u16)
+        };
+        let (across, up) = (span(a.x, b.x, lattice.width, 2 * LANES), span(a.y, b.y, lattice.height, 2));
+        Self { low: (across.0, up.0), high: (across.1, up.1) }
+    }
+
+    pub fn bounds(&self, lattice: &Lattice) -> Rect {
+        Rect::around([self.low, self.high].map(|(x, y)| lattice.point(Spot { x, y, layer: 0 })))
+    }
+
     #[inline]
     pub fn holds(&self, spot: Spot) -> bool {
         (self.low.0 <= spot.x) & (spot.x <= self.high.0) & (self.low.1 <= spot.y) & (spot.y <= self.high.1)
@@ -56,10 +73,17 @@ impl Maze<'_> {
         }
     }
 
-    /// The price of the conflicts along a line that is off the lattice.
-    pub fn exact_congestion(&self, layer: u8, points: &[Point], radius: f64, history: u32) -> Option<u32> {
-        let conflicting =
-            Hop::tracks(self.net, layer, points, radius).filter(|piece| !self.copper.has_room(piece));
+    /// The price of the conflicts along a line that is off the lattice, with the pieces `near` if they are known.
+    pub fn exact_congestion(
+        &self,
+        (layer, points, radius): (u8, &[Point], f64),
+        history: u32,
+        near: Option<&[Piece]>,
+    ) -> Option<u32> {
+        let conflicting = Hop::tracks(self.net, layer, points, radius).filter(|piece| match near {
+            Some(near) => self.copper.meets_any(piece, near),
+            None => !self.copper.has_room(piece),
+        });
         let count = conflicting
             .map(|piece| tuning::conflicts_of_line(piece.segment.length() / self.grid.lattice.step))
             .sum();
@@ -83,15 +107,14 @@ impl Maze<'_> {
         let (way, slot) = (usize::from(way & 7), usize::from(way & 3));
         let next = (node.index as usize).wrapping_add_signed(self.offsets[way]);
         let holder = if way < 4 { node.index as usize } else { next };
-        let is_open = |cell: &Cell| cell.owners[slot] == 0 || cell.owners[slot] == self.owner;
-        let (mut cell, mut by) = (&self.map.cells[holder], By::Step);
-        let mut price = prices[slot];
-        if !is_open(cell) {
-            match self.thin.map(|thin| &thin.cells[holder]).filter(|cell| is_open(cell)) {
-                Some(thin) => (cell, by, price) = (thin, By::ThinStep, price * tuning::NECK_FACTOR),
+        let (mut map, mut by, mut price) = (self.map, By::Step, prices[slot]);
+        if !map.allows(holder, slot, self.owner) {
+            match self.thin.filter(|thin| thin.allows(holder, slot, self.owner)) {
+                Some(thin) => (map, by, price) = (thin, By::ThinStep, price * tuning::NECK_FACTOR),
                 None => return false,
             }
         }
+        let cell = &map.cells[holder];
         if cell.is_in_margin(slot) {
             price += self.net_prices.margin;
         }
@@ -124,7 +147,7 @@ impl Maze<'_> {
             || even != flat
                 && node.heading < 8
                 && vias.cells[even].is_blank()
-                && self.grid.via_history[even] == 0
+                && self.grid.sites.via_history[even] == 0
         {
             return None;
         }
@@ -133,7 +156,7 @@ impl Maze<'_> {
         } else {
             cell.count.wrapping_sub(self.overlay.own_vias[flat][size]).min(tuning::MOST_VIA_CONFLICTS)
         };
-        let history = if self.present_cost.is_some() { self.grid.via_history[flat].into() } else { 0 };
+        let history = if self.present_cost.is_some() { self.grid.sites.via_history[flat].into() } else { 0 };
         let congestion = self.congestion(tuning::VIA_CONFLICT_STEPS * u32::from(count), history)?;
         let mut price =
             Cost::from(prices.via + tuning::VIA_CONFLICT_STEPS * history) + Cost::from(congestion);
@@ -164,9 +187,7 @@ impl Maze<'_> {
 
     /// The cheapest passage between two nodes.
     pub fn passage_between(&self, from: Node, to: Node) -> u32 {
-        let next = |passage: &u32| self.map.passages[*passage as usize].next.checked_sub(1);
-        let passages =
-            std::iter::successors(self.map.cells[from.index as usize].passage().checked_sub(1), next);
+        let passages = self.map.passages_from(from.index as usize).iter().copied();
         let priced =
             passages.filter_map(|passage| Some((self.passage_price(from, passage as usize)?, passage)));
         priced
@@ -185,10 +206,9 @@ impl Maze<'_> {
         let is_neck = passage.radius < self.map.radii[usize::from(passage.to.layer)];
         let congestion = (turn <= 2 && (!is_neck || self.thin.is_some())).then(|| {
             self.exact_congestion(
-                passage.to.layer,
-                &passage.points,
-                passage.radius,
+                (passage.to.layer, &passage.points, passage.radius),
                 history / tuning::OFF_LATTICE_HISTORY_SHARE,
+                None,
             )
         })??;
         let middle = (passage.points[1] + passage.points[2]) * 0.5;
@@ -237,12 +257,10 @@ impl Space for Maze<'_> {
         if self.net_prices.layers >> layer & 1 == 0 {
             return;
         }
-        let mut passage = self.map.cells[here].passage() as usize;
-        while passage != 0 {
-            if let Some((next, price)) = self.passage_price(node, passage - 1) {
+        for &passage in self.map.passages_from(here) {
+            if let Some((next, price)) = self.passage_price(node, passage as usize) {
                 visit(next, price);
             }
-            passage = self.map.passages[passage - 1].next as usize;
         }
 
         let site = if self.reads_sites { self.grid.sites[here] } else { Site::default() };

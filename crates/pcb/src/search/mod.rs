@@ -1,6 +1,8 @@
 //! Routes one net on a grid that it only reads, so that many nets can be routed at once.
 
+mod field;
 mod goal;
+mod guide;
 mod link;
 mod maze;
 mod parts;

@@ -1,19 +1,24 @@
 //! The pieces of a net that are still to be joined, and the nodes at which each can be reached.
 
+use std::cell::OnceCell;
+
+use blockroute_search::Cost;
+
 use super::route::{Hop, Move};
 use super::scratch::Overlay;
 use super::tree::Tree;
-use crate::geometry::Spot;
-use crate::grid::{AccessId, Grid};
+use crate::geometry::{Rect, Spot};
+use crate::grid::{ACCESS_LEVELS, AccessId, Copper, Grid, Piece};
 use crate::items::{all_layers, layers_in};
 use crate::tuning;
 
 /// A node at which a path may start or end.
-#[derive(Clone, Copy)]
 pub(super) struct Endpoint {
     pub spot: Spot,
     /// The hop that joins the node to its part, if it is not on it already.
     pub hop: Option<Hop>,
+    /// The price of its access point, which holds for a whole turn.
+    pub price: OnceCell<Option<(Cost, u8)>>,
     /// The part that it was first added to.
     part: u32,
     /// One more than the next endpoint at the same node.
@@ -44,6 +49,8 @@ pub(super) struct Parts<'a> {
     heirs: Vec<u32>,
     pub endpoints: Vec<Endpoint>,
     pub hops: Vec<Hop>,
+    /// For each terminal and level, other nets' pieces near its access points, if those are few.
+    near: Vec<[OnceCell<Option<Vec<Piece>>>; ACCESS_LEVELS as usize]>,
 }
 
 impl<'a> Parts<'a> {
@@ -51,7 +58,10 @@ impl<'a> Parts<'a> {
     pub fn new(grid: &'a Grid<'a>, net: u32, tree: &Tree, overlay: &mut Overlay) -> Self {
         let first_terminal = grid.design.nets[net as usize].start as u32;
         let (list, heirs) = (Vec::new(), Vec::new());
-        let mut parts = Self { grid, first_terminal, list, heirs, endpoints: Vec::new(), hops: Vec::new() };
+        let near = vec![Default::default(); tree.terminals];
+        let (endpoints, hops) =
+            (Vec::with_capacity(2 * tree.hops.len() + 64), Vec::with_capacity(tree.hops.len() + 64));
+        let mut parts = Self { grid, first_terminal, list, heirs, endpoints, hops, near };
         let labels = tree.components();
         let mut places = vec![u32::MAX; labels.len()];
         for terminal in 0..tree.terminals {
@@ -76,7 +86,7 @@ impl<'a> Parts<'a> {
     fn add_endpoint(&mut self, part: u32, spot: Spot, hop: Option<Hop>, overlay: &mut Overlay) {
         let next = overlay.push_endpoint(self.grid.lattice.index(spot), self.endpoints.len() as u32 + 1);
         self.list[part as usize].endpoints.push(self.endpoints.len() as u32);
-        self.endpoints.push(Endpoint { spot, hop, part, next });
+        self.endpoints.push(Endpoint { spot, hop, price: OnceCell::new(), part, next });
     }
 
     pub fn add_hop(&mut self, part: u32, hop: Hop, is_sampled: bool, overlay: &mut Overlay) {
@@ -120,6 +130,24 @@ impl<'a> Parts<'a> {
             }
         }
         !accesses.is_empty()
+    }
+
+    /// The pieces that an access point may conflict with, where one look-up serves its whole level.
+    pub fn near(&self, copper: &Copper<'_>, id: AccessId) -> Option<&[Piece]> {
+        let find = || {
+            let (design, accesses) = (self.grid.design, self.grid.access_points(id.terminal, id.level));
+            let terminal = &design.terminals[id.terminal as usize];
+            (terminal.items.len() <= design.rules.board.layers.len() && accesses.len() > 2).then(|| {
+                let (layers, radius) = accesses.iter().fold((0, 0.0), |(layers, radius), it| {
+                    (layers | 1 << it.spot.layer, it.radius.max(radius))
+                });
+                let bounds = Rect::around(accesses.iter().flat_map(|access| access.points));
+                copper.near(bounds.grown(radius), layers, terminal.net)
+            })
+        };
+        self.near[(id.terminal - self.first_terminal) as usize][usize::from(id.level)]
+            .get_or_init(find)
+            .as_deref()
     }
 
     #[inline]

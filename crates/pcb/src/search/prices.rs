@@ -41,7 +41,7 @@ pub(crate) struct LayerUse {
 }
 
 /// One net's prices on each layer.
-pub(super) struct NetPrices {
+pub(crate) struct NetPrices {
     pub layers: u32,
     pub via: u32,
     pub margin: u32,
@@ -106,7 +106,7 @@ impl LayerUse {
         self.whole != 0
     }
 
-    pub(super) fn net_prices(
+    pub fn net_prices(
         &self,
         design: &Design<'_>,
         net: u32,
@@ -158,7 +158,13 @@ impl LayerUse {
         NetPrices {
             layers: if may_cut_planes { allowed } else { self.spared(design, net) },
             local: self.local.clone(),
-            via: if has_whole_plane { prices.via / tuning::PLANE_VIA_DIVISOR } else { prices.via },
+            via: if has_whole_plane {
+                prices.via / tuning::PLANE_VIA_DIVISOR
+            } else if own != 0 {
+                prices.via / tuning::POUR_VIA_DIVISOR
+            } else {
+                prices.via
+            },
             margin: prices.margin,
             tolls: (0..count).map(tolls).collect(),
             steps: (0..count).map(steps).collect(),

@@ -74,6 +74,14 @@ impl Turn<'_> {
             .into_route(self.grid, self.net)
     }
 
+    /// The route that keeps some hops and costs no more than about `most` in all, if there is one.
+    pub fn rework_within(&mut self, kept: &Tree, most: Cost) -> Option<Route> {
+        let rest = kept.clone().into_route(self.grid, self.net);
+        let budget =
+            most.checked_sub(self.price(&rest.pieces))? + tuning::BUDGET_PER_CONNECTION * rest.open as u64;
+        Some(self.rework(kept, Some(budget)))
+    }
+
     fn add_level(&mut self, parts: &mut Parts<'_>, part: u32, terminal: u32) -> bool {
         let level = &mut self.state.terminals[terminal as usize].level;
         *level += 1;

@@ -5,8 +5,9 @@ use std::ops::Range;
 use blockroute_search::Searcher;
 use bytemuck::{Pod, Zeroable};
 
+use super::guide::Guide;
 use crate::geometry::{Lattice, Spot};
-use crate::grid::{Grid, Piece};
+use crate::grid::{Grid, Piece, added};
 use crate::items::layers_in;
 
 /// A node of the search, with how it was reached.
@@ -37,6 +38,30 @@ pub(super) struct Note {
     endpoint: u32,
 }
 
+/// Some nodes in a row.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub layer: u8,
+    pub y: u16,
+    ends: [u16; 2],
+}
+
+impl Run {
+    fn new(layer: usize, y: usize, nodes: Range<usize>) -> Self {
+        Self { layer: layer as u8, y: y as u16, ends: [nodes.start as u16, nodes.end as u16] }
+    }
+
+    #[inline]
+    pub fn nodes(self) -> Range<usize> {
+        self.ends[0].into()..self.ends[1].into()
+    }
+
+    fn indexes(self, lattice: &Lattice) -> Range<usize> {
+        let start = lattice.index(Spot { x: 0, y: self.y, layer: self.layer });
+        start + self.nodes().start..start + self.nodes().end
+    }
+}
+
 /// What one net lays over the grid while it is routed. It is blank between nets.
 pub(super) struct Overlay {
     pub notes: Vec<Note>,
@@ -44,13 +69,14 @@ pub(super) struct Overlay {
     pub own_vias: Vec<[u16; 2]>,
     /// A bit for each node that has an endpoint. Every expansion asks, and these stay in the cache.
     endpoints: Vec<u64>,
-    written: Vec<Range<usize>>,
-    written_vias: Vec<Range<usize>>,
+    pub written: Vec<Run>,
+    pub written_vias: Vec<Run>,
 }
 
 pub(crate) struct Scratch {
     pub(super) searcher: Searcher<Node>,
     pub(super) overlay: Overlay,
+    pub(super) guide: Guide,
 }
 
 impl Scratch {
@@ -58,6 +84,7 @@ impl Scratch {
         let (notes, own_vias) = (bytemuck::zeroed_vec(lattice.size()), bytemuck::zeroed_vec(lattice.area()));
         Self {
             searcher: Searcher::new(),
+            guide: Guide::default(),
             overlay: Overlay {
                 notes,
                 own_vias,
@@ -93,28 +120,28 @@ impl Overlay {
     pub fn discount(&mut self, grid: &Grid<'_>, piece: &Piece) {
         let (rules, lattice, maps) = (grid.design.rules, &grid.lattice, grid.maps(piece.net));
         let layers = piece.layers & u32::MAX >> (32 - lattice.layers);
-        maps.full.halo(rules, lattice, piece).steps(|way, run| {
-            for start in layers_in(layers).map(|layer| layer * lattice.area()).filter(|_| !run.is_empty()) {
-                let run = start + run.start..start + run.end;
-                self.notes[run.clone()]
-                    .iter_mut()
-                    .for_each(|note| note.own[way] = note.own[way].wrapping_add(1));
-                match self.written.last_mut().filter(|last| last.start <= run.end && run.start <= last.end) {
-                    Some(last) => *last = last.start.min(run.start)..last.end.max(run.end),
-                    None => self.written.push(run),
-                }
+        maps.full.halo(rules, lattice, piece).steps(|row| {
+            for layer in layers_in(layers) {
+                let notes = &mut self.notes[layer * lattice.area() + row.y * lattice.width..];
+                row.each(notes, |_, note, ways| note.own = added(note.own, ways, 1));
+                self.written.push(Run::new(layer, row.y, row.hull()));
             }
         });
         for (size, vias) in maps.vias.iter().enumerate() {
-            vias.halo(rules, lattice, piece).nodes(|run| {
-                self.own_vias[run.clone()].iter_mut().for_each(|own| own[size] = own[size].wrapping_add(1));
+            vias.halo(rules, lattice, piece).nodes(|y, nodes| {
+                let run = Run::new(0, y, nodes);
+                self.own_vias[run.indexes(lattice)]
+                    .iter_mut()
+                    .for_each(|own| own[size] = own[size].wrapping_add(1));
                 self.written_vias.push(run);
             });
         }
     }
 
-    pub fn clear_discounts(&mut self) {
-        self.written.drain(..).for_each(|run| self.notes[run].iter_mut().for_each(|note| note.own = [0; 4]));
-        self.written_vias.drain(..).for_each(|run| self.own_vias[run].fill([0; 2]));
+    pub fn clear_discounts(&mut self, lattice: &Lattice) {
+        for run in self.written.drain(..) {
+            self.notes[run.indexes(lattice)].iter_mut().for_each(|note| note.own = [0; 4]);
+        }
+        self.written_vias.drain(..).for_each(|run| self.own_vias[run.indexes(lattice)].fill([0; 2]));
     }
 }

@@ -9,6 +9,7 @@ use crate::grid::Grid;
 use crate::model::Kind;
 
 /// The first vertices are the net's terminals, and the rest are nodes.
+#[derive(Clone)]
 pub(crate) struct Tree {
     pub hops: Vec<Hop>,
     /// The two vertices of each hop.

@@ -26,14 +26,10 @@ pub(crate) struct Turn<'a> {
 
 impl Turn<'_> {
     pub(super) fn net_prices(&self) -> NetPrices {
-        let trouble = if self.prices.present_cost.is_some() {
-            self.state.rip_ups.saturating_sub(tuning::RIP_UPS_BEFORE_TROUBLE).min(tuning::MOST_TROUBLE)
-        } else {
-            0
-        };
-        let relief = if trouble < tuning::TROUBLE_FOR_MARGINS { 0 } else { tuning::MARGIN_STEP };
-        let margin = self.prices.margin.saturating_sub(relief);
-        let prices = Prices { via: tuning::via_in_trouble(self.prices.via, trouble), margin, ..self.prices };
+        let is_let_off =
+            self.prices.present_cost.is_some() && self.state.rip_ups >= tuning::RIP_UPS_FOR_MARGINS;
+        let margin = self.prices.margin.saturating_sub(if is_let_off { tuning::MARGIN_STEP } else { 0 });
+        let prices = Prices { margin, ..self.prices };
         self.layer_use.net_prices(self.grid.design, self.net, &prices, self.state.may_cut_planes)
     }
 
@@ -55,7 +51,7 @@ impl Turn<'_> {
 
     /// Ends the turn, and gives what the net has learnt and the work done.
     pub fn finish(self) -> (NetState, u64) {
-        self.scratch.overlay.clear_discounts();
+        self.scratch.overlay.clear_discounts(&self.grid.lattice);
         (self.state, self.expansions)
     }
 }

@@ -66,6 +66,8 @@ pub(crate) struct Rules<'a> {
     pub(super) forms: Vec<Subject<'a>>,
     /// For each form, what it keeps from each, outside all areas.
     between: Vec<Keep>,
+    /// For each form, the most that it keeps from any, or any from it.
+    reaches: Vec<f64>,
     /// The group of each layer.
     groups: Vec<usize>,
     /// What a via's hole keeps from a pad whose hole is not known.
@@ -248,6 +250,7 @@ impl<'a> Rules<'a> {
             is_roomy,
             forms,
             between: Vec::new(),
+            reaches: Vec::new(),
             groups: (0..board.layers.len()).map(group).collect(),
             hole_spacing: if knows_drills && !resolver.states(Constraint::HoleSpacing) {
                 tuning::HOLE_SPACING
@@ -258,7 +261,20 @@ impl<'a> Rules<'a> {
         rules.hole_spacing = settings.hole_spacing.unwrap_or(rules.hole_spacing);
         rules.between =
             rules.forms.iter().flat_map(|a| rules.forms.iter().map(|b| rules.keep(a, b))).collect();
+        let (count, between) = (rules.forms.len(), &rules.between);
+        let reach = |a: usize| {
+            let all = (0..count).flat_map(|b| [between[a * count + b], between[b * count + a]]);
+            let most = all.filter_map(|keep| keep.foreign).fold(0.0, f64::max) + tuning::ROUNDING;
+            if resolver.spacing_areas.is_empty() { most.min(rules.reach) } else { rules.reach }
+        };
+        rules.reaches = (0..count).map(reach).collect();
         Ok(rules)
+    }
+
+    /// No clearance between new copper of a form and any other is larger.
+    #[inline]
+    pub fn reach_of(&self, form: Form) -> f64 {
+        self.reaches[form.0]
     }
 
     #[inline]
