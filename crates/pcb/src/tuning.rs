@@ -128,10 +128,14 @@ pub(crate) const PLANE_TOLL: u32 = NO_TOLL + 2;
 /// higher toll makes their searches flood the other layers.
 pub(crate) const WHOLE_PLANE_TOLL: u32 = NO_TOLL + 4;
 /// On one that is ground, through which the current of the signals returns.
-pub(crate) const REFERENCE_PLANE_TOLL: u32 = 3 * NO_TOLL;
+pub(crate) const REFERENCE_PLANE_TOLL: u32 = 7 * NO_TOLL;
+/// How many times dearer both are once all nets have their way, so that the polish takes tracks off them.
+pub(crate) const SETTLED_PLANE_FACTOR: u32 = 3;
 /// On another net's local pour, or in a shelter. Crossing a pour of a few millimetres costs more than two vias,
 /// and passing between a small part's pads less than one.
 pub(crate) const LOCAL_POUR_TOLL: u32 = 22 * NO_TOLL;
+/// The same for a net that may cut planes: still more than it pays on a supply's whole plane.
+pub(crate) const EXCUSED_POUR_TOLL: u32 = 4 * NO_TOLL;
 /// The share of a layer below which a net's planes there are local pours.
 pub(crate) const LOCAL_POUR: f64 = 0.25;
 /// The share of a layer that planes must cover for it to count as one. Outlines are drawn inside the board's.
@@ -463,7 +467,11 @@ pub(crate) struct PairTry {
     pub fan_reach: f64,
     /// Whether each pad may drop through a via of its own first.
     pub has_dog_bones: bool,
-    /// Whether the search starts from the other end, which is soon over if that is in a pocket.
+    /// Whether only the middle of the routes that the nets have is coupled.
+    pub splices: bool,
+    /// What a millimetre adds in the way of copper that is hard to move.
+    pub sparing: f64,
+    /// Whether the places of the search are in line with the other end.
     pub is_reversed: bool,
     /// The share of the pair's way that has to be coupled.
     pub least_share: f64,
@@ -473,40 +481,53 @@ const FIRST_PAIR_TRY: PairTry = PairTry {
     crowding: 1.0,
     history: 0.0,
     weight: 1.6,
-    expansions: 60_000,
+    expansions: 40_000,
     fan_reach: 1.0,
     has_dog_bones: false,
+    splices: false,
+    sparing: 4.0,
     is_reversed: false,
     least_share: 0.9,
 };
+const LATER_PAIR_TRY: PairTry = PairTry {
+    crowding: 2.0,
+    history: 0.01,
+    weight: 2.2,
+    expansions: 50_000,
+    fan_reach: 1.5,
+    has_dog_bones: true,
+    sparing: 12.0,
+    ..FIRST_PAIR_TRY
+};
 /// The direct way first, then ways that disturb other nets less and leave the pads in more ways.
-pub(crate) const PAIR_TRIES: [PairTry; 3] = [
+pub(crate) const PAIR_TRIES: [PairTry; 4] = [
     FIRST_PAIR_TRY,
-    PairTry {
-        crowding: 2.0,
-        history: 0.01,
-        weight: 2.2,
-        expansions: 100_000,
-        fan_reach: 1.5,
-        has_dog_bones: true,
-        is_reversed: true,
-        least_share: 0.5,
-    },
+    PairTry { is_reversed: true, least_share: 0.6, ..LATER_PAIR_TRY },
     PairTry {
         crowding: 5.0,
         history: 0.03,
+        sparing: 40.0,
         weight: 3.0,
-        expansions: 150_000,
         fan_reach: 2.5,
-        has_dog_bones: true,
-        is_reversed: false,
+        least_share: 0.5,
+        ..LATER_PAIR_TRY
+    },
+    PairTry {
+        crowding: 4.0,
+        weight: 2.6,
+        fan_reach: 2.0,
+        splices: true,
+        sparing: 40.0,
         least_share: 0.01,
+        ..LATER_PAIR_TRY
     },
 ];
+/// Nets that make way for a pair mostly do so with a tenth of this work.
+pub(crate) const MOST_WORK_FOR_PAIR: u64 = 400_000;
 /// The nets that a pair pushes aside cannot push back, so a conflict is dear from the start.
 pub(crate) const PAIR_PRESENT_COST: u32 = 450;
 /// They get fewer rounds than it takes to be let onto whole planes.
-pub(crate) const PAIR_BUDGET: Budget = Budget { rounds: 24, stalls: 12, work: 600_000, relieves_jams: false };
+pub(crate) const PAIR_BUDGET: Budget = Budget { rounds: 24, stalls: 12, work: 200_000, relieves_jams: false };
 /// A bend is worth a short detour, since it skews the pair.
 pub(crate) const PAIR_BEND: f64 = 0.5;
 /// The bends that it counts as to leave a pad at a slant, or to turn within it.
@@ -536,9 +557,39 @@ pub(crate) const DOG_BONES: usize = 4;
 /// The distances from the pads at which they are sought.
 pub(crate) const DOG_BONE_BITS: f64 = 24.0;
 /// A search ends after so many ways that run into themselves. Further ones mostly share the fault.
-pub(crate) const MOST_TANGLES: u32 = 200;
+pub(crate) const MOST_TANGLES: usize = 200;
 /// Tracks count as coupled up to this many gaps apart, where no rule says.
 pub(crate) const COUPLED_GAPS: f64 = 1.5;
+
+/// Copper this near to its pad, or to where its net has found no other way, is hard to move.
+pub(crate) const SPARED_REACH: f64 = 1.0;
+/// Between the places on a net's old way at which a pair may come together.
+pub(crate) const ESCAPE_STEP: f64 = 1.0;
+/// The most of that way that is kept: enough to leave a ball grid array.
+pub(crate) const LONGEST_ESCAPE: f64 = 6.0;
+/// Two old ways that are further apart are not going the same way.
+pub(crate) const WIDEST_ESCAPE: f64 = 3.0;
+/// A search that takes this many expansions floods, since tolls are above its A* weight.
+pub(crate) const PAIR_HURRY_EVERY: u32 = 8000;
+/// What that weight is then multiplied by.
+pub(crate) const PAIR_HURRY: f64 = 1.4;
+/// The most steps that it then takes at once. With more it would miss most gaps.
+pub(crate) const COARSEST_PAIR_GRAIN: i16 = 3;
+/// Within this of a port it takes single steps, so that the two searches can meet.
+pub(crate) const FINE_PAIR_REACH: f64 = 2.5;
+/// Couples of pads whose spreads differ by less are equally good.
+pub(crate) const SAME_SPREAD: f64 = 0.01;
+/// A couple in the same row that lies within this many spreads is the next one.
+pub(crate) const TWIN_SPREADS: f64 = 2.5;
+/// Between the heights that are tried for the loop to it.
+pub(crate) const BRIDGE_STEP: f64 = 0.05;
+/// A higher loop would be a stub that reflects the signal.
+pub(crate) const BRIDGE_STEPS: u32 = 20;
+
+/// The expansions for which the two searches of a pair go on once they have met, to find a better way.
+pub(crate) fn pair_patience(expansions: u32) -> u32 {
+    600 + expansions / 4
+}
 
 /// The work in all after which no pair gets a further try.
 pub(crate) fn most_work_with_pairs(work: u64) -> u64 {

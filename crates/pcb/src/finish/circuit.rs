@@ -2,9 +2,10 @@
 
 use blockroute_core::{HashMap, HashSet};
 use petgraph::unionfind::UnionFind;
+use smallvec::{SmallVec, smallvec};
 
 use crate::fill::Fill;
-use crate::geometry::{Point, Rect, Shape};
+use crate::geometry::{Point, Rect, Segment, Shape};
 use crate::items::{all_layers, layers_in};
 use crate::model::Kind;
 use crate::search::Route;
@@ -15,7 +16,7 @@ use crate::validated::Design;
 pub(super) struct Circuit {
     /// What is joined without any piece but those that are held.
     sets: UnionFind<u32>,
-    /// A price, a piece and the two vertices that it joins. A via has one of these for each layer.
+    /// A price, a piece and the two vertices that it joins. It has one for each way in which it can be used.
     edges: Vec<(f64, usize, [u32; 2])>,
     /// Each piece that is held, with a vertex of it.
     held: Vec<(usize, u32)>,
@@ -55,23 +56,22 @@ impl Circuit {
         }
         let mut edges = Vec::new();
         for (index, piece) in route.pieces.iter().enumerate() {
-            let (from, to) = (piece.segment.0, piece.segment.1);
+            let (Segment(from, to), is_via) = (piece.segment, piece.kind == Kind::Via);
             for layer in layers_in(piece.layers & all_layers(board)) {
+                // An end joins an island only while its own piece stays.
+                let vertices = |at: Point, corner: u32| {
+                    let disc = Shape::circle(at, 2.0 * piece.radius);
+                    let fills = on(1 << layer, Segment(at, at).bounds());
+                    let islands = fills
+                        .filter_map(|(first, fill)| Some(first + fill.islands_of_wiring(&disc).first()?));
+                    islands.chain([corner]).collect::<SmallVec<[u32; 4]>>()
+                };
                 // A via's hub is a corner on a layer that does not exist.
-                let ends = [
-                    corner(from, layer),
-                    corner(to, if piece.kind == Kind::Via { usize::MAX } else { layer }),
-                ];
-                edges.push((
-                    if piece.kind == Kind::Via { f64::MAX } else { piece.segment.length() },
-                    index,
-                    ends,
-                ));
-                for (first, fill) in on(1 << layer, piece.segment.bounds()) {
-                    let island =
-                        |at| fill.islands_of_wiring(&Shape::circle(at, 2.0 * piece.radius)).first().copied();
-                    let covered = [from, to].into_iter().filter_map(|at| Some((at, island(at)?)));
-                    joins.extend(covered.map(|(at, island)| (corner(at, layer), first + island)));
+                let far =
+                    if is_via { smallvec![corner(to, usize::MAX)] } else { vertices(to, corner(to, layer)) };
+                let price = if is_via { f64::MAX } else { piece.segment.length() };
+                for near in vertices(from, corner(from, layer)) {
+                    edges.extend(far.iter().map(|&far| (price, index, [near, far])));
                 }
             }
         }

@@ -41,6 +41,13 @@ impl Point {
         self.dot(self).sqrt()
     }
 
+    /// The length of the shortest way along it at 45 degrees.
+    #[inline]
+    pub(crate) fn octile(self) -> f64 {
+        let (x, y) = (self.x.abs(), self.y.abs());
+        x.max(y) + (std::f64::consts::SQRT_2 - 1.0) * x.min(y)
+    }
+
     /// This direction at length 1, or along x if it has no length.
     #[inline]
     pub(crate) fn unit(self) -> Self {

@@ -3,7 +3,7 @@
 use crate::geometry::{Point, Segment};
 use crate::grid::{Copper, Grid, Piece, owner_of};
 use crate::model::Kind;
-use crate::search::LayerUse;
+use crate::search::{Hop, LayerUse};
 use crate::tuning::{self, PairTry};
 use crate::validated::Pair;
 
@@ -15,6 +15,8 @@ pub(crate) struct Course<'a> {
     pub layer_use: &'a LayerUse,
     /// The trunks of other pairs.
     pub laid: &'a Copper<'a>,
+    /// Copper that is hard to move.
+    pub spared: &'a Copper<'a>,
     pub pair: &'a Pair,
     pub terms: PairTry,
 }
@@ -36,7 +38,7 @@ impl Course<'_> {
     /// One net's track along some points.
     pub(super) fn tracks(&self, member: usize, layer: usize, points: &[Point]) -> Vec<Piece> {
         let (net, radius) = (self.pair.nets[member], self.pair.radii[layer]);
-        crate::search::Hop::tracks(net, layer as u8, points, radius).collect()
+        Hop::tracks(net, layer as u8, points, radius).collect()
     }
 
     /// The layers on which the pair may run.
@@ -53,6 +55,12 @@ impl Course<'_> {
 
     /// What a piece costs on top of its length, in millimetres, for the nets that it would push aside.
     pub(super) fn toll(&self, piece: &Piece) -> f64 {
+        let is_hit = self.spared.any_conflict(piece, |other| !self.pair.nets.contains(&other.net));
+        let size = piece.segment.length() + if piece.kind == Kind::Via { 2.0 * piece.radius } else { 0.0 };
+        self.toll_of_place(piece) + if is_hit { self.terms.sparing * size } else { 0.0 }
+    }
+
+    fn toll_of_place(&self, piece: &Piece) -> f64 {
         let (grid, lattice, maps) = (self.grid, &self.grid.lattice, self.grid.maps(piece.net));
         let scarcity = |history: u16| self.terms.history * f64::from(history.min(tuning::MOST_PAIR_HISTORY));
         if piece.kind == Kind::Via {

@@ -1,47 +1,31 @@
 //! The short ways on which two tracks come together from their pads.
 
 use super::course::{Both, Course};
+use super::escapes::Escape;
+use super::ports::Port;
 use super::runs::{Frame, Pose};
 use super::transitions::ViaRoom;
 use crate::geometry::{Point, Segment};
 use crate::grid::Piece;
 use crate::items::{Item, layers_in};
+use crate::model::Kind;
 use crate::search::turn_between;
 use crate::tuning;
 
-/// A pad of each net, near each other.
-#[derive(Clone, Copy)]
-pub(super) struct Port {
-    /// Counted within their nets.
-    pub terminals: [u32; 2],
-    pub items: [u32; 2],
-    pub at: [Point; 2],
-}
-
-impl Port {
-    pub fn middle(&self) -> Point {
-        Segment(self.at[0], self.at[1]).at(0.5)
-    }
-
-    pub fn spread(&self) -> f64 {
-        self.at[0].distance(self.at[1])
-    }
-}
-
 pub(super) struct Fan {
-    /// It heads away from the pads.
-    pub pose: Pose,
-    /// The layer on which it leaves them.
-    pub layer: usize,
+    /// The layer on which it starts at the pads' centres, if it does.
+    pub layer: Option<usize>,
     pub pieces: Both,
     pub price: f64,
 }
 
-/// Where the tracks of a fan start: the pads, or a via beside each.
-struct Source<'a> {
+/// Where the tracks of a fan start: the pads, or places to which copper leads from them.
+pub(super) struct Source<'a> {
     at: [Point; 2],
     pads: Option<[&'a Item; 2]>,
     layers: u32,
+    /// The layer on which that copper starts at the pads' centres, if it does.
+    layer: Option<usize>,
     /// The copper from the pads to here.
     pieces: Both,
     price: f64,
@@ -52,7 +36,13 @@ fn length(pieces: &[Piece]) -> f64 {
 }
 
 /// A track from a pad, which is no wider than that if it may be so narrow.
-fn from_pad(course: &Course<'_>, member: usize, pad: &Item, layer: usize, points: &[Point]) -> Vec<Piece> {
+pub(super) fn from_pad(
+    course: &Course<'_>,
+    member: usize,
+    pad: &Item,
+    layer: usize,
+    points: &[Point],
+) -> Vec<Piece> {
     let (size, full) = (pad.bounds.size(), course.pair.radii[layer]);
     let least = course.grid.design.rules.rule_set_of(pad.net).least_radii[layer];
     let radius = (size.x.min(size.y) / 2.0).max(least).min(full);
@@ -87,7 +77,10 @@ fn arms(
             pieces.iter().map(|piece| (piece.segment.1 - piece.segment.0).octant()).collect();
         ways.push(pose.heading);
         ways.dedup();
+        // A track that leads here is not doubled back on.
+        let before = source.pieces[member].last().filter(|it| it.kind == Kind::Track && it.layer() == layer);
         if ways.windows(2).all(|pair| turn_between(pair[0], pair[1]) == 1)
+            && before.is_none_or(|it| turn_between((it.segment.1 - it.segment.0).octant(), ways[0]) < 2)
             && pieces.iter().all(|it| course.fits(it))
         {
             let is_slanted = pad.is_some_and(|pad| {
@@ -150,7 +143,14 @@ fn dog_bones<'a>(course: &Course<'_>, port: &Port, pads: [&Item; 2], layer: usiz
             pieces
         });
         let price = tuning::PAIR_VIAS + tuning::UNCOUPLED_FACTOR * distance;
-        course.both_fit(&pieces).then(|| Source { at, pads: None, layers: !(1 << layer), pieces, price })
+        course.both_fit(&pieces).then(|| Source {
+            at,
+            pads: None,
+            layers: !(1 << layer),
+            layer: Some(layer),
+            pieces,
+            price,
+        })
     };
     let distances =
         (0..).map(|bit| f64::from(bit) * reach / tuning::DOG_BONE_BITS).take_while(|&it| it < reach);
@@ -163,8 +163,8 @@ fn dog_bones<'a>(course: &Course<'_>, port: &Port, pads: [&Item; 2], layer: usiz
     found
 }
 
-/// The poses from which a source may be reached, by the look of it.
-fn poses(frame: Frame, source: &Source<'_>, layer: usize, reach: f64) -> Vec<Pose> {
+/// The poses on the first layer from which a source may be reached, by the look of it.
+fn poses(frame: Frame, source: &Source<'_>, reach: f64) -> Vec<Pose> {
     let (middle, across) = (Segment(source.at[0], source.at[1]).at(0.5), source.at[0] - source.at[1]);
     let centre = (middle - frame.origin) * (1.0 / frame.step);
     let count = ((reach / frame.step).ceil() as i16).min(tuning::MOST_FAN_STEPS);
@@ -177,7 +177,7 @@ fn poses(frame: Frame, source: &Source<'_>, layer: usize, reach: f64) -> Vec<Pos
         for (x, y) in (-count..=count).flat_map(|x| (-count..=count).map(move |y| (x, y))) {
             let (x, y) =
                 ((centre.x.round() as i16).saturating_add(x), (centre.y.round() as i16).saturating_add(y));
-            let pose = Pose { x, y, layer: layer as u8, heading, is_left: sideways > 0.0 };
+            let pose = Pose { x, y, layer: 0, heading, is_left: sideways > 0.0 };
             let away = frame.point(pose) - middle;
             if away.dot(ahead) > 0.0 && away.dot(ahead) <= reach && away.cross(ahead).abs() <= width {
                 found.push(pose);
@@ -188,38 +188,60 @@ fn poses(frame: Frame, source: &Source<'_>, layer: usize, reach: f64) -> Vec<Pos
     found
 }
 
-/// The ways out of a port that keep clear of the pair's `earlier` copper.
-pub(super) fn fans(course: &Course<'_>, frame: Frame, port: &Port, earlier: &Both) -> Vec<Fan> {
-    let pads = port.items.map(|item| &course.grid.design.items[item as usize]);
-    let layers = pads[0].layers & pads[1].layers;
-    let (own, first) = (
-        Source { at: port.at, pads: Some(pads), layers, pieces: Both::default(), price: 0.0 },
-        layers.trailing_zeros() as usize,
-    );
-    let mut sources = vec![own];
-    if course.terms.has_dog_bones && layers.count_ones() == 1 {
-        sources.extend(dog_bones(course, port, pads, first));
+impl Source<'_> {
+    /// The poses that may have a fan, each with about the least that it can cost. They head away from the pads.
+    pub fn poses(&self, course: &Course<'_>, frame: Frame) -> Vec<(Pose, f64)> {
+        let body = self.pads.map_or(0.0, |pads| pads[0].bounds.size().length() / 2.0);
+        let reach = body + self.at[0].distance(self.at[1]) / 2.0 + course.terms.fan_reach;
+        let priced = |pose: Pose| {
+            let side = Point::heading(pose.heading).left() * course.pair.offsets[usize::from(pose.layer)];
+            let arms = [0, 1].map(|it| (frame.point(pose) + side * pose.side(it) - self.at[it]).octile());
+            (pose, self.price + tuning::UNCOUPLED_FACTOR * (arms[0] + arms[1]) / 2.0)
+        };
+        let layers = self.layers & course.layers();
+        let on_each = |pose: Pose| layers_in(layers).map(move |layer| Pose { layer: layer as u8, ..pose });
+        poses(frame, self, reach).into_iter().flat_map(on_each).map(priced).collect()
     }
-    let mut found = Vec::new();
-    for source in &sources {
-        let body = source.pads.map_or(0.0, |pads| pads[0].bounds.size().length() / 2.0);
-        let reach = body + source.at[0].distance(source.at[1]) / 2.0 + course.terms.fan_reach;
-        for layer in
-            layers_in(source.layers & course.layers()).take_while(|_| !course.grid.design.deadline.is_due())
-        {
-            for pose in poses(frame, source, layer, reach) {
-                if let Some((pieces, price)) = fan_at(course, frame, source, pose)
-                    && (0..2).all(|member| course.are_apart(&pieces[member], &earlier[1 - member]))
-                {
-                    found.push(Fan {
-                        pose,
-                        layer: if source.pads.is_some() { layer } else { first },
-                        pieces,
-                        price,
-                    });
-                }
-            }
-        }
+
+    /// The way to a pose, if one fits and keeps clear of the pair's `earlier` copper.
+    pub fn fan(&self, course: &Course<'_>, frame: Frame, pose: Pose, earlier: &Both) -> Option<Fan> {
+        let (pieces, price) = fan_at(course, frame, self, pose)?;
+        let layer = self.pads.map(|_| pose.layer.into()).or(self.layer);
+        let is_clear = (0..2).all(|member| course.are_apart(&pieces[member], &earlier[1 - member]));
+        is_clear.then_some(Fan { layer, pieces, price })
+    }
+}
+
+/// For each of the first net's escapes, the best of the second's that ends near it.
+pub(super) fn from_escapes<'a>(course: &Course<'_>, [first, second]: [&[Escape]; 2]) -> Vec<Source<'a>> {
+    let source = |a: &Escape, b: &Escape| {
+        let (layers, pieces) = (a.layers & b.layers & course.layers(), [a, b].map(|it| it.pieces.clone()));
+        let vias = pieces.iter().flatten().filter(|piece| piece.kind == Kind::Via).count() as f64;
+        let [own, other] = [length(&a.pieces), length(&b.pieces)];
+        let price =
+            (tuning::UNCOUPLED_FACTOR * (own + other) + tuning::PAIR_VIAS * vias + (own - other).abs()) / 2.0;
+        let source = Source { at: [a.end, b.end], pads: None, layers, layer: None, pieces, price };
+        (layers != 0 && a.end.distance(b.end) < tuning::WIDEST_ESCAPE).then_some(source)
+    };
+    let cost = |it: &Source<'_>| it.price + tuning::UNCOUPLED_FACTOR * it.at[0].distance(it.at[1]);
+    let best = |a| second.iter().filter_map(|b| source(a, b)).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+    first.iter().filter_map(best).collect()
+}
+
+/// A port's pads, and then some places for a via beside each.
+pub(super) fn from_pads<'a>(course: &Course<'a>, port: &Port) -> Vec<Source<'a>> {
+    let design = course.grid.design;
+    let (pads, layers) = (port.items.map(|item| &design.items[item as usize]), port.layers(design));
+    let mut found = vec![Source {
+        at: port.at,
+        pads: Some(pads),
+        layers,
+        layer: None,
+        pieces: Both::default(),
+        price: 0.0,
+    }];
+    if course.terms.has_dog_bones && layers.count_ones() == 1 {
+        found.extend(dog_bones(course, port, pads, layers.trailing_zeros() as usize));
     }
     found
 }

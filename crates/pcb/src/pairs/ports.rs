@@ -1,14 +1,34 @@
-//! Finds the couples of pads between which a pair runs, and links them.
+//! Finds the couples of pads between which a pair runs.
 
 use petgraph::unionfind::UnionFind;
 
-use super::course::{Both, Course};
-use super::fans::Port;
-use super::search::link;
-use crate::geometry::Point;
-use crate::grid::Trunk;
+use crate::geometry::{Point, Segment};
 use crate::tuning;
 use crate::validated::Design;
+
+/// A pad of each net, near each other.
+#[derive(Clone, Copy)]
+pub(super) struct Port {
+    /// Counted within their nets.
+    pub terminals: [u32; 2],
+    pub items: [u32; 2],
+    pub at: [Point; 2],
+}
+
+impl Port {
+    pub fn middle(&self) -> Point {
+        Segment(self.at[0], self.at[1]).at(0.5)
+    }
+
+    pub fn spread(&self) -> f64 {
+        self.at[0].distance(self.at[1])
+    }
+
+    /// The layers that have both pads.
+    pub fn layers(&self, design: &Design<'_>) -> u32 {
+        self.items.iter().fold(u32::MAX, |layers, &item| layers & design.items[item as usize].layers)
+    }
+}
 
 /// A net's terminals that have no wiring yet, each with its pad and that pad's centre.
 fn bare_pads(design: &Design<'_>, net: u32) -> Vec<(u32, u32, Point)> {
@@ -23,17 +43,15 @@ fn bare_pads(design: &Design<'_>, net: u32) -> Vec<(u32, u32, Point)> {
 }
 
 /// The nearest pads are coupled first, and each only once.
-fn ports(design: &Design<'_>, nets: [u32; 2]) -> Vec<Port> {
+pub(super) fn ports(design: &Design<'_>, nets: [u32; 2]) -> Vec<Port> {
     let [first, second] = nets.map(|net| bare_pads(design, net));
     let couples = first.iter().flat_map(|a| {
         second.iter().map(|b| Port { terminals: [a.0, b.0], items: [a.1, b.1], at: [a.2, b.2] })
     });
-    let is_port = |port: &Port| {
-        let [a, b] = port.items.map(|item| design.items[item as usize].layers);
-        a & b != 0 && port.spread() <= tuning::WIDEST_PORT
-    };
+    let is_port = |port: &Port| port.layers(design) != 0 && port.spread() <= tuning::WIDEST_PORT;
     let (mut couples, mut ports): (Vec<Port>, Vec<Port>) = (couples.filter(is_port).collect(), Vec::new());
-    couples.sort_by(|a, b| a.spread().total_cmp(&b.spread()));
+    // A row is taken from one end, so that none of its pads is left over.
+    couples.sort_by_key(|port| ((port.spread() / tuning::SAME_SPREAD).round() as u32, port.middle().key()));
     for port in couples {
         let is_free =
             ports.iter().all(|other| (0..2).all(|member| other.items[member] != port.items[member]));
@@ -43,7 +61,7 @@ fn ports(design: &Design<'_>, nets: [u32; 2]) -> Vec<Port> {
 }
 
 /// The links of the shortest tree through the ports that are long enough to couple, the longest first.
-fn spans(ports: &[Port]) -> Vec<[&Port; 2]> {
+pub(super) fn spans(ports: &[Port]) -> Vec<[&Port; 2]> {
     let distance = |&(a, b): &(usize, usize)| ports[a].middle().distance(ports[b].middle());
     let mut all: Vec<(usize, usize)> = (0..ports.len()).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
     all.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
@@ -53,28 +71,4 @@ fn spans(ports: &[Port]) -> Vec<[&Port; 2]> {
         distance(span) > tuning::LEAST_SPAN + (ports[span.0].spread() + ports[span.1].spread()) / 2.0
     });
     all.into_iter().rev().map(|(a, b)| [&ports[a], &ports[b]]).collect()
-}
-
-/// The trunk of each net, and the share of the pair's way that they cover. Gives nothing if the pair has
-/// no stretch that is worth coupling.
-pub(crate) fn plan_trunks(course: &Course<'_>, expansions: &mut u64) -> Option<([Trunk; 2], f64)> {
-    let ports = ports(course.grid.design, course.pair.nets);
-    let (mut trunks, mut earlier) = (<[Trunk; 2]>::default(), Both::default());
-    let (mut whole, mut covered) = (0.0, 0.0);
-    for mut span in spans(&ports) {
-        let length = span[0].middle().distance(span[1].middle());
-        whole += length;
-        span.rotate_left(usize::from(course.terms.is_reversed));
-        let Some((both, layers)) = link(course, span, &earlier, expansions) else { continue };
-        covered += length;
-        for (member, trunk) in trunks.iter_mut().enumerate() {
-            earlier[member].extend(&both[member]);
-            trunk.pieces.extend(&both[member]);
-            trunk.joins.push(span.map(|port| port.terminals[member]));
-            trunk.ends.extend(
-                span.iter().zip(layers).map(|(port, layer)| (port.items[member], port.at[member], layer)),
-            );
-        }
-    }
-    (whole > 0.0).then(|| (trunks, covered / whole))
 }

@@ -119,6 +119,9 @@ impl LayerUse {
         // Then a pad's best way is a via straight down to its plane.
         let has_whole_plane =
             own & allowed != allowed && layers_in(own).any(|layer| self.covered[layer] > tuning::WHOLE_PLANE);
+        // What a net was allowed in order to get through, it is not allowed in order to save a via.
+        let is_excused = may_cut_planes && prices.present_cost.is_some();
+        let firmness = if may_cut_planes && !is_excused { tuning::SETTLED_PLANE_FACTOR } else { 1 };
         let tolls = |layer: usize| {
             let bare = if rules.board.layers[layer].is_power && self.covered[layer] == 0.0 {
                 tuning::POWER_LAYER_TOLL
@@ -128,8 +131,8 @@ impl LayerUse {
             let cutting = match self.whole >> layer & 1 {
                 0 if least_covered > tuning::WHOLE_PLANE || self.whole != 0 => tuning::NO_TOLL,
                 0 => tuning::PLANE_TOLL,
-                _ if self.references >> layer & 1 == 0 => tuning::WHOLE_PLANE_TOLL,
-                _ => tuning::REFERENCE_PLANE_TOLL,
+                _ if self.references >> layer & 1 == 0 => tuning::WHOLE_PLANE_TOLL * firmness,
+                _ => tuning::REFERENCE_PLANE_TOLL * firmness,
             };
             let away = if has_whole_plane {
                 tuning::AWAY_FROM_WHOLE_PLANE
@@ -138,7 +141,8 @@ impl LayerUse {
             } else {
                 0
             };
-            let local = if may_cut_planes { cutting } else { tuning::LOCAL_POUR_TOLL };
+            let local =
+                if is_excused { cutting.max(tuning::EXCUSED_POUR_TOLL) } else { tuning::LOCAL_POUR_TOLL };
             [bare + away, tuning::NO_TOLL, cutting + away, local + away]
         };
         let steps = |layer: usize| {

@@ -165,3 +165,27 @@ fn odd_sizes_of_a_pair_still_give_a_finished_board() {
         finished(&board, &Settings::default());
     }
 }
+
+#[test]
+fn the_alternating_pads_of_a_socket_are_joined_without_a_via() {
+    let mut board = blank(30.0, 20.0, 2);
+    (board.classes[0].width, board.classes[0].clearance) = (0.2, 0.15);
+    let nets = ["D+", "D-"].map(|name| board.add_net(name));
+    for pin in 0..8 {
+        let net = (2..6).contains(&pin).then(|| nets[pin % 2]);
+        board.add_pad(("J1", &pin.to_string()), net, (5.0, 8.0 + 0.5 * pin as f64), &land(1.2, 0.3), [0]);
+    }
+    for (pin, net) in nets.into_iter().enumerate() {
+        board.add_pad(
+            ("U1", &pin.to_string()),
+            Some(net),
+            (25.0, 12.0 + 0.5 * pin as f64),
+            &land(1.2, 0.3),
+            [0],
+        );
+    }
+    let routing = finished(&board, &with(|s| s.pairs = vec![["D+".into(), "D-".into()]]));
+    let pair = &routing.pairs[0];
+    assert!(routing.summary.vias == 0 && pair.coupled > 15.0, "{pair}");
+    assert!((pair.lengths[0] - pair.lengths[1]).abs() < 0.1, "{pair}");
+}
