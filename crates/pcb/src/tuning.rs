@@ -124,6 +124,8 @@ pub(crate) const NO_TOLL: u32 = 8;
 pub(crate) const POWER_LAYER_TOLL: u32 = NO_TOLL + 1;
 /// On another net's plane, where some layer is free: enough to prefer that layer.
 pub(crate) const PLANE_TOLL: u32 = NO_TOLL + 2;
+/// On one that covers part of an inner layer, as a plane does that lies only under the parts.
+pub(crate) const INNER_PLANE_TOLL: u32 = 4 * NO_TOLL;
 /// On an inner layer that is one whole plane, which every track slits. Only nets in trouble may go there, and a
 /// higher toll makes their searches flood the other layers.
 pub(crate) const WHOLE_PLANE_TOLL: u32 = NO_TOLL + 4;
@@ -478,9 +480,9 @@ pub(crate) struct PairTry {
 }
 
 const FIRST_PAIR_TRY: PairTry = PairTry {
-    crowding: 1.0,
+    crowding: 2.5,
     history: 0.0,
-    weight: 1.6,
+    weight: 2.2,
     expansions: 40_000,
     fan_reach: 1.0,
     has_dog_bones: false,
@@ -490,9 +492,9 @@ const FIRST_PAIR_TRY: PairTry = PairTry {
     least_share: 0.9,
 };
 const LATER_PAIR_TRY: PairTry = PairTry {
-    crowding: 2.0,
+    crowding: 5.0,
     history: 0.01,
-    weight: 2.2,
+    weight: 3.0,
     expansions: 50_000,
     fan_reach: 1.5,
     has_dog_bones: true,
@@ -504,17 +506,17 @@ pub(crate) const PAIR_TRIES: [PairTry; 4] = [
     FIRST_PAIR_TRY,
     PairTry { is_reversed: true, least_share: 0.6, ..LATER_PAIR_TRY },
     PairTry {
-        crowding: 5.0,
+        crowding: 12.0,
         history: 0.03,
         sparing: 40.0,
-        weight: 3.0,
+        weight: 4.2,
         fan_reach: 2.5,
         least_share: 0.5,
         ..LATER_PAIR_TRY
     },
     PairTry {
-        crowding: 4.0,
-        weight: 2.6,
+        crowding: 10.0,
+        weight: 3.6,
         fan_reach: 2.0,
         splices: true,
         sparing: 40.0,
@@ -523,18 +525,18 @@ pub(crate) const PAIR_TRIES: [PairTry; 4] = [
     },
 ];
 /// Nets that make way for a pair mostly do so with a tenth of this work.
-pub(crate) const MOST_WORK_FOR_PAIR: u64 = 400_000;
+pub(crate) const MOST_WORK_FOR_PAIR: u64 = 1_000_000;
 /// The nets that a pair pushes aside cannot push back, so a conflict is dear from the start.
 pub(crate) const PAIR_PRESENT_COST: u32 = 450;
 /// They get fewer rounds than it takes to be let onto whole planes.
-pub(crate) const PAIR_BUDGET: Budget = Budget { rounds: 24, stalls: 12, work: 200_000, relieves_jams: false };
+pub(crate) const PAIR_BUDGET: Budget = Budget { rounds: 24, stalls: 12, work: 400_000, relieves_jams: false };
 /// A bend is worth a short detour, since it skews the pair.
 pub(crate) const PAIR_BEND: f64 = 0.5;
 /// The bends that it counts as to leave a pad at a slant, or to turn within it.
 pub(crate) const BAD_EXIT_BENDS: usize = 6;
 /// A change of layer. Dearer ones make searches flood.
 pub(crate) const PAIR_VIAS: f64 = 7.0;
-/// How many times dearer the way is on which the tracks run apart. It is above the A* weights.
+/// How many times dearer the way is on which the tracks run apart.
 pub(crate) const UNCOUPLED_FACTOR: f64 = 3.2;
 /// What a millimetre in a margin adds: a trunk is not moved out of one later.
 pub(crate) const PAIR_MARGIN_TOLL: f64 = 40.0;
@@ -551,7 +553,7 @@ pub(crate) const LEAST_SPAN: f64 = 1.5;
 /// Nets with more pads are supplies that are only named like a pair.
 pub(crate) const MOST_PAIR_TERMINALS: usize = 16;
 /// Bounds the places at which tracks may come together, where pads are very large.
-pub(crate) const MOST_FAN_STEPS: i16 = 40;
+pub(crate) const MOST_FAN_STEPS: f64 = 40.0;
 /// The places for vias beside a couple of pads that are kept. Each has its own ways out to be found.
 pub(crate) const DOG_BONES: usize = 4;
 /// The distances from the pads at which they are sought.

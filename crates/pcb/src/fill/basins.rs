@@ -3,15 +3,15 @@
 //! A node's height is its distance from the fill's rim. A *basin* is the nodes from which the way uphill leads
 //! to one summit, and the widest way from one basin to the next leads over a *pass*.
 
-use petgraph::unionfind::UnionFind;
+use blockroute_core::HashMap;
 
 use super::islands::NONE;
 use super::obstacles::{Obstacle, Role, room};
 use super::sheet::Fill;
 use crate::geometry::{Point, Segment, Spot};
 
-/// The heights of a straight and a diagonal step.
-const RISES: [u16; 4] = [5, 7, 5, 7];
+/// The height that a straight and a diagonal step add.
+const RISES: [i16; 2] = [5, 7];
 
 /// A place in a fill, and about how wide that is there: to within two steps of its lattice.
 #[derive(Clone, Copy)]
@@ -22,70 +22,99 @@ pub(crate) struct Girth {
 
 pub(crate) struct Basins {
     pub summits: Vec<Girth>,
-    /// The passes of a tree through the basins of each island, whose narrowest ones are as wide as can be.
+    /// The highest between each two basins that meet.
     pub passes: Vec<([u32; 2], Girth)>,
 }
 
-/// The nodes that have a height, the highest first.
-fn from_the_top(heights: &[u16]) -> Vec<u32> {
-    let mut starts = vec![0u32; usize::from(heights.iter().copied().max().unwrap_or(0)) + 1];
-    heights.iter().filter(|&&height| height > 0).for_each(|&height| starts[usize::from(height)] += 1);
-    let count = starts.iter_mut().rev().fold(0, |sum, start| sum + std::mem::replace(start, sum));
-    let mut order = vec![0; count as usize];
-    for (node, &height) in (0..).zip(heights).filter(|(_, height)| **height > 0) {
-        order[starts[usize::from(height)] as usize] = node;
-        starts[usize::from(height)] += 1;
+/// Lowers each height of a row to a step above those of the row before it.
+fn lower_by(row: &mut [i16], before: &[i16]) {
+    let ([straight, diagonal], inner) = (RISES, 1..row.len() - 1);
+    for (own, three) in row[inner].iter_mut().zip(before.windows(3)) {
+        *own = (*own).min(three[1] + straight).min(three[0].min(three[2]) + diagonal);
     }
-    order
+}
+
+/// The same along a row, from each node to the next.
+fn lower_along<'a>(row: impl Iterator<Item = &'a mut i16>) {
+    row.fold(0, |last, own| {
+        *own = (*own).min(last + RISES[0]);
+        *own
+    });
 }
 
 impl Fill<'_> {
-    fn heights(&self) -> Vec<u16> {
-        let mut heights: Vec<u16> =
-            self.islands.iter().map(|&it| if it == NONE { 0 } else { u16::MAX }).collect();
-        let inner = self.lattice.width + 1..self.islands.len() - self.lattice.width - 1;
-        heights[inner.end..].fill(0);
-        let offsets = self.lattice.offsets();
-        let mut lower = |node: usize, offsets: &[isize]| {
-            if heights[node] > 0 {
-                let rise = |(&offset, rise): (&isize, u16)| {
-                    heights[node.wrapping_add_signed(offset)].saturating_add(rise)
-                };
-                heights[node] = offsets.iter().zip(RISES).map(rise).fold(heights[node], u16::min);
-            }
-        };
-        inner.clone().for_each(|node| lower(node, &offsets[4..]));
-        inner.rev().for_each(|node| lower(node, &offsets[..4]));
+    /// They are 0 outside the fill, and on the lattice's rim.
+    fn heights(&self) -> Vec<i16> {
+        let (width, last) = (self.lattice.width, self.lattice.height - 1);
+        let mut heights: Vec<i16> =
+            self.islands.iter().map(|&it| if it == NONE { 0 } else { i16::MAX / 2 }).collect();
+        heights[..width].fill(0);
+        heights[last * width..].fill(0);
+        for y in 1..last {
+            let (before, row) = heights[(y - 1) * width..][..2 * width].split_at_mut(width);
+            (row[0], row[width - 1]) = (0, 0);
+            lower_by(row, before);
+            lower_along(row.iter_mut());
+        }
+        for y in (1..last).rev() {
+            let (row, after) = heights[y * width..][..2 * width].split_at_mut(width);
+            lower_by(row, after);
+            lower_along(row.iter_mut().rev());
+        }
         heights
+    }
+
+    /// The basin of each node, and the summits. On a level, the way leads to a later node.
+    fn basins(&self, heights: &[i16]) -> (Vec<u32>, Vec<usize>) {
+        let width = self.lattice.width as isize;
+        let offsets = [-width - 1, -width, 1 - width, -1, 0, 1, width - 1, width, width + 1];
+        let uphill = |node: usize| {
+            let rows = [-width, 0, width].map(|row| &heights[node.wrapping_add_signed(row - 1)..][..3]);
+            let highest =
+                (0..9).map(|way| i32::from(rows[way / 3][way % 3]) << 4 | way as i32).fold(0, i32::max);
+            Some(node.wrapping_add_signed(offsets[highest as usize & 15]))
+                .filter(|&next| next != node && self.islands[next] == self.islands[node])
+        };
+        let (mut labels, mut summits, mut trail) = (vec![NONE; heights.len()], Vec::new(), Vec::new());
+        for mut node in (0..heights.len()).rev().filter(|&node| heights[node] > 0) {
+            while labels[node] == NONE {
+                trail.push(node);
+                let Some(next) = uphill(node) else {
+                    labels[node] = summits.len() as u32;
+                    summits.push(node);
+                    break;
+                };
+                node = next;
+            }
+            let label = labels[node];
+            trail.drain(..).for_each(|node| labels[node] = label);
+        }
+        (labels, summits)
     }
 
     /// From now on, each basin counts as an island.
     pub fn split_into_basins(&mut self) -> Basins {
         let (heights, lattice, offsets) = (self.heights(), self.lattice, self.lattice.offsets());
+        let ((labels, summits), mut passes) = (self.basins(&heights), HashMap::<[u32; 2], usize>::default());
+        for (node, &own) in labels.iter().enumerate().filter(|it| *it.1 != NONE) {
+            for other in offsets[..4].iter().map(|&offset| node + offset as usize) {
+                if labels[other] != own && labels[other] != NONE && self.islands[other] == self.islands[node]
+                {
+                    let lower = if heights[other] < heights[node] { other } else { node };
+                    let pass =
+                        passes.entry([own.min(labels[other]), own.max(labels[other])]).or_insert(lower);
+                    *pass = if heights[lower] > heights[*pass] { lower } else { *pass };
+                }
+            }
+        }
         let girth = |node: usize| {
             let spot = Spot { x: (node % lattice.width) as u16, y: (node / lattice.width) as u16, layer: 0 };
             let steps = f64::from(heights[node]) / f64::from(RISES[0]);
             Girth { at: lattice.point(spot), width: self.pour.neck + (2.0 * steps - 1.0) * lattice.step }
         };
-        let (mut labels, mut sets) = (vec![NONE; heights.len()], UnionFind::<u32>::new_empty());
-        let (mut summits, mut passes) = (Vec::new(), Vec::new());
-        for node in from_the_top(&heights).into_iter().map(|node| node as usize) {
-            let (mut own, mut highest) = (NONE, 0);
-            for other in offsets.map(|offset| node.wrapping_add_signed(offset)) {
-                let label = labels[other];
-                if label == NONE || self.islands[other] != self.islands[node] {
-                    continue;
-                }
-                if own != label && own != NONE && sets.union(own, label) {
-                    passes.push(([own, label], girth(node)));
-                }
-                if heights[other] > highest {
-                    (own, highest) = (label, heights[other]);
-                }
-            }
-            labels[node] = if own == NONE { sets.new_set() } else { own };
-            summits.extend((own == NONE).then(|| girth(node)));
-        }
+        let mut passes: Vec<_> = passes.into_iter().map(|(ends, node)| (ends, girth(node))).collect();
+        passes.sort_unstable_by_key(|pass| pass.0);
+        let summits: Vec<Girth> = summits.into_iter().map(girth).collect();
         (self.islands, self.island_count) = (labels, summits.len());
         Basins { summits, passes }
     }

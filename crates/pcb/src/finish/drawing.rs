@@ -47,7 +47,7 @@ fn draw_all(
     design: &Design<'_>,
     reserves: &Reserves<'_>,
     copper: &mut Copper<'_>,
-    routes: &mut [Route],
+    (routes, trunks): (&mut [Route], &[Vec<Piece>]),
     passes: u32,
 ) {
     let nets = (0..routes.len() as u32).filter(|&net| !routes[net as usize].pieces.is_empty());
@@ -56,7 +56,10 @@ fn draw_all(
     for _ in 0..passes {
         for batch in tasks.chunks(tuning::MOST_AT_ONCE).take_while(|_| !design.deadline.monitor.poll()) {
             let draw = |(net, places): &Task, copper: &Copper<'_>, routes: &[Route]| {
-                let critic = Critic::new(Evaluator::new(design, copper, *net), reserves);
+                let critic = Critic::new(
+                    Evaluator::new(design, copper, *net).beside(&trunks[*net as usize]),
+                    reserves,
+                );
                 drawn_tight(&routes[*net as usize], places, critic)
             };
             let drawings: Vec<_> = batch.par_iter().map(|task| draw(task, copper, routes)).collect();
@@ -92,10 +95,10 @@ pub(crate) fn redraw(
         routes.iter_mut().map(|route| route.pieces.split_off(route.spans.len())).collect();
     if passes > 0 && !design.deadline.monitor.poll() {
         (0..).zip(&mut *routes).for_each(|(net, route)| lead_to_centres(design, copper, net, route));
-        draw_all(design, reserves, copper, routes, passes);
+        draw_all(design, reserves, copper, (routes, &trunks), passes);
     }
     for ((net, route), trunk) in (0..).zip(routes).zip(trunks) {
-        let evaluator = Evaluator::new(design, copper, net);
+        let evaluator = Evaluator::new(design, copper, net).beside(&trunk);
         if route.pieces.iter().any(|piece| evaluator.is_reduced(piece)) {
             let widened = widen(&route.pieces, &evaluator);
             replace(copper, &mut route.pieces, widened);

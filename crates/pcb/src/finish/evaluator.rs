@@ -10,11 +10,17 @@ pub(super) struct Evaluator<'a> {
     pub design: &'a Design<'a>,
     copper: &'a Copper<'a>,
     pub net: u32,
+    /// The net's pieces that are not being redrawn.
+    trunk: &'a [Piece],
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(design: &'a Design<'a>, copper: &'a Copper<'a>, net: u32) -> Self {
-        Self { design, copper, net }
+        Self { design, copper, net, trunk: &[] }
+    }
+
+    pub fn beside(self, trunk: &'a [Piece]) -> Self {
+        Self { trunk, ..self }
     }
 
     pub fn full_radius(&self, layer: usize) -> f64 {
@@ -33,6 +39,9 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn fits(&self, piece: &Piece) -> bool {
-        piece.is_allowed(self.design) && self.is_clear(piece)
+        piece.is_allowed(self.design)
+            && self.is_clear(piece)
+            && (piece.kind != Kind::Via
+                || self.trunk.iter().all(|other| !piece.conflicts(other, self.design.rules)))
     }
 }

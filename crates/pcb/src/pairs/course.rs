@@ -55,12 +55,18 @@ impl Course<'_> {
 
     /// What a piece costs on top of its length, in millimetres, for the nets that it would push aside.
     pub(super) fn toll(&self, piece: &Piece) -> f64 {
-        let is_hit = self.spared.any_conflict(piece, |other| !self.pair.nets.contains(&other.net));
-        let size = piece.segment.length() + if piece.kind == Kind::Via { 2.0 * piece.radius } else { 0.0 };
-        self.toll_of_place(piece) + if is_hit { self.terms.sparing * size } else { 0.0 }
+        self.toll_of_place(piece) + self.toll_of_spared(piece)
     }
 
-    fn toll_of_place(&self, piece: &Piece) -> f64 {
+    /// The part of it that is for copper which is hard to move.
+    pub(super) fn toll_of_spared(&self, piece: &Piece) -> f64 {
+        let is_hit = self.spared.any_conflict(piece, |other| !self.pair.nets.contains(&other.net));
+        let size = piece.segment.length() + if piece.kind == Kind::Via { 2.0 * piece.radius } else { 0.0 };
+        if is_hit { self.terms.sparing * size } else { 0.0 }
+    }
+
+    /// The rest, which is quick to find.
+    pub(super) fn toll_of_place(&self, piece: &Piece) -> f64 {
         let (grid, lattice, maps) = (self.grid, &self.grid.lattice, self.grid.maps(piece.net));
         let scarcity = |history: u16| self.terms.history * f64::from(history.min(tuning::MOST_PAIR_HISTORY));
         if piece.kind == Kind::Via {

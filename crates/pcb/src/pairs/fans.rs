@@ -5,7 +5,7 @@ use super::escapes::Escape;
 use super::ports::Port;
 use super::runs::{Frame, Pose};
 use super::transitions::ViaRoom;
-use crate::geometry::{Point, Segment};
+use crate::geometry::{Point, Rect, Segment};
 use crate::grid::Piece;
 use crate::items::{Item, layers_in};
 use crate::model::Kind;
@@ -167,16 +167,24 @@ fn dog_bones<'a>(course: &Course<'_>, port: &Port, pads: [&Item; 2], layer: usiz
 fn poses(frame: Frame, source: &Source<'_>, reach: f64) -> Vec<Pose> {
     let (middle, across) = (Segment(source.at[0], source.at[1]).at(0.5), source.at[0] - source.at[1]);
     let centre = (middle - frame.origin) * (1.0 / frame.step);
-    let count = ((reach / frame.step).ceil() as i16).min(tuning::MOST_FAN_STEPS);
     let mut found = Vec::new();
     for heading in 0..8 {
         let (ahead, sideways) = (Point::heading(heading), across.dot(Point::heading(heading).left()));
         // Pads that lie one behind the other are passed on either side.
         let is_in_line = sideways.abs() < across.length() / 2.0;
         let width = frame.step * 1.1 + if is_in_line { reach / 3.0 } else { across.length() / 4.0 };
-        for (x, y) in (-count..=count).flat_map(|x| (-count..=count).map(move |y| (x, y))) {
-            let (x, y) =
-                ((centre.x.round() as i16).saturating_add(x), (centre.y.round() as i16).saturating_add(y));
+        let corners = [(0.0, -width), (0.0, width), (reach, -width), (reach, width)];
+        let strip = Rect::around(
+            corners.map(|(along, aside)| (ahead * along + ahead.left() * aside) * (1.0 / frame.step)),
+        );
+        let range = |centre: f64, low: f64, high: f64| {
+            (centre + low.max(-tuning::MOST_FAN_STEPS)).floor() as i16
+                ..=(centre + high.min(tuning::MOST_FAN_STEPS)).ceil() as i16
+        };
+        let rows = range(centre.y, strip.low.y, strip.high.y);
+        for (x, y) in
+            range(centre.x, strip.low.x, strip.high.x).flat_map(|x| rows.clone().map(move |y| (x, y)))
+        {
             let pose = Pose { x, y, layer: 0, heading, is_left: sideways > 0.0 };
             let away = frame.point(pose) - middle;
             if away.dot(ahead) > 0.0 && away.dot(ahead) <= reach && away.cross(ahead).abs() <= width {

@@ -21,6 +21,8 @@ enum By {
     /// A fan from a source, that has yet to be drawn.
     Source(u32),
     Fan(u32),
+    /// A step whose price lacks the toll for spared copper.
+    Stride,
     Step,
     /// Every change of layer from the parent, none of which has been priced yet.
     AnyVias,
@@ -152,7 +154,7 @@ impl<'a> Front<'a> {
         let is_clear =
             |pieces: &[Piece]| self.earlier.iter().all(|earlier| course.are_apart(pieces, earlier));
         match by {
-            By::Step => (0..2).all(|member| {
+            By::Stride | By::Step => (0..2).all(|member| {
                 let pieces = &self.step(from, pose, member)[..1 + usize::from(from.heading != pose.heading)];
                 pieces.iter().all(|piece| course.fits(piece)) && is_clear(pieces)
             }),
@@ -164,6 +166,20 @@ impl<'a> Front<'a> {
             }),
             _ => true,
         }
+    }
+
+    /// Puts a step back if it has more to pay.
+    fn is_dearer(&mut self, visit: Visit) -> bool {
+        let By::Stride = visit.by else { return false };
+        let (pair, layer, from) =
+            (self.course.pair, usize::from(visit.pose.layer), self.visits[visit.parent as usize].pose);
+        let line = Segment(self.frame.point(from), self.frame.point(visit.pose));
+        let both = Piece::track(pair.nets[0], layer, line, pair.offsets[layer] + pair.radii[layer]);
+        let toll = self.course.toll_of_spared(&both);
+        if toll > 0.0 {
+            self.push(Visit { by: By::Step, price: visit.price + 2.0 * toll, ..visit });
+        }
+        toll > 0.0
     }
 
     fn push_steps(&mut self, parent: u32) {
@@ -180,14 +196,17 @@ impl<'a> Front<'a> {
             let pose = Pose { heading, ..from }.ahead(steps as i16);
             let at = self.frame.point(pose);
             if !self.closed.contains_key(&pose) && course.grid.design.bounds.meets(Segment(at, at).bounds()) {
-                let tolls: f64 = (0..2).map(|member| course.toll(&self.step(from, pose, member)[0])).sum();
+                let tolls: f64 =
+                    (0..2).map(|member| course.toll_of_place(&self.step(from, pose, member)[0])).sum();
                 let price = price + steps * stride + tolls + if turn == 0 { 0.0 } else { tuning::PAIR_BEND };
-                self.push(Visit { pose, by: By::Step, parent, price });
+                self.push(Visit { pose, by: By::Stride, parent, price });
             }
         }
         // Every other place is enough for vias.
         let along = if from.heading & 3 == 2 { from.y } else { from.x };
-        if matches!(by, By::Fan(_)) || matches!(by, By::Step) && (along & 1 == 0 || self.grain > 1) {
+        if matches!(by, By::Fan(_))
+            || matches!(by, By::Stride | By::Step) && (along & 1 == 0 || self.grain > 1)
+        {
             self.push(Visit { by: By::AnyVias, parent, price: price + tuning::PAIR_VIAS, ..visit });
         }
     }
@@ -225,6 +244,7 @@ impl<'a> Front<'a> {
                 }
             }
             _ if self.square(visit.pose).is_some_and(|square| self.taken.contains(&square)) => {}
+            _ if self.is_dearer(visit) => {}
             _ if self.is_possible(visit) => {
                 self.taken.extend(self.square(visit.pose));
                 self.closed.insert(visit.pose, index);

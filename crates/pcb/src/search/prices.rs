@@ -129,6 +129,7 @@ impl LayerUse {
                 tuning::NO_TOLL
             };
             let cutting = match self.whole >> layer & 1 {
+                0 if 0 < layer && layer + 1 < self.covered.len() => tuning::INNER_PLANE_TOLL,
                 0 if least_covered > tuning::WHOLE_PLANE || self.whole != 0 => tuning::NO_TOLL,
                 0 => tuning::PLANE_TOLL,
                 _ if self.references >> layer & 1 == 0 => tuning::WHOLE_PLANE_TOLL * firmness,

@@ -177,7 +177,7 @@ fn the_neck_is_the_narrowest_place_on_the_widest_way() {
         let (y, width) = doors[usize::from(neck.at.y > 10.0)];
         assert!((neck.width - width).abs() < 0.1 && neck.pads == 1, "{neck} for {doors:?}");
         assert!(neck.at.distance((15.0, y).into()) < 0.6, "{neck} for {doors:?}");
-        assert!(width > doors[0].1.max(doors[1].1) - 0.4, "{neck} for {doors:?}");
+        assert!(width > doors[0].1.max(doors[1].1) - 0.1, "{neck} for {doors:?}");
     }
 }
 
