@@ -467,7 +467,7 @@ pub(crate) struct PairTry {
     pub expansions: u32,
     /// How far beyond their pads the tracks may come together.
     pub fan_reach: f64,
-    /// Whether each pad may drop through a via of its own first.
+    /// Whether each pad may drop through a via of its own first, and narrow until the tracks come together.
     pub has_dog_bones: bool,
     /// Whether only the middle of the routes that the nets have is coupled.
     pub splices: bool,
@@ -477,6 +477,13 @@ pub(crate) struct PairTry {
     pub is_reversed: bool,
     /// The share of the pair's way that has to be coupled.
     pub least_share: f64,
+}
+
+impl PairTry {
+    /// How many times dearer the way is on which the tracks run apart. Near the A* weight, they would stay apart.
+    pub fn uncoupled(&self) -> f64 {
+        2.0 * self.weight
+    }
 }
 
 const FIRST_PAIR_TRY: PairTry = PairTry {
@@ -536,8 +543,6 @@ pub(crate) const PAIR_BEND: f64 = 0.5;
 pub(crate) const BAD_EXIT_BENDS: usize = 6;
 /// A change of layer. Dearer ones make searches flood.
 pub(crate) const PAIR_VIAS: f64 = 7.0;
-/// How many times dearer the way is on which the tracks run apart.
-pub(crate) const UNCOUPLED_FACTOR: f64 = 3.2;
 /// What a millimetre in a margin adds: a trunk is not moved out of one later.
 pub(crate) const PAIR_MARGIN_TOLL: f64 = 40.0;
 /// The same on another net's local pour.
@@ -557,7 +562,7 @@ pub(crate) const MOST_FAN_STEPS: f64 = 40.0;
 /// The places for vias beside a couple of pads that are kept. Each has its own ways out to be found.
 pub(crate) const DOG_BONES: usize = 4;
 /// The distances from the pads at which they are sought.
-pub(crate) const DOG_BONE_BITS: f64 = 24.0;
+pub(crate) const DOG_BONE_BITS: f64 = 40.0;
 /// A search ends after so many ways that run into themselves. Further ones mostly share the fault.
 pub(crate) const MOST_TANGLES: usize = 200;
 /// Tracks count as coupled up to this many gaps apart, where no rule says.

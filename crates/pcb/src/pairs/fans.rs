@@ -49,6 +49,17 @@ pub(super) fn from_pad(
     course.tracks(member, layer, points).into_iter().map(|piece| Piece { radius, ..piece }).collect()
 }
 
+/// The pieces if they fit, with the least width for those that need it and may have it.
+fn fitted(course: &Course<'_>, mut pieces: Vec<Piece>) -> Option<Vec<Piece>> {
+    for piece in pieces.iter_mut().filter(|piece| !course.fits(piece)) {
+        let least = course.grid.design.rules.rule_set_of(piece.net).least_radii[piece.layer()];
+        let may_narrow = course.terms.has_dog_bones && least < piece.radius;
+        *piece =
+            Some(Piece { radius: least, ..*piece }).filter(|narrow| may_narrow && course.fits(narrow))?;
+    }
+    Some(pieces)
+}
+
 /// The ways from a source to where a net's track starts to run coupled, that fit.
 fn arms(
     course: &Course<'_>,
@@ -81,7 +92,7 @@ fn arms(
         let before = source.pieces[member].last().filter(|it| it.kind == Kind::Track && it.layer() == layer);
         if ways.windows(2).all(|pair| turn_between(pair[0], pair[1]) == 1)
             && before.is_none_or(|it| turn_between((it.segment.1 - it.segment.0).octant(), ways[0]) < 2)
-            && pieces.iter().all(|it| course.fits(it))
+            && let Some(pieces) = fitted(course, pieces)
         {
             let is_slanted = pad.is_some_and(|pad| {
                 pad.shape.points.len() > 1 && (pad.shape.axis().octant() + ways[0]) & 1 != 0
@@ -93,7 +104,7 @@ fn arms(
                 + tuning::BAD_EXIT_BENDS * (usize::from(is_slanted) + usize::from(bends_within)))
                 as f64;
             found.push((
-                (tuning::UNCOUPLED_FACTOR * length(&pieces) + tuning::PAIR_BEND * bends / 2.0) / 2.0,
+                (course.terms.uncoupled() * length(&pieces) + tuning::PAIR_BEND * bends / 2.0) / 2.0,
                 pieces,
             ));
         }
@@ -135,28 +146,34 @@ fn fan_at(course: &Course<'_>, frame: Frame, source: &Source<'_>, pose: Pose) ->
 fn dog_bones<'a>(course: &Course<'_>, port: &Port, pads: [&Item; 2], layer: usize) -> Vec<Source<'a>> {
     let Some(room) = ViaRoom::new(course) else { return Vec::new() };
     let reach = pads[0].bounds.size().length() / 2.0 + 2.0 * room.to_via;
-    let source = |ways: [u8; 2], distance: f64| {
+    let source = |ways: [u8; 2], radii: [f64; 2], distance: f64| {
         let at = [0, 1].map(|member| port.at[member] + Point::heading(ways[member]) * distance);
-        let pieces = [0, 1].map(|member| {
-            let mut pieces = vec![Piece::via(pads[member].net, at[member], room.radii[member])];
-            pieces.extend(from_pad(course, member, pads[member], layer, &[port.at[member], at[member]]));
-            pieces
-        });
-        let price = tuning::PAIR_VIAS + tuning::UNCOUPLED_FACTOR * distance;
-        course.both_fit(&pieces).then(|| Source {
-            at,
-            pads: None,
-            layers: !(1 << layer),
-            layer: Some(layer),
-            pieces,
-            price,
-        })
+        let bone = |member: usize| {
+            let via = Some(Piece::via(pads[member].net, at[member], radii[member]))
+                .filter(|via| course.fits(via))?;
+            let track = fitted(
+                course,
+                from_pad(course, member, pads[member], layer, &[port.at[member], at[member]]),
+            )?;
+            Some([&[via], &track[..]].concat())
+        };
+        let (pieces, price) = ([bone(0)?, bone(1)?], tuning::PAIR_VIAS + course.terms.uncoupled() * distance);
+        let source = Source { at, pads: None, layers: !(1 << layer), layer: Some(layer), pieces, price };
+        course.are_apart(&source.pieces[0], &source.pieces[1]).then_some(source)
     };
     let distances =
         (0..).map(|bit| f64::from(bit) * reach / tuning::DOG_BONE_BITS).take_while(|&it| it < reach);
     let ways = (0..8).flat_map(|way| [[way, way], [way + 1, way + 7], [way + 7, way + 1]]);
-    let mut found: Vec<Source<'_>> =
-        ways.filter_map(|ways| distances.clone().find_map(|it| source(ways, it))).collect();
+    let of_size = |radii: [f64; 2]| -> Vec<Source<'_>> {
+        ways.clone().filter_map(|ways| distances.clone().find_map(|it| source(ways, radii, it))).collect()
+    };
+    let least = pads.map(|pad| {
+        course.grid.design.rules.rule_set_of(pad.net).vias.iter().copied().fold(f64::MAX, f64::min)
+    });
+    let mut found = of_size(room.radii);
+    if found.is_empty() && least != room.radii {
+        found = of_size(least);
+    }
     found.sort_by(|a, b| (a.price + course.tolls(&a.pieces)).total_cmp(&(b.price + course.tolls(&b.pieces))));
     found.dedup_by(|a, b| a.at == b.at);
     found.truncate(tuning::DOG_BONES);
@@ -204,7 +221,7 @@ impl Source<'_> {
         let priced = |pose: Pose| {
             let side = Point::heading(pose.heading).left() * course.pair.offsets[usize::from(pose.layer)];
             let arms = [0, 1].map(|it| (frame.point(pose) + side * pose.side(it) - self.at[it]).octile());
-            (pose, self.price + tuning::UNCOUPLED_FACTOR * (arms[0] + arms[1]) / 2.0)
+            (pose, self.price + course.terms.uncoupled() * (arms[0] + arms[1]) / 2.0)
         };
         let layers = self.layers & course.layers();
         let on_each = |pose: Pose| layers_in(layers).map(move |layer| Pose { layer: layer as u8, ..pose });
@@ -227,11 +244,11 @@ pub(super) fn from_escapes<'a>(course: &Course<'_>, [first, second]: [&[Escape];
         let vias = pieces.iter().flatten().filter(|piece| piece.kind == Kind::Via).count() as f64;
         let [own, other] = [length(&a.pieces), length(&b.pieces)];
         let price =
-            (tuning::UNCOUPLED_FACTOR * (own + other) + tuning::PAIR_VIAS * vias + (own - other).abs()) / 2.0;
+            (course.terms.uncoupled() * (own + other) + tuning::PAIR_VIAS * vias + (own - other).abs()) / 2.0;
         let source = Source { at: [a.end, b.end], pads: None, layers, layer: None, pieces, price };
         (layers != 0 && a.end.distance(b.end) < tuning::WIDEST_ESCAPE).then_some(source)
     };
-    let cost = |it: &Source<'_>| it.price + tuning::UNCOUPLED_FACTOR * it.at[0].distance(it.at[1]);
+    let cost = |it: &Source<'_>| it.price + course.terms.uncoupled() * it.at[0].distance(it.at[1]);
     let best = |a| second.iter().filter_map(|b| source(a, b)).min_by(|a, b| cost(a).total_cmp(&cost(b)));
     first.iter().filter_map(best).collect()
 }

@@ -221,7 +221,7 @@ impl<'a> Front<'a> {
                     let tolls: f64 = vias.iter().map(|via| course.toll(via)).sum();
                     let length = self.frame.point(from).distance(self.frame.point(pose));
                     let extra = if kind == Transition::Onward { 0.0 } else { 2.0 * tuning::PAIR_BEND };
-                    let price = price + tuning::UNCOUPLED_FACTOR * length + tolls + extra;
+                    let price = price + course.terms.uncoupled() * length + tolls + extra;
                     self.push(Visit { pose, by: By::Vias(kind), parent, price });
                 }
             }
