@@ -46,8 +46,8 @@ pub(crate) const MOST_HALO_CORNERS: usize = 256;
 
 // The lattice.
 
-/// The nodes of all track maps together. At 16 bytes each, this bounds the memory.
-pub(crate) const MOST_NODES: usize = 20_000_000;
+/// On a layer of up to this many nodes, nearly every page of a map is used.
+pub(crate) const SMALL_LAYER: usize = 300_000;
 /// From this many changes on, a rule set's maps are worth two threads.
 pub(crate) const MANY_CHANGES: usize = 16;
 /// Bounds the changes that wait for the maps of a class that is seldom routed.
@@ -68,6 +68,12 @@ pub(crate) const ARRAY_PITCH: f64 = 1.3;
 /// The share of its step that a lattice may have in order to fit an array.
 pub(crate) const FITTED_STEPS: std::ops::Range<f64> = 0.7..1.25;
 
+/// The nodes of all track maps together. At 16 bytes each, this bounds the memory, which only boards of thousands
+/// of pads may take beyond a gigabyte.
+pub(crate) fn most_nodes(terminals: usize) -> usize {
+    (terminals * 12_000).clamp(32_000_000, 96_000_000)
+}
+
 /// The steps in a pitch on the first lattice, and the candidates in a race.
 pub(crate) fn first_lattice(area: f64, pitch: f64, layers: usize) -> (f64, usize) {
     let nodes = |division: f64| area * (division / pitch) * (division / pitch);
@@ -78,6 +84,11 @@ pub(crate) fn first_lattice(area: f64, pitch: f64, layers: usize) -> (f64, usize
     }
     // On a larger board, two lattices at once would take too much memory.
     (division, if nodes(division) * layers as f64 > 2_000_000.0 { 1 } else { 2 })
+}
+
+/// How many steps count as one where so many make a pitch.
+pub(crate) fn fineness(division: f64) -> u32 {
+    ((division / 2.0 + 0.25) as u32).clamp(1, 4)
 }
 
 // Access points.
@@ -151,7 +162,7 @@ pub(crate) const PLANE_VIA_DIVISOR: u32 = 8;
 /// The same for a net with any other plane. Its vias stitch that, so it should give way to signals.
 pub(crate) const POUR_VIA_DIVISOR: u32 = 3;
 /// The share of a via's price that negotiation pays. Dear vias make it slow, and the polish removes many.
-pub(crate) const EARLY_VIA_SHARE: f64 = 0.6;
+pub(crate) const EARLY_VIA_SHARE: f64 = 0.75;
 
 /// A share of the track that is worth laying to save a via. Wide tracks do not make a via worth more.
 pub(crate) fn via_price(share: f64, pitch: f64) -> f64 {
@@ -244,11 +255,9 @@ pub(crate) fn guide_work(priced: u64, relaxed: u64) -> u64 {
 // Negotiation.
 
 /// The present cost of a conflict where all nets start afresh: low, so that each first finds its best way.
-pub(crate) const FIRST_PRESENT_COST: u32 = 80;
+pub(crate) const FIRST_PRESENT_COST: u32 = 110;
 /// The same where most nets are settled, and should not be stirred up for little.
 pub(crate) const REPAIR_PRESENT_COST: u32 = 250;
-/// Its growth in a round: slow enough for history to learn which places are scarce.
-pub(crate) const PRESENT_COST_GROWTH: f64 = 1.25;
 /// Above this, searches flood rather than accept a conflict, and no net is pushed aside.
 pub(crate) const MOST_PRESENT_COST: f64 = 1200.0;
 /// The history cost at which a place doubles the present cost of a conflict in it.
@@ -275,10 +284,6 @@ pub(crate) const RIP_UPS_TO_SHRINK: u32 = 10;
 pub(crate) const RIP_UPS_TO_NARROW: u32 = 20;
 /// Those after which it may cut whole planes, which does more harm.
 pub(crate) const RIP_UPS_TO_CUT_PLANES: u32 = 25;
-/// The pitches round a conflict that are ripped up at least: enough to take old vias too.
-pub(crate) const LEAST_RIP: u32 = 12;
-/// The most that chance adds to those, so that a net does not repeat itself.
-pub(crate) const RIP_SPREAD: u32 = 10;
 /// One rip-up in this many also takes the loose ends, so that a bad start does not stay for ever.
 pub(crate) const PRUNE_ONE_IN: u32 = 4;
 /// More nets in a batch would often take the same free channel.
@@ -286,14 +291,32 @@ pub(crate) const MOST_IN_BATCH: usize = 6;
 /// The most nets that are redrawn at once. It is fixed, so that threads change nothing.
 pub(crate) const MOST_AT_ONCE: usize = 16;
 
+/// The pitches round a conflict that may be ripped up. At first they take old vias too. Later the trouble is
+/// local, and short searches are quick. Chance picks, so that a net does not repeat itself.
+pub(crate) fn ripped_pitches(rip_ups: u32) -> std::ops::Range<u32> {
+    if rip_ups <= 20 { 12..22 } else { 3..16 }
+}
+
+/// The growth of the present cost in a round. While many nets conflict and that eases, they are still finding room
+/// for each other, and a higher cost would only buy vias.
+pub(crate) fn present_cost_growth(conflicting_nets: usize, has_gained: bool) -> f64 {
+    if conflicting_nets < 12 {
+        1.35
+    } else if has_gained {
+        1.1
+    } else {
+        1.2
+    }
+}
+
 /// Nets of one batch do not see each other, so a batch is a small part of its round.
 pub(crate) fn batch_size(nets: usize) -> usize {
     (nets / 6).clamp(2, MOST_IN_BATCH)
 }
 
 /// The conflicts that a line off the lattice counts as: about as many as steps along it would.
-pub(crate) fn conflicts_of_line(steps: f64) -> u32 {
-    2 + steps.min(3.0) as u32
+pub(crate) fn conflicts_of_line(steps: f64, fineness: u32) -> u32 {
+    2 * fineness + (steps as u32).min(3 * fineness)
 }
 
 /// What a conflict adds to the history cost of its place. Rounds without a gain call for a harder push.
@@ -338,6 +361,27 @@ pub(crate) struct Budget {
     pub work: u64,
     /// Whether nets in a [jam](jams) may narrow and cut planes early.
     pub relieves_jams: bool,
+    /// The nodes of the lattice, if a finer one can follow.
+    pub coarse_nodes: Option<u64>,
+}
+
+impl Budget {
+    /// For a negotiation that only makes room on a routed board.
+    const fn brief(rounds: u32, stalls: u32, work: u64) -> Self {
+        Self { rounds, stalls, work, relieves_jams: false, coarse_nodes: None }
+    }
+}
+
+/// Whether a negotiation should go on on a finer lattice. That soon settles what stalls, and with room, not vias.
+/// But it takes time to build and slows the polish, in step with its `nodes`. Each pair is since the start, and
+/// since the last gain.
+pub(crate) fn is_time_to_halve(
+    nodes: u64,
+    [rounds, stalls]: [u32; 2],
+    [work, stalled]: [u64; 2],
+    conflicting_nets: usize,
+) -> bool {
+    stalls > 8 && stalled > nodes || rounds > 16 && work > nodes * 5 && (8..40).contains(&conflicting_nets)
 }
 
 /// What the options ask of each stage.
@@ -357,8 +401,8 @@ impl Plan {
     pub fn new(options: &Options, terminals: usize) -> Self {
         let (races, stalls, shortenings, redrawings) = match options.effort {
             Effort::Draft => (1, 8, 0, 1),
-            Effort::Best => (7, 120, 4, 8),
-            _ => (5, 40, 1, 4),
+            Effort::Best => (11, 120, 4, 8),
+            _ => (8, 40, 1, 4),
         };
         let (shortenings, redrawings) = match options.polish {
             Some(false) => (0, 0),
@@ -367,40 +411,54 @@ impl Plan {
         };
         // A round without a gain may take so much for each terminal. Small boards get more, as they cost little.
         let work = (terminals as u64 + 100) * 150 * u64::from(stalls);
-        let budget =
-            Budget { rounds: options.rip_up.unwrap_or(20 * stalls), stalls, work, relieves_jams: true };
+        let budget = Budget {
+            rounds: options.rip_up.unwrap_or(20 * stalls),
+            stalls,
+            work,
+            relieves_jams: true,
+            coarse_nodes: None,
+        };
         Self { races, budget, shortenings, trades: 2 * shortenings, redrawings }
     }
 }
 
 /// One try at the nets that are open.
 #[derive(Clone, Copy)]
-pub(crate) struct Candidate {
-    /// Added to the steps in a pitch.
-    pub finer: f64,
-    /// Whether every net starts afresh.
-    pub is_fresh: bool,
-    /// Whether layers alternate in direction from the start.
-    pub alternates: bool,
-    /// Whether the lattice is fitted to a ball grid array.
-    pub fits_arrays: bool,
+pub(crate) enum Candidate {
+    /// Every net starts afresh.
+    Fresh {
+        /// Added to the steps in a pitch.
+        finer: f64,
+        /// Whether layers alternate in direction from the start.
+        alternates: bool,
+        /// Whether the lattice is fitted to a ball grid array.
+        fits_arrays: bool,
+    },
+    /// The last try goes on with half its step. Its routes stay as they are, so only the trouble is worked on.
+    Halved,
 }
 
 /// The coarsest lattice is the quickest, and finishes most boards.
-pub(crate) const FIRST: Candidate =
-    Candidate { finer: 0.0, is_fresh: true, alternates: false, fits_arrays: true };
-/// The races that follow, in turn: a repair on finer lattices is cheap, and a fresh start escapes a bad one.
-pub(crate) const RACES: [[Candidate; 2]; 2] = [
-    [
-        Candidate { finer: 1.0, is_fresh: false, ..FIRST },
-        Candidate { finer: 2.0, is_fresh: false, fits_arrays: false, ..FIRST },
+pub(crate) const FIRST: Candidate = Candidate::Fresh { finer: 0.0, alternates: false, fits_arrays: true };
+/// The races that follow, in turn: a repair on a finer lattice is cheap, and a fresh start escapes a bad one.
+pub(crate) const RACES: [&[Candidate]; 3] = [
+    &[Candidate::Halved],
+    &[Candidate::Halved],
+    &[
+        Candidate::Fresh { finer: 1.0, alternates: false, fits_arrays: false },
+        Candidate::Fresh { finer: 1.0, alternates: true, fits_arrays: true },
     ],
-    [Candidate { alternates: true, ..FIRST }, Candidate { finer: 1.0, ..FIRST }],
 ];
-/// No further race starts after this many budgets of work, so that a hopeless board ends in good time.
-pub(crate) const BUDGETS_IN_ALL: u64 = 10;
+/// No lattice is halved that has more steps than this to a pitch already. The repair goes on with the same.
+pub(crate) const MOST_DIVISION_TO_HALVE: f64 = 5.0;
 /// How often only the wiring in the way is ripped up, before all that is unprotected. Each is a whole run.
 pub(crate) const REROUTES: usize = 2;
+
+/// The work after which no further race starts, so that a hopeless board ends in good time. A small board that
+/// lacks only a few connections is worth more.
+pub(crate) fn work_in_all(budget: u64, open: usize) -> u64 {
+    (10 * budget).max(if open <= 3 { (25 * budget).min(60_000_000) } else { 0 })
+}
 
 /// Whether so many connections are open that more races would take long and still not finish.
 pub(crate) fn is_overfull(open: usize, terminals: usize) -> bool {
@@ -436,12 +494,12 @@ pub(crate) const ROOMY_CONFLICTS: usize = 12;
 
 /// Margins are worth a few rounds, and a small share of the work so far.
 pub(crate) fn margin_budget(work: u64) -> Budget {
-    Budget { rounds: 14, stalls: 8, work: 20_000 + work / 20, relieves_jams: false }
+    Budget::brief(14, 8, 20_000 + work / 20)
 }
 
 /// The few nets that are left get more rounds.
 pub(crate) fn firm_margin_budget(work: u64) -> Budget {
-    Budget { rounds: 30, stalls: 15, work: 100_000 + work / 50, relieves_jams: false }
+    Budget::brief(30, 15, 100_000 + work / 50)
 }
 
 // Shelters.
@@ -535,8 +593,10 @@ pub(crate) const PAIR_TRIES: [PairTry; 4] = [
 pub(crate) const MOST_WORK_FOR_PAIR: u64 = 1_000_000;
 /// The nets that a pair pushes aside cannot push back, so a conflict is dear from the start.
 pub(crate) const PAIR_PRESENT_COST: u32 = 450;
+/// They pay this part of the price of a via, which is mostly their only way past.
+pub(crate) const PAIR_VIA_DIVISOR: u32 = 2;
 /// They get fewer rounds than it takes to be let onto whole planes.
-pub(crate) const PAIR_BUDGET: Budget = Budget { rounds: 24, stalls: 12, work: 400_000, relieves_jams: false };
+pub(crate) const PAIR_BUDGET: Budget = Budget::brief(24, 12, 400_000);
 /// A bend is worth a short detour, since it skews the pair.
 pub(crate) const PAIR_BEND: f64 = 0.5;
 /// The bends that it counts as to leave a pad at a slant, or to turn within it.

@@ -102,7 +102,11 @@ pub(super) fn couple(layout: &mut Layout<'_>, prices: Prices, seed: u64) {
     pairs.sort_by_cached_key(|pair| length(pair.nets[0]).to_bits());
     let (mut copper, most_work) =
         ([Copper::new(design), exits(layout)], tuning::most_work_with_pairs(layout.stats.expansions));
-    let prices = Prices { present_cost: Some(tuning::PAIR_PRESENT_COST), ..prices };
+    let prices = Prices {
+        present_cost: Some(tuning::PAIR_PRESENT_COST),
+        via: prices.via / tuning::PAIR_VIA_DIVISOR,
+        ..prices
+    };
     // Until nets have fought over a pair's place, their old quarrels should not bend it.
     layout.grid.sites.forget_history();
     for (number, terms) in (0..).zip(tuning::PAIR_TRIES) {

@@ -66,6 +66,10 @@ pub(super) fn negotiate(
         }
         stalls += 1;
         if stalls > budget.stalls
+            || budget.coarse_nodes.is_some_and(|nodes| {
+                let work = [0, start].map(|since| layout.stats.expansions - since);
+                tuning::is_time_to_halve(nodes, [round, stalls], work, nets.len())
+            })
             || prices.alternates && layout.grid.design.rules.is_roomy
             || layout.stats.expansions - start > budget.work
             || layout.stats.expansions >= most_work()
@@ -75,7 +79,8 @@ pub(super) fn negotiate(
         }
         layout.stats.evictions += nets.len() as u64;
         shuffle(&mut rng, &mut nets);
-        present_cost = (present_cost * tuning::PRESENT_COST_GROWTH).min(tuning::MOST_PRESENT_COST);
+        present_cost = (present_cost * tuning::present_cost_growth(nets.len(), stalls == 1))
+            .min(tuning::MOST_PRESENT_COST);
     }
     layout.restore(&best.1);
 }
@@ -102,7 +107,8 @@ fn remember(layout: &mut Layout<'_>, net: u32, conflicts: &[Conflict], rise: u16
         if let Move::Access(id) = hop.by {
             *state.access_history.entry(id).or_default() += tuning::ACCESS_HISTORY_FACTOR * u32::from(rise);
         }
-        for (across, up) in [(0, 0), (0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)] {
+        let arms = (1..=grid.fineness as i16).flat_map(|far| [(far, 0), (0, far), (-far, 0), (0, -far)]);
+        for (across, up) in arms.chain([(0, 0); 2]) {
             let spot = Spot {
                 x: hop.to.x.wrapping_add_signed(across),
                 y: hop.to.y.wrapping_add_signed(up),
@@ -154,7 +160,7 @@ fn reroute(turn: &mut Turn<'_>, old: &Route, conflicts: &[Conflict], seed: u64) 
     turn.state.may_cut_planes |= turn.state.rip_ups > tuning::RIP_UPS_TO_CUT_PLANES;
     turn.state.may_shrink |= turn.state.rip_ups > tuning::RIP_UPS_TO_SHRINK;
     turn.state.may_narrow |= turn.state.rip_ups > tuning::RIP_UPS_TO_NARROW;
-    let pitches = tuning::LEAST_RIP + rng.u32(..tuning::RIP_SPREAD);
+    let pitches = rng.u32(tuning::ripped_pitches(turn.state.rip_ups));
     let mut kept = spared(
         turn,
         old,

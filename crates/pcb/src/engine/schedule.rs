@@ -1,6 +1,6 @@
 //! The order of the stages: a coarse grid first, then races between others while connections are open.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use blockroute_core::{Effort, Monitor, Options, Order, Record, Stage, Stats, race};
 
@@ -12,8 +12,8 @@ use super::negotiate::negotiate;
 use super::shorten::shorten;
 use super::trade::trade;
 use crate::geometry::Rect;
-use crate::grid::{Copper, Grid};
-use crate::search::{LayerUse, NetState, Prices, Route};
+use crate::grid::{Copper, Grid, Spacing};
+use crate::search::{LayerUse, NetState, Prices, Route, Tree};
 use crate::tuning::{self, Budget, Candidate, FIRST, Plan, RACES};
 use crate::validated::Design;
 
@@ -29,6 +29,9 @@ pub(crate) struct Solution {
     open: usize,
 }
 
+/// A candidate's result, and the state that it is in.
+type Outcome<'a> = (Layout<'a>, Solution);
+
 struct Schedule<'a> {
     design: &'a Design<'a>,
     layer_use: &'a LayerUse,
@@ -37,6 +40,7 @@ struct Schedule<'a> {
     /// The steps in a track pitch on the first grid.
     division: f64,
     budget: Budget,
+    races: u32,
 }
 
 /// Adds the work of one part of a run to that of the whole.
@@ -58,10 +62,6 @@ impl Solution {
             repair_step: 0.0,
             open: usize::MAX,
         }
-    }
-
-    fn open_nets(&self) -> Vec<u32> {
-        (0..self.routes.len() as u32).filter(|&net| self.routes[net as usize].open > 0).collect()
     }
 }
 
@@ -98,36 +98,61 @@ impl<'a> Schedule<'a> {
         nets
     }
 
-    fn run(
+    /// A candidate's grid, with the routes that it starts from.
+    fn start(
         &self,
         candidate: Candidate,
         number: u32,
+        most_nodes: usize,
         best: &Solution,
-        record: &Record,
-    ) -> Option<(Layout<'a>, Solution)> {
-        let (design, seed) = (self.design, self.options.seed.wrapping_add(number.into()));
-        let narrows = |&net: &u32| best.routes[net as usize].open > 0 || best.states[net as usize].may_narrow;
-        let narrowing: Vec<u32> =
-            (0..best.routes.len() as u32).filter(|net| number > 0 && narrows(net)).collect();
-        let grid = Grid::new(
-            design,
-            number,
-            (design.pitch / (self.division + candidate.finer), candidate.fits_arrays),
-            &narrowing,
-        )?;
-        let start = if candidate.is_fresh { &Solution::unrouted(design) } else { best };
-        let mut layout = Layout::new(grid, self.layer_use, self.monitor, &start.routes, &best.states)?;
-        let present_cost =
-            Some(if candidate.is_fresh { tuning::FIRST_PRESENT_COST } else { tuning::REPAIR_PRESENT_COST });
+        last: Option<&Layout<'a>>,
+    ) -> Option<Layout<'a>> {
+        let (design, states) = (self.design, last.map_or(&best.states, |last| &last.states));
+        let routes = last.map_or(&best.routes, |last| &last.routes);
+        let narrows = |&net: &u32| routes[net as usize].open > 0 || states[net as usize].may_narrow;
+        let narrowing: Vec<u32> = (0..routes.len() as u32).filter(|net| number > 0 && narrows(net)).collect();
+        let new_grid = |spacing| Grid::new(design, number, (spacing, most_nodes), &narrowing);
+        let (grid, routes) = match candidate {
+            Candidate::Fresh { finer, fits_arrays, .. } => {
+                let spacing = if fits_arrays { Spacing::Fitted } else { Spacing::Step };
+                (
+                    new_grid(spacing(design.pitch / (self.division + finer)))?,
+                    Solution::unrouted(design).routes,
+                )
+            }
+            Candidate::Halved => {
+                let coarse = &last?.grid;
+                let mut grid = new_grid(Spacing::Halved(coarse.lattice))?;
+                let carried = |(net, route): (u32, &Arc<Route>)| {
+                    let mut hops = Vec::new();
+                    route.hops.iter().for_each(|hop| hop.carry_over(net, coarse, &mut grid, &mut hops));
+                    Arc::new(Tree::new(&grid, net, hops).into_route(&grid, net))
+                };
+                let routes = (0..).zip(routes).map(carried).collect();
+                (grid, routes)
+            }
+        };
+        Layout::new(grid, self.layer_use, self.monitor, &routes, states)
+    }
+
+    fn run(&self, candidate: Candidate, mut layout: Layout<'a>, record: &Record) -> Option<Outcome<'a>> {
+        let (design, number) = (self.design, layout.grid.number);
+        let seed = self.options.seed.wrapping_add(number.into());
+        let (present_cost, alternates) = match candidate {
+            Candidate::Fresh { alternates, .. } => (tuning::FIRST_PRESENT_COST, alternates),
+            Candidate::Halved => (tuning::REPAIR_PRESENT_COST, false),
+        };
         let prices = Prices {
-            present_cost,
+            present_cost: Some(present_cost),
             margin: 0,
-            alternates: candidate.alternates,
+            alternates,
             ..prices(&layout, tuning::EARLY_VIA_SHARE, tuning::ASTAR_WEIGHT)
         };
-        negotiate(&mut layout, self.ordered(start.open_nets(), seed), prices, self.budget, seed, &|| {
-            record.limit()
-        });
+        let open_nets = layout.nets().filter(|&net| layout.routes[net as usize].open > 0).collect();
+        let can_halve = 4 * layout.grid.nodes() <= tuning::most_nodes(design.terminals.len());
+        let coarse_nodes = (number == 0 && self.races > 1 && can_halve).then(|| layout.grid.nodes() as u64);
+        let budget = Budget { coarse_nodes, ..self.budget };
+        negotiate(&mut layout, self.ordered(open_nets, seed), prices, budget, seed, &|| record.limit());
         if design.rules.is_roomy
             && !self.monitor.is_stopped()
             && layout.nets().filter(|&net| !layout.conflicts(net).is_empty()).count()
@@ -149,9 +174,21 @@ impl<'a> Schedule<'a> {
     }
 
     /// The candidate with the fewest open connections and then the least work, with the work of all.
-    fn race(&self, candidates: &[Candidate], first: u32, best: &Solution) -> Option<(Layout<'a>, Solution)> {
-        let run = |candidate: u32, record: &Record| {
-            self.run(candidates[candidate as usize], first + candidate, best, record)
+    fn race(
+        &self,
+        candidates: &[Candidate],
+        first: u32,
+        best: &Solution,
+        last: Option<Layout<'a>>,
+    ) -> Option<Outcome<'a>> {
+        let most_nodes = tuning::most_nodes(self.design.terminals.len()) / candidates.len();
+        // Only a repair needs the last grid, and only until it has its own.
+        let last = Mutex::new(last.filter(|_| matches!(candidates, [Candidate::Halved])));
+        let run = |place: u32, record: &Record| {
+            let (candidate, last) = (candidates[place as usize], last.lock().ok()?.take());
+            let layout = self.start(candidate, first + place, most_nodes, best, last.as_ref());
+            drop(last);
+            self.run(candidate, layout?, record)
         };
         let (results, limit) = race(0..candidates.len() as u32, run);
         let work = results.iter().flatten().map(|(_, candidate)| candidate.stats.expansions.min(limit)).sum();
@@ -176,21 +213,21 @@ pub(crate) fn solve<'a>(
     let plan = Plan::new(options, design.terminals.len());
     let (division, width) =
         tuning::first_lattice(design.bounds.area(), design.pitch, design.rules.board.layers.len());
-    let budget = plan.budget;
-    let schedule = Schedule { design, layer_use, monitor, options, division, budget };
+    let (budget, races) = (plan.budget, options.candidates.unwrap_or(plan.races).max(1));
+    let schedule = Schedule { design, layer_use, monitor, options, division, budget, races };
 
     monitor.allow(tuning::PERCENT_TO_ROUTE);
     monitor.enter(Stage::Draft);
     let unrouted = Solution::unrouted(design);
-    let (mut layout, best) = schedule.race(&[FIRST], 0, &unrouted).unzip();
+    let (mut layout, best) = schedule.race(&[FIRST], 0, &unrouted, None).unzip();
     let mut best = best.unwrap_or(unrouted);
     let mut stats = best.stats;
-    for number in 1..options.candidates.unwrap_or(plan.races) {
+    for number in 1..races {
         // What only fixed things stop, and neither a finer grid nor a neck has freed, stays open.
         let is_hopeless = number > 1 && best.contests.is_empty();
         let is_spent = number > 1
             && options.candidates.is_none()
-            && stats.expansions > tuning::BUDGETS_IN_ALL * budget.work;
+            && stats.expansions > tuning::work_in_all(budget.work, best.open);
 
         let is_overfull = options.effort != Effort::Best
             && options.candidates.is_none()
@@ -199,16 +236,16 @@ pub(crate) fn solve<'a>(
             break;
         }
         monitor.enter(Stage::Repair);
-        drop(layout);
+        let candidates = RACES[(number as usize - 1) % RACES.len()];
         let next;
         (layout, next) =
-            schedule.race(&RACES[(number as usize - 1) % RACES.len()][..width], 2 * number, &best).unzip();
+            schedule.race(&candidates[..width.min(candidates.len())], 2 * number, &best, layout).unzip();
         let Some(next) = next else { break };
         add_work(&mut stats, &next.stats);
         best = if next.open <= best.open { next } else { best };
     }
     (best.is_stopped, best.stats) = (monitor.is_stopped(), stats);
-    best.repair_step = design.pitch / (division + RACES[0][0].finer);
+    best.repair_step = design.pitch / (division + 1.0);
     let Some(mut layout) = layout else {
         let mut copper = Copper::new(design);
         best.routes.iter().flat_map(|route| &route.pieces).for_each(|piece| copper.insert(piece));

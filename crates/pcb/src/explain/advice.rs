@@ -1,7 +1,7 @@
 //! Tries a narrower least width, and vias in pads, before they are advised.
 
 use super::reach::{Reach, Scout};
-use crate::grid::Grid;
+use crate::grid::{Grid, Spacing};
 use crate::items::NO_NET;
 use crate::model::{Kind, Settings};
 use crate::resolver::{Resolver, Subject};
@@ -30,7 +30,8 @@ fn reachable(
     let resolver = Resolver::new(design.rules.board, settings);
     let Ok(rules) = Rules::new(&resolver) else { return Vec::new() };
     let Some(other) = Design::new(&rules, design.wiring, design.deadline) else { return Vec::new() };
-    let Some(grid) = Grid::new(&other, 0, (step, true), &nets) else { return Vec::new() };
+    let size = (Spacing::Fitted(step), tuning::most_nodes(design.terminals.len()));
+    let Some(grid) = Grid::new(&other, 0, size, &nets) else { return Vec::new() };
     let mut scout = Scout::new(&grid);
     waiting.retain(|&hope| {
         let layers = rules.nets[net_of(hope) as usize].layers;

@@ -51,6 +51,13 @@ impl Lattice {
         }
     }
 
+    /// The lattice with `parts` steps to each of these, if it has at most `most` nodes.
+    pub fn divided(self, parts: u16, most: usize) -> Option<Self> {
+        let [width, height] = [self.width, self.height].map(|count| (count - 1) * usize::from(parts) + 1);
+        let finer = Self { step: self.step / f64::from(parts), width, height, ..self };
+        (width.max(height) < u16::MAX.into() && finer.size() <= most).then_some(finer)
+    }
+
     /// The nodes of one layer.
     #[inline]
     pub fn area(&self) -> usize {

@@ -37,6 +37,13 @@ fn flagged(flags: [u8; 4], ways: u32, flag: u8) -> [u8; 4] {
     (u32::from_le_bytes(flags) | (ways * u32::from(flag))).to_le_bytes()
 }
 
+/// Writes to each page of a small map. One that is read first costs two faults, which is much of a short run.
+fn back<T: Zeroable>(cells: &mut [T]) {
+    if cells.len() <= tuning::SMALL_LAYER {
+        cells.chunks_mut(4096 / size_of::<T>()).for_each(|page| page[0] = std::hint::black_box(T::zeroed()));
+    }
+}
+
 /// The node that stores the step between two neighbours, and the step's number there.
 fn stored_step(a: Spot, b: Spot) -> (Spot, usize) {
     let (low, high) = if (a.y, a.x) < (b.y, b.x) { (a, b) } else { (b, a) };
@@ -115,6 +122,7 @@ impl TrackMap {
             (bytemuck::zeroed_vec(lattice.size()), bytemuck::zeroed_vec(lattice.size()));
         let stop = || design.deadline.monitor.poll();
         let claim_layer = |(layer, (cells, owners)): (usize, (&mut [Cell], &mut [[u16; 4]]))| {
+            back(cells);
             let mut touched = Vec::new();
             let (form, radius) =
                 (design.rules.track_form(&design.rules.rule_sets[rule_set], layer), radii[layer]);
@@ -344,6 +352,7 @@ pub(crate) struct ViaMap {
 impl ViaMap {
     pub fn new(design: &Design<'_>, lattice: &Lattice, form: Form, radius: f64) -> Self {
         let mut cells: Vec<ViaCell> = bytemuck::zeroed_vec(lattice.area());
+        back(&mut cells);
         let (mut is_in_margin, stop) = (vec![false; lattice.area()], || design.deadline.monitor.poll());
         let closures = Closures::new(design.rules, lattice, form, radius, u32::MAX);
         cells.iter_mut().zip(&closures.outside).filter(|it| *it.1).for_each(|it| it.0.owner = SHARED);

@@ -16,4 +16,4 @@ pub(crate) use blocks::{Blocks, CLOSED, Grade, LANES};
 pub(crate) use copper::{Copper, Piece, Trunk};
 pub(crate) use maps::{TrackMap, ViaMap, added, owner_of};
 pub(crate) use sites::Site;
-pub(crate) use surface::Grid;
+pub(crate) use surface::{Grid, Spacing};

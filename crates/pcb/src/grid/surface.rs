@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::access::{ACCESS_LEVELS, AccessFinder, AccessId, AccessPoint};
 use super::arrays::fitted;
 use super::copper::{Piece, Trunk};
-use super::maps::{TrackMap, ViaMap};
+use super::maps::{Passage, TrackMap, ViaMap};
 use super::passages::add_passages;
 use super::sites::Sites;
 use crate::geometry::Lattice;
@@ -64,6 +64,8 @@ pub(crate) struct Grid<'a> {
     /// Tells this grid from the others of the run.
     pub number: u32,
     pub lattice: Lattice,
+    /// How many of its steps make one of the first lattice. What is not paid by the step is multiplied by it.
+    pub fineness: u32,
     pub sites: Sites,
     /// For each net. Most are empty.
     pub trunks: Vec<Trunk>,
@@ -71,20 +73,33 @@ pub(crate) struct Grid<'a> {
     maps: Vec<Option<Maps>>,
     /// The pieces that have come, with 1, and gone, with -1. A map counts them when a net is about to use it.
     changes: Vec<(Piece, i8)>,
-    accesses: Vec<[OnceLock<Vec<AccessPoint>>; ACCESS_LEVELS as usize]>,
+    /// For each terminal and level. After the last level come those that routes have brought from a coarser grid.
+    accesses: Vec<[OnceLock<Vec<AccessPoint>>; ACCESS_LEVELS as usize + 1]>,
+    most_nodes: usize,
 }
 
 fn can_narrow(own: &RuleSet) -> bool {
     own.radii.iter().zip(&own.least_radii).any(|(full, least)| *full > least + tuning::LEAST_NARROWING)
 }
 
+/// How a grid's lattice is chosen.
+#[derive(Clone, Copy)]
+pub(crate) enum Spacing {
+    /// This step, if memory allows.
+    Step(f64),
+    /// About this step, so that the lattice fits the largest ball grid array.
+    Fitted(f64),
+    /// Another lattice with a node between each two, or as it is if it is very fine or memory is short.
+    Halved(Lattice),
+}
+
 impl<'a> Grid<'a> {
-    /// A grid with `step` between nodes, if memory allows, or with about that if it `fits_arrays`. The nets of
-    /// `narrowing` may use the least width. Gives nothing if the stage is stopped first.
+    /// A grid whose track maps have at most `most_nodes` in all. The nets of `narrowing` may use the least width.
+    /// Gives nothing if the stage is stopped first.
     pub fn new(
         design: &'a Design<'a>,
         number: u32,
-        (step, fits_arrays): (f64, bool),
+        (spacing, most_nodes): (Spacing, usize),
         narrowing: &[u32],
     ) -> Option<Self> {
         let stop = || design.deadline.monitor.poll();
@@ -97,10 +112,17 @@ impl<'a> Grid<'a> {
         for rule_set in narrowing.iter().map(|&net| rules.rule_set(net)) {
             narrows[rule_set] = can_narrow(&rules.rule_sets[rule_set]);
         }
-        let count = is_used.iter().chain(&narrows).filter(|&&is| is).count().max(1);
-        let (bounds, step) =
-            fits_arrays.then(|| fitted(design, step)).flatten().unwrap_or((design.bounds, step));
-        let lattice = Lattice::new(bounds, step, rules.board.layers.len(), tuning::MOST_NODES / count);
+        let count = |sets: &[bool]| sets.iter().filter(|&&is| is).count();
+        let most = most_nodes / (count(&is_used) + count(&narrows)).max(1);
+        let over = |(bounds, step)| Lattice::new(bounds, step, rules.board.layers.len(), most);
+        let lattice = match spacing {
+            Spacing::Step(step) => over((design.bounds, step)),
+            Spacing::Fitted(step) => over(fitted(design, step).unwrap_or((design.bounds, step))),
+            Spacing::Halved(fine) if design.pitch > tuning::MOST_DIVISION_TO_HALVE * fine.step => fine,
+            Spacing::Halved(coarse) => coarse.divided(2, most).unwrap_or(coarse),
+        };
+        let spare_maps = (most_nodes / lattice.size()).saturating_sub(count(&is_used));
+        narrows.iter_mut().filter(|narrows| **narrows).skip(spare_maps).for_each(|narrows| *narrows = false);
 
         let track_map = |rule_set: usize, radii: &[f64]| {
             let mut map = TrackMap::new(design, &lattice, rule_set, radii);
@@ -139,10 +161,12 @@ impl<'a> Grid<'a> {
             design,
             number,
             lattice,
+            fineness: tuning::fineness(design.pitch / lattice.step),
             sites,
             trunks: design.nets.iter().map(|_| Trunk::default()).collect(),
             maps,
             changes: Vec::new(),
+            most_nodes,
             accesses,
         })
     }
@@ -159,7 +183,7 @@ impl<'a> Grid<'a> {
             self.maps.iter().flatten().map(|maps| 1 + usize::from(maps.thin.is_some())).sum();
         for Maps { full, thin, .. } in self.maps.iter_mut().flatten() {
             let own = &design.rules.rule_sets[full.rule_set];
-            if thin.is_none() && can_narrow(own) && (count + 1) * lattice.size() <= tuning::MOST_NODES {
+            if thin.is_none() && can_narrow(own) && (count + 1) * lattice.size() <= self.most_nodes {
                 let map = thin.insert(TrackMap::new(design, lattice, full.rule_set, &own.least_radii));
                 let pieces = pieces.clone().take_while(|_| !design.deadline.is_due());
                 pieces.for_each(|piece| map.count(design.rules, lattice, piece, 1));
@@ -168,6 +192,11 @@ impl<'a> Grid<'a> {
                 count += 1;
             }
         }
+    }
+
+    /// The nodes of all its maps for the full width.
+    pub fn nodes(&self) -> usize {
+        self.lattice.size() * self.maps.iter().flatten().count()
     }
 
     /// The maps of a net that is to be routed.
@@ -211,6 +240,23 @@ impl<'a> Grid<'a> {
             }
             .access_points()
         })
+    }
+
+    /// Takes in an access point of a route from a coarser grid. No search is offered it.
+    pub fn adopt_access(&mut self, terminal: u32, access: AccessPoint) -> AccessId {
+        let slot = &mut self.accesses[terminal as usize][usize::from(ACCESS_LEVELS)];
+        let mut adopted = slot.take().unwrap_or_default();
+        let id = AccessId { terminal, level: ACCESS_LEVELS, index: adopted.len() as u32 };
+        adopted.push(access);
+        *slot = adopted.into();
+        id
+    }
+
+    /// The same for a passage.
+    pub fn adopt_passage(&mut self, net: u32, passage: Passage) -> u32 {
+        let maps = self.maps[self.design.rules.rule_set(net)].as_mut().expect("every net to route has maps");
+        maps.full.passages.push(passage);
+        maps.full.passages.len() as u32 - 1
     }
 
     /// How much of a terminal's best plain access point lies in margins.

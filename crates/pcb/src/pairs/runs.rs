@@ -6,7 +6,7 @@ use crate::search::turn_between;
 use crate::tuning;
 
 /// Where the centre line is, and which way it goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Pose {
     /// In steps from the search's origin.
     pub x: i16,
@@ -15,6 +15,14 @@ pub(super) struct Pose {
     pub heading: u8,
     /// Whether the first net is on the left.
     pub is_left: bool,
+}
+
+/// As two words, since the search looks up several for each that it expands.
+impl std::hash::Hash for Pose {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u32(u32::from(self.x as u16) << 16 | u32::from(self.y as u16));
+        state.write_u32(u32::from_le_bytes([self.layer, self.heading, self.is_left.into(), 0]));
+    }
 }
 
 impl Pose {

@@ -312,3 +312,71 @@ fn lanes_at(all: &[Lanes], first: usize) -> Lanes {
     lanes.copy_from_slice(&all.as_flattened()[first..first + LANES]);
     lanes
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cmp::Reverse;
+    use std::collections::BinaryHeap;
+
+    use super::*;
+
+    const SIZE: [usize; 3] = [3, 14, 3 * LANES];
+
+    /// The least price between two places, by Dijkstra's algorithm.
+    fn oracle(field: &mut Field, from: [usize; 3], to: [usize; 3]) -> Option<i16> {
+        let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, from))]), Vec::new());
+        while let Some(Reverse((price, here @ [layer, row, column]))) = queue.pop() {
+            if here == to {
+                return Some(price);
+            }
+            if seen.contains(&here) {
+                continue;
+            }
+            seen.push(here);
+            let via = field.vias(row).as_flattened()[column];
+            let mut steps = Vec::from_iter((0..SIZE[0]).map(|other| (via, [other, row, column])));
+            for (way, (across, up)) in crate::geometry::STEPS.into_iter().enumerate() {
+                let next = [
+                    layer,
+                    row.wrapping_add_signed(up as isize),
+                    column.wrapping_add_signed(across as isize),
+                ];
+                if next[1] < SIZE[1] && next[2] < SIZE[2] {
+                    let [_, row, column] = if way < 4 { here } else { next };
+                    steps.push((field.edges(layer, row)[way % 4].as_flattened()[column], next));
+                }
+            }
+            queue.extend(
+                steps.iter().filter(|step| step.0 < FAR).map(|step| Reverse((price + step.0, step.1))),
+            );
+        }
+        None
+    }
+
+    #[test]
+    fn a_way_is_found_where_there_is_one_and_a_tight_budget_gives_the_cheapest() {
+        let (mut rng, mut field, mut counts) = (fastrand::Rng::with_seed(1), Field::default(), [0; 2]);
+        for round in 0..40 {
+            field.reset(SIZE[0], SIZE[1], SIZE[2] / LANES);
+            for row in 0..SIZE[1] {
+                field.vias(row).as_flattened_mut().fill_with(|| if rng.u8(..8) == 0 { 60 } else { FAR });
+                for layer in 0..SIZE[0] {
+                    for prices in field.edges(layer, row) {
+                        prices
+                            .as_flattened_mut()
+                            .fill_with(|| if rng.u8(..3) == 0 { rng.i16(7..12) } else { FAR });
+                    }
+                }
+            }
+            let [from, to] = [(); 2].map(|()| SIZE.map(|count| rng.usize(..count)));
+            let place = |[layer, row, column]: [usize; 3]| Place { layer, row, column };
+            field.add_target(place(to), 0);
+            let least = oracle(&mut field, from, to);
+            let most = least.filter(|_| round % 2 == 0).map_or(FAR, |least| least + 1);
+            let found = field.spread(&[(place(from), 0)], most).0;
+            assert!(found.is_some() == least.is_some() && found >= least, "{found:?} against {least:?}");
+            counts[usize::from(least.is_some())] += 1;
+        }
+        assert!(counts.iter().all(|&count| count > 5), "{counts:?}");
+    }
+}

@@ -60,7 +60,7 @@ impl OtherParts<'_> {
 
     /// The cheapest endpoint of another part at a node.
     pub fn best_at(&self, node: Node) -> Option<(Cost, &Endpoint)> {
-        let here = self.parts.at(self.maze.overlay.endpoint(node.index as usize));
+        let here = self.parts.at(node.index);
         let priced =
             here.filter(|endpoint| self.parts.part_of(endpoint) != self.source).filter_map(|endpoint| {
                 let (price, heading) = self.price(endpoint)?;
@@ -84,7 +84,7 @@ impl Goal<Node> for OtherParts<'_> {
 
     #[inline]
     fn arrival(&self, node: Node) -> Option<Cost> {
-        if self.maze.overlay.endpoint(node.index as usize) == 0 {
+        if !self.maze.overlay.has_endpoint(node.index as usize) {
             return None;
         }
         self.best_at(node).map(|(price, _)| price)

@@ -51,7 +51,7 @@ struct Rates {
     /// The worst grade that may be passed.
     worst: i16,
     margin: i16,
-    /// The present cost for a block's two steps, and the same as a factor of the history, in 16 fractional bits.
+    /// The present cost for the steps of an edge or a via, and the same as a factor of the history, in 16 fractional bits.
     present: i16,
     scale: u16,
     /// All ones if history counts.
@@ -59,8 +59,8 @@ struct Rates {
 }
 
 impl Rates {
-    fn new(maze: &Maze<'_>, margin_steps: u32) -> Self {
-        let present = 2 * maze.present_cost.unwrap_or(0) / GUIDE_UNIT;
+    fn new(maze: &Maze<'_>, [conflict_steps, margin_steps]: [u32; 2]) -> Self {
+        let present = conflict_steps * maze.present_cost.unwrap_or(0) / GUIDE_UNIT;
         Self {
             worst: if maze.present_cost.is_some() { i16::from(CLOSED) - 1 } else { 1 },
             margin: units((margin_steps * maze.net_prices.margin).into()),
@@ -124,7 +124,7 @@ fn lower(old: &mut Lanes, new: Lanes, is_first: bool) {
 fn regrade(maze: &Maze<'_>, map: &TrackMap, first: usize, own: u16, grades: &mut [[Grade; LANES]; 4]) {
     for lane in layers_in(own.into()) {
         let found =
-            map.edges(&maze.grid.lattice, first + 2 * lane, maze.owner, |node| maze.overlay.notes[node].own);
+            map.edges(&maze.grid.lattice, first + 2 * lane, maze.owner, |node| maze.overlay.own[node]);
         (0..4).for_each(|way| grades[way][lane % LANES] = found[way]);
     }
 }
@@ -254,7 +254,7 @@ impl Guide {
     fn price_edges<const IS_FULL: bool>(&mut self, maze: &Maze<'_>, map: &TrackMap, layer: usize) {
         let (Self { field, frame, own }, lattice, sites) = (self, &maze.grid.lattice, &maze.grid.sites);
         let (slot, blocks, rates) =
-            (usize::from(frame.slots[layer]), Blocks::of(lattice), Rates::new(maze, 2));
+            (usize::from(frame.slots[layer]), Blocks::of(lattice), Rates::new(maze, [2, 2]));
         let factor = if IS_FULL { 2 } else { 2 * tuning::NECK_FACTOR };
         let is_allowed = maze.net_prices.layers >> layer & 1 != 0;
         let steps = maze.net_prices.steps[layer]
@@ -297,8 +297,11 @@ impl Guide {
     #[inline(never)]
     fn price_vias(&mut self, maze: &Maze<'_>) {
         let (Self { field, frame, own }, lattice) = (self, &maze.grid.lattice);
-        let (blocks, rates, via) =
-            (Blocks::of(lattice), Rates::new(maze, tuning::VIA_MARGIN_STEPS), maze.net_prices.via);
+        let (blocks, rates, via) = (
+            Blocks::of(lattice),
+            Rates::new(maze, [tuning::VIA_CONFLICT_STEPS * maze.grid.fineness, tuning::VIA_MARGIN_STEPS]),
+            maze.net_prices.via,
+        );
         for row in 0..frame.rows {
             let (start, prices) = (blocks.index(0, frame.row + row, frame.column), field.vias(row));
             let own = &own[(frame.layers * frame.rows + row) * frame.chunks..][..frame.chunks];

@@ -1,9 +1,9 @@
 //! Finds a path between two parts of a net.
 
-use blockroute_search::{Cost, Limits, MAX_COST, Outcome};
+use blockroute_search::{Cost, Outcome};
 
-use super::goal::{OtherParts, Planned};
-use super::guide::{Guide, Plan};
+use super::attempt::Attempt;
+use super::goal::OtherParts;
 use super::maze::{Maze, Window};
 use super::parts::{Parts, Sample};
 use super::prices::NetPrices;
@@ -134,43 +134,19 @@ impl Turn<'_> {
                 ))
             })
             .collect();
-        let poll = || self.monitor.poll();
-        let ceiling = budget.map_or(MAX_COST, |budget| budget.saturating_sub(goal.rebate));
-        let limits = Limits::default().cost(ceiling).expansions(most).interrupt(&poll);
-        let plain = limits
-            .inflation(self.prices.astar_weight + self.state.extra_weight.min(self.prices.extra_weight));
-        let sources = || starts.iter().map(|start| (start.0, start.1));
-        let distance = sources().map(|(node, _)| node.spot.distance(aim.spot)).min().unwrap_or(0);
-        // Most links are found before a plan would be ready.
-        let brief = Guide::size(&maze)
-            .map_or(most, |size| most.min(tuning::expansions_before_plan(size, distance / 10)));
-        let mut search = searcher.astar(&maze, sources(), &goal, plain.expansions(brief));
-        self.expansions += search.expanded;
-        if matches!(search.outcome, Outcome::Stopped) && Guide::size(&maze).is_some() && !poll() {
-            let others = (0..parts.list.len() as u32).filter(|&part| part != source).flat_map(endpoints);
-            let targets =
-                others.filter_map(|it| Some((it.spot, goal.price(it)?.0.saturating_sub(goal.rebate))));
-            let ends = [sources().map(|(node, price)| (node.spot, price)).collect(), Vec::from_iter(targets)];
-            let planned_ceiling = tuning::planned_budget(ceiling, distance).min(MAX_COST);
-            let (plan, work) = guide.plan(&maze, [&ends[0], &ends[1]], budget.map(|_| planned_ceiling));
-            self.expansions += work;
-            search = match plan {
-                Plan::Found(price) => {
-                    let planned = Planned { goal: &goal, guide, price };
-                    searcher.astar(
-                        &maze,
-                        sources(),
-                        &planned,
-                        limits.cost(planned_ceiling).inflation(tuning::PLANNED_ASTAR_WEIGHT),
-                    )
-                }
-                Plan::Closed => return Err(Miss::Closed),
-                Plan::Unknown => searcher.astar(&maze, sources(), &goal, plain),
-            };
-            self.expansions += search.expanded;
-        }
-        let expanded = search.expanded;
-        let path = match search.outcome {
+        let sources: Vec<(Node, Cost)> = starts.iter().map(|start| (start.0, start.1)).collect();
+        let others = (0..parts.list.len() as u32).filter(|&part| part != source).flat_map(endpoints);
+        let attempt = Attempt {
+            goal: &goal,
+            sources: &sources,
+            weight: self.prices.astar_weight + self.state.extra_weight.min(self.prices.extra_weight),
+            budget: budget.map(|budget| budget.saturating_sub(goal.rebate)),
+            most,
+            interrupt: &|| self.monitor.poll(),
+        };
+        let (outcome, expanded) = attempt.run(searcher, guide, others);
+        self.expansions += expanded;
+        let path = match outcome {
             Outcome::Found(path) => path,
             Outcome::Stopped => return Err(Miss::Tired),
             _ => return Err(Miss::Closed),

@@ -31,6 +31,12 @@ impl Window {
         Self { low: (across.0, up.0), high: (across.1, up.1) }
     }
 
+    /// Its width and height, with the nodes that a step out of it reaches.
+    #[inline(always)]
+    fn size(&self) -> [usize; 2] {
+        [usize::from(self.high.0 - self.low.0) + 3, usize::from(self.high.1 - self.low.1) + 3]
+    }
+
     pub fn bounds(&self, lattice: &Lattice) -> Rect {
         Rect::around([self.low, self.high].map(|(x, y)| lattice.point(Spot { x, y, layer: 0 })))
     }
@@ -85,7 +91,9 @@ impl Maze<'_> {
             None => !self.copper.has_room(piece),
         });
         let count = conflicting
-            .map(|piece| tuning::conflicts_of_line(piece.segment.length() / self.grid.lattice.step))
+            .map(|piece| {
+                tuning::conflicts_of_line(piece.segment.length() / self.grid.lattice.step, self.grid.fineness)
+            })
             .sum();
         self.congestion(count, history.min(tuning::MOST_HISTORY.into()))
     }
@@ -120,7 +128,7 @@ impl Maze<'_> {
         }
         let mut count = cell.counts[slot];
         if count != 0 {
-            count = count.saturating_sub(self.overlay.notes[holder].own[slot]);
+            count = count.saturating_sub(self.overlay.own[holder][slot]);
         }
         let Some(congestion) = self.congestion(count.into(), history) else { return false };
         let (across, up) = STEPS[way];
@@ -157,7 +165,8 @@ impl Maze<'_> {
             cell.count.wrapping_sub(self.overlay.own_vias[flat][size]).min(tuning::MOST_VIA_CONFLICTS)
         };
         let history = if self.present_cost.is_some() { self.grid.sites.via_history[flat].into() } else { 0 };
-        let congestion = self.congestion(tuning::VIA_CONFLICT_STEPS * u32::from(count), history)?;
+        let congestion =
+            self.congestion(tuning::VIA_CONFLICT_STEPS * self.grid.fineness * u32::from(count), history)?;
         let mut price =
             Cost::from(prices.via + tuning::VIA_CONFLICT_STEPS * history) + Cost::from(congestion);
         if prices.margin != 0 && vias.is_in_margin[flat] {
@@ -198,7 +207,7 @@ impl Maze<'_> {
 
     #[inline(never)]
     fn passage_price(&self, node: Node, passage: usize) -> Option<(Node, Cost)> {
-        let passage = &self.map.passages[passage];
+        let passage = Some(&self.map.passages[passage]).filter(|passage| self.window.holds(passage.to))?;
         let (start, end) = (passage.points[1] - passage.points[0], passage.points[3] - passage.points[2]);
         let turn = if node.heading < 8 { turn_between(node.heading, start.octant()) } else { 0 };
         let index = self.grid.lattice.index(passage.to);
@@ -237,12 +246,15 @@ impl Space for Maze<'_> {
     type Node = Node;
 
     fn size(&self) -> usize {
-        self.map.cells.len()
+        self.window.size().iter().product::<usize>() * self.grid.lattice.layers
     }
 
-    #[inline]
-    fn index(&self, node: Node) -> usize {
-        node.index as usize
+    /// Within the window, so that a search touches little memory.
+    #[inline(always)]
+    fn index(&self, Node { spot, .. }: Node) -> usize {
+        let (low, [width, height]) = (self.window.low, self.window.size());
+        (usize::from(spot.layer) * height + usize::from(spot.y + 1 - low.1)) * width
+            + usize::from(spot.x + 1 - low.0)
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Routes one net on a grid that it only reads, so that many nets can be routed at once.
 
+mod attempt;
 mod field;
 mod goal;
 mod guide;

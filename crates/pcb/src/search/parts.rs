@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use blockroute_core::HashMap;
 use blockroute_search::Cost;
 
 use super::route::{Hop, Move};
@@ -48,6 +49,8 @@ pub(super) struct Parts<'a> {
     /// The part that each has become.
     heirs: Vec<u32>,
     pub endpoints: Vec<Endpoint>,
+    /// One more than the first endpoint at each node that has any.
+    firsts: HashMap<u32, u32>,
     pub hops: Vec<Hop>,
     /// For each terminal and level, other nets' pieces near its access points, if those are few.
     near: Vec<[OnceCell<Option<Vec<Piece>>>; ACCESS_LEVELS as usize]>,
@@ -61,7 +64,9 @@ impl<'a> Parts<'a> {
         let near = vec![Default::default(); tree.terminals];
         let (endpoints, hops) =
             (Vec::with_capacity(2 * tree.hops.len() + 64), Vec::with_capacity(tree.hops.len() + 64));
-        let mut parts = Self { grid, first_terminal, list, heirs, endpoints, hops, near };
+        let firsts =
+            HashMap::with_capacity_and_hasher(tree.hops.len() + 16 * tree.terminals + 64, Default::default());
+        let mut parts = Self { grid, first_terminal, list, heirs, endpoints, firsts, hops, near };
         let labels = tree.components();
         let mut places = vec![u32::MAX; labels.len()];
         for terminal in 0..tree.terminals {
@@ -84,7 +89,9 @@ impl<'a> Parts<'a> {
     }
 
     fn add_endpoint(&mut self, part: u32, spot: Spot, hop: Option<Hop>, overlay: &mut Overlay) {
-        let next = overlay.push_endpoint(self.grid.lattice.index(spot), self.endpoints.len() as u32 + 1);
+        let node = self.grid.lattice.index(spot);
+        overlay.add_endpoint(node);
+        let next = self.firsts.insert(node as u32, self.endpoints.len() as u32 + 1).unwrap_or(0);
         self.list[part as usize].endpoints.push(self.endpoints.len() as u32);
         self.endpoints.push(Endpoint { spot, hop, price: OnceCell::new(), part, next });
     }
@@ -155,11 +162,13 @@ impl<'a> Parts<'a> {
         self.heirs[endpoint.part as usize]
     }
 
-    /// The endpoints that a note's `endpoint` leads to.
+    /// The endpoints at a node.
     #[inline]
-    pub fn at(&self, first: u32) -> impl Iterator<Item = &Endpoint> {
+    pub fn at(&self, node: u32) -> impl Iterator<Item = &Endpoint> {
         let get = |number: u32| self.endpoints.get((number as usize).wrapping_sub(1));
-        std::iter::successors(get(first), move |endpoint| get(endpoint.next))
+        std::iter::successors(self.firsts.get(&node).and_then(|&first| get(first)), move |endpoint| {
+            get(endpoint.next)
+        })
     }
 
     pub fn merge(&mut self, from: u32, into: u32) {

@@ -48,6 +48,33 @@ impl Hop {
         Self::tracks(net, self.from.layer, points, radius).collect()
     }
 
+    /// Adds the hops with the same copper on a grid that has all the nodes of this hop's.
+    pub fn carry_over(self, net: u32, from: &Grid<'_>, to: &mut Grid<'_>, hops: &mut Vec<Self>) {
+        let moved = |spot: Spot| to.lattice.nearest(from.lattice.point(spot), spot.layer.into());
+        let (start, end) = (moved(self.from), moved(self.to));
+        let by = match self.by {
+            Move::Step | Move::ThinStep if to.lattice.step < from.lattice.step => {
+                let middle = Spot { x: start.x.midpoint(end.x), y: start.y.midpoint(end.y), ..start };
+                return hops.extend([
+                    Self { from: start, to: middle, ..self },
+                    Self { from: middle, to: end, ..self },
+                ]);
+            }
+            Move::Passage(passage) => {
+                let mut passage = from.maps(net).full.passages[passage as usize];
+                passage.to = end;
+                Move::Passage(to.adopt_passage(net, passage))
+            }
+            Move::Access(id) => {
+                let mut access = *from.access_point(id);
+                access.spot = end;
+                Move::Access(to.adopt_access(id.terminal, access))
+            }
+            by => by,
+        };
+        hops.push(Self { from: start, to: end, by });
+    }
+
     /// Whether it lies in the margin of an edge or a hole. An access point does if it lies there more than it must.
     pub fn is_in_margin(&self, grid: &Grid<'_>, net: u32) -> bool {
         let maps = grid.maps(net);

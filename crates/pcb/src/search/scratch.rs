@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use blockroute_search::Searcher;
-use bytemuck::{Pod, Zeroable};
 
 use super::guide::Guide;
 use crate::geometry::{Lattice, Spot};
@@ -27,15 +26,6 @@ pub(super) enum By {
     Via,
     SmallVia,
     Passage,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Note {
-    /// How much of each of the node's counts is the net's own copper.
-    pub own: [u8; 4],
-    /// One more than the first endpoint here, if the node has any.
-    endpoint: u32,
 }
 
 /// Some nodes in a row.
@@ -64,7 +54,8 @@ impl Run {
 
 /// What one net lays over the grid while it is routed. It is blank between nets.
 pub(super) struct Overlay {
-    pub notes: Vec<Note>,
+    /// How much of each of a node's counts is the net's own copper.
+    pub own: Vec<[u8; 4]>,
     /// The same for the counts of each via map.
     pub own_vias: Vec<[u16; 2]>,
     /// A bit for each node that has an endpoint. Every expansion asks, and these stay in the cache.
@@ -81,12 +72,15 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub fn new(lattice: &Lattice) -> Self {
-        let (notes, own_vias) = (bytemuck::zeroed_vec(lattice.size()), bytemuck::zeroed_vec(lattice.area()));
+        let (own, own_vias) = (bytemuck::zeroed_vec(lattice.size()), bytemuck::zeroed_vec(lattice.area()));
+        let mut searcher = Searcher::new();
+        // Marks that grow with the windows would be taken afresh each time. Without this they still do.
+        _ = searcher.try_reserve(lattice.size());
         Self {
-            searcher: Searcher::new(),
+            searcher,
             guide: Guide::default(),
             overlay: Overlay {
-                notes,
+                own,
                 own_vias,
                 endpoints: vec![0; lattice.size().div_ceil(64)],
                 written: Vec::new(),
@@ -97,18 +91,13 @@ impl Scratch {
 }
 
 impl Overlay {
-    /// One more than the first endpoint at a node.
     #[inline]
-    pub fn endpoint(&self, index: usize) -> u32 {
-        if self.endpoints[index / 64] >> (index % 64) & 1 == 0 { 0 } else { self.notes[index].endpoint }
+    pub fn has_endpoint(&self, index: usize) -> bool {
+        self.endpoints[index / 64] >> (index % 64) & 1 != 0
     }
 
-    /// Puts an endpoint first at a node, and gives the one that was.
-    pub fn push_endpoint(&mut self, index: usize, endpoint: u32) -> u32 {
-        let next = self.endpoint(index);
+    pub fn add_endpoint(&mut self, index: usize) {
         self.endpoints[index / 64] |= 1 << (index % 64);
-        self.notes[index].endpoint = endpoint;
-        next
     }
 
     /// Forgets the endpoints at a node, and at some beside it.
@@ -122,8 +111,8 @@ impl Overlay {
         let layers = piece.layers & u32::MAX >> (32 - lattice.layers);
         maps.full.halo(rules, lattice, piece).steps(|row| {
             for layer in layers_in(layers) {
-                let notes = &mut self.notes[layer * lattice.area() + row.y * lattice.width..];
-                row.each(notes, |_, note, ways| note.own = added(note.own, ways, 1));
+                let own = &mut self.own[layer * lattice.area() + row.y * lattice.width..];
+                row.each(own, |_, own, ways| *own = added(*own, ways, 1));
                 self.written.push(Run::new(layer, row.y, row.hull()));
             }
         });
@@ -140,7 +129,7 @@ impl Overlay {
 
     pub fn clear_discounts(&mut self, lattice: &Lattice) {
         for run in self.written.drain(..) {
-            self.notes[run.indexes(lattice)].iter_mut().for_each(|note| note.own = [0; 4]);
+            self.own[run.indexes(lattice)].fill([0; 4]);
         }
         self.written_vias.drain(..).for_each(|run| self.own_vias[run.indexes(lattice)].fill([0; 2]));
     }

@@ -54,3 +54,31 @@ fn a_jam_opens_the_supply_plane_early_and_spares_the_ground() {
         routing.open
     );
 }
+
+#[test]
+fn a_door_that_the_first_lattice_misses_is_filled_by_the_repair_and_other_routes_stay() {
+    let mut repairs = 0;
+    for low in (0..4).map(|shift| 5.0 + 0.0565 * f64::from(shift)) {
+        let mut board = blank(20.0, 18.0, 1);
+        // Three tracks pass with a little over half a step to spare.
+        for (from, to) in [(-1.0, low), (low + 1.69, 12.0)] {
+            board.add_pad(("W", "1"), None, (10.0, from), &Shape::rect((-1.0, 0.0), (1.0, to - from)), [0]);
+        }
+        board.keepouts.push(Keepout::new(0, Shape::rect((0.0, 11.5), (20.0, 12.5))));
+        for y in [3.0, 6.0, 9.0] {
+            wire(&mut board, &format!("N{y}"), 0, &[(3.0, y), (17.0, y)]);
+        }
+        let aside = wire(&mut board, "aside", 0, &[(3.0, 14.0), (17.0, 16.0)]);
+        let [first, second] = [1, 2].map(|tries| {
+            let mut options = Options::default();
+            options.candidates = Some(tries);
+            route(&board, &Settings::default(), &options).unwrap()
+        });
+        assert!(second.is_complete(), "{:?}", second.open);
+        repairs += usize::from(!first.is_complete());
+        let [before, after] =
+            [first, second].map(|it| it.wiring.tracks.into_iter().find(|it| it.net == Some(aside)));
+        assert_eq!(before, after);
+    }
+    assert!(repairs > 0);
+}
