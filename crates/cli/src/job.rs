@@ -44,8 +44,12 @@ pub struct Job {
 }
 
 impl Job {
-    /// Starts to watch the time and Ctrl-C, and refuses outputs that would do harm. `result` is what `--output` will hold.
+    /// Starts the threads and the watch on the time and Ctrl-C, and refuses outputs that would do harm. `result` is what `--output` will hold.
     pub fn prepare(&self, result: Content, report: Option<&Path>) -> Result<()> {
+        // Files are read and written on the routing's threads. This one is among them, so that no step waits for another to wake.
+        let threads =
+            rayon::ThreadPoolBuilder::new().num_threads(self.settings.options().threads.unwrap_or(0));
+        let _ = threads.use_current_thread().build_global();
         let bar = self.bar.clone();
         self.stop.arm(self.settings.options().time_limit, move |message| bar.suspend(|| tell(message)));
         let all = [

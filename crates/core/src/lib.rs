@@ -37,5 +37,5 @@ pub use race::{Record, race};
 pub use shortfall::Shortfall;
 pub use shuffle::shuffle;
 pub use stats::Stats;
-pub use threads::Threads;
+pub use threads::{Threads, heaviest_first};
 pub use words::{Cause, Crossings, Reason, Side};

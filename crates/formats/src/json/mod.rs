@@ -10,6 +10,7 @@
 
 mod faults;
 mod kind;
+mod lists;
 mod numbers;
 mod objects;
 mod read;

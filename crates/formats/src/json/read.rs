@@ -10,6 +10,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
 
 use super::kind::Kind;
+use super::lists;
 use super::numbers::read_value;
 use crate::Error;
 use crate::text::decode;
@@ -50,6 +51,9 @@ pub fn read_routing(bytes: &[u8]) -> Result<Routing, Error> {
     struct Saved {
         routing: Routing,
     }
+    if let Some(routing) = lists::routing(decode(bytes)?) {
+        return Ok(routing);
+    }
     read(bytes).or_else(|error| {
         read(bytes).map(|Saved { routing }| routing).map_err(|_| blame(bytes, Kind::Routing, error))
     })
@@ -86,6 +90,9 @@ fn read_problem_with(bytes: &[u8], alter: impl FnOnce(&mut Object)) -> Result<Pr
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
+    }
+    if let Some(problem) = lists::problem(decode(bytes)?) {
+        return Ok(problem);
     }
     let problem = read_altered(bytes, |object| {
         alter(object);

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
 /// Fewer are not worth starting threads for.
-const MANY_ROUTES: usize = 4096;
+const MANY_ROUTES: usize = 1024;
 /// The routes that are held as text at once, and that one thread takes of them.
 const BATCH: usize = 1024;
 const TASK: usize = 32;

@@ -135,3 +135,28 @@ fn a_problem_may_name_its_schema() {
     let written = json::write_problem(&json::read_problem(named.as_bytes()).unwrap());
     assert_eq!(written.parse::<Value>().unwrap()["$schema"], "problem.schema.json");
 }
+
+#[test]
+fn a_large_file_reads_alike_on_any_number_of_threads_however_it_is_damaged() {
+    let nets = (0..900).map(|at| {
+        format!(r#"{{"id": "n{at}\\\",]{{\\", "terminals": [{{"x": {at}, "y": 0}}, {{"x": {at}, "y": 1}}]}}"#)
+    });
+    let clean = format!(
+        r#"{{"nets" : [{}], "board": {{"width": 900, "height": 2}}}}"#,
+        Vec::from_iter(nets).join(",\n")
+    );
+    let pools = [1, 2].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    let read = |bytes: &[u8]| {
+        pools.each_ref().map(|pool| pool.install(|| json::read_problem(bytes).map_err(|it| it.to_string())))
+    };
+    assert!(read(clean.as_bytes()).iter().all(|problem| problem.as_ref().unwrap().nets.len() == 900));
+
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..40 {
+        let mut bytes = clean.clone().into_bytes();
+        let at = [random.usize(..90), bytes.len() - 1 - random.usize(..90)][random.usize(..2)];
+        bytes.splice(at..at + random.usize(..2), random.choice(*b",[]{}\"\\ "));
+        let [one, two] = read(&bytes);
+        assert!(one == two, "byte {at}");
+    }
+}
