@@ -49,14 +49,10 @@ pub fn reroute(problem: &Problem, previous: &Routing, options: &Options) -> Resu
         if let Some(bytes) = monitor.lacking() {
             return Err(Error::Memory { bytes });
         }
-        explain(
-            problem,
-            board,
-            &mut routing.unrouted,
-            &conflicts,
-            Terms::new(board, options, false).proof_steps(),
-            &monitor,
-        );
+        if !routing.is_complete() {
+            let steps = Terms::new(board, options, false).proof_steps();
+            explain(problem, board, &mut routing.unrouted, &conflicts, steps, &monitor);
+        }
         routing.stats = monitor.stamp(routing.stats);
         Ok(routing)
     })

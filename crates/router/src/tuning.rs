@@ -104,10 +104,17 @@ pub(crate) mod plan {
     pub const SMALL_HIT: u32 = 4;
     /// A run of up to this many pitches may go against its layer's direction, where it is in few wires' way.
     pub const JOG: u32 = 2;
+    /// Between ends that are more cells apart, a pattern is first looked for in their box alone.
+    pub const FAR: u32 = 1024;
     /// Where wires may cross, the free lanes whose crossings are counted. More save under 1% of cost.
     pub const COUNTED_LANES: i32 = 32;
     /// From this length in pitches, polish gains under 1% on a wire that was laid whole, and is left out.
     pub const TAUT: u32 = 128;
+    /// The fewest and the most connections that are planned side by side. More are while at most one in this many is planned twice.
+    pub const BATCH: [usize; 2] = [2, 1024];
+    pub const BATCH_LOSSES: usize = 8;
+    /// They do not count each other's crossings, so they are at most one in this many of all.
+    pub const BATCH_SHARE: usize = 24;
     /// A plan that leaves this share of its connections to the tiles and windows is good enough.
     pub const FEW_LEFT: f32 = 0.1;
     /// Where a lane costs too much in regions, the next that is tried is this far on.
@@ -153,6 +160,10 @@ pub(crate) mod windows {
     /// The area of a window whose cells stay in a processor's cache, and the least that is worth opening.
     pub const AREA: u64 = 100_000;
     pub const LEAST_AREA: u64 = 64 * 64;
+    /// On several layers wires stay near their ends, so a window is at most one part in this many of the board, which gives
+    /// threads enough of them. Below this area it costs more wire than that gains.
+    pub const SHARE: u64 = 12;
+    pub const LEAST_SHARE: u64 = 30_000;
     /// A long wire that fails in stretches is routed whole if it spans no more than this.
     pub const MOST_AREA: u64 = 1 << 20;
     /// Work on a signal grows with the square of its sites. So one with more is routed in pieces, in windows that hold about so many.
@@ -182,6 +193,8 @@ pub(crate) mod search {
     pub const SEARCH_WORK: u64 = 16;
     /// The expansions of each end's first try: at least, and for each step between the ends.
     pub const FIRST_TRY: [u64; 2] = [64, 100];
+    /// Above this A* weight a path need not be the cheapest, so a cell is one state whatever the heading. That saves a fifth of the work.
+    pub const LAX_WEIGHT: f32 = 1.15;
     /// Each later try has this many times as much, so that the earlier ones cost little.
     pub const TRY_GROWTH: u64 = 8;
     /// The most cells of the first terminal that are tried one by one.
@@ -204,6 +217,8 @@ pub(crate) mod lookahead {
     /// What a plain search that floods scores, and the score from which searches start with a field. Each takes one
     /// off, and one that does not flood halves it, so that a rare flood changes little.
     pub const FLOODS: [u8; 2] = [14, 16];
+    /// There a search is dear, so a victim loses at most these pitches on each side of a conflict that a via can mend.
+    pub const SLACK: u32 = 12;
     /// Walls matter where they make the way this many times as dear as a straight one.
     pub const TELLING_DETOUR: f32 = 1.2;
     /// The A* weight where the field knows every price. It only breaks ties.
@@ -216,6 +231,9 @@ pub(crate) mod draft {
     pub const WEIGHT: [f32; 2] = [1.25, 1.5];
     /// What a step against a layer's favoured axis costs extra, in eighths of a step.
     pub const LEAN: u32 = 6;
+    /// The same on a large board with no more than this load, where it saves vias that polish would not find.
+    pub const LIGHT_LEAN: u32 = 4;
+    pub const LIGHT_LOAD: f32 = 0.25;
     /// A search first strays this many pitches, and a quarter of its span more, up to the second.
     pub const MARGIN: [u32; 2] = [6, 256];
     /// The first wave holds signals of up to this many times the median length, or this many pitches.
@@ -360,15 +378,17 @@ pub(crate) mod improve {
     pub const WEIGHT: f32 = 1.1;
     /// With more than this many, a new path stays within these pitches of the old one's box, and one more for so many of its steps.
     pub const MANY_SIGNALS: usize = 1000;
-    pub const STRAY: [u32; 2] = [3, 32];
+    pub const STRAY: [u32; 2] = [2, 32];
     /// A search can flood the board for a step or two. So signals share this work, and get some for each of their cells.
     pub const POOL: u64 = 8_000_000;
     pub const CELL_WORK: u64 = 16;
     /// The least share, without and with regions, among which nearly every search floods.
     pub const LEAST_WORK: [u64; 2] = [50_000, 2_000];
-    /// Up to this area long wires are polished whole, and above it in squares of at least this many pitches.
-    pub const SMALL_BOARD: u64 = 400_000;
+    /// Up to this area long wires are polished whole: on one layer, where they wind far, and on several. Above it they are
+    /// polished in squares of at least this many pitches.
+    pub const SMALL_BOARD: [u64; 2] = [400_000, 100_000];
     pub const LEAST_SQUARE: u32 = 16;
+
     /// A window's work on exchanging nets for cheaper ones, usually and after an auction, which has chosen already. And its room.
     pub const EXCHANGE_WORK: [u64; 2] = [500_000, 50_000];
     pub const EXCHANGE_ROOM: u32 = 128;

@@ -11,7 +11,7 @@ use crate::window::Guard;
 
 /// Routes the signals of such groups that lack a wire: only the straight ones, unless it `may_search`.
 pub(super) fn route_flows(run: &mut Run<'_>, may_search: bool) {
-    if !can_flow(&run.terms.rules) || !run.is_fresh() {
+    if !can_flow(&run.terms.rules) || !run.board.shapes.has_blocks() || !run.is_fresh() {
         return;
     }
     let (board, mut counts) = (run.board, Vec::new());

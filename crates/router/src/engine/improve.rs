@@ -2,7 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::run::Run;
+use rayon::prelude::*;
+
+use super::run::{Run, SIGNALS_A_TASK};
 use super::sweep::for_all_wires;
 use super::tidy::Tidier;
 use crate::strategy::{exchange, polish, replan};
@@ -17,7 +19,8 @@ pub(super) fn improve(run: &mut Run<'_>) {
     let is_whole_chain = |&id: &u32| {
         board.signals[id as usize].is_chain && terms.is_visited_whole(&board.signals[id as usize])
     };
-    run.amend((0..board.signals.len() as u32).filter(is_whole_chain), |id, wire| {
+    let ids = (0..board.signals.len() as u32).into_par_iter().with_min_len(SIGNALS_A_TASK);
+    run.amend(ids.filter(is_whole_chain).collect::<Vec<_>>(), |id, wire| {
         wire.wiring = wire.wiring.to_nets(&board.signals[id as usize]);
     });
     let may_gain = |signal: &Signal, wire: &Wire| match (&signal.sites[..], &wire.wiring.branches[..]) {
@@ -31,8 +34,8 @@ pub(super) fn improve(run: &mut Run<'_>) {
         }
         _ => true,
     };
-    let cells = run.wires.iter().map(|wire| wire.wiring.cells() as u64).sum::<u64>().max(1);
-    let replan_work = terms.replan_work(cells);
+    let replan_work =
+        terms.replan_work(|| run.wires.iter().map(|wire| wire.wiring.cells() as u64).sum::<u64>().max(1));
     // Drawing the windows is much of either pass, so tidying shares polish's where nothing comes between them.
     let tidier = (terms.tidy && run.missing == 0 && replan_work.is_none()).then(|| Tidier::new(run));
     let is_wanted = |signal: &Signal, wire: &Wire| {

@@ -10,6 +10,7 @@ mod flows;
 mod improve;
 mod plan;
 mod repair;
+mod rounds;
 mod run;
 mod stages;
 mod survey;

@@ -1,7 +1,6 @@
 //! Races candidates in windows around the unfinished signals, with more room and work each level.
 
-use blockroute_core::{Shortfall, Stage, race};
-use rayon::prelude::*;
+use blockroute_core::{Shortfall, Stage, heaviest_first, race};
 
 use super::candidate::Candidate;
 #[cfg(feature = "exact")]
@@ -155,11 +154,10 @@ fn race_level(run: &mut Run<'_>, signals: &[u32], level: &Level) {
         signals.iter().flat_map(|&id| run.jobs(id, Some(run.terms.room(level.room)))).collect();
     let share = level.work / (jobs.len() * level.numbers.len()) as u64;
     let plots = run.plots(jobs, level.room, false);
-    let results = plots
-        .par_iter()
-        .with_max_len(1)
-        .map(|plot| winner(run, plot, level, 1 + share * plot.jobs.len() as u64));
-    let (updates, losers): (Vec<Update>, Vec<u64>) = results.unzip();
+    let results = heaviest_first(&plots, Plot::weight, |plot| {
+        winner(run, plot, level, 1 + share * plot.jobs.len() as u64)
+    });
+    let (updates, losers): (Vec<Update>, Vec<u64>) = results.into_iter().unzip();
     run.merge(updates);
     run.work.expansions += losers.iter().sum::<u64>();
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::run::{Run, is_clipped};
+use super::run::{Run, SIGNALS_A_TASK, is_clipped};
 use crate::search::Worker;
 use crate::tuning::windows::PADDING;
 use crate::validated::Signal;
@@ -10,7 +10,7 @@ use crate::window::{Guard, Window};
 use crate::wire::Wire;
 
 /// Runs `action` until each signal that `is_wanted` and may move has been a job. A wire that is too
-/// long for a window is a job in each square of a grid that it passes.
+/// long for a window is a job in each square of two grids that it passes.
 pub(super) fn for_all_wires(
     run: &mut Run<'_>,
     is_wanted: impl Fn(&Signal, &Wire) -> bool + Sync,
@@ -21,25 +21,19 @@ pub(super) fn for_all_wires(
     };
     let mut is_left: Vec<bool> =
         run.board.signals.par_iter().zip(&run.wires).with_min_len(1024).map(is_left).collect();
-    let mut long = Vec::new();
-    for (id, is_left) in (0..).zip(&mut is_left) {
-        if *is_left
-            && is_clipped(&run.wires[id as usize])
-            && !run.terms.is_visited_whole(&run.board.signals[id as usize])
-        {
-            long.push(id);
-            *is_left = false;
-        }
-    }
+    let is_long = |&id: &u32| {
+        let at = id as usize;
+        is_left[at] && is_clipped(&run.wires[at]) && !run.terms.is_visited_whole(&run.board.signals[at])
+    };
+    let long: Vec<u32> =
+        (0..is_left.len() as u32).into_par_iter().with_min_len(SIGNALS_A_TASK).filter(is_long).collect();
+    long.iter().for_each(|&id| is_left[id as usize] = false);
     // The second grid has the first one's seams in the middle of its squares.
     let side = run.terms.square();
     let mut shifts = [0, side / 2].into_iter().take_while(|_| !long.is_empty());
     while !run.monitor.poll() {
-        let jobs = (0..)
-            .zip(&is_left)
-            .filter(|(_, left)| **left)
-            .map(|(id, _)| run.job(id, run.terms.room(4)))
-            .collect();
+        let left = is_left.par_iter().enumerate().with_min_len(SIGNALS_A_TASK).filter(|(_, left)| **left);
+        let jobs = left.map(|(id, _)| run.job(id as u32, run.terms.room(4))).collect();
         let plots = match shifts.next() {
             Some(shift) => run.cutter(PADDING[2]).squares(
                 run.board.area,

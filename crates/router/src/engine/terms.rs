@@ -79,11 +79,16 @@ impl Terms {
     pub fn new(board: &Board, options: &Options, is_live: bool) -> Self {
         let (&Options { effort, seed, order, .. }, rules) = (options, RuleSet::new(board));
         let persistence = if is_live && effort == Effort::Normal { Effort::Draft } else { effort };
+        let usual = match board.layer_count() as u64 {
+            1 => windows::AREA,
+            layers => {
+                (board.area.area() / windows::SHARE).min(2 * windows::AREA / layers).max(windows::LEAST_SHARE)
+            }
+        };
         // A window's work on a signal grows with the square of the sites that it holds.
         let large = board.signals.iter().filter(|signal| signal.sites.len() > windows::FEW_SITES);
-        let window = large
-            .map(|it| it.bounds.area() * windows::SITES / it.sites.len() as u64)
-            .fold(windows::AREA, u64::min);
+        let window =
+            large.map(|it| it.bounds.area() * windows::SITES / it.sites.len() as u64).fold(usual, u64::min);
         let vias = if board.layer_count() > 1 { rules.via } else { 0 };
         Self {
             effort,
@@ -205,6 +210,15 @@ impl Terms {
         wire
     }
 
+    /// From this many cells, windows work on stretches of a planned wire. On several layers that is as soon as they can.
+    pub(super) fn planned_long(&self) -> u32 {
+        self.room(if self.rules.steps.len() > 1 && self.area > windows::AREA {
+            plan::LONG
+        } else {
+            plan::VERY_LONG
+        })
+    }
+
     /// How far a stretch's searches may at first stray.
     pub(super) fn stretch_margin(&self) -> u32 {
         self.room(windows::STRETCH_MARGIN)
@@ -212,7 +226,8 @@ impl Terms {
 
     /// Whether polish takes a long wire whole, as it can afford to on a small board.
     pub(super) fn is_visited_whole(&self, signal: &Signal) -> bool {
-        self.area <= improve::SMALL_BOARD && signal.sites.len() <= windows::FEW_SITES
+        self.area <= improve::SMALL_BOARD[usize::from(self.rules.steps.len() > 1)]
+            && signal.sites.len() <= windows::FEW_SITES
     }
 
     /// The side of the squares in which it takes the others.
@@ -234,6 +249,11 @@ impl Terms {
     pub(super) fn first_wave(&self, median: u32) -> u32 {
         let [medians, least] = draft::FIRST_WAVE;
         if self.order == Order::Shortest { (medians * median).max(self.room(least)) } else { u32::MAX }
+    }
+
+    pub(super) fn lean(&self) -> u32 {
+        let is_roomy = self.survey.load <= draft::LIGHT_LOAD && self.area > windows::AREA;
+        if is_roomy { draft::LIGHT_LEAN } else { draft::LEAN }
     }
 
     pub(super) fn draft(&self) -> Eviction {
@@ -420,12 +440,16 @@ impl Terms {
     }
 
     /// The work of a pass of replanning for each of the wires' `cells`, if there is to be one.
-    pub(super) fn replan_work(&self, cells: u64) -> Option<u64> {
+    pub(super) fn replan_work(&self, cells: impl FnOnce() -> u64) -> Option<u64> {
         let ([all, least, most], [crossing, worthwhile, enough]) =
             (improve::BEST_REPLAN, improve::CROSSING_REPLAN);
-        let normal = Some((crossing / cells).min(enough))
-            .filter(|&it| it >= worthwhile && self.rules.footprint.is_crossable);
-        self.effort.choose([None, normal, Some((all / cells).clamp(least, most))])
+        match self.effort {
+            Effort::Best => Some((all / cells()).clamp(least, most)),
+            Effort::Normal if self.rules.footprint.is_crossable => {
+                Some((crossing / cells()).min(enough)).filter(|&it| it >= worthwhile)
+            }
+            _ => None,
+        }
     }
 
     /// Whether another pass is due, after `idle` in a row that saved nothing and `spent` in all.

@@ -15,6 +15,7 @@ const SQUARE_BITS: u32 = 5;
 /// Some wire or a pin, and what a path meets there.
 type Part = (Rect, Layers, Joint);
 
+#[derive(Clone)]
 pub(super) struct Assembly {
     pub wiring: Wiring,
     pub is_taut: bool,

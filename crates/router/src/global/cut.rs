@@ -2,8 +2,6 @@
 //!
 //! The cuts depend on the jobs alone, never on the number of threads.
 
-use blockroute_core::HashMap;
-
 use crate::geometry::Rect;
 use crate::tuning::windows::CUT_PLACES;
 use crate::wire::Wiring;
@@ -21,6 +19,13 @@ pub(crate) struct Plot {
     pub jobs: Vec<Job>,
     /// The signals that reach into it, in ascending order.
     pub present: Vec<u32>,
+}
+
+impl Plot {
+    /// A guess at its work.
+    pub fn weight(&self) -> u64 {
+        self.jobs.iter().map(|job| u64::from(job.area.span())).sum::<u64>() + self.area.area() / 64
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -59,30 +64,51 @@ impl Cutter<'_> {
                 [0, 1].map(|axis| area.clip(board).range(axis).map(|at| (at + shift) / side));
             (top..=bottom).flat_map(move |row| (left..=right).map(move |column| [row, column]))
         };
-        let mut plots: HashMap<[i32; 2], Plot> = HashMap::default();
+        let columns = (board.x1 + shift) / side + 1;
+        let place = |[row, column]: [i32; 2]| (row * columns + column) as usize;
+        let mut plots = Vec::from_iter((0..((board.y1 + shift) / side + 1) * columns).map(|_| None::<Plot>));
         for (signal, wiring) in long {
             let lines = wiring.branches.iter().flat_map(|branch| branch.path.legs());
             for square @ [row, column] in lines.flat_map(|leg| squares(leg.area())) {
                 let width = side as u32 - self.clearance;
                 let area = Rect::sized(column * side - shift, row * side - shift, width, width).clip(board);
                 let plot =
-                    plots.entry(square).or_insert(Plot { area, jobs: Vec::new(), present: Vec::new() });
+                    plots[place(square)].get_or_insert(Plot { area, jobs: Vec::new(), present: Vec::new() });
                 if plot.jobs.last().is_none_or(|job| job.signal != signal) {
                     plot.jobs.push(Job { signal, area });
                 }
             }
         }
-        for job in others {
-            let plot = squares(job.area).next().and_then(|square| plots.get_mut(&square));
-            plot.filter(|plot| plot.area.covers(job.area)).into_iter().for_each(|plot| plot.jobs.push(job));
-        }
-        for (signal, extent) in (0..).zip(self.extents) {
-            squares(extent.grown(self.clearance))
-                .for_each(|square| plots.get_mut(&square).into_iter().for_each(|it| it.present.push(signal)));
-        }
-        let mut plots = Vec::from_iter(plots.into_values().filter(|plot| !plot.area.is_empty()));
-        plots.sort_unstable_by_key(|plot| plot.area);
-        plots
+        let add_jobs = |mut lists: Vec<Vec<Job>>| {
+            for job in others {
+                let at = squares(job.area).next().map(place);
+                at.filter(|&at| plots[at].as_ref().is_some_and(|plot| plot.area.covers(job.area)))
+                    .into_iter()
+                    .for_each(|at| lists[at].push(job));
+            }
+            lists
+        };
+        let add_signals = |mut lists: Vec<Vec<u32>>| {
+            for (signal, extent) in (0..).zip(self.extents) {
+                squares(extent.grown(self.clearance))
+                    .map(place)
+                    .filter(|&at| plots[at].is_some())
+                    .for_each(|at| lists[at].push(signal));
+            }
+            lists
+        };
+        let (jobs, present) = rayon::join(
+            || add_jobs(vec![Vec::new(); plots.len()]),
+            || add_signals(vec![Vec::new(); plots.len()]),
+        );
+        let filled = plots.into_iter().zip(jobs).zip(present).filter_map(|((plot, jobs), present)| {
+            plot.filter(|plot| !plot.area.is_empty()).map(|plot| Plot {
+                jobs: [plot.jobs, jobs].concat(),
+                present,
+                area: plot.area,
+            })
+        });
+        filled.collect()
     }
 
     fn cut(&self, region: Rect, jobs: Vec<Job>, near: &[u32]) -> Vec<Plot> {
@@ -107,8 +133,10 @@ impl Cutter<'_> {
         }
         let deferral = if area.area() <= self.small { 0.0 } else { self.deferral };
         let flip = |rect: Rect| Rect { x0: rect.y0, y0: rect.x0, x1: rect.y1, y1: rect.x1 };
-        let across = self.cut_along_x(area, jobs.iter().map(|job| job.area), deferral);
-        let down = self.cut_along_x(flip(area), jobs.iter().map(|job| flip(job.area)), deferral);
+        let (across, down) = rayon::join(
+            || self.cut_along_x(area, jobs.iter().map(|job| job.area), deferral),
+            || self.cut_along_x(flip(area), jobs.iter().map(|job| flip(job.area)), deferral),
+        );
         let cuts = across.into_iter().chain(down.map(|(flaw, halves)| (flaw, halves.map(flip))));
         cuts.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, halves)| halves)
     }

@@ -3,7 +3,8 @@
 use blockroute_search::Cost;
 use smallvec::SmallVec;
 
-use super::occupancy::{Line, Occupancy};
+use super::line::Line;
+use super::sight::Sight;
 use crate::geometry::{Cell, Layers, Rect, oriented};
 use crate::rules::{RuleSet, STEP};
 use crate::tuning::plan::{HIT, SMALL_HIT, SPREAD};
@@ -88,7 +89,7 @@ impl<'a> Fitter<'a> {
     /// Takes the runs in order, and gives each the lane that is cheapest given those before it.
     pub fn fit(
         &self,
-        occupancy: &Occupancy,
+        sight: &Sight<'_>,
         course: &[(usize, i32)],
         ends @ [from, to]: [Landing; 2],
     ) -> Option<Fit> {
@@ -105,7 +106,7 @@ impl<'a> Fitter<'a> {
                     let (lines, extra) = self.lines(&course[at..], previous, ends, lane, layer);
                     let (least, price) = (best.map_or(Cost::MAX, |it| it.0), vias(layer) + extra);
                     let price = if price < least {
-                        price + self.trouble(occupancy, lines, at + 1 == course.len())
+                        price + self.trouble(sight, lines, at + 1 == course.len())
                     } else {
                         price
                     };
@@ -175,7 +176,7 @@ impl<'a> Fitter<'a> {
     }
 
     /// The price of what the lines run into and pay. Until the last run the way on is a guess, and is left out.
-    fn trouble(&self, occupancy: &Occupancy, [entry, run, exit]: [Line; 3], is_last: bool) -> Cost {
+    fn trouble(&self, sight: &Sight<'_>, [entry, run, exit]: [Line; 3], is_last: bool) -> Cost {
         let sides = [(entry, 0), (exit, 1)].into_iter().take(1 + usize::from(is_last));
         let lines = sides.flat_map(|(side, end)| {
             let between = side.layer.min(run.layer) + 1..side.layer.max(run.layer);
@@ -185,9 +186,8 @@ impl<'a> Fitter<'a> {
             let long = cells.saturating_sub(things * SMALL_HIT * self.rules.footprint.pitch());
             Cost::from((HIT[0] * things + HIT[1] * cells + HIT[2] * long) * STEP)
         };
-        let dues =
-            |line: Line| occupancy.toll(line) + Cost::from(occupancy.crossings(line)) * self.rules.crossing;
-        lines.chain([run]).map(|line| price(occupancy.hits(line)) + dues(line)).sum()
+        let dues = |line: Line| sight.toll(line) + Cost::from(sight.crossings(line)) * self.rules.crossing;
+        lines.chain([run]).map(|line| price(sight.hits(line)) + dues(line)).sum()
     }
 }
 

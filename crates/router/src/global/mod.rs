@@ -3,12 +3,16 @@
 mod assembly;
 mod bitmap;
 mod cut;
+mod exceptions;
 mod lanes;
+mod line;
 mod occupancy;
 mod patterns;
 mod plan;
 mod planner;
+mod proposal;
 mod shelves;
+mod sight;
 mod stretch;
 mod tiles;
 

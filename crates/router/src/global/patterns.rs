@@ -4,10 +4,11 @@ use blockroute_search::Cost;
 use smallvec::SmallVec;
 
 use super::lanes::{Fit, Fitter, Landing};
-use super::occupancy::{Line, Occupancy, Toll, path_toll};
+use super::line::{Line, Toll, path_toll};
+use super::sight::Sight;
 use crate::geometry::{Cell, Rect, oriented};
 use crate::rules::STEP;
-use crate::tuning::plan::{COUNTED_LANES, JOG, SPREAD, TOLL_STRIDE, TOLL_WORK};
+use crate::tuning::plan::{COUNTED_LANES, FAR, JOG, SPREAD, TOLL_STRIDE, TOLL_WORK};
 
 /// The run that leads from a landing to the middle one, across the middle one's axis.
 struct Arm {
@@ -28,7 +29,7 @@ enum Trial {
 
 struct Search<'a> {
     fitter: &'a Fitter<'a>,
-    occupancy: &'a Occupancy,
+    sight: &'a Sight<'a>,
     /// The middle run's.
     axis: usize,
     room: Rect,
@@ -40,7 +41,7 @@ struct Search<'a> {
 /// Its price leaves out the steps that every path needs. Unless it `may_stray`, it stays near the box round its ends.
 pub(super) fn pattern(
     fitter: &Fitter<'_>,
-    occupancy: &Occupancy,
+    sight: &Sight<'_>,
     ends: [Landing; 2],
     may_stray: bool,
 ) -> Option<Fit> {
@@ -50,14 +51,17 @@ pub(super) fn pattern(
     } else {
         hull.grown(SPREAD as u32 * fitter.rules.footprint.pitch()).clip(fitter.board)
     };
-    let tolls = occupancy.tolls(hull.grown(hull.span()));
-    let searches = [0, 1].map(|axis| Search::new(fitter, occupancy, ends, axis, room, &tolls));
-    let mut best = None;
-    for search in &searches {
+    let tolls = sight.occupancy.tolls(hull.grown(hull.span()));
+    let searches = |room: Rect| [0, 1].map(|axis| Search::new(fitter, sight, ends, axis, room, &tolls));
+    // Looking all the way to the board's edges takes longer than the usual L does.
+    let is_far = may_stray && hull.span() > FAR;
+    let (near, mut best) = (searches(if is_far { hull } else { room }), None);
+    for search in &near {
         search.between().into_iter().for_each(|lane| _ = search.try_lane(lane, &mut best));
     }
     // A path with one turn is the best that there is, unless it pays a toll.
     if best.as_ref().is_none_or(|fit| path_toll(&tolls, &fit.corners) > 0) {
+        let searches = if is_far { searches(room) } else { near };
         searches.iter().for_each(|search| search.try_others(&mut best));
     }
     best
@@ -66,15 +70,20 @@ pub(super) fn pattern(
 impl<'a> Search<'a> {
     fn new(
         fitter: &'a Fitter<'a>,
-        occupancy: &'a Occupancy,
+        sight: &'a Sight<'a>,
         [from, to]: [Landing; 2],
         axis: usize,
         room: Rect,
         tolls: &'a [Toll],
     ) -> Self {
         let arm = |landing: Landing, near: i32| {
-            let (place, edges) = (landing.free_place(occupancy, axis, near), landing.area.range(1 - axis));
+            let (place, edges) = (landing.free_place(sight, axis, near), landing.area.range(1 - axis));
             let reach = (0..fitter.rules.steps.len() as u8).map(|layer| {
+                let is_open = |edge: i32| {
+                    fitter.layers[1 - axis].contains(&layer)
+                        && sight.is_stack_free(oriented(axis, place, edge), [layer, landing.layer(layer)])
+                };
+                let is_low_open = is_open(edges[0]);
                 [0, 1].map(|end| {
                     let line = Line {
                         layer,
@@ -82,17 +91,15 @@ impl<'a> Search<'a> {
                         lane: place,
                         ends: [edges[end], room.range(1 - axis)[end]],
                     };
-                    let is_open = fitter.layers[1 - axis].contains(&layer)
-                        && occupancy
-                            .is_stack_free(oriented(axis, place, edges[end]), [layer, landing.layer(layer)]);
-                    is_open.then(|| occupancy.last_free(line)).flatten().unwrap_or(edges[end])
+                    let is_open = if edges[end] == edges[0] { is_low_open } else { is_open(edges[1]) };
+                    is_open.then(|| sight.last_free(line)).flatten().unwrap_or(edges[end])
                 })
             });
             Arm { landing, place, reach: reach.collect() }
         };
         let first = arm(from, to.area.range(axis)[0]);
         let last = arm(to, first.place);
-        Self { fitter, occupancy, axis, room, arms: [first, last], tolls }
+        Self { fitter, sight, axis, room, arms: [first, last], tolls }
     }
 
     /// The lanes of the two landings that are nearest to each other.
@@ -156,13 +163,10 @@ impl<'a> Search<'a> {
                 let price = Cost::from(home.abs_diff(layer) + layer.abs_diff(middle)) * rules.via
                     + bends * rules.bend;
                 let jog = Line { layer, axis: 1 - self.axis, lane: arm.place, ends: [start, lane] };
-                let is_free =
-                    self.occupancy.is_stack_free(oriented(self.axis, arm.place, lane), [layer, middle])
-                        && (reaches(layer)
-                            || self
-                                .occupancy
-                                .is_stack_free(oriented(self.axis, arm.place, start), [layer, home])
-                                && (start == lane || self.occupancy.is_free(jog)));
+                let is_free = self.sight.is_stack_free(oriented(self.axis, arm.place, lane), [layer, middle])
+                    && (reaches(layer)
+                        || self.sight.is_stack_free(oriented(self.axis, arm.place, start), [layer, home])
+                            && (start == lane || self.sight.is_free(jog)));
                 is_free.then_some((price, layer))
             });
         priced.min()
@@ -194,7 +198,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             trial = trial.max(Trial::Taken);
-            if places[0] != places[1] && !self.occupancy.is_free(run) {
+            if places[0] != places[1] && !self.sight.is_free(run) {
                 continue;
             }
             let Some((entry_price, entry)) = self.arm_layer(&self.arms[0], lane, middle) else { continue };
@@ -203,8 +207,7 @@ impl<'a> Search<'a> {
             let price =
                 least + entry_price + exit_price + arms.iter().map(|arm| arm.toll(self.tolls)).sum::<Cost>();
             trial = Trial::Free;
-            let crossings: u32 =
-                arms.into_iter().chain([run]).map(|line| self.occupancy.crossings(line)).sum();
+            let crossings: u32 = arms.into_iter().chain([run]).map(|line| self.sight.crossings(line)).sum();
             let price = price + Cost::from(crossings) * self.fitter.rules.crossing;
             if best.as_ref().is_none_or(|fit| price < fit.price) {
                 let half = |end: usize, layer: u8| {
@@ -233,11 +236,11 @@ impl Fitter<'_> {
 
 impl Landing {
     /// Its place along `axis` that is nearest to `near` and not taken.
-    fn free_place(self, occupancy: &Occupancy, axis: usize, near: i32) -> i32 {
+    fn free_place(self, sight: &Sight<'_>, axis: usize, near: i32) -> i32 {
         let (nearest, [low, high]) = (self.clamp(axis, near), self.area.range(axis));
         let is_free = |&place: &i32| {
             let cell = oriented(axis, place, self.area.range(1 - axis)[0]);
-            self.layers.iter().any(|layer| occupancy.is_stack_free(cell, [layer; 2]))
+            self.layers.iter().any(|layer| sight.is_stack_free(cell, [layer; 2]))
         };
         let outwards = (0..=high - low).flat_map(|by| [nearest + by, nearest - by]);
         outwards.filter(|place| (low..=high).contains(place)).find(is_free).unwrap_or(nearest)

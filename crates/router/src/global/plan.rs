@@ -5,10 +5,12 @@ use blockroute_search::Cost;
 use rayon::prelude::*;
 use smallvec::smallvec;
 
+use super::exceptions::Exceptions;
 use super::lanes::{Course, Fit, Fitter, Landing};
-use super::occupancy::Occupancy;
 use super::patterns::pattern;
-use super::planner::{Connection, Planner};
+use super::planner::Planner;
+use super::proposal::Connection;
+use super::sight::Sight;
 use super::tiles::Tiles;
 use crate::geometry::Cell;
 use crate::rules::{RuleSet, STEP};
@@ -36,52 +38,58 @@ pub(crate) struct Planning {
 
 #[derive(Default)]
 pub(crate) struct Plan {
-    pub wirings: HashMap<u32, Wiring>,
+    /// In the order of their signals.
+    pub wirings: Vec<(u32, Wiring)>,
     /// The long signals that found no course.
     pub stranded: Vec<u32>,
     pub work: u64,
 }
 
-/// Plans those of `signals`, which have no wire yet and come in order, that gain by it. The `gaps` of some are known.
+/// Plans those of `signals`, which have no wire yet, that gain by it, in the order of their `turns`. The `gaps` of some are known.
 pub(crate) fn plan_ahead(
     board: &Board,
     wires: &[Wire],
     gaps: &HashMap<u32, Vec<Gap>>,
     signals: &[u32],
+    turns: &[u32],
     terms: &Planning,
     monitor: &Monitor<'_>,
 ) -> Plan {
     let mut rules = RuleSet::new(board);
     rules.lean(LEAN);
     let signal = |id: u32| &board.signals[id as usize];
-    let signals = Vec::from_iter(signals.iter().copied().filter(|&id| signal(id).can_be_drawn()));
-    let long = signals.iter().filter(|&&id| signal(id).can_be_tree()).flat_map(|&id| {
+    let drawable = || Vec::from_iter(signals.iter().copied().filter(|&id| signal(id).can_be_drawn()));
+    let trees = signals.par_iter().filter(|&&id| signal(id).can_be_tree());
+    let long = trees.flat_map_iter(|&id| {
         // The planner's work on a tree grows with the square of its connections.
         let least = if signal(id).sites.len() > FEW_SITES || signal(id).is_chain {
             terms.length
         } else {
             terms.pattern_lengths[usize::from(signal(id).sites.len() > 2)]
         };
+        if signal(id).length() < least || monitor.poll() {
+            return Vec::new();
+        }
         long_connections(id, signal(id), gaps.get(&id), [least, terms.length])
     });
-    let mut long = Vec::from_iter(long.take_while(|_| !monitor.poll()));
+    let mut long: Vec<Connection> = long.collect();
+    long.par_sort_by_key(|connection| turns[connection.signal as usize]);
     if long.is_empty() && !terms.by_topology {
         return Plan::default();
     }
     let (mut planner, mut plan) = (Planner::new(board, &rules, wires), Plan::default());
     if terms.by_topology {
-        plan.work += lay_by_topology(&mut planner, wires, signals.clone(), monitor);
+        plan.work += lay_by_topology(&mut planner, wires, drawable(), monitor);
         long.retain(|connection| planner.lacks(connection));
     }
     let mut left = lay_patterns(&mut planner, &long, monitor);
-    let are_few = |left: &[Connection]| {
-        left.len() as f32 <= FEW_LEFT * long.iter().filter(|it| it.is_long).count() as f32
-    };
-    if terms.falls_back_on_topology && !are_few(&left) {
+    let count_long = |connections: &[Connection]| connections.iter().filter(|it| it.is_long).count() as f32;
+    let few = FEW_LEFT * count_long(&long);
+    if terms.falls_back_on_topology && count_long(&left) > few {
         let mut rival = Planner::new(board, &rules, wires);
-        plan.work += lay_by_topology(&mut rival, wires, signals, monitor);
+        plan.work += lay_by_topology(&mut rival, wires, drawable(), monitor);
         let lacking = Vec::from_iter(long.iter().copied().filter(|connection| rival.lacks(connection)));
-        if are_few(&Vec::from_iter(lacking.iter().copied().filter(|it| it.is_long))) {
+        if count_long(&lacking) <= few {
             planner = rival;
             left = lay_patterns(&mut planner, &lacking, monitor);
         }
@@ -103,7 +111,7 @@ fn long_connections(
             || signal.sites[a as usize].bounds().distance(signal.sites[b as usize].bounds()) >= long
     };
     let connection = |stops: [u32; 2]| Connection { signal: id, stops, is_long: is_long(stops) };
-    if signal.length() < least || signal.is_chain && signal.sites.len() > 2 {
+    if signal.is_chain && signal.sites.len() > 2 {
         return Vec::new();
     }
     if signal.is_chain {
@@ -146,22 +154,25 @@ fn lay_by_topology(
     monitor: &Monitor<'_>,
 ) -> u64 {
     let (board, mut work) = (planner.board, 0);
-    signals.sort_unstable();
+
     for z in board.layers.iter() {
         let wiring = |id: u32| planner.wiring(id).unwrap_or(&wires[id as usize].wiring);
         let (drawn, spent) = route_layer(board, planner.rules, wiring, &signals, z, monitor);
         work += spent;
-        for paths in drawn.chunk_by(|a, b| a.signal == b.signal).take_while(|_| !monitor.poll()) {
-            planner.for_signal(paths[0].signal, |planner| {
-                paths.iter().for_each(|path| planner.lay(path.signal, &path.corners, path.sites, true));
-            });
-            let (id, signal) = (paths[0].signal, &board.signals[paths[0].signal as usize]);
-            let is_untolled =
-                planner.wiring(id).is_some_and(|wiring| !board.shapes.is_tolled(wiring.bounds()));
-            if is_untolled && signal.length() >= TAUT * planner.rules.footprint.pitch() {
-                planner.declare_taut(id);
-            }
-        }
+        planner.lay_all(
+            &drawn,
+            |path| path.signal,
+            monitor,
+            |proposal, occupancy, paths| {
+                paths.iter().for_each(|path| proposal.lay(occupancy, &path.corners, path.sites));
+                let is_untolled =
+                    proposal.wiring().is_some_and(|wiring| !board.shapes.is_tolled(wiring.bounds()));
+                if is_untolled && proposal.signal.length() >= TAUT * occupancy.footprint.pitch() {
+                    proposal.declare_taut();
+                }
+                Vec::<()>::new()
+            },
+        );
         signals.retain(|&id| planner.wiring(id).is_none());
     }
     work
@@ -173,42 +184,42 @@ fn lay_patterns(
     connections: &[Connection],
     monitor: &Monitor<'_>,
 ) -> Vec<Connection> {
-    let mut left = Vec::new();
-    for own in connections.chunk_by(|a, b| a.signal == b.signal).take_while(|_| !monitor.poll()) {
-        let (id, fitter, before) = (own[0].signal, planner.fitter(own[0].signal), left.len());
-        planner.for_signal(id, |planner| {
-            left.extend(own.iter().filter(|connection| {
-                let is_laid = planner.connect(connection, false, |occupancy, ends| {
-                    // A way round a solid is for the tiles to find, and a few wires are better crossed by gaps.
-                    let is_worthwhile = |fit: &Fit| {
-                        let least =
-                            plain_fits(occupancy, &fitter, ends).first().map_or(Cost::MAX, |it| it.1.price);
-                        let spread = Cost::from(2 * SPREAD as u32 * fitter.rules.footprint.pitch() * STEP);
-                        fit.detour <= least.saturating_add(spread) && !is_walled_off(occupancy, ends)
-                    };
-                    pattern(&fitter, occupancy, ends, connection.is_long).filter(|fit| {
-                        (fit.detour == 0 || !connection.is_long || is_worthwhile(fit))
-                            && !occupancy.pays_needlessly(&fit.corners)
-                    })
-                });
-                !is_laid && connection.is_long
+    let (board, least) = (planner.board, TAUT * planner.rules.footprint.pitch());
+    // A pattern has too few turns to dodge a small region.
+    let is_small_region =
+        |shape: &Shape| matches!(shape.kind, ShapeKind::Region(_)) && shape.area.span() < 4 * least;
+    let is_clear = |wiring: &Wiring| {
+        !board.shapes.has_regions() || board.shapes.find(wiring.bounds(), is_small_region).is_none()
+    };
+    planner.lay_all(
+        connections,
+        |it| it.signal,
+        monitor,
+        |proposal, occupancy, own| {
+            let fitter = proposal.fitter();
+            let left = Vec::from_iter(own.iter().copied().filter(|connection| {
+                let find = |sight: &Sight<'_>, ends| good_pattern(&fitter, sight, ends, connection.is_long);
+                !proposal.connect(occupancy, connection, false, find) && connection.is_long
             }));
-        });
-        // A pattern has too few turns to dodge a small region.
-        let (board, least) = (planner.board, TAUT * planner.rules.footprint.pitch());
-        let is_small_region =
-            |shape: &Shape| matches!(shape.kind, ShapeKind::Region(_)) && shape.area.span() < 4 * least;
-        let is_clear = |wiring: &Wiring| {
-            !board.shapes.has_regions() || board.shapes.find(wiring.bounds(), is_small_region).is_none()
-        };
-        if left.len() == before
-            && board.signals[id as usize].length() >= least
-            && planner.wiring(id).is_some_and(is_clear)
-        {
-            planner.declare_taut(id);
-        }
-    }
-    left
+            if left.is_empty() && proposal.signal.length() >= least && proposal.wiring().is_some_and(is_clear)
+            {
+                proposal.declare_taut();
+            }
+            left
+        },
+    )
+}
+
+/// A way round a solid is for the tiles to find, and a few wires are better crossed by gaps.
+fn good_pattern(fitter: &Fitter<'_>, sight: &Sight<'_>, ends: [Landing; 2], is_long: bool) -> Option<Fit> {
+    let is_worthwhile = |fit: &Fit| {
+        let least = plain_fits(sight, fitter, ends).first().map_or(Cost::MAX, |it| it.1.price);
+        let spread = Cost::from(2 * SPREAD as u32 * fitter.rules.footprint.pitch() * STEP);
+        fit.detour <= least.saturating_add(spread) && !is_walled_off(sight, ends)
+    };
+    pattern(fitter, sight, ends, is_long).filter(|fit| {
+        (fit.detour == 0 || !is_long || is_worthwhile(fit)) && !sight.pays_needlessly(&fit.corners)
+    })
 }
 
 fn lay_on_tiles(
@@ -223,39 +234,45 @@ fn lay_on_tiles(
     if connections.is_empty() {
         return;
     }
-    let (occupancy, fitter) = (&planner.occupancy, Fitter::new(board.area, planner.rules, u64::MAX));
+    let sight = &Sight { occupancy: &planner.occupancy, exceptions: &Exceptions::default() };
+    let fitter = Fitter::new(board.area, planner.rules, u64::MAX);
     let courses =
-        |ends: [Landing; 2]| Vec::from_iter(plain_fits(occupancy, &fitter, ends).into_iter().map(|it| it.0));
+        |ends: [Landing; 2]| Vec::from_iter(plain_fits(sight, &fitter, ends).into_iter().map(|it| it.0));
     let plain: Vec<Vec<Course>> = connections.par_iter().with_min_len(64).map(|it| courses(it.1)).collect();
     let planned: HashSet<u32> = connections.iter().map(|it| it.0.signal).collect();
-    let mut others = Vec::new();
-    for (id, signal) in (0..).zip(&board.signals) {
-        match planner.wiring(id) {
-            Some(wiring) => {
-                others.extend(wiring.branches.iter().flat_map(|it| it.path.legs()).map(|leg| leg.area()))
-            }
-            None => others.extend((!planned.contains(&id)).then_some(signal.bounds)),
-        }
-    }
-    let (trips, work) = Tiles::new(occupancy, &fitter, others.into_iter())
+    let boxes = |(id, signal): (usize, &Signal)| {
+        let wiring = planner.wiring(id as u32);
+        let legs = wiring
+            .into_iter()
+            .flat_map(|it| &it.branches)
+            .flat_map(|it| it.path.legs())
+            .map(|leg| leg.area());
+        legs.chain((wiring.is_none() && !planned.contains(&(id as u32))).then_some(signal.bounds))
+    };
+    let others: Vec<_> =
+        board.signals.par_iter().enumerate().with_min_len(4096).flat_map_iter(boxes).collect();
+    let (trips, work) = Tiles::new(sight, &fitter, others.into_iter())
         .negotiate(connections.iter().map(|it| it.1).zip(plain), monitor);
     plan.work += work;
     let trips = Vec::from_iter(connections.iter().map(|it| it.0).zip(trips));
-    for own in trips.chunk_by(|a, b| a.0.signal == b.0.signal).take_while(|_| !monitor.poll()) {
-        let (id, fitter) = (own[0].0.signal, planner.fitter(own[0].0.signal));
-        planner.for_signal(id, |planner| {
-            for (connection, trip) in own {
-                let is_laid = planner.connect(connection, leaves_gaps, |occupancy, ends| {
-                    let fit = trip.course.as_ref().and_then(|course| fitter.fit(occupancy, course, ends));
+    plan.stranded = planner.lay_all(
+        &trips,
+        |it| it.0.signal,
+        monitor,
+        |proposal, occupancy, own| {
+            let fitter = proposal.fitter();
+            let stranded = own.iter().filter(|(connection, trip)| {
+                !proposal.connect(occupancy, connection, leaves_gaps, |sight, ends| {
+                    let fit = trip.course.as_ref().and_then(|course| fitter.fit(sight, course, ends));
                     // What a course runs into is only an estimate, so a sure way may cost somewhat more.
                     let worth =
                         fit.as_ref().map_or(Cost::MAX, |fit| 2 * (fit.price + detour(&fit.corners, ends)));
-                    pattern(&fitter, occupancy, ends, true).filter(|sure| sure.price <= worth).or(fit)
-                });
-                plan.stranded.extend((!is_laid).then_some(id));
-            }
-        });
-    }
+                    pattern(&fitter, sight, ends, true).filter(|sure| sure.price <= worth).or(fit)
+                })
+            });
+            stranded.map(|(connection, _)| connection.signal).collect()
+        },
+    );
 }
 
 fn detour(corners: &[Cell], [from, to]: [Landing; 2]) -> Cost {
@@ -265,11 +282,7 @@ fn detour(corners: &[Cell], [from, to]: [Landing; 2]) -> Cost {
 }
 
 /// The courses with at most one turn, the most promising first.
-fn plain_fits(
-    occupancy: &Occupancy,
-    fitter: &Fitter<'_>,
-    ends @ [from, to]: [Landing; 2],
-) -> Vec<(Course, Fit)> {
+fn plain_fits(sight: &Sight<'_>, fitter: &Fitter<'_>, ends @ [from, to]: [Landing; 2]) -> Vec<(Course, Fit)> {
     let [start, end] = from.nearest_cells(to);
     let mut courses: Vec<Course> = Vec::new();
     for axis in 0..2 {
@@ -280,16 +293,16 @@ fn plain_fits(
             courses.push(smallvec![(axis, start[1 - axis]), (1 - axis, end[axis])]);
         }
     }
-    let fitted = |course: Course| fitter.fit(occupancy, &course, ends).map(|fit| (course, fit));
+    let fitted = |course: Course| fitter.fit(sight, &course, ends).map(|fit| (course, fit));
     let mut fits = Vec::from_iter(courses.into_iter().filter_map(fitted));
     fits.sort_by_key(|(_, fit)| fit.price);
     fits
 }
 
 /// Whether both paths with one turn run into a solid.
-fn is_walled_off(occupancy: &Occupancy, [from, to]: [Landing; 2]) -> bool {
+fn is_walled_off(sight: &Sight<'_>, [from, to]: [Landing; 2]) -> bool {
     let [start, end] = from.nearest_cells(to);
-    [[start[0], end[1]], [end[0], start[1]]].into_iter().all(|turn| {
-        occupancy.path_meets_solid(&[start, turn, end].map(|[x, y]| [x, y, from.layers.low.into()]))
-    })
+    [[start[0], end[1]], [end[0], start[1]]]
+        .into_iter()
+        .all(|turn| sight.path_meets_solid(&[start, turn, end].map(|[x, y]| [x, y, from.layers.low.into()])))
 }

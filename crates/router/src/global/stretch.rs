@@ -7,8 +7,8 @@ use blockroute_core::HashMap;
 use petgraph::unionfind::UnionFind;
 use smallvec::{SmallVec, smallvec};
 
-use super::bitmap::Bitmap;
-use super::occupancy::flat_line;
+use super::bitmap::{Bitmap, Layout};
+use super::line::flat_line;
 use super::shelves::{Shelves, among};
 use crate::geometry::{Axis, Layers, Point, Rect};
 use crate::rules::RuleSet;
@@ -146,7 +146,8 @@ impl<'a> Clippings<'a> {
         let rules = RuleSet::new(board);
         let straights =
             (rules.footprint.is_crossable && present.clone().any(|wire| wire.is_long)).then(|| {
-                let (mut straights, near) = (Bitmap::new(board), area.grown(rules.footprint.reach + 1));
+                let (mut straights, near) =
+                    (Bitmap::new(board, |_| Layout::Squares), area.grown(rules.footprint.reach + 1));
                 for branch in
                     present.flat_map(|wire| &wire.wiring.branches).filter(|it| it.bounds.meets(near))
                 {
@@ -157,7 +158,6 @@ impl<'a> Clippings<'a> {
                             line.area().clip(near).grown(rules.footprint.reach),
                             Layers::only(line.layer),
                             axes,
-                            true,
                         );
                     }
                 }

@@ -6,7 +6,8 @@ use blockroute_core::Monitor;
 use blockroute_search::{Cost, Goal, Limits, Searcher, Space};
 
 use super::lanes::{Course, Fitter, Landing};
-use super::occupancy::{Line, Occupancy};
+use super::line::Line;
+use super::sight::Sight;
 use crate::geometry::{Rect, oriented};
 use crate::tuning::tiles::{FULL, HISTORY, MOST_TILES, ROUNDS, TILE, USABLE, WORK};
 
@@ -31,7 +32,7 @@ pub(super) struct Trip {
 }
 
 pub(super) struct Tiles<'a> {
-    occupancy: &'a Occupancy,
+    sight: &'a Sight<'a>,
     fitter: &'a Fitter<'a>,
     side: i32,
     size: [i32; 2],
@@ -40,7 +41,7 @@ pub(super) struct Tiles<'a> {
 
 impl<'a> Tiles<'a> {
     /// The wires within `others`, which are not planned here, are expected to spread evenly over them.
-    pub fn new(occupancy: &'a Occupancy, fitter: &'a Fitter<'a>, others: impl Iterator<Item = Rect>) -> Self {
+    pub fn new(sight: &'a Sight<'a>, fitter: &'a Fitter<'a>, others: impl Iterator<Item = Rect>) -> Self {
         let size = |side: i32| [0, 1].map(|axis| fitter.board.range(axis)[1] / side + 1);
         let mut side = TILE * fitter.rules.footprint.pitch() as i32;
         while size(side)[0] * size(side)[1] > MOST_TILES {
@@ -70,7 +71,7 @@ impl<'a> Tiles<'a> {
                 }));
             }
         }
-        Self { occupancy, fitter, side, size, edges }
+        Self { sight, fitter, side, size, edges }
     }
 
     fn index(&self, [column, row]: Tile) -> usize {
@@ -90,9 +91,8 @@ impl<'a> Tiles<'a> {
                 first..(first + self.side).min(self.fitter.board.range(1 - axis)[1] + 1),
                 &self.fitter.layers[axis],
             );
-            let is_open =
-                |lane: i32, layer: u8| !self.occupancy.meets_solid(Line { layer, axis, lane, ends });
-            let open = match self.occupancy.has_solids() {
+            let is_open = |lane: i32, layer: u8| !self.sight.meets_solid(Line { layer, axis, lane, ends });
+            let open = match self.sight.has_solids() {
                 true => lanes.map(|lane| layers.iter().filter(|&&layer| is_open(lane, layer)).count()).sum(),
                 false => lanes.len() * layers.len(),
             };
@@ -107,7 +107,7 @@ impl<'a> Tiles<'a> {
                 (self.centre(1 - axis, tile[1 - axis]), [0, 1].map(|on| self.centre(axis, tile[axis] + on)));
             let tolls = self.fitter.layers[axis]
                 .iter()
-                .map(|&layer| self.occupancy.toll(Line { layer, axis, lane, ends }));
+                .map(|&layer| self.sight.toll(Line { layer, axis, lane, ends }));
             tolls.min().unwrap_or(0) / self.side as Cost
         })
     }

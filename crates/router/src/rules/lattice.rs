@@ -1,7 +1,7 @@
 //! Numbers the slots of a rectangle of cells, and finds those that a path claims.
 
 use super::rule_set::Footprint;
-use crate::geometry::{Point, Rect, oriented};
+use crate::geometry::{Layers, Point, Rect, oriented};
 use crate::wire::{Leg, Path};
 
 /// Where wires may cross, a cell has two slots, one for each axis; otherwise one.
@@ -75,6 +75,9 @@ impl Lattice {
     /// Like [`claims`](Self::claims), with squares that also reach `back` cells left and up.
     #[inline(always)]
     pub fn cover(&self, path: &Path, back: i32, mut visit: impl FnMut(usize, Leg, usize)) {
+        if self.reach + back == 0 && self.slot_bits == 0 {
+            return self.cells(path, visit);
+        }
         let both = [0, self.slot_bits as usize];
         for leg in path.legs() {
             // The cells that claim a whole square: the path's first, and those of a via.
@@ -89,6 +92,23 @@ impl Lattice {
                         visit(slot, leg, leg.last)
                     });
                 }
+            }
+        }
+    }
+
+    /// The same where a cell claims only itself, which is most of the time spent on drawing windows.
+    #[inline(always)]
+    fn cells(&self, path: &Path, mut visit: impl FnMut(usize, Leg, usize)) {
+        for leg in path.legs() {
+            let (first, last, cell) = if self.extent.holds(leg.from) && self.extent.holds(leg.to) {
+                (leg.first, leg.last, leg.from)
+            } else {
+                let Some([first, last]) = leg.within(self.extent, Layers::ALL) else { continue };
+                (first, last, leg.cell(first))
+            };
+            let (start, stride) = (self.cell(cell), self.stride(leg));
+            for number in first.max(leg.first + usize::from(leg.first > 0))..last + 1 {
+                visit(start.wrapping_add_signed((number - first) as isize * stride), leg, number);
             }
         }
     }

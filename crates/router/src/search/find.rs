@@ -11,7 +11,7 @@ use super::turn::{Miss, Turn};
 use crate::geometry::{Axis, Layers, Point, Rect};
 use crate::rules::STEP;
 use crate::tuning::lookahead::{EXACT_WEIGHT, FLOODS, TELLING_DETOUR};
-use crate::tuning::search::{FIRST_TRY, SEARCH_WORK, TRY_GROWTH};
+use crate::tuning::search::{FIRST_TRY, LAX_WEIGHT, SEARCH_WORK, TRY_GROWTH};
 use crate::validated::Site;
 use crate::window::{flag, owner};
 use crate::wire::Path;
@@ -75,10 +75,13 @@ pub(crate) fn find(turn: &mut Turn<'_, '_>, query: &Query<'_>) -> Result<Path, M
             // Until walls have shown that they matter it gets its whole first try, which would otherwise be wasted.
             is_tried = !knows_wires(turn) && turn.worker.floods == 0;
             let plain = FIRST_TRY[0] + 2 * distance + seeds;
-            let [flood, most] =
-                if is_tried { [allowance; 2] } else { [plain + work / 2, allowance.min(plain + work)] };
+            let most = if is_tried { allowance } else { allowance.min(plain + work) };
             let started = turn.worker.work.expansions;
             let outcome = search(turn, query, 0, Guide::Nearest(&nearest(&patches[0], &patches[1])), most);
+            // On several layers it is walls, and not wires, that make a way so long.
+            let is_detour = |path: &Path| path.len() as f32 > TELLING_DETOUR * distance as f32;
+            let is_walled = turn.window.raster.lattice.layers > 1 && outcome.as_ref().is_ok_and(is_detour);
+            let flood = if is_tried && !is_walled { allowance } else { plain + work / 2 };
             let worker = &mut *turn.worker;
             worker.floods = if worker.work.expansions - started > flood {
                 worker.floods + FLOODS[0]
@@ -190,6 +193,8 @@ fn search_as<const KIND: u8>(
 ) -> (Search<Node>, u8) {
     let (lattice, is_informed) = (turn.window.raster.lattice, knows_wires(turn));
     let has_axes = turn.window.rules.minds_heading();
+    // Where wires cross, the heading decides what is legal. Elsewhere it can only save a bend.
+    let is_lax = KIND & kind::CROSSINGS == 0 && turn.manner.inflation > LAX_WEIGHT;
     let maze = Maze::<KIND> {
         lattice,
         slots: &turn.window.raster.slots,
@@ -198,7 +203,7 @@ fn search_as<const KIND: u8>(
         me: owner(turn.member),
         area: query.area,
         layers: query.layers,
-        way_bits: turn.window.rules.way_bits(),
+        way_bits: if is_lax { 0 } else { turn.window.rules.way_bits() },
         first_cell: lattice.cell(Point::new(query.area.x0, query.area.y0, 0)),
         skip: lattice.row - query.area.width() as usize * lattice.layers,
         touched: Cell::new(0),

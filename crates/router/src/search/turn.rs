@@ -7,6 +7,7 @@ use super::rip_up::RipUp;
 use super::worker::Worker;
 use crate::geometry::Rect;
 use crate::rules::STEP;
+use crate::tuning::lookahead::{FLOODS, SLACK};
 use crate::validated::{Signal, Site};
 use crate::window::{Member, Window, cut, owner};
 use crate::wire::{Excuse, Path, Wire};
@@ -151,6 +152,9 @@ impl<'a> Turn<'_, 'a> {
             return;
         }
         let (near, earlier) = (path.bounds().grown(window.rules.footprint.reach), rip_up.victims.len());
+        let is_walled = worker.floods >= FLOODS[0] && window.raster.lattice.layers > 1;
+        let first_slack =
+            rip_up.slack.min(if is_walled { SLACK * window.rules.footprint.pitch() } else { u32::MAX });
         for (slot, victim) in hits {
             rip_up.history.scar(&mut window.raster.slots, slot);
             if rip_up.victims[earlier..].contains(&victim) {
@@ -158,7 +162,7 @@ impl<'a> Turn<'_, 'a> {
             }
             let Member { signal, wire, .. } = &window.members[victim];
             // A wire that keeps losing gets more freedom.
-            let slack = rip_up.slack.saturating_mul(1 + wire.stress(signal));
+            let slack = first_slack.saturating_mul(1 + wire.stress(signal));
             cut(window, victim, near, slack, |slot, _| slot.owner != owner(victim));
             let wire = window.edit(victim);
             (wire.rip_ups, wire.evictions, wire.kept) = (wire.rip_ups + 1, wire.evictions + 1, false);

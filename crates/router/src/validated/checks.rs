@@ -101,14 +101,15 @@ pub(super) fn pins(problem: &Problem, shapes: &Shapes, signals: &[Signal]) -> Re
         };
         Some(error(net, what, site, why))
     };
-    let pins: Vec<(usize, &SignalNet, &Site)> = (signals.iter().enumerate())
-        .flat_map(|(index, signal)| {
+    let pins = || {
+        let signals = signals.par_iter().enumerate().with_min_len(512);
+        let sites = signals.flat_map_iter(|(index, signal)| {
             signal.nets.iter().flat_map(move |net| {
                 net.sites.iter().map(move |&site| (index, net, &signal.sites[site as usize]))
             })
-        })
-        .filter(|(_, _, site)| site.kind == SiteKind::Pin)
-        .collect();
+        });
+        sites.filter(|(_, _, site)| site.kind == SiteKind::Pin)
+    };
     let buried_waypoint = || {
         signals.iter().flat_map(|signal| &signal.nets).find_map(|net| {
             // A waypoint on no given layer needs only one open layer.
@@ -120,6 +121,7 @@ pub(super) fn pins(problem: &Problem, shapes: &Shapes, signals: &[Signal]) -> Re
     };
     let too_close = || {
         let clearance = Some(problem.rules.clearance).filter(|&clearance| clearance > 0)?;
+        let pins: Vec<_> = pins().collect();
         let index = RectIndex::new(pins.iter().map(|(_, _, site)| site.area));
         pins.par_iter().find_map_first(|&(signal, net, site)| {
             let is_foreign = |at: usize| pins[at].0 != signal && pins[at].2.layers.distance(site.layers) == 0;
@@ -133,7 +135,11 @@ pub(super) fn pins(problem: &Problem, shapes: &Shapes, signals: &[Signal]) -> Re
             ))
         })
     };
-    (pins.par_iter().with_min_len(4096).find_map_first(|&(_, net, site)| buried(net, "pin", site)))
+    if problem.blocks.len() + problem.obstacles.len() == 0 {
+        return too_close().map_or(Ok(()), Err);
+    }
+    pins()
+        .find_map_first(|(_, net, site)| buried(net, "pin", site))
         .or_else(buried_waypoint)
         .or_else(too_close)
         .map_or(Ok(()), Err)

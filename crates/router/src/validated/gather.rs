@@ -12,43 +12,30 @@ use crate::model::{Error, Joint, Net, Pin, Problem, Terminal, join};
 /// Up to this many ports of a block are scanned rather than hashed.
 const FEW_PORTS: usize = 12;
 
+/// Fewer are not worth a thread.
+const NETS_A_TASK: usize = 512;
+
 /// A port goes by its number among all ports.
 type Shared = Joint<u32>;
 type Ends = SmallVec<[(Site, Option<Shared>); 2]>;
 
 /// The signals, and the number of different priorities.
 pub(super) fn gather(problem: &Problem, area: Rect, layers: Layers) -> Result<(Vec<Signal>, usize), Error> {
-    let (names, fences) = rayon::join(|| Names::new(problem, area, layers), || fences_by_net(problem));
-    let (names, fences) = (names?, fences?);
-    let ends: Vec<Result<Ends, Box<Error>>> =
-        problem.nets.par_iter().with_min_len(2048).map(|net| names.ends(net).map_err(Box::new)).collect();
-    let ends: Vec<Ends> = ends.into_iter().collect::<Result<_, _>>().map_err(|error| *error)?;
-
+    let names = Names::new(problem, area, layers)?;
+    let (controls, joined) = rayon::join(|| controls_by_net(&names), || join_ends(&names));
+    let (controls, (ends, labels)) = (controls?, joined?);
     let mut priorities: Vec<i32> = problem.nets.iter().map(|net| net.priority).collect();
     // Most boards have one priority, which leaves nothing to sort.
     priorities.dedup();
     sort_by(&mut priorities, |a, b| b.cmp(a));
     priorities.dedup();
-    let resolve = |at: u32| -> Result<SignalNet, Error> {
-        let net = &problem.nets[at as usize];
-        let rank = priorities.partition_point(|&priority| priority > net.priority) as u32;
-        Ok(SignalNet {
-            index: at,
-            rank,
-            sites: SmallVec::new(),
-            controls: names.controls(net, fences.get(&at))?,
-        })
+    let resolve = |at: u32| {
+        let rank = match priorities.len() {
+            1 => 0,
+            _ => priorities.partition_point(|&priority| priority > problem.nets[at as usize].priority) as u32,
+        };
+        SignalNet { index: at, rank, sites: SmallVec::new(), controls: controls.get(&at).cloned() }
     };
-
-    let uses = ends.par_iter().enumerate().with_min_len(2048).flat_map_iter(|(net, ends)| {
-        ends.iter().filter_map(move |&(_, shared)| {
-            Some(match shared? {
-                Shared::Port(port) => (1 << 32 | u64::from(port), None, net as u32),
-                Shared::Pin(Pin { x, y, layer }) => ((y as u64) << 16 | x as u64, layer, net as u32),
-            })
-        })
-    });
-    let labels = join(ends.len(), uses.collect());
     let id = |net: u32| &problem.nets[net as usize].id;
     let mut members: Vec<(u32, u32)> = labels.into_iter().zip(0..).collect();
     members.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| id(a.1).cmp(id(b.1))));
@@ -58,12 +45,32 @@ pub(super) fn gather(problem: &Problem, area: Rect, layers: Layers) -> Result<(V
     };
     let mut groups: Vec<_> = members.chunk_by(|a, b| a.0 == b.0).map(|group| (place(group), group)).collect();
     groups.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| id(a.1[0].1).cmp(id(b.1[0].1))));
-    let signals: Vec<Result<Signal, Error>> = (groups.par_iter().with_min_len(2048))
-        .map(|(_, group)| {
-            Ok(signal(group.iter().map(|&(_, net)| resolve(net)).collect::<Result<_, _>>()?, &ends, area))
+    let signals = groups
+        .par_iter()
+        .with_min_len(NETS_A_TASK)
+        .map(|(_, group)| signal(group.iter().map(|&(_, net)| resolve(net)).collect(), &ends, area));
+    Ok((signals.collect(), priorities.len()))
+}
+
+/// Each net's ends, and a label that the nets of one signal share.
+fn join_ends(names: &Names<'_>) -> Result<(Vec<Ends>, Vec<u32>), Error> {
+    let nets = &names.problem.nets;
+    // Room for an error beside each net's ends would cost more than finding the first one again.
+    let ends: Vec<Ends> =
+        nets.par_iter().with_min_len(NETS_A_TASK).map(|net| names.ends(net).unwrap_or_default()).collect();
+    if let Some(faulty) = ends.par_iter().with_min_len(NETS_A_TASK).position_first(Ends::is_empty) {
+        names.ends(&nets[faulty])?;
+    }
+    let uses = ends.par_iter().enumerate().with_min_len(NETS_A_TASK).flat_map_iter(|(net, ends)| {
+        ends.iter().filter_map(move |&(_, shared)| {
+            Some(match shared? {
+                Shared::Port(port) => (1 << 32 | u64::from(port), None, net as u32),
+                Shared::Pin(Pin { x, y, layer }) => ((y as u64) << 16 | x as u64, layer, net as u32),
+            })
         })
-        .collect();
-    Ok((signals.into_iter().collect::<Result<_, _>>()?, priorities.len()))
+    });
+    let labels = join(ends.len(), uses.collect());
+    Ok((ends, labels))
 }
 
 fn signal(mut nets: SmallVec<[SignalNet; 1]>, ends: &[Ends], area: Rect) -> Signal {
@@ -111,8 +118,9 @@ fn has_rivals(net: &SignalNet, sites: &[Site]) -> bool {
     })
 }
 
-/// Checks the nets' ids, and lists the obstacles that are open to each net.
-fn fences_by_net(problem: &Problem) -> Result<HashMap<u32, Vec<u32>>, Error> {
+/// Checks the nets' ids, and lists the controls of those that have any.
+fn controls_by_net(names: &Names<'_>) -> Result<HashMap<u32, Box<Controls>>, Error> {
+    let problem = names.problem;
     let nets = index_ids("net", problem.nets.iter().map(|net| net.id.as_str()))?;
     let mut fences: HashMap<u32, Vec<u32>> = HashMap::default();
     for (index, obstacle) in (0..).zip(&problem.obstacles) {
@@ -126,7 +134,11 @@ fn fences_by_net(problem: &Problem) -> Result<HashMap<u32, Vec<u32>>, Error> {
             fences.entry(*net).or_default().push(index);
         }
     }
-    Ok(fences)
+    let mut controls = HashMap::default();
+    for (at, net) in (0..).zip(&problem.nets) {
+        controls.extend(names.controls(net, fences.get(&at))?.map(|own| (at, own)));
+    }
+    Ok(controls)
 }
 
 fn index_ids<'a>(

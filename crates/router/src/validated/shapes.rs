@@ -88,6 +88,10 @@ impl Shapes {
         self.has_regions() && self.find(area, |shape| matches!(shape.kind, ShapeKind::Region(_))).is_some()
     }
 
+    pub fn has_blocks(&self) -> bool {
+        self.all.first().is_some_and(|shape| shape.kind == ShapeKind::Block)
+    }
+
     pub fn has_regions(&self) -> bool {
         self.all.last().is_some_and(|shape| matches!(shape.kind, ShapeKind::Region(_)))
     }

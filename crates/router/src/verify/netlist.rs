@@ -10,7 +10,7 @@ use super::geometry::{Bars, Cuboid, Zone};
 use crate::model::{Block, Pin, Problem, Terminal};
 
 /// Nets traced as one piece of parallel work.
-pub(super) const BATCH: usize = 2048;
+pub(super) const BATCH: usize = 512;
 /// A block with more ports than this has them looked up by hash.
 const FEW_PORTS: usize = 16;
 

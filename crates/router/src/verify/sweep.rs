@@ -13,7 +13,7 @@ use crate::model::Summary;
 
 /// Each share of the board scans every leg once, so there are few, and none for little work.
 const MOST_SHARES: usize = 16;
-const LEGS_A_SHARE: usize = 8192;
+const LEGS_A_SHARE: usize = 4096;
 
 /// Paints every leg, giving the length, bends, vias and crossings, and the faults found.
 pub(super) fn paint(netlist: &Netlist, traces: &[Trace]) -> (Summary, Faults) {
@@ -22,6 +22,8 @@ pub(super) fn paint(netlist: &Netlist, traces: &[Trace]) -> (Summary, Faults) {
         |leg: &Leg| (0..2).map(|axis| usize::from(leg.cells.max[axis] - leg.cells.min[axis])).sum::<usize>();
     let tiles = |trace: &Trace| trace.legs.iter().map(|leg| 1 + cells(leg) / SIDE).sum::<usize>();
     let legs: usize = traces.par_iter().map(tiles).sum();
+    // With a clearance every cell is painted.
+    let legs = if netlist.problem.rules.clearance > 0 { 4 * legs } else { legs };
     let shares = (legs / LEGS_A_SHARE).min(rayon::current_num_threads()).clamp(1, MOST_SHARES);
     // Shares are cut by legs and not by rows, since legs crowd round the source of a large signal.
     let row = |leg: &Leg| (usize::from(leg.cells.min[1]) + usize::from(leg.cells.max[1])) / 2 / SIDE;

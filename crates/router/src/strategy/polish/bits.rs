@@ -9,7 +9,7 @@ use crate::wire::Path;
 /// One bit for each cell of a rectangle, layer by layer and row by row.
 #[derive(Default)]
 pub(super) struct Bits {
-    pub origin: [i32; 2],
+    pub origin: Cell,
     pub rows: usize,
     /// In each row. The last has a bit to spare.
     pub words: usize,
@@ -17,18 +17,18 @@ pub(super) struct Bits {
 }
 
 impl Bits {
-    pub fn reset(&mut self, area: Rect, layers: usize) {
-        (self.origin, self.rows, self.words) =
-            ([area.x0, area.y0], area.height() as usize, area.width() as usize / 64 + 1);
+    pub fn reset(&mut self, area: Rect, layers: Layers) {
+        self.origin = [area.x0, area.y0, layers.low.into()];
+        (self.rows, self.words) = (area.height() as usize, area.width() as usize / 64 + 1);
         self.data.clear();
-        self.data.resize(layers * self.rows * self.words, 0);
+        self.data.resize(layers.iter().len() * self.rows * self.words, 0);
     }
 
     /// A cell's word, and its bit in that.
     #[inline]
     pub fn locate(&self, [x, y, z]: Cell) -> (usize, u64) {
         let (column, row) = ((x - self.origin[0]) as usize, (y - self.origin[1]) as usize);
-        ((z as usize * self.rows + row) * self.words + column / 64, 1 << (column % 64))
+        (((z - self.origin[2]) as usize * self.rows + row) * self.words + column / 64, 1 << (column % 64))
     }
 
     #[inline]
@@ -53,7 +53,7 @@ impl Bits {
 
     /// Calls `change` with each word, and the first cell of that.
     fn update(&mut self, change: impl Fn(u64, Cell) -> u64) {
-        for (layer, z) in self.data.chunks_mut(self.rows * self.words).zip(0..) {
+        for (layer, z) in self.data.chunks_mut(self.rows * self.words).zip(self.origin[2]..) {
             for (row, y) in layer.chunks_mut(self.words).zip(self.origin[1]..) {
                 row.iter_mut()
                     .zip(0..)
@@ -63,32 +63,44 @@ impl Bits {
     }
 }
 
+/// A word is read from the window when it is first asked for, since most are never.
 pub(super) struct Vacancy {
     /// The cells that are not solid, and the slots that have no owner.
     clear: Bits,
     vacant: Bits,
+    /// For each word, whether it has been read.
+    is_known: Vec<bool>,
 }
 
 impl Vacancy {
     pub fn new(raster: &Raster) -> Option<Self> {
-        let Lattice { extent, layers, row, .. } =
+        let Lattice { extent, layers, .. } =
             Some(raster.lattice).filter(|_| raster.slots.len() <= MOST_CELLS)?;
+        let layers = Layers { low: 0, high: layers as u8 - 1 };
         let [mut clear, mut vacant] = [(); 2].map(|()| Bits::default());
         clear.reset(extent, layers);
         vacant.reset(extent, layers);
-        for (y, slots) in raster.slots.chunks(row).enumerate() {
-            for (word, slots) in slots.chunks(64 * layers).enumerate() {
-                for z in 0..layers {
+        Some(Self { is_known: vec![false; clear.data.len()], clear, vacant })
+    }
+
+    fn learn(&mut self, raster: &Raster, area: Rect, z: usize) {
+        let Lattice { extent, layers, row, .. } = raster.lattice;
+        let [[left, right], [top, bottom]] =
+            [0, 1].map(|axis| area.range(axis).map(|at| (at - extent.range(axis)[0]) as usize));
+        for y in top..bottom + 1 {
+            for word in left / 64..right / 64 + 1 {
+                let at = (z * self.clear.rows + y) * self.clear.words + word;
+                if !std::mem::replace(&mut self.is_known[at], true) {
+                    let slots =
+                        &raster.slots[y * row..][64 * word * layers..row.min(64 * (word + 1) * layers)];
                     let bits = slots.chunks_exact(layers).rev().fold([0_u64; 2], |[clear, vacant], cell| {
                         let is_clear = cell[z].flags & (flag::SOLID | flag::FENCE) == 0;
                         [clear << 1 | u64::from(is_clear), vacant << 1 | u64::from(cell[z].owner == 0)]
                     });
-                    let at = (z * clear.rows + y) * clear.words + word;
-                    [clear.data[at], vacant.data[at]] = bits;
+                    [self.clear.data[at], self.vacant.data[at]] = bits;
                 }
             }
         }
-        Some(Self { clear, vacant })
     }
 
     /// Reads again the slots that a path claims.
@@ -100,14 +112,23 @@ impl Vacancy {
         }
     }
 
-    /// Sets `open` to the cells of `area` at which a member's wire can be.
-    pub fn open_to(&self, window: &Window<'_>, member: usize, area: Rect, open: &mut Bits) {
-        let (Lattice { reach, layers, .. }, raster) = (window.raster.lattice, &window.raster);
+    /// Sets `open` to the cells of a box at which a member's wire can be.
+    pub fn open_to(
+        &mut self,
+        window: &Window<'_>,
+        member: usize,
+        area: Rect,
+        layers: Layers,
+        open: &mut Bits,
+    ) {
+        let (reach, raster) = (window.raster.lattice.reach, &window.raster);
         let squares = Rect { x1: area.x1 + reach, y1: area.y1 + reach, ..area };
+        layers.iter().for_each(|z| self.learn(raster, squares, z.into()));
         open.reset(squares, layers);
         open.update(|_, cell| self.vacant.read(cell));
         let (Member { signal, wire, .. }, near) = (&window.members[member], squares.grown(reach as u32));
-        let mut own = |cells: Rect, layers: Layers| {
+        let mut own = |cells: Rect, own: Layers| {
+            let layers = Layers { low: own.low.max(layers.low), high: own.high.min(layers.high) };
             claimed(cells, layers, raster, squares, |cell| {
                 open.set(cell.cell(), !raster.at(cell).is_foreign(owner(member)))
             });

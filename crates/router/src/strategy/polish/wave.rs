@@ -10,7 +10,7 @@ use std::ops::Range;
 use blockroute_search::Cost;
 
 use super::bits::{Bits, Vacancy};
-use crate::geometry::{Cell, Point, Rect};
+use crate::geometry::{Cell, Layers, Point, Rect};
 use crate::rules::STEP;
 use crate::search::{Miss, Query, Spot, Turn};
 use crate::tuning::wave::{MOST_LEVELS, MOST_WORDS, WORDS_AN_EXPANSION};
@@ -77,13 +77,21 @@ impl Wave {
             .union(self.goal)
             .grown(top.max(0) as u32 / 2)
             .clip(query.area);
-        let words =
-            (area.width() as usize / 64 + 1) * area.height() as usize * turn.window.raster.lattice.layers;
+        // A layer beyond those of all ends takes a via there and one back.
+        let (beyond, ends) = (
+            (top.max(0) as usize / (2 * self.via).max(1)).min(64) as u8,
+            layers_of(query.ends.into_iter().flatten()),
+        );
+        let used = Layers {
+            low: ends.low.saturating_sub(beyond),
+            high: (ends.high + beyond).min(turn.window.board.layers.high),
+        };
+        let words = (area.width() as usize / 64 + 1) * area.height() as usize * used.iter().len();
         if !(0..MOST_LEVELS).contains(&top) || words * (top as usize + 2) > MOST_WORDS {
             return None;
         }
 
-        self.vacancy.open_to(turn.window, turn.member, area, &mut self.open);
+        self.vacancy.open_to(turn.window, turn.member, area, used, &mut self.open);
         let usable = |spots: &[Spot]| {
             Vec::from_iter(
                 spots.iter().copied().filter(|it| area.holds(it.at) && self.open.has(it.at.cell())),
@@ -93,13 +101,16 @@ impl Wave {
         let anchored = sources.iter().filter(|spot| spot.anchored).map(|spot| &spot.at);
         anchored
             .chain(query.avoid)
-            .filter(|&&at| area.holds(at))
+            .filter(|&&at| area.holds(at) && used.holds(at.z))
             .for_each(|at| self.open.set(at.cell(), false));
         let stops: Vec<Point> = targets.iter().filter(|spot| spot.anchored).map(|spot| spot.at).collect();
         targets.retain(|spot| hulls[to].holds(spot.at));
         self.start();
-        let (low, high) =
-            targets.iter().fold((u8::MAX, 0), |(low, high), spot| (spot.at.z.min(low), spot.at.z.max(high)));
+        if targets.is_empty() {
+            return Some(Err(Miss::Enclosed));
+        }
+        let Layers { low, high } = layers_of(targets.iter());
+        let (low, high) = (low - used.low, high - used.low);
         let path = (0..=top as usize).find_map(|level| {
             turn.worker.charge((4 + words / WORDS_AN_EXPANSION) as u64);
             // From farther layers, the vias back would cost too much.
@@ -249,8 +260,8 @@ impl Wave {
             let Some(earlier) = moves.find_map(|(along, by, heading, turn)| {
                 let mut from = cell;
                 from[along] += by;
-                let is_inside =
-                    area.covers(Rect::sized(from[0], from[1], 1, 1)) && (0..layers).contains(&from[2]);
+                let is_inside = area.covers(Rect::sized(from[0], from[1], 1, 1))
+                    && (0..layers).contains(&(from[2] - self.open.origin[2]));
                 let price = turn + if along == 2 { self.via } else { 1 + away(cell) - away(from) };
                 let level = level.checked_sub(price).filter(|_| is_inside)?;
                 self.has(Some(level), from, heading).then_some((level, from, heading))
@@ -262,6 +273,13 @@ impl Wave {
         }
         path
     }
+}
+
+fn layers_of<'s>(spots: impl Iterator<Item = &'s Spot>) -> Layers {
+    spots.fold(Layers { low: u8::MAX, high: 0 }, |all, spot| Layers {
+        low: all.low.min(spot.at.z),
+        high: all.high.max(spot.at.z),
+    })
 }
 
 /// The axes along which a path may leave a spot, or arrive at it, without a bend.
