@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::lattice::{Lattice, STEPS};
+use super::lattice::{Lattice, STEPS, below};
 use super::point::Point;
 use super::shape::Shape;
 use crate::tuning;
@@ -40,7 +40,7 @@ impl StepRow {
     #[inline(always)]
     pub fn hull(&self) -> Range<usize> {
         let (mut start, mut end) = (u32::MAX, 0);
-        for way in 0..4 {
+        for way in below(4) {
             let is_empty = self.starts[way] == self.ends[way];
             start = start.min(if is_empty { u32::MAX } else { self.starts[way] });
             end = end.max(if is_empty { 0 } else { self.ends[way] });
@@ -54,7 +54,7 @@ impl StepRow {
         let hull = self.hull();
         for (x, node) in (hull.start..).zip(&mut row[hull]) {
             let mut ways = 0;
-            for way in 0..4 {
+            for way in below(4) {
                 ways |=
                     u32::from((x as u32).wrapping_sub(self.starts[way]) < self.ends[way] - self.starts[way])
                         << (8 * way);

@@ -121,3 +121,19 @@ impl Lattice {
         [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().filter_map(corner)
     }
 }
+
+/// As `0..count`, for the innermost loops. A `Range` is not inlined in the build for tests, which doubles their time.
+#[inline(always)]
+pub(crate) fn below(count: usize) -> impl Iterator<Item = usize> {
+    struct Below(usize, usize);
+    impl Iterator for Below {
+        type Item = usize;
+
+        #[inline(always)]
+        fn next(&mut self) -> Option<usize> {
+            self.0 += 1;
+            if self.0 <= self.1 { Some(self.0 - 1) } else { None }
+        }
+    }
+    Below(0, count)
+}

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::blocks::{self, Blocks, CLOSED, Grade, Grades, grade};
 use super::copper::Piece;
 use super::places::Closures;
-use crate::geometry::{Halo, Lattice, Point, Segment, Spot, block_nodes, block_steps};
+use crate::geometry::{Halo, Lattice, Point, Segment, Spot, below, block_nodes, block_steps};
 use crate::items::{NO_NET, layers_in};
 use crate::tuning;
 use crate::validated::{Design, Form, Keep, Rules};
@@ -147,7 +147,7 @@ impl TrackMap {
                         // A page that is written before it is read costs one fault, not two.
                         let old = if cell.flags == [0; 4] { [0; 4] } else { owners[x] };
                         let mut new = old;
-                        for way in 0..4 {
+                        for way in below(4) {
                             new[way] = if ways >> (8 * way) & 1 != 0 {
                                 claimed_by(old[way], owner)
                             } else {
@@ -240,7 +240,7 @@ impl TrackMap {
             |node| {
                 let mut grades = self.cells[node].grades(own(node));
                 if u32::from_le_bytes(grades) & u32::from_le_bytes([CLOSED; 4]) != 0 {
-                    for way in 0..4 {
+                    for way in below(4) {
                         grades[way] &= if self.owners[node][way] == owner { !CLOSED } else { Grade::MAX };
                     }
                 }

@@ -3,6 +3,7 @@
 //! A* floods every pocket before it pays for a via or a conflict, at a hundred nanoseconds a node. Here rows are
 //! relaxed with vector instructions, upward and downward in turns, and only where the row before has changed.
 
+use crate::geometry::below;
 use crate::grid::LANES;
 use crate::tuning;
 
@@ -262,7 +263,7 @@ fn each(mut chunks: Chunks) -> impl Iterator<Item = usize> {
 #[inline(always)]
 fn carry_east(totals: &mut Lanes, prices: &Lanes) {
     let mut total = i32::MAX;
-    for lane in 0..LANES {
+    for lane in below(LANES) {
         total = total.min(totals[lane].into());
         totals[lane] = total as i16;
         total += i32::from(prices[lane]);
@@ -273,7 +274,8 @@ fn carry_east(totals: &mut Lanes, prices: &Lanes) {
 #[inline(always)]
 fn carry_west(totals: &mut Lanes, prices: &Lanes) {
     let mut total = i32::from(totals[LANES - 1]);
-    for lane in (0..LANES - 1).rev() {
+    for count in below(LANES - 1) {
+        let lane = LANES - 2 - count;
         total = (total + i32::from(prices[lane])).min(totals[lane].into());
         totals[lane] = total as i16;
     }
@@ -283,7 +285,7 @@ fn carry_west(totals: &mut Lanes, prices: &Lanes) {
 
 #[inline(always)]
 fn sum(mut a: Lanes, b: Lanes) -> Lanes {
-    for lane in 0..LANES {
+    for lane in below(LANES) {
         a[lane] = a[lane].saturating_add(b[lane]);
     }
     a
@@ -291,7 +293,7 @@ fn sum(mut a: Lanes, b: Lanes) -> Lanes {
 
 #[inline(always)]
 fn least(mut a: Lanes, b: Lanes) -> Lanes {
-    for lane in 0..LANES {
+    for lane in below(LANES) {
         a[lane] = a[lane].min(b[lane]);
     }
     a
@@ -300,7 +302,7 @@ fn least(mut a: Lanes, b: Lanes) -> Lanes {
 #[inline(always)]
 fn is_any_less(a: Lanes, b: Lanes) -> bool {
     let mut bits = 0;
-    for lane in 0..LANES {
+    for lane in below(LANES) {
         bits |= -i16::from(a[lane] < b[lane]);
     }
     bits != 0

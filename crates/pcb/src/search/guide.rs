@@ -6,7 +6,7 @@ use blockroute_search::Cost;
 
 use super::field::{FAR, Field, Lanes, MOST_CHUNKS, Place};
 use super::maze::{Maze, Window};
-use crate::geometry::{Rect, Spot};
+use crate::geometry::{Rect, Spot, below};
 use crate::grid::{Blocks, CLOSED, Grade, LANES, TrackMap};
 use crate::items::layers_in;
 use crate::tuning::{self, GUIDE_UNIT};
@@ -74,7 +74,7 @@ impl Rates {
     #[inline(always)]
     fn at(self, history: &[u16]) -> [Lanes; 2] {
         let (history, mut found) = (&history[..LANES], [[0; LANES]; 2]);
-        for lane in 0..LANES {
+        for lane in below(LANES) {
             let history = history[lane] & self.remembers;
             let share = ((u32::from(history << 3) * u32::from(self.scale)) >> 16) as i16;
             found[0][lane] = (history / (GUIDE_UNIT as u16 / 2)) as i16;
@@ -85,7 +85,7 @@ impl Rates {
 
     #[inline(always)]
     fn prices(self, grades: &[Grade; LANES], mut plain: Lanes, [history, conflict]: &[Lanes; 2]) -> Lanes {
-        for lane in 0..LANES {
+        for lane in below(LANES) {
             let grade = i16::from(grades[lane]);
             let extra =
                 (grade >> 1).min(7).wrapping_mul(conflict[lane]).saturating_add(self.margin & -(grade & 1));
@@ -106,7 +106,7 @@ fn chunk_of<T: Copy + Default>(all: &[T], first: usize) -> [T; LANES] {
 #[inline(always)]
 fn differ(a: [u16; LANES], b: [u16; LANES]) -> bool {
     let mut bits = 0;
-    for lane in 0..LANES {
+    for lane in below(LANES) {
         bits |= a[lane] ^ b[lane];
     }
     bits != 0
@@ -114,7 +114,7 @@ fn differ(a: [u16; LANES], b: [u16; LANES]) -> bool {
 
 #[inline(always)]
 fn lower(old: &mut Lanes, new: Lanes, is_first: bool) {
-    for lane in 0..LANES {
+    for lane in below(LANES) {
         old[lane] = if is_first { new[lane] } else { new[lane].min(old[lane]) };
     }
 }
@@ -125,7 +125,7 @@ fn regrade(maze: &Maze<'_>, map: &TrackMap, first: usize, own: u16, grades: &mut
     for lane in layers_in(own.into()) {
         let found =
             map.edges(&maze.grid.lattice, first + 2 * lane, maze.owner, |node| maze.overlay.own[node]);
-        (0..4).for_each(|way| grades[way][lane % LANES] = found[way]);
+        below(4).for_each(|way| grades[way][lane % LANES] = found[way]);
     }
 }
 
@@ -269,11 +269,11 @@ impl Guide {
                 let here = chunk_of(&sites.block_planes, first);
                 if is_allowed && differ(here, planes) {
                     let mut tolls = [0; LANES];
-                    for lane in 0..LANES {
+                    for lane in below(LANES) {
                         tolls[lane] = maze.net_prices.toll(layer, here[lane], maze.owner) as u16;
                     }
-                    for way in 0..4 {
-                        for lane in 0..LANES {
+                    for way in below(4) {
+                        for lane in below(LANES) {
                             let price = tolls[lane].saturating_mul(steps[way]);
                             plain[way][lane] = (price / (tuning::NO_TOLL * GUIDE_UNIT) as u16) as i16;
                         }
@@ -281,13 +281,13 @@ impl Guide {
                     planes = here;
                 }
                 let mut grades = [[0; LANES]; 4];
-                (0..4).for_each(|way| grades[way] = chunk_of(&map.grades.planes[way], first));
+                below(4).for_each(|way| grades[way] = chunk_of(&map.grades.planes[way], first));
                 if own != 0 {
                     let (x, y) = (2 * (frame.column + chunk * LANES), 2 * (frame.row + row));
                     regrade(maze, map, layer * lattice.area() + y * lattice.width + x, own, &mut grades);
                 }
                 let extras = rates.at(&sites.block_history[first..]);
-                for way in 0..4 {
+                for way in below(4) {
                     lower(&mut edges[way][chunk], rates.prices(&grades[way], plain[way], &extras), IS_FULL);
                 }
             }

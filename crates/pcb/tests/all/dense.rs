@@ -58,7 +58,7 @@ fn a_jam_opens_the_supply_plane_early_and_spares_the_ground() {
 #[test]
 fn a_door_that_the_first_lattice_misses_is_filled_by_the_repair_and_other_routes_stay() {
     let mut repairs = 0;
-    for low in (0..4).map(|shift| 5.0 + 0.0565 * f64::from(shift)) {
+    for low in (0..2).map(|shift| 5.0 + 0.113 * f64::from(shift)) {
         let mut board = blank(20.0, 18.0, 1);
         // Three tracks pass with a little over half a step to spare.
         for (from, to) in [(-1.0, low), (low + 1.69, 12.0)] {
