@@ -525,8 +525,9 @@ pub(crate) struct PairTry {
     pub expansions: u32,
     /// How far beyond their pads the tracks may come together.
     pub fan_reach: f64,
-    /// Whether each pad may drop through a via of its own first, and narrow until the tracks come together.
-    pub has_dog_bones: bool,
+    /// Whether each pad may drop through a via of its own first, the tracks may narrow until they come together,
+    /// and the pair may go back under itself.
+    pub is_cramped: bool,
     /// Whether only the middle of the routes that the nets have is coupled.
     pub splices: bool,
     /// What a millimetre adds in the way of copper that is hard to move.
@@ -550,7 +551,7 @@ const FIRST_PAIR_TRY: PairTry = PairTry {
     weight: 2.2,
     expansions: 40_000,
     fan_reach: 1.0,
-    has_dog_bones: false,
+    is_cramped: false,
     splices: false,
     sparing: 4.0,
     is_reversed: false,
@@ -562,7 +563,7 @@ const LATER_PAIR_TRY: PairTry = PairTry {
     weight: 3.0,
     expansions: 50_000,
     fan_reach: 1.5,
-    has_dog_bones: true,
+    is_cramped: true,
     sparing: 12.0,
     ..FIRST_PAIR_TRY
 };
@@ -644,6 +645,8 @@ pub(crate) const PAIR_HURRY: f64 = 1.4;
 pub(crate) const COARSEST_PAIR_GRAIN: i16 = 3;
 /// Within this of a port it takes single steps, so that the two searches can meet.
 pub(crate) const FINE_PAIR_REACH: f64 = 2.5;
+/// Under a rule on its gap, a pair first tries to change layer no nearer to its pads than a fan and a twist are long.
+pub(crate) const VIAS_FROM_FAN: f64 = 5.0;
 /// Couples of pads whose spreads differ by less are equally good.
 pub(crate) const SAME_SPREAD: f64 = 0.01;
 /// A couple in the same row that lies within this many spreads is the next one.

@@ -193,6 +193,14 @@ impl Segment {
         least(least(to(self, other.0), to(self, other.1)), least(to(other, self.0), to(other, self.1)))
     }
 
+    /// The length for which another runs parallel to this one, and how far apart they are.
+    pub fn beside(self, other: Self) -> (f64, f64) {
+        let (way, ends) = ((self.1 - self.0).unit(), [other.0 - self.0, other.1 - self.0]);
+        let ([from, to], [near, far]) = (ends.map(|end| way.dot(end)), ends.map(|end| way.cross(end)));
+        let length = (from.max(to).min(self.length()) - from.min(to).max(0.0)).max(0.0);
+        (if (near - far).abs() < 1e-3 { length } else { 0.0 }, near.abs())
+    }
+
     /// The shortest line from this segment to `other`.
     pub fn bridge(self, other: Self) -> Self {
         if self.crosses(other) {

@@ -2,20 +2,10 @@
 
 use super::demands::{Demand, demands, ruled_nets};
 use super::measure::{lengths_of, segments, tracks_by_net};
-use crate::geometry::Segment;
 use crate::model::{Constraint, Measure, PairFigures, Target, Track, Wiring};
 use crate::resolver::Resolver;
 use crate::tuning;
 use crate::validated::Pair;
-
-/// The length for which `b` runs parallel to `a`, within `most` of it.
-fn beside(a: Segment, b: Segment, most: f64) -> f64 {
-    let way = (a.1 - a.0).unit();
-    let ([from, to], [near, far]) =
-        ([b.0, b.1].map(|end| way.dot(end - a.0)), [b.0, b.1].map(|end| way.cross(end - a.0)));
-    let is_beside = (near - far).abs() < tuning::ROUNDING && near.abs() <= most + tuning::ROUNDING;
-    if is_beside { (from.max(to).min(a.length()) - from.min(to).max(0.0)).max(0.0) } else { 0.0 }
-}
 
 fn coupled(rules: &Resolver<'_>, pair: &Pair, [first, second]: [&[&Track]; 2]) -> f64 {
     let mut sum = 0.0;
@@ -24,7 +14,8 @@ fn coupled(rules: &Resolver<'_>, pair: &Pair, [first, second]: [&[&Track]; 2]) -
         let own = 2.0 * (pair.offsets[a.layer] - pair.radii[a.layer]);
         let stated = rules.range(Constraint::PairGap, pair.nets[0] as usize, Some(a.layer)).most;
         let most = stated.unwrap_or(tuning::COUPLED_GAPS * own) + (a.width + b.width) / 2.0;
-        sum += segments(a).flat_map(|a| segments(b).map(move |b| beside(a, b, most))).sum::<f64>();
+        let all = segments(a).flat_map(|a| segments(b).map(move |b| a.beside(b)));
+        sum += all.filter(|it| it.1 <= most + tuning::ROUNDING).map(|it| it.0).sum::<f64>();
     }
     sum
 }

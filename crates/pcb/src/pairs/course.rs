@@ -2,7 +2,7 @@
 
 use crate::geometry::{Point, Segment};
 use crate::grid::{Copper, Grid, Piece, owner_of};
-use crate::model::Kind;
+use crate::model::{Constraint, Kind};
 use crate::search::{Hop, LayerUse};
 use crate::tuning::{self, PairTry};
 use crate::validated::Pair;
@@ -45,6 +45,13 @@ impl Course<'_> {
     pub(super) fn layers(&self) -> u32 {
         let [a, b] = self.pair.nets.map(|net| self.layer_use.spared(self.grid.design, net));
         a & b
+    }
+
+    /// Whether a rule says how far apart the tracks may be.
+    pub(super) fn has_widest_gap(&self) -> bool {
+        let resolver = self.grid.design.rules.resolver;
+        resolver.states(Constraint::PairGap)
+            && resolver.range(Constraint::PairGap, self.pair.nets[0] as usize, Some(0)).most.is_some()
     }
 
     /// The radius of each net's via, if both have one.

@@ -53,7 +53,7 @@ pub(super) fn from_pad(
 fn fitted(course: &Course<'_>, mut pieces: Vec<Piece>) -> Option<Vec<Piece>> {
     for piece in pieces.iter_mut().filter(|piece| !course.fits(piece)) {
         let least = course.grid.design.rules.rule_set_of(piece.net).least_radii[piece.layer()];
-        let may_narrow = course.terms.has_dog_bones && least < piece.radius;
+        let may_narrow = course.terms.is_cramped && least < piece.radius;
         *piece =
             Some(Piece { radius: least, ..*piece }).filter(|narrow| may_narrow && course.fits(narrow))?;
     }
@@ -265,7 +265,7 @@ pub(super) fn from_pads<'a>(course: &Course<'a>, port: &Port) -> Vec<Source<'a>>
         pieces: Both::default(),
         price: 0.0,
     }];
-    if course.terms.has_dog_bones && layers.count_ones() == 1 {
+    if course.terms.is_cramped && layers.count_ones() == 1 {
         found.extend(dog_bones(course, port, pads, layers.trailing_zeros() as usize));
     }
     found

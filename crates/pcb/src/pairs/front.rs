@@ -212,9 +212,20 @@ impl<'a> Front<'a> {
     }
 
     fn push_vias(&mut self, Visit { pose: from, parent, price, .. }: Visit) {
-        let course = self.course;
+        let (course, at) = (self.course, self.frame.point(from));
+        // Tracks that part for vias beside a fan would lie parallel to it, further off than a rule on the gap allows.
+        if course.has_widest_gap()
+            && !course.terms.is_cramped
+            && [self.start, self.aim].iter().any(|port| port.distance(at) < tuning::VIAS_FROM_FAN)
+        {
+            return;
+        }
         for layer in layers_in(course.layers() & !(1 << from.layer)) {
-            for kind in Transition::ALL {
+            // Going back makes a knot, which a greedy search would tie wherever the pair has to change sides.
+            for kind in Transition::ALL
+                .into_iter()
+                .filter(|&kind| kind != Transition::Back || course.terms.is_cramped)
+            {
                 let Some((crossing, room)) = self.crossing(from, kind, layer as u8) else { return };
                 let (pose, vias) = (crossing.to, crossing.vias(course, room));
                 if !self.closed.contains_key(&pose) {

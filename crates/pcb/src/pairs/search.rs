@@ -7,7 +7,7 @@ use super::front::{Front, Half};
 use super::ports::Port;
 use super::runs::{Frame, Pose, Run};
 use crate::grid::Piece;
-use crate::model::Kind;
+use crate::model::{Constraint, Kind};
 use crate::tuning;
 
 /// The copper from one port to another, with the layer on which it starts at the centres of each one's pads, if it does.
@@ -36,6 +36,23 @@ fn joined(course: &Course<'_>, [mut first, mut second]: [Half; 2], earlier: &Bot
     whole(&runs).or(Some(plain))
 }
 
+/// Whether no track lies further than a rule allows from the nearest of the other net's that runs beside it.
+fn keeps_gap(course: &Course<'_>, both: &Both) -> bool {
+    let resolver = course.grid.design.rules.resolver;
+    let keeps = |own: &Piece, others: &[Piece]| {
+        let most = resolver.range(Constraint::PairGap, own.net as usize, Some(own.layer())).most;
+        let beside = others
+            .iter()
+            .filter(|other| other.layers == own.layers && own.segment.beside(other.segment).0 > 0.0);
+        let gaps = beside.map(|other| own.segment.beside(other.segment).1 - own.radius - other.radius);
+        most.is_none_or(|most| gaps.reduce(f64::min).is_none_or(|gap| gap <= most + tuning::SLACK))
+    };
+    !course.has_widest_gap()
+        || (0..2).all(|member| {
+            both[member].iter().filter(|it| it.kind == Kind::Track).all(|own| keeps(own, &both[1 - member]))
+        })
+}
+
 /// A coupled way between two ports. It adds its work to `expansions`.
 pub(super) fn link(
     course: &Course<'_>,
@@ -49,6 +66,7 @@ pub(super) fn link(
         .map(|(ports, all)| Front::new(course, frame, ports, all, earlier));
     // Each with its price, and as the first front sees it.
     let (mut meetings, mut due, mut tangles) = (Vec::<(f64, Pose)>::new(), u32::MAX, 0);
+    let mut fallback = None;
     for count in 1..=course.terms.expansions {
         let side = count as usize & 1;
         let reached = fronts[side].advance();
@@ -71,8 +89,9 @@ pub(super) fn link(
             meetings.dedup_by(|a, b| (a.0 - b.0).abs() < tuning::LEAST_GAIN);
             for (_, pose) in meetings.drain(..).take(tuning::MOST_TANGLES - tangles) {
                 let halves = [fronts[0].way_to(pose)?, fronts[1].way_to(pose.reversed())?];
-                if let Some(link) = joined(course, halves, earlier) {
-                    return Some(link);
+                match joined(course, halves, earlier) {
+                    Some(link) if keeps_gap(course, &link.0) => return Some(link),
+                    other => fallback = fallback.or(other),
                 }
                 tangles += 1;
             }
@@ -82,5 +101,5 @@ pub(super) fn link(
             break;
         }
     }
-    None
+    fallback
 }

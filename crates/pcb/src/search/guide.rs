@@ -229,7 +229,8 @@ impl Guide {
 
         let (rules, window) = (design.rules, maze.window.bounds(lattice));
         let terminals = &design.terminals[design.nets[maze.net as usize].clone()];
-        let items = terminals.iter().flat_map(|it| &it.items).map(|&id| &design.items[id as usize]);
+        let items = terminals.iter().flat_map(|it| &it.items).chain(&design.owned);
+        let items = items.map(|&id| &design.items[id as usize]).filter(|item| item.owner == maze.net);
         for item in
             items.filter(|item| item.bounds.meets(window.grown(tuning::DISCOUNT_PITCHES * design.pitch)))
         {

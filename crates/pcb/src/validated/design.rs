@@ -35,6 +35,8 @@ pub(crate) struct Design<'a> {
     pub items: Vec<Item>,
     /// For each item, one item that stands for all that it touches.
     pub groups: Vec<u32>,
+    /// The keepouts that are open to a net.
+    pub owned: Vec<u32>,
     pub outline: Option<Region>,
     pub margins: Margins,
     pub shelters: Vec<Shelter>,
@@ -158,6 +160,7 @@ impl<'a> Design<'a> {
             rules,
             deadline,
             wiring,
+            owned: (0..).zip(&items).filter(|(_, item)| item.owner != item.net).map(|it| it.0).collect(),
             items,
             groups,
             outline,

@@ -175,3 +175,14 @@ fn a_pad_that_loses_spokes_gets_a_track() {
     let tracks = finished(&board, &Settings::default()).wiring.tracks;
     assert!(tracks.iter().any(|track| track.net == Some(0) && track.points.contains(&(25.0, 10.0).into())));
 }
+
+#[test]
+fn a_net_finds_its_way_out_of_a_large_opening_that_is_its_own() {
+    let mut board = blank(30.0, 20.0, 2);
+    let net = wire(&mut board, "S", 0, &[(10.0, 10.0)]);
+    board.add_pad(("A", "1"), Some(net), (10.0, 10.0), &Shape::circle((0.0, 0.0), 0.5), [1]);
+    let mut opening = Keepout::new(0, Shape::rect((5.0, 5.0), (15.0, 15.0)));
+    (opening.net, opening.is_opening) = (Some(net), true);
+    board.keepouts.push(opening);
+    assert_eq!(finished(&board, &Settings::default()).summary.vias, 1);
+}
