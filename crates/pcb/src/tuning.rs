@@ -645,8 +645,10 @@ pub(crate) const PAIR_HURRY: f64 = 1.4;
 pub(crate) const COARSEST_PAIR_GRAIN: i16 = 3;
 /// Within this of a port it takes single steps, so that the two searches can meet.
 pub(crate) const FINE_PAIR_REACH: f64 = 2.5;
-/// Under a rule on its gap, a pair first tries to change layer no nearer to its pads than a fan and a twist are long.
-pub(crate) const VIAS_FROM_FAN: f64 = 5.0;
+/// Under a rule on its gap, a pair first tries to change layer no nearer to its pads than a fan is long.
+pub(crate) const VIAS_FROM_FAN: f64 = 3.0;
+/// What the estimate adds while the tracks are on the wrong sides: more than changing them costs.
+pub(crate) const PAIR_TWIST_URGE: f64 = 100.0;
 /// Couples of pads whose spreads differ by less are equally good.
 pub(crate) const SAME_SPREAD: f64 = 0.01;
 /// A couple in the same row that lies within this many spreads is the next one.

@@ -20,6 +20,7 @@ pub(super) struct Fan {
 }
 
 /// Where the tracks of a fan start: the pads, or places to which copper leads from them.
+#[derive(Clone)]
 pub(super) struct Source<'a> {
     at: [Point; 2],
     pads: Option<[&'a Item; 2]>,

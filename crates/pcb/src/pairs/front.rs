@@ -62,6 +62,8 @@ pub(super) struct Front<'a> {
     /// The visit by which each pose was reached.
     closed: HashMap<Pose, u32>,
     weight: f64,
+    /// The side on which the first net is to be as soon as it can, if any.
+    wanted_left: Option<bool>,
     /// Away from the ports, one pose stands for a square of this many steps a side.
     grain: i16,
     /// The squares that have theirs.
@@ -93,6 +95,7 @@ impl<'a> Front<'a> {
             closed,
             start: from.middle(),
             weight: course.terms.weight,
+            wanted_left: None,
             grain: 1,
             taken: HashSet::default(),
         };
@@ -107,7 +110,9 @@ impl<'a> Front<'a> {
     fn entry(&self, index: u32) -> Reverse<(i64, u32)> {
         let Visit { pose, by, price, .. } = self.visits[index as usize];
         let is_on_layer = self.aim_layers >> pose.layer & 1 != 0 || matches!(by, By::AnyVias);
-        let rest = self.weight * (self.aim - self.frame.point(pose)).octile();
+        let is_crossed = self.wanted_left == Some(!pose.is_left) && !matches!(by, By::AnyVias);
+        let rest = self.weight * (self.aim - self.frame.point(pose)).octile()
+            + if is_crossed { tuning::PAIR_TWIST_URGE } else { 0.0 };
         Reverse(((1e4 * (price + rest + if is_on_layer { 0.0 } else { tuning::PAIR_VIAS })) as i64, index))
     }
 
@@ -116,12 +121,22 @@ impl<'a> Front<'a> {
         self.queue.push(self.entry(self.visits.len() as u32 - 1));
     }
 
+    /// Makes the search change sides at the first chance.
+    pub fn urge(&mut self, is_left: bool) {
+        self.wanted_left = Some(is_left);
+        self.sort_anew();
+    }
+
+    fn sort_anew(&mut self) {
+        self.queue = self.queue.iter().map(|&Reverse((_, index))| self.entry(index)).collect();
+    }
+
     /// Makes the search greedier and coarser, since it floods.
     pub fn hurry(&mut self) {
         (self.weight, self.grain) =
             (self.weight * tuning::PAIR_HURRY, (self.grain + 1).min(tuning::COARSEST_PAIR_GRAIN));
         self.taken.clear();
-        self.queue = self.queue.iter().map(|&Reverse((_, index))| self.entry(index)).collect();
+        self.sort_anew();
     }
 
     fn grain_at(&self, pose: Pose) -> i16 {

@@ -24,6 +24,11 @@ impl Port {
         self.at[0].distance(self.at[1])
     }
 
+    /// Whether the first net is on the left of one who passes in some direction.
+    pub fn is_left(&self, way: Point) -> bool {
+        way.cross(self.at[0] - self.at[1]) > 0.0
+    }
+
     /// The layers that have both pads.
     pub fn layers(&self, design: &Design<'_>) -> u32 {
         self.items.iter().fold(u32::MAX, |layers, &item| layers & design.items[item as usize].layers)

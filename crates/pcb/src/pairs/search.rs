@@ -62,12 +62,39 @@ pub(super) fn link(
     expansions: &mut u64,
 ) -> Option<Link> {
     let frame = Frame { origin: a.middle(), step: course.grid.lattice.step.max(tuning::LEAST_PAIR_STEP) };
-    let mut fronts = [([a, b], first), ([b, a], second)]
-        .map(|(ports, all)| Front::new(course, frame, ports, all, earlier));
+    let fronts = || {
+        [([a, b], &first), ([b, a], &second)]
+            .map(|(ports, all)| Front::new(course, frame, ports, all.clone(), earlier))
+    };
+    let way = b.middle() - a.middle();
+    // Pads that face each other crosswise may be reached from behind. Else the tracks have to change sides, which a
+    // search would put off until no room is left for it.
+    if a.is_left(way) != b.is_left(way) {
+        let brief = tuning::PAIR_HURRY_EVERY;
+        let found = meet(course, fronts(), earlier, brief, expansions).or_else(|| {
+            let mut urged = fronts();
+            urged[0].urge(b.is_left(way));
+            meet(course, urged, earlier, brief, expansions)
+        });
+        if found.is_some() {
+            return found;
+        }
+    }
+    meet(course, fronts(), earlier, course.terms.expansions, expansions)
+}
+
+/// Advances two fronts in turn, by `most` expansions in all.
+fn meet(
+    course: &Course<'_>,
+    mut fronts: [Front<'_>; 2],
+    earlier: &Both,
+    most: u32,
+    expansions: &mut u64,
+) -> Option<Link> {
     // Each with its price, and as the first front sees it.
     let (mut meetings, mut due, mut tangles) = (Vec::<(f64, Pose)>::new(), u32::MAX, 0);
     let mut fallback = None;
-    for count in 1..=course.terms.expansions {
+    for count in 1..=most {
         let side = count as usize & 1;
         let reached = fronts[side].advance();
         *expansions += 1;
@@ -81,7 +108,7 @@ pub(super) fn link(
             fronts.iter_mut().for_each(Front::hurry);
         }
         let is_over = reached.is_none()
-            || count == course.terms.expansions
+            || count == most
             || count % 1024 == 0 && course.grid.design.deadline.monitor.poll();
         if count >= due || is_over {
             meetings.sort_by(|a, b| a.0.total_cmp(&b.0));
