@@ -258,7 +258,9 @@ pub(crate) fn guide_work(priced: u64, relaxed: u64) -> u64 {
 pub(crate) const FIRST_PRESENT_COST: u32 = 110;
 /// The same where most nets are settled, and should not be stirred up for little.
 pub(crate) const REPAIR_PRESENT_COST: u32 = 250;
-/// Above this, searches flood rather than accept a conflict, and no net is pushed aside.
+/// Its growth in a round once half of the work that may bring no gain is done.
+pub(crate) const HURRIED_GROWTH: f64 = 1.6;
+/// Above this, nets take any detour rather than push others aside, and prices outgrow what a plan can count.
 pub(crate) const MOST_PRESENT_COST: f64 = 1200.0;
 /// The history cost at which a place doubles the present cost of a conflict in it.
 pub(crate) const HISTORY_TO_DOUBLE: u32 = 64;
@@ -457,12 +459,15 @@ pub(crate) const REROUTES: usize = 2;
 /// The work after which no further race starts, so that a hopeless board ends in good time. A small board that
 /// lacks only a few connections is worth more.
 pub(crate) fn work_in_all(budget: u64, open: usize) -> u64 {
-    (10 * budget).max(if open <= 3 { (25 * budget).min(60_000_000) } else { 0 })
+    (10 * budget).min(150_000_000).max(if open <= 3 { (25 * budget).min(60_000_000) } else { 0 })
 }
+
+/// With more connections open than this, a board is far from finished, and its vias are not worth more work.
+pub(crate) const MANY_OPEN: usize = 30;
 
 /// Whether so many connections are open that more races would take long and still not finish.
 pub(crate) fn is_overfull(open: usize, terminals: usize) -> bool {
-    open > 30 && open.saturating_mul(12) > terminals
+    open > MANY_OPEN && open.saturating_mul(12) > terminals
 }
 
 // Margins.
@@ -665,7 +670,7 @@ pub(crate) fn pair_patience(expansions: u32) -> u32 {
 
 /// The work in all after which no pair gets a further try.
 pub(crate) fn most_work_with_pairs(work: u64) -> u64 {
-    2 * work + 20_000_000
+    work + work.min(20_000_000) + 20_000_000
 }
 
 // Lengths.

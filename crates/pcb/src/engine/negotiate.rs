@@ -65,13 +65,16 @@ pub(super) fn negotiate(
             best = (overuse, layout.routes.clone());
         }
         stalls += 1;
+        // On a large board a few rounds use up the work, before a conflict has ever been dear.
+        let is_costly = layout.stats.expansions - start > budget.work / 2;
+        let is_hurried = is_costly && budget.relieves_jams && present_cost < tuning::MOST_PRESENT_COST;
         if stalls > budget.stalls
             || budget.coarse_nodes.is_some_and(|nodes| {
                 let work = [0, start].map(|since| layout.stats.expansions - since);
                 tuning::is_time_to_halve(nodes, [round, stalls], work, nets.len())
             })
             || prices.alternates && layout.grid.design.rules.is_roomy
-            || layout.stats.expansions - start > budget.work
+            || layout.stats.expansions - start > budget.work && !is_hurried
             || layout.stats.expansions >= most_work()
             || layout.monitor.is_stopped()
         {
@@ -79,8 +82,12 @@ pub(super) fn negotiate(
         }
         layout.stats.evictions += nets.len() as u64;
         shuffle(&mut rng, &mut nets);
-        present_cost = (present_cost * tuning::present_cost_growth(nets.len(), stalls == 1))
-            .min(tuning::MOST_PRESENT_COST);
+        let growth = if is_hurried {
+            tuning::HURRIED_GROWTH
+        } else {
+            tuning::present_cost_growth(nets.len(), stalls == 1)
+        };
+        present_cost = (present_cost * growth).min(tuning::MOST_PRESENT_COST);
     }
     layout.restore(&best.1);
 }

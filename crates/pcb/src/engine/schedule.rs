@@ -225,7 +225,7 @@ pub(crate) fn solve<'a>(
     for number in 1..races {
         // What only fixed things stop, and neither a finer grid nor a neck has freed, stays open.
         let is_hopeless = number > 1 && best.contests.is_empty();
-        let is_spent = number > 1
+        let is_spent = (number > 1 || best.open > tuning::MANY_OPEN)
             && options.candidates.is_none()
             && stats.expansions > tuning::work_in_all(budget.work, best.open);
 
@@ -263,7 +263,8 @@ pub(crate) fn solve<'a>(
     leave_margins(&mut layout, early, options.seed);
     let late = prices(&layout, 1.0, tuning::POLISH_ASTAR_WEIGHT);
     shorten(&mut layout, late, plan.shortenings);
-    trade(&mut layout, late, plan.trades, options.seed);
+    let trades = if best.open > tuning::MANY_OPEN { 0 } else { plan.trades };
+    trade(&mut layout, late, trades, options.seed);
     (best.routes, best.stats) = (layout.routes.clone(), layout.stats);
     (best, layout.copper, Some(layout.grid))
 }
