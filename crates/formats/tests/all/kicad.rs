@@ -143,7 +143,7 @@ fn each_obstacle_breaks_the_straight_way_and_is_passed() {
         (
             String::new(),
             r#"(gr_circle (center 15 10) (end 16 10) (fill yes) (layer "F.Mask"))"#.into(),
-            Some(Rule::Keepout),
+            Some(Rule::Mask),
         ),
         (String::new(), zone("not_allowed"), Some(Rule::Keepout)),
         (String::new(), zone("allowed"), None),
