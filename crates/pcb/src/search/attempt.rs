@@ -4,8 +4,8 @@ use blockroute_search::{Cost, Limits, MAX_COST, Outcome, Searcher};
 
 use super::goal::{OtherParts, Planned};
 use super::guide::{Guide, Plan};
+use super::overlay::Node;
 use super::parts::Endpoint;
-use super::scratch::Node;
 use crate::tuning;
 
 pub(super) struct Attempt<'a> {

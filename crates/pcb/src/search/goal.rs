@@ -4,9 +4,9 @@ use blockroute_search::{Cost, Goal};
 
 use super::guide::Guide;
 use super::maze::{Maze, turn_between};
+use super::overlay::Node;
 use super::parts::{Endpoint, Parts, Sample};
 use super::route::{Hop, Move};
-use super::scratch::Node;
 use super::state::NetState;
 use crate::grid::AccessId;
 use crate::tuning;

@@ -2,9 +2,9 @@
 
 use blockroute_search::{Cost, Space};
 
+use super::overlay::{By, Node, Overlay};
 use super::prices::NetPrices;
 use super::route::Hop;
-use super::scratch::{By, Node, Overlay};
 use crate::geometry::{Lattice, Point, Rect, STEPS, Spot};
 use crate::grid::{Copper, Grid, LANES, Piece, Site, TrackMap, ViaMap};
 use crate::items::layers_in;

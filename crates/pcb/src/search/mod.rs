@@ -6,6 +6,7 @@ mod goal;
 mod guide;
 mod link;
 mod maze;
+mod overlay;
 mod parts;
 mod prices;
 mod rework;

@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use blockroute_core::HashMap;
 use blockroute_search::Cost;
 
+use super::overlay::Overlay;
 use super::route::{Hop, Move};
-use super::scratch::Overlay;
 use super::tree::Tree;
 use crate::geometry::{Rect, Spot};
 use crate::grid::{ACCESS_LEVELS, AccessId, Copper, Grid, Piece};
