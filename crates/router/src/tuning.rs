@@ -217,7 +217,9 @@ pub(crate) mod lookahead {
     /// What a plain search that floods scores, and the score from which searches start with a field. Each takes one
     /// off, and one that does not flood halves it, so that a rare flood changes little.
     pub const FLOODS: [u8; 2] = [14, 16];
-    /// There a search is dear, so a victim loses at most these pitches on each side of a conflict that a via can mend.
+    /// Among walls a search is dear. So on several layers a rip-up then costs this much more, and a victim loses at most
+    /// these pitches on each side of a conflict.
+    pub const SURCHARGE: u32 = 6;
     pub const SLACK: u32 = 12;
     /// Walls matter where they make the way this many times as dear as a straight one.
     pub const TELLING_DETOUR: f32 = 1.2;
@@ -231,7 +233,7 @@ pub(crate) mod draft {
     pub const WEIGHT: [f32; 2] = [1.25, 1.5];
     /// What a step against a layer's favoured axis costs extra, in eighths of a step.
     pub const LEAN: u32 = 6;
-    /// The same on a large board with no more than this load, where it saves vias that polish would not find.
+    /// The same on a large board of over two layers with no more than this load. It saves vias that polish would not find.
     pub const LIGHT_LEAN: u32 = 4;
     pub const LIGHT_LOAD: f32 = 0.25;
     /// A search first strays this many pitches, and a quarter of its span more, up to the second.

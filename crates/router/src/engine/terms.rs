@@ -253,7 +253,7 @@ impl Terms {
 
     pub(super) fn lean(&self) -> u32 {
         let is_roomy = self.survey.load <= draft::LIGHT_LOAD && self.area > windows::AREA;
-        if is_roomy { draft::LIGHT_LEAN } else { draft::LEAN }
+        if is_roomy && self.rules.steps.len() > 2 { draft::LIGHT_LEAN } else { draft::LEAN }
     }
 
     pub(super) fn draft(&self) -> Eviction {

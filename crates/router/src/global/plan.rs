@@ -238,7 +238,7 @@ fn lay_on_tiles(
     let fitter = Fitter::new(board.area, planner.rules, u64::MAX);
     let courses =
         |ends: [Landing; 2]| Vec::from_iter(plain_fits(sight, &fitter, ends).into_iter().map(|it| it.0));
-    let plain: Vec<Vec<Course>> = connections.par_iter().with_min_len(64).map(|it| courses(it.1)).collect();
+    let plain: Vec<Vec<Course>> = connections.par_iter().with_min_len(8).map(|it| courses(it.1)).collect();
     let planned: HashSet<u32> = connections.iter().map(|it| it.0.signal).collect();
     let boxes = |(id, signal): (usize, &Signal)| {
         let wiring = planner.wiring(id as u32);

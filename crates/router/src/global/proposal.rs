@@ -61,14 +61,26 @@ impl Connection {
                     .filter(|_| is_waypoint)
                     .map(|cell| Landing::on(Rect::at(cell), cell.z));
             }
-            let own =
-                assembly.wiring.branches.iter().filter(|it| assembly.are_joined(it.ends[0], stops[end]));
-            let flat = own.flat_map(|branch| branch.path.legs()).filter(|leg| leg.from.z == leg.to.z);
-            let nearest = flat
-                .map(|leg| Landing::on(leg.area(), leg.from.z))
-                .min_by_key(|run| (run.area.distance(far), u32::MAX - run.area.span()));
-            let is_met = assembly.met_cell(stops[end]).is_some();
-            nearest.filter(|run| is_met || run.area.distance(far) < sites[end].bounds().distance(far))
+            // Wire must be nearer than the site, unless that is taken.
+            let mut reach = match assembly.met_cell(stops[end]) {
+                Some(_) => u32::MAX,
+                None => sites[end].bounds().distance(far).checked_sub(1)?,
+            };
+            let mut nearest = None::<Landing>;
+            for branch in &assembly.wiring.branches {
+                if branch.bounds.distance(far) > reach || !assembly.are_joined(branch.ends[0], stops[end]) {
+                    continue;
+                }
+                for leg in branch.path.legs().filter(|leg| leg.from.z == leg.to.z) {
+                    let (area, distance) = (leg.area(), leg.area().distance(far));
+                    if distance < reach
+                        || distance == reach && nearest.is_none_or(|it| area.span() > it.area.span())
+                    {
+                        (reach, nearest) = (distance, Some(Landing::on(area, leg.from.z)));
+                    }
+                }
+            }
+            nearest
         };
         let at_site =
             |end: usize| Landing::at(sites[end], sites[1 - end].bounds(), board.area, rules, signal.layers());

@@ -10,7 +10,7 @@ use super::maze::{Maze, Node, kind, way};
 use super::turn::{Miss, Turn};
 use crate::geometry::{Axis, Layers, Point, Rect};
 use crate::rules::STEP;
-use crate::tuning::lookahead::{EXACT_WEIGHT, FLOODS, TELLING_DETOUR};
+use crate::tuning::lookahead::{EXACT_WEIGHT, FLOODS, SURCHARGE, TELLING_DETOUR};
 use crate::tuning::search::{FIRST_TRY, LAX_WEIGHT, SEARCH_WORK, TRY_GROWTH};
 use crate::validated::Site;
 use crate::window::{flag, owner};
@@ -200,6 +200,7 @@ fn search_as<const KIND: u8>(
         slots: &turn.window.raster.slots,
         rules: &turn.window.rules,
         fees: if turn.manner.victims > 0 { turn.rip_up.fees() } else { &[] },
+        surcharge: if turn.is_walled() { Cost::from(SURCHARGE * STEP) } else { 0 },
         me: owner(turn.member),
         area: query.area,
         layers: query.layers,

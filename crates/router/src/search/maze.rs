@@ -50,6 +50,8 @@ pub(super) struct Maze<'a, const KIND: u8> {
     pub rules: &'a RuleSet,
     /// By owner. Empty where nothing may be ripped up.
     pub fees: &'a [u32],
+    /// What is added to each of those.
+    pub surcharge: Cost,
     pub me: u32,
     /// The box that the search stays in.
     pub area: Rect,
@@ -85,7 +87,7 @@ impl<const KIND: u8> Maze<'_, KIND> {
         if fee == FROZEN || slot.flags & flag::HARD != 0 {
             return None;
         }
-        Some(if slot.owner == previous { 0 } else { fee.into() })
+        Some(if slot.owner == previous { 0 } else { Cost::from(fee) + self.surcharge })
     }
 
     /// The fee for taking a cell whole, as an end or a via does.

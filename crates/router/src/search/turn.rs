@@ -7,7 +7,7 @@ use super::rip_up::RipUp;
 use super::worker::Worker;
 use crate::geometry::Rect;
 use crate::rules::STEP;
-use crate::tuning::lookahead::{FLOODS, SLACK};
+use crate::tuning::lookahead::SLACK;
 use crate::validated::{Signal, Site};
 use crate::window::{Member, Window, cut, owner};
 use crate::wire::{Excuse, Path, Wire};
@@ -77,6 +77,11 @@ impl<'a> Turn<'_, 'a> {
         &self.window.members[self.member].wire
     }
 
+    /// Whether walls make searches dear, while vias can mend a conflict on the spot.
+    pub fn is_walled(&self) -> bool {
+        self.worker.floods > 0 && self.window.raster.lattice.layers > 1
+    }
+
     /// Runs `action` in another manner.
     pub fn in_manner<T>(&mut self, manner: Manner, action: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.manner, manner);
@@ -144,6 +149,7 @@ impl<'a> Turn<'_, 'a> {
 
     /// Lays a new path, and rips up the wire that is in its way.
     pub fn place(&mut self, path: &Path) {
+        let is_walled = self.is_walled();
         let Self { window, worker, rip_up, member, .. } = self;
         let mut hits: SmallVec<[(usize, usize); 8]> = SmallVec::new();
         window.raster.rivals(path, owner(*member), |slot, rival| hits.push((slot, rival)));
@@ -152,7 +158,7 @@ impl<'a> Turn<'_, 'a> {
             return;
         }
         let (near, earlier) = (path.bounds().grown(window.rules.footprint.reach), rip_up.victims.len());
-        let is_walled = worker.floods >= FLOODS[0] && window.raster.lattice.layers > 1;
+
         let first_slack =
             rip_up.slack.min(if is_walled { SLACK * window.rules.footprint.pitch() } else { u32::MAX });
         for (slot, victim) in hits {

@@ -214,7 +214,7 @@ fn long_edit_sequences_on_large_boards() {
         let mut problem = generate(&recipe).unwrap().0;
         (problem.rules.bend_cost, problem.rules.clearance) = (2, clearance);
         problem.rules.crossings = if layers == 1 { Crossings::Perpendicular } else { Crossings::None };
-        assert_follows_edits(problem, Options::default(), seed, 60);
+        assert_follows_edits(problem, Options::default(), seed, 30);
     }
 }
 

@@ -84,12 +84,12 @@ prop_assert!(Oracle::new(&problem, net, others).walk(1).is_some(), "still blocke
 
     #[test]
     fn any_earlier_routing_is_a_safe_start(Case(problem) in problems(8, 4), Case(other) in problems(8, 4)) {
-        let options = Options::default();
+        let (options, quick) = (Options::default(), Options::default().with_effort(Effort::Draft));
         let mut relaxed = problem.clone();
         relaxed.rules = Default::default();
         relaxed.obstacles.clear();
         for earlier in [&problem, &relaxed, &other] {
-            assert_legal(&problem, &reroute(&problem, &route(earlier, &options).unwrap(), &options).unwrap());
+            assert_legal(&problem, &reroute(&problem, &route(earlier, &quick).unwrap(), &options).unwrap());
         }
     }
 
