@@ -301,7 +301,7 @@ fn the_file_keeps_its_bytes_but_for_stale_fills() {
     };
     let items = format!(
         "(arc (start 5 3) (mid 6 2) (end 7 3) (width 0.2) (layer \"B.Cu\") (locked yes))\n\t(zone (net \"G\") (layer \"F.Cu\") \
-         (polygon (pts (xy 9 0) (xy 19 0) (xy 9 20))){}{})",
+         (polygon (pts (xy 0 0) (xy 30 0) (xy 30 20) (xy 0 20))){}{})",
         fill(1),
         fill(9)
     );

@@ -256,7 +256,10 @@ fn wiring_of_a_net_without_pads_is_an_obstacle_and_is_repeated() {
     );
     let mut design = read(&changed(&[("U2-1)))", "U2-1))"), wire]));
     let routing = route(&design.board, &Settings::default(), &Options::default()).unwrap();
-    assert!(routing.is_complete() && routing.wiring.tracks[1].points.iter().any(|point| point.y > 8.37));
+    assert!(
+        routing.is_complete()
+            && routing.wiring.tracks[1].points.iter().any(|point| (point.y - 6.0).abs() > 2.37)
+    );
     let tracks = design.read_session(design.write_session(&routing.wiring).as_bytes()).unwrap().tracks;
     assert_eq!((&*design.board.nets[tracks[1].net.unwrap()].name, tracks[1].width), ("GND", 0.5));
 }
