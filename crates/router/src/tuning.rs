@@ -193,7 +193,8 @@ pub(crate) mod search {
     pub const SEARCH_WORK: u64 = 16;
     /// The expansions of each end's first try: at least, and for each step between the ends.
     pub const FIRST_TRY: [u64; 2] = [64, 100];
-    /// Above this A* weight a path need not be the cheapest, so a cell is one state whatever the heading. That saves a fifth of the work.
+    /// Above this A* weight a path need not be the cheapest, so on several layers a cell is one state whatever the heading.
+    /// That saves a fifth of the work. On one layer it has cost a net.
     pub const LAX_WEIGHT: f32 = 1.15;
     /// Each later try has this many times as much, so that the earlier ones cost little.
     pub const TRY_GROWTH: u64 = 8;

@@ -194,7 +194,7 @@ fn search_as<const KIND: u8>(
     let (lattice, is_informed) = (turn.window.raster.lattice, knows_wires(turn));
     let has_axes = turn.window.rules.minds_heading();
     // Where wires cross, the heading decides what is legal. Elsewhere it can only save a bend.
-    let is_lax = KIND & kind::CROSSINGS == 0 && turn.manner.inflation > LAX_WEIGHT;
+    let is_lax = KIND & kind::CROSSINGS == 0 && lattice.layers > 1 && turn.manner.inflation > LAX_WEIGHT;
     let maze = Maze::<KIND> {
         lattice,
         slots: &turn.window.raster.slots,
