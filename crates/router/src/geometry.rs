@@ -219,6 +219,14 @@ impl Layers {
         self.iter().contains(&z)
     }
 
+    /// From the lowest of them all to the highest. There must be one.
+    pub fn hull(runs: impl Iterator<Item = Self>) -> Self {
+        runs.fold(Self { low: u8::MAX, high: 0 }, |all, run| Self {
+            low: all.low.min(run.low),
+            high: all.high.max(run.high),
+        })
+    }
+
     /// The fewest vias from one run to the other.
     #[inline]
     pub fn distance(self, other: Self) -> u8 {

@@ -13,7 +13,7 @@ use crate::validated::{Board, Site};
 use crate::wire::{Wire, Wiring};
 
 /// Fewer are planned sooner than another thread wakes.
-const SIGNALS_A_TASK: usize = 16;
+const PROPOSALS_A_TASK: usize = 16;
 
 pub(super) struct Planner<'a> {
     pub board: &'a Board,
@@ -75,7 +75,7 @@ impl<'a> Planner<'a> {
             (batch, rest) = rest.split_at((size..rest.len()).find(is_new).unwrap_or(rest.len()));
             let signals = Vec::from_iter(batch.chunk_by(|a, b| signal_of(a) == signal_of(b)));
             let proposals: Vec<_> =
-                signals.par_iter().with_min_len(SIGNALS_A_TASK).map(|own| plan(self, own)).collect();
+                signals.par_iter().with_min_len(PROPOSALS_A_TASK).map(|own| plan(self, own)).collect();
             let mut lost = 0;
             for (number, (own, mut planned)) in signals.into_iter().zip(proposals).enumerate() {
                 if number > 0 && !planned.0.still_fits(&self.occupancy) {

@@ -72,10 +72,7 @@ pub(super) fn nearest(from: &Patches, to: &Patches) -> Patches {
 }
 
 pub(super) fn layers_of(patches: &[Patch]) -> Layers {
-    Layers {
-        low: patches.iter().map(|patch| patch.layers.low).min().unwrap_or(0),
-        high: patches.iter().map(|patch| patch.layers.high).max().unwrap_or(0),
-    }
+    Layers::hull(patches.iter().map(|patch| patch.layers))
 }
 
 /// Estimates the steps, bends and vias to the nearest of `N` patches.

@@ -276,10 +276,7 @@ impl Wave {
 }
 
 fn layers_of<'s>(spots: impl Iterator<Item = &'s Spot>) -> Layers {
-    spots.fold(Layers { low: u8::MAX, high: 0 }, |all, spot| Layers {
-        low: all.low.min(spot.at.z),
-        high: all.high.max(spot.at.z),
-    })
+    Layers::hull(spots.map(|spot| Layers::only(spot.at.z)))
 }
 
 /// The axes along which a path may leave a spot, or arrive at it, without a bend.
