@@ -46,8 +46,8 @@ pub(crate) const MOST_HALO_CORNERS: usize = 256;
 
 // The lattice.
 
-/// On a layer of up to this many nodes, nearly every page of a map is used.
-pub(crate) const SMALL_LAYER: usize = 300_000;
+/// From this many nodes on, a second lattice takes much memory and time.
+const LARGE_LATTICE: u64 = 2_000_000;
 /// From this many changes on, a rule set's maps are worth two threads.
 pub(crate) const MANY_CHANGES: usize = 16;
 /// Bounds the changes that wait for the maps of a class that is seldom routed.
@@ -63,15 +63,22 @@ pub(crate) const PASSAGE_RUN: f64 = 3.0;
 
 /// An array with fewer balls that others enclose is left by its rim.
 pub(crate) const LEAST_ENCLOSED: usize = 12;
+/// A part with fewer pads has room round each, so trouble beside it comes from another.
+pub(crate) const LEAST_PINS_TO_FIT: usize = 5;
 /// Balls that are further apart have room between them on any lattice.
 pub(crate) const ARRAY_PITCH: f64 = 1.3;
-/// The share of its step that a lattice may have in order to fit an array.
+/// The share of its step that a lattice may have in order to fit a part.
 pub(crate) const FITTED_STEPS: std::ops::Range<f64> = 0.7..1.25;
 
-/// The nodes of all track maps together. At 16 bytes each, this bounds the memory, which only boards of thousands
-/// of pads may take beyond a gigabyte.
-pub(crate) fn most_nodes(terminals: usize) -> usize {
-    (terminals * 12_000).clamp(32_000_000, 96_000_000)
+/// The nodes of a lattice: 16 layers of 280 mm by 280 at a step of 0.1. A search may need a mark of 8 bytes for each.
+pub(crate) const MOST_NODES: usize = 128_000_000;
+/// A search takes the memory for this many marks at once, which serves every window of most boards.
+pub(crate) const RESERVED_MARKS: usize = 4_000_000;
+
+/// The tiles that a grid keeps from one batch to the next. With fewer, a large board would draw them again and again.
+/// A finer grid serves only the nets in trouble.
+pub(crate) fn most_map_bytes(terminals: usize, level: usize) -> usize {
+    (terminals * 120_000).clamp(320_000_000, 800_000_000) >> level.min(1)
 }
 
 /// The steps in a pitch on the first lattice, and the candidates in a race.
@@ -82,8 +89,8 @@ pub(crate) fn first_lattice(area: f64, pitch: f64, layers: usize) -> (f64, usize
     while pitch / division > 0.5 && nodes(division) < 150_000.0 {
         division += 1.0;
     }
-    // On a larger board, two lattices at once would take too much memory.
-    (division, if nodes(division) * layers as f64 > 2_000_000.0 { 1 } else { 2 })
+
+    (division, if nodes(division) * layers as f64 > LARGE_LATTICE as f64 { 1 } else { 2 })
 }
 
 /// How many steps count as one where so many make a pitch.
@@ -225,7 +232,7 @@ pub(crate) fn search_limits(steps: u32) -> [u64; 3] {
 /// A plan counts prices in these, so that 16 bits hold a long way and a step's price is still whole.
 pub(crate) const GUIDE_UNIT: u32 = 4;
 /// Bounds a plan's memory, at 160 bytes each.
-pub(crate) const MOST_GUIDE_CHUNKS: usize = 400_000;
+pub(crate) const MOST_GUIDE_CHUNKS: usize = 800_000;
 /// A plan ends after so many sweeps that find no cheaper way.
 pub(crate) const IDLE_SWEEPS: u32 = 1;
 /// A plan overrates a step by so many tenths, so that the search runs along it.
@@ -254,10 +261,13 @@ pub(crate) fn guide_work(priced: u64, relaxed: u64) -> u64 {
 
 // Negotiation.
 
-/// The present cost of a conflict where all nets start afresh: low, so that each first finds its best way.
+/// The present cost of a conflict as a try starts: low, so that each net first finds its best way. A repair that starts
+/// higher more often ends in the same knot.
 pub(crate) const FIRST_PRESENT_COST: u32 = 110;
-/// The same where most nets are settled, and should not be stirred up for little.
-pub(crate) const REPAIR_PRESENT_COST: u32 = 250;
+/// The same where all nets are settled, and should not be stirred up for little.
+pub(crate) const POLISH_PRESENT_COST: u32 = 250;
+/// With fewer nets in conflict, it grows by the budget's `last_growth`.
+pub(crate) const FEW_NETS: usize = 12;
 /// Its growth in a round once half of the work that may bring no gain is done.
 pub(crate) const HURRIED_GROWTH: f64 = 1.6;
 /// Above this, nets take any detour rather than push others aside, and prices outgrow what a plan can count.
@@ -275,7 +285,7 @@ pub(crate) const OFF_LATTICE_HISTORY_SHARE: u32 = 4;
 /// A via is in the way of about this many steps.
 pub(crate) const VIA_CONFLICT_STEPS: u32 = 2;
 /// More pieces round one via are mostly parts of the same tracks.
-pub(crate) const MOST_VIA_CONFLICTS: u16 = 4;
+pub(crate) const MOST_VIA_CONFLICTS: u8 = 4;
 /// The conflicts beside a terminal after which it gets each further level of access points.
 pub(crate) const CONFLICTS_FOR_LEVEL: [u8; 2] = [4, 12];
 /// The pitches within which a conflict counts as beside a terminal: about where its access points lie.
@@ -301,14 +311,8 @@ pub(crate) fn ripped_pitches(rip_ups: u32) -> std::ops::Range<u32> {
 
 /// The growth of the present cost in a round. While many nets conflict and that eases, they are still finding room
 /// for each other, and a higher cost would only buy vias.
-pub(crate) fn present_cost_growth(conflicting_nets: usize, has_gained: bool) -> f64 {
-    if conflicting_nets < 12 {
-        1.35
-    } else if has_gained {
-        1.1
-    } else {
-        1.2
-    }
+pub(crate) fn present_cost_growth(has_gained: bool) -> f64 {
+    if has_gained { 1.1 } else { 1.2 }
 }
 
 /// Nets of one batch do not see each other, so a batch is a small part of its round.
@@ -365,25 +369,38 @@ pub(crate) struct Budget {
     pub relieves_jams: bool,
     /// The nodes of the lattice, if a finer one can follow.
     pub coarse_nodes: Option<u64>,
+    /// From this round on, a net that is ripped up moves to the finest lattice.
+    pub rounds_to_refine: u32,
+    /// The growth of the present cost once [few nets](FEW_NETS) conflict. Fast growth is quick, but leaves more knots.
+    pub last_growth: f64,
 }
 
 impl Budget {
     /// For a negotiation that only makes room on a routed board.
     const fn brief(rounds: u32, stalls: u32, work: u64) -> Self {
-        Self { rounds, stalls, work, relieves_jams: false, coarse_nodes: None }
+        Self {
+            rounds,
+            stalls,
+            work,
+            relieves_jams: false,
+            coarse_nodes: None,
+            rounds_to_refine: 3,
+            last_growth: 1.35,
+        }
     }
 }
 
 /// Whether a negotiation should go on on a finer lattice. That soon settles what stalls, and with room, not vias.
-/// But it takes time to build and slows the polish, in step with its `nodes`. Each pair is since the start, and
-/// since the last gain.
+/// But each net that moves there is slower from then on, the more so the more `nodes` there are. Each pair is since the
+/// start, and since the last gain.
 pub(crate) fn is_time_to_halve(
     nodes: u64,
     [rounds, stalls]: [u32; 2],
     [work, stalled]: [u64; 2],
     conflicting_nets: usize,
 ) -> bool {
-    stalls > 8 && stalled > nodes || rounds > 16 && work > nodes * 5 && (8..40).contains(&conflicting_nets)
+    stalls > 8 && stalled > nodes
+        || rounds > 16 && nodes < LARGE_LATTICE && work > nodes * 5 && (8..40).contains(&conflicting_nets)
 }
 
 /// What the options ask of each stage.
@@ -419,38 +436,29 @@ impl Plan {
             work,
             relieves_jams: true,
             coarse_nodes: None,
+            rounds_to_refine: 0,
+            last_growth: 1.2,
         };
         Self { races, budget, shortenings, trades: 2 * shortenings, redrawings }
     }
 }
 
-/// One try at the nets that are open.
+/// A try in which every net starts afresh.
 #[derive(Clone, Copy)]
-pub(crate) enum Candidate {
-    /// Every net starts afresh.
-    Fresh {
-        /// Added to the steps in a pitch.
-        finer: f64,
-        /// Whether layers alternate in direction from the start.
-        alternates: bool,
-        /// Whether the lattice is fitted to a ball grid array.
-        fits_arrays: bool,
-    },
-    /// The last try goes on with half its step. Its routes stay as they are, so only the trouble is worked on.
-    Halved,
+pub(crate) struct Candidate {
+    /// Added to the steps in a pitch.
+    pub finer: f64,
+    /// Whether layers alternate in direction from the start.
+    pub alternates: bool,
 }
 
 /// The coarsest lattice is the quickest, and finishes most boards.
-pub(crate) const FIRST: Candidate = Candidate::Fresh { finer: 0.0, alternates: false, fits_arrays: true };
-/// The races that follow, in turn: a repair on a finer lattice is cheap, and a fresh start escapes a bad one.
-pub(crate) const RACES: [&[Candidate]; 3] = [
-    &[Candidate::Halved],
-    &[Candidate::Halved],
-    &[
-        Candidate::Fresh { finer: 1.0, alternates: false, fits_arrays: false },
-        Candidate::Fresh { finer: 1.0, alternates: true, fits_arrays: true },
-    ],
-];
+pub(crate) const FIRST: Candidate = Candidate { finer: 0.0, alternates: false };
+/// These race where repairs fail, since a fresh start escapes a bad one.
+pub(crate) const RESTARTS: [Candidate; 2] =
+    [Candidate { finer: 1.0, alternates: false }, Candidate { finer: 1.0, alternates: true }];
+/// The repairs after each start. Each adds a lattice with half the step.
+pub(crate) const REPAIRS: u32 = 2;
 /// No lattice is halved that has more steps than this to a pitch already. The repair goes on with the same.
 pub(crate) const MOST_DIVISION_TO_HALVE: f64 = 5.0;
 /// How often only the wiring in the way is ripped up, before all that is unprotected. Each is a whole run.

@@ -19,14 +19,15 @@ use crate::validated::Pair;
 /// Leaves a pair's nets with nothing but these trunks.
 fn lay(layout: &mut Layout<'_>, pair: &Pair, trunks: [Trunk; 2]) {
     for (net, trunk) in pair.nets.into_iter().zip(trunks) {
-        layout.grid.trunks[net as usize] = trunk;
-        layout.commit(net, Arc::new(Tree::new(&layout.grid, net, Vec::new()).into_route(&layout.grid, net)));
+        layout.grids.iter_mut().for_each(|grid| grid.trunks[net as usize].clone_from(&trunk));
+        let grid = layout.grid_of(net);
+        layout.commit(net, Arc::new(Tree::new(grid, net, Vec::new()).into_route(grid, net)));
     }
 }
 
 /// The copper by which nets leave their surface pads. They often have no other way.
 fn exits<'a>(layout: &Layout<'a>) -> Copper<'a> {
-    let (design, mut exits) = (layout.grid.design, Copper::new(layout.grid.design));
+    let (design, mut exits) = (layout.design, Copper::new(layout.design));
     for route in &layout.routes {
         let roots =
             route.roots.iter().filter(|root| design.items[root.item as usize].kind == Kind::SurfacePad);
@@ -53,9 +54,9 @@ fn try_to_couple(
 ) -> bool {
     let (before, states, mut work) = (layout.routes.clone(), layout.states.clone(), 0);
     lay(layout, pair, Default::default());
-    layout.grid.prepare(&pair.nets);
+    layout.grids[0].prepare(&pair.nets);
     let old = pair.nets.map(|net| &*before[net as usize]);
-    let course = Course { grid: &layout.grid, layer_use: layout.layer_use, laid, spared, pair, terms };
+    let course = Course { grid: &layout.grids[0], layer_use: layout.layer_use, laid, spared, pair, terms };
     let planned = plan_trunks(&course, old, &mut work);
     layout.stats.expansions += work;
     layout.stats.serial_expansions += work;
@@ -80,13 +81,13 @@ fn try_to_couple(
             before[net as usize].pieces.iter().filter(is_near).for_each(|piece| spared.insert(piece));
         }
     }
-    pair.nets.iter().for_each(|&net| layout.grid.trunks[net as usize] = Trunk::default());
+    lay(layout, pair, Default::default());
     layout.restore(&before);
     is_needless
 }
 
 pub(super) fn couple(layout: &mut Layout<'_>, prices: Prices, seed: u64) {
-    let design = layout.grid.design;
+    let design = layout.design;
     let is_routed = |&net: &u32| {
         (2..=tuning::MOST_PAIR_TERMINALS).contains(&design.nets[net as usize].len())
             && layout.routes[net as usize].open == 0
@@ -108,7 +109,7 @@ pub(super) fn couple(layout: &mut Layout<'_>, prices: Prices, seed: u64) {
         ..prices
     };
     // Until nets have fought over a pair's place, their old quarrels should not bend it.
-    layout.grid.sites.forget_history();
+    layout.grids.iter_mut().for_each(|grid| grid.history.forget());
     for (number, terms) in (0..).zip(tuning::PAIR_TRIES) {
         pairs.retain(|pair| {
             if layout.monitor.poll() || number > 0 && layout.stats.expansions > most_work {
@@ -117,7 +118,7 @@ pub(super) fn couple(layout: &mut Layout<'_>, prices: Prices, seed: u64) {
             let is_done = try_to_couple(layout, &mut copper, pair, terms, prices, seed.wrapping_add(number));
             pair.nets
                 .iter()
-                .flat_map(|&net| &layout.grid.trunks[net as usize].pieces)
+                .flat_map(|&net| &layout.grids[0].trunks[net as usize].pieces)
                 .for_each(|it| copper[0].insert(it));
             !is_done
         });

@@ -7,13 +7,15 @@ use blockroute_core::{HashMap, Monitor, Stats};
 use rayon::prelude::*;
 
 use super::conflicts::{Conflict, Conflicts};
-use crate::grid::{Copper, Grid, Piece};
-use crate::search::{LayerUse, NetState, Prices, Route, Scratch, Turn};
+use crate::grid::{Grid, Piece, Spacing};
+use crate::search::{LayerUse, NetState, Prices, Route, Scratch, Tree, Turn};
 use crate::tuning;
+use crate::validated::Design;
 
 pub(crate) struct Layout<'a> {
-    pub grid: Grid<'a>,
-    pub copper: Copper<'a>,
+    pub design: &'a Design<'a>,
+    /// Each has half the step of the one before. A net moves to a finer one only if it is in trouble.
+    pub grids: Vec<Grid<'a>>,
     pub layer_use: &'a LayerUse,
     pub monitor: &'a Monitor<'a>,
     pub routes: Vec<Arc<Route>>,
@@ -23,30 +25,62 @@ pub(crate) struct Layout<'a> {
     scratches: Mutex<Vec<Scratch>>,
 }
 
+/// The routes of nets that have no copper yet.
+pub(super) fn unrouted(design: &Design<'_>) -> Vec<Arc<Route>> {
+    let route = |terminals: usize| Arc::new(Route { open: terminals.saturating_sub(1), ..Route::default() });
+    design.nets.iter().map(|terminals| route(terminals.len())).collect()
+}
+
 impl<'a> Layout<'a> {
-    /// Takes up legal routes from any other grid. They stay, but one that is ripped up here is ripped up whole.
-    /// Gives nothing if the stage is stopped first.
-    pub fn new(
-        grid: Grid<'a>,
-        layer_use: &'a LayerUse,
-        monitor: &'a Monitor<'a>,
-        routes: &[Arc<Route>],
-        states: &[NetState],
-    ) -> Option<Self> {
-        let (copper, conflicts) = (Copper::new(grid.design), Conflicts::new(routes.len()));
-        let (routes, states) = (routes.to_vec(), states.iter().map(NetState::for_new_grid).collect());
-        let (stats, scratches) = Default::default();
-        let mut layout =
-            Self { grid, copper, layer_use, monitor, routes, states, stats, conflicts, scratches };
-        for piece in layout.routes.iter().flat_map(|route| &route.pieces).take_while(|_| !monitor.poll()) {
-            layout.grid.note(piece, 1);
-            layout.copper.insert(piece);
+    pub fn new(grid: Grid<'a>, layer_use: &'a LayerUse, states: Vec<NetState>) -> Self {
+        let (design, (stats, scratches)) = (grid.design, Default::default());
+        let (monitor, routes, conflicts) =
+            (design.deadline.monitor, unrouted(design), Conflicts::new(states.len()));
+        Self { design, grids: vec![grid], layer_use, monitor, routes, states, stats, conflicts, scratches }
+    }
+
+    /// The grid that a net's route is on.
+    pub fn grid_of(&self, net: u32) -> &Grid<'a> {
+        &self.grids[self.routes[net as usize].level]
+    }
+
+    pub fn finest(&self) -> &Grid<'a> {
+        &self.grids[self.grids.len() - 1]
+    }
+
+    pub fn can_refine(&self) -> bool {
+        let lattice = self.finest().lattice;
+        self.design.pitch <= tuning::MOST_DIVISION_TO_HALVE * lattice.step
+            && lattice.halved(tuning::MOST_NODES).is_some()
+    }
+
+    /// Adds a finer grid, if there can be one and the stage is not stopped first.
+    pub fn add_grid(&mut self) {
+        let spacing = self.can_refine().then(|| Spacing::Halved(self.finest().lattice, self.grids.len()));
+        if let Some(mut grid) = spacing.and_then(|spacing| Grid::new(self.design, spacing)) {
+            self.routes.iter().flat_map(|route| &route.pieces).for_each(|piece| grid.ledger.insert(piece));
+            grid.trunks.clone_from(&self.finest().trunks);
+            self.grids.push(grid);
+            self.scratches = Mutex::default();
         }
-        (!monitor.poll()).then_some(layout)
+    }
+
+    /// Moves a net to the finest grid, with the copper that it has.
+    pub fn refine(&mut self, net: u32) {
+        while let [coarse, fine, ..] = &mut self.grids[self.routes[net as usize].level..] {
+            let mut hops = Vec::new();
+            self.routes[net as usize]
+                .hops
+                .iter()
+                .for_each(|hop| hop.carry_over(net, coarse, fine, &mut hops));
+            let route = Tree::new(fine, net, hops).into_route(fine, net);
+            self.commit(net, Arc::new(route));
+            self.states[net as usize] = self.states[net as usize].for_new_grid();
+        }
     }
 
     pub fn nets(&self) -> impl Iterator<Item = u32> + use<'a> {
-        let nets = &self.grid.design.nets;
+        let nets = &self.design.nets;
         (0..nets.len() as u32).filter(|&net| nets[net as usize].len() > 1)
     }
 
@@ -68,13 +102,11 @@ impl<'a> Layout<'a> {
         let differs = |piece: &&Piece| counts.get(&piece.key()).is_some_and(|[new, old]| new != old);
         self.conflicts.remove(net, |piece| differs(&piece));
         for piece in old.pieces.iter().filter(differs) {
-            self.grid.note(piece, -1);
-            self.copper.remove(piece);
+            self.grids.iter_mut().for_each(|grid| grid.ledger.remove(piece));
         }
         for piece in route.pieces.iter().filter(differs) {
-            self.conflicts.add(&self.copper, piece);
-            self.grid.note(piece, 1);
-            self.copper.insert(piece);
+            self.conflicts.add(&self.grids[0].ledger.copper, piece);
+            self.grids.iter_mut().for_each(|grid| grid.ledger.insert(piece));
         }
     }
 
@@ -115,7 +147,10 @@ impl<'a> Layout<'a> {
                 let is_rival = self.conflicts(net).iter().any(|conflict| batch.contains(&conflict.other.net));
                 if is_rival { later.push(net) } else { batch.push(net) }
             }
-            self.grid.prepare(&batch);
+            for grid in &mut self.grids {
+                let is_on_it = |net: &u32| self.routes[*net as usize].level == grid.level;
+                grid.prepare(&Vec::from_iter(batch.iter().copied().filter(is_on_it)));
+            }
             let results: Vec<_> =
                 batch.par_iter().with_max_len(1).map(|&net| self.run(net, prices, &work)).collect();
             let counts: Vec<u64> = results.iter().map(|result| result.2).collect();
@@ -128,7 +163,7 @@ impl<'a> Layout<'a> {
                 let Some(route) = route else { continue };
                 if prices.present_cost.is_some()
                     || is_first
-                    || route.pieces.iter().all(|piece| self.copper.has_room(piece))
+                    || route.pieces.iter().all(|piece| self.grids[0].ledger.copper.has_room(piece))
                 {
                     self.commit(net, Arc::new(route));
                     is_first = false;
@@ -148,16 +183,15 @@ impl<'a> Layout<'a> {
     ) -> (Option<Route>, NetState, u64) {
         let pool = || self.scratches.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let spare = pool().pop();
-        let mut scratch = spare.unwrap_or_else(|| Scratch::new(&self.grid.lattice));
+        let mut scratch = spare.unwrap_or_else(|| Scratch::new(&self.finest().lattice));
         let (old, state) = (&self.routes[net as usize], self.states[net as usize].clone());
-        let Self { grid, copper, layer_use, monitor, .. } = self;
+        let (Self { layer_use, monitor, .. }, grid) = (self, self.grid_of(net));
         let counted = old.pieces.clone();
         let mut turn = Turn {
             grid,
-            copper,
             layer_use,
             monitor,
-            prices,
+            prices: prices.on(grid),
             net,
             state,
             scratch: &mut scratch,

@@ -20,7 +20,7 @@ pub(crate) struct Contest {
 
 /// Of the nets that conflict, the one that does so most or, where no time is left to find that, the last.
 fn next_to_yield(layout: &Layout<'_>, nets: &mut Vec<u32>) -> Option<u32> {
-    let design = layout.grid.design;
+    let design = layout.design;
     if design.deadline.is_due() {
         while nets.pop_if(|net| layout.conflicts(*net).is_empty()).is_some() {}
         return nets.last().copied();
@@ -45,17 +45,15 @@ pub(super) fn legalize(layout: &mut Layout<'_>, prices: Prices) -> Vec<Contest> 
                 (own.segment.bridge(conflict.other.segment).at(0.5), own.layers & conflict.other.layers);
             Contest { net, rival: conflict.other.net, at, layer: shared.trailing_zeros() as usize }
         }));
-        let mut hops = Vec::new();
-        if old.grid == layout.grid.number {
-            let at_fault: HashSet<_> = conflicting_hops(&layout.grid, &old, &conflicts).into_iter().collect();
-            hops.extend(old.hops.iter().filter(|hop| !at_fault.contains(hop)));
-        }
-        layout.commit(net, Arc::new(Tree::new(&layout.grid, net, hops).into_route(&layout.grid, net)));
+        let grid = layout.grid_of(net);
+        let at_fault: HashSet<_> = conflicting_hops(grid, &old, &conflicts).into_iter().collect();
+        let hops = old.hops.iter().filter(|hop| !at_fault.contains(hop)).copied().collect();
+        layout.commit(net, Arc::new(Tree::new(grid, net, hops).into_route(grid, net)));
     }
     let unfinished: Vec<u32> = layout.nets().filter(|&net| layout.routes[net as usize].open > 0).collect();
     layout.take_turns(unfinished, Prices { present_cost: None, ..prices }, |turn, old: &Route, _| {
-        let hops = if old.grid == turn.grid.number { old.hops.clone() } else { Vec::new() };
-        Some(turn.rework(&Tree::new(turn.grid, turn.net, hops), None)).filter(|route| route.open < old.open)
+        Some(turn.rework(&Tree::new(turn.grid, turn.net, old.hops.clone()), None))
+            .filter(|route| route.open < old.open)
     });
     contests
 }

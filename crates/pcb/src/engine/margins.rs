@@ -12,15 +12,9 @@ use crate::tuning::{self, Budget};
 
 /// What stays of a net's route, if any of it lies in a margin and some `pitches` round that are ripped up.
 fn outside_margins(layout: &Layout<'_>, net: u32, pitches: f64) -> Option<Vec<Hop>> {
-    let (grid, route) = (&layout.grid, &layout.routes[net as usize]);
-    let kept = if route.grid == grid.number {
-        let inside: Vec<Hop> = route.hops.iter().filter(|hop| hop.is_in_margin(grid, net)).copied().collect();
-        let radius = (10.0 * pitches * grid.design.pitch / grid.lattice.step) as u32;
-        (!inside.is_empty()).then(|| far_from(grid, net, route, &inside, radius))
-    } else {
-        (route.intrusion(grid) > 0.0).then(|| Tree::new(grid, net, Vec::new()))
-    };
-    kept.map(|kept| kept.hops)
+    let (grid, route) = (layout.grid_of(net), &layout.routes[net as usize]);
+    let inside: Vec<Hop> = route.hops.iter().filter(|hop| hop.is_in_margin(grid, net)).copied().collect();
+    (!inside.is_empty()).then(|| far_from(grid, net, route, &inside, pitches).hops)
 }
 
 pub(super) fn leave_margins(layout: &mut Layout<'_>, prices: Prices, seed: u64) {
@@ -79,7 +73,7 @@ fn try_to_leave(layout: &mut Layout<'_>, prices: Prices, pitches: f64, budget: B
         }
     }
     let moved = layout.routes.iter().zip(&before).filter(|(new, old)| !Arc::ptr_eq(new, old));
-    let intrusion = |route: &Route| route.intrusion(&layout.grid);
+    let intrusion = |route: &Route| route.intrusion(layout.design);
     if moved.map(|(new, old)| intrusion(new) - intrusion(old)).sum::<f64>() > 0.0 {
         layout.restore(&before);
     }

@@ -27,11 +27,14 @@ pub(super) fn negotiate(
         prices.present_cost = Some(present_cost as u32);
 
         prices.extra_weight = if prices.alternates { tuning::extra_weight(nets.len()) } else { 0.0 };
+        if round >= budget.rounds_to_refine {
+            nets.iter().for_each(|&net| layout.refine(net));
+        }
         let seed = rng.u64(..);
         layout.take_turns(nets, prices, |turn, old, conflicts| {
             (round == 0 || !conflicts.is_empty()).then(|| reroute(turn, old, conflicts, seed))
         });
-        if layout.grid.design.deadline.is_due() {
+        if layout.design.deadline.is_due() {
             // The state before this round, if there is one, is whole.
             break;
         }
@@ -47,14 +50,15 @@ pub(super) fn negotiate(
         }
         let unfinished = layout.nets().filter(|&net| layout.routes[net as usize].open > 0).count();
         layout.monitor.set_routed(layout.nets().count().saturating_sub(nets.len() + unfinished));
+
         if nets.is_empty() {
             return;
         }
 
-        prices.alternates |= round == 0 && tuning::is_crowded(overuse, layout.grid.design.terminals.len());
+        prices.alternates |= round == 0 && tuning::is_crowded(overuse, layout.design.terminals.len());
         let [is_jammed, cuts_planes] =
-            tuning::jams(round, [last_overuse, overuse], layout.grid.design.terminals.len());
-        if is_jammed && budget.relieves_jams && !layout.grid.design.rules.is_roomy {
+            tuning::jams(round, [last_overuse, overuse], layout.design.terminals.len());
+        if is_jammed && budget.relieves_jams && !layout.design.rules.is_roomy {
             relieve(layout, &nets, cuts_planes);
         }
         last_overuse = overuse;
@@ -73,7 +77,7 @@ pub(super) fn negotiate(
                 let work = [0, start].map(|since| layout.stats.expansions - since);
                 tuning::is_time_to_halve(nodes, [round, stalls], work, nets.len())
             })
-            || prices.alternates && layout.grid.design.rules.is_roomy
+            || prices.alternates && layout.design.rules.is_roomy
             || layout.stats.expansions - start > budget.work && !is_hurried
             || layout.stats.expansions >= most_work()
             || layout.monitor.is_stopped()
@@ -85,7 +89,11 @@ pub(super) fn negotiate(
         let growth = if is_hurried {
             tuning::HURRIED_GROWTH
         } else {
-            tuning::present_cost_growth(nets.len(), stalls == 1)
+            if nets.len() < tuning::FEW_NETS {
+                budget.last_growth
+            } else {
+                tuning::present_cost_growth(stalls == 1)
+            }
         };
         present_cost = (present_cost * growth).min(tuning::MOST_PRESENT_COST);
     }
@@ -94,7 +102,7 @@ pub(super) fn negotiate(
 
 /// Allows some nets at once what they would otherwise earn by many rip-ups.
 fn relieve(layout: &mut Layout<'_>, nets: &[u32], cuts_planes: bool) {
-    layout.grid.allow_narrowing(layout.routes.iter().flat_map(|route| &route.pieces));
+    layout.grids.iter_mut().for_each(|grid| grid.allow_narrowing(nets));
     for &net in nets {
         let state = &mut layout.states[net as usize];
         (state.may_narrow, state.may_shrink) = (true, true);
@@ -104,25 +112,19 @@ fn relieve(layout: &mut Layout<'_>, nets: &[u32], cuts_planes: bool) {
 
 /// Makes the places where a net conflicts dearer for good.
 fn remember(layout: &mut Layout<'_>, net: u32, conflicts: &[Conflict], rise: u16) {
-    let (route, grid, state) =
-        (&layout.routes[net as usize], &mut layout.grid, &mut layout.states[net as usize]);
-    if route.grid != grid.number {
-        return;
-    }
+    let (route, state) = (&layout.routes[net as usize], &mut layout.states[net as usize]);
+    let grid = &mut layout.grids[route.level];
     let (hops, lattice) = (conflicting_hops(grid, route, conflicts), grid.lattice);
     for hop in &hops {
         if let Move::Access(id) = hop.by {
             *state.access_history.entry(id).or_default() += tuning::ACCESS_HISTORY_FACTOR * u32::from(rise);
         }
-        let arms = (1..=grid.fineness as i16).flat_map(|far| [(far, 0), (0, far), (-far, 0), (0, -far)]);
+        let arms = (1..=grid.fineness as i32).flat_map(|far| [(far, 0), (0, far), (-far, 0), (0, -far)]);
         for (across, up) in arms.chain([(0, 0); 2]) {
-            let spot = Spot {
-                x: hop.to.x.wrapping_add_signed(across),
-                y: hop.to.y.wrapping_add_signed(up),
-                ..hop.to
-            };
+            let (x, y) = (i32::from(hop.to.x) + across, i32::from(hop.to.y) + up);
+            let Some(spot) = lattice.spot(x, y, hop.to.layer.into()) else { continue };
             let rise = if hop.is_via() { tuning::VIA_HISTORY_FACTOR * rise } else { rise / 2 };
-            grid.sites.add_history(spot, hop.is_via(), rise);
+            grid.history.add(spot, hop.is_via(), rise);
         }
     }
     let beside = (10.0 * tuning::BESIDE_TERMINAL * grid.design.pitch / lattice.step) as u32;
@@ -141,16 +143,9 @@ fn remember(layout: &mut Layout<'_>, net: u32, conflicts: &[Conflict], rise: u16
     }
 }
 
-/// The hops of a route that are further than `radius` from all that conflict.
-fn spared(turn: &Turn<'_>, old: &Route, conflicts: &[Conflict], radius: u32) -> Tree {
-    if old.grid != turn.grid.number {
-        return Tree::new(turn.grid, turn.net, Vec::new());
-    }
-    far_from(turn.grid, turn.net, old, &conflicting_hops(turn.grid, old, conflicts), radius)
-}
-
-/// The hops of a route on this grid that are further than `radius` from all of some.
-pub(super) fn far_from(grid: &Grid<'_>, net: u32, route: &Route, hops: &[Hop], radius: u32) -> Tree {
+/// The hops of a route that are more than some pitches from all of some.
+pub(super) fn far_from(grid: &Grid<'_>, net: u32, route: &Route, hops: &[Hop], pitches: f64) -> Tree {
+    let radius = (10.0 * pitches * grid.design.pitch / grid.lattice.step) as u32;
     let mut centres: Vec<Spot> = Vec::new();
     for hop in hops {
         centres
@@ -168,12 +163,8 @@ fn reroute(turn: &mut Turn<'_>, old: &Route, conflicts: &[Conflict], seed: u64) 
     turn.state.may_shrink |= turn.state.rip_ups > tuning::RIP_UPS_TO_SHRINK;
     turn.state.may_narrow |= turn.state.rip_ups > tuning::RIP_UPS_TO_NARROW;
     let pitches = rng.u32(tuning::ripped_pitches(turn.state.rip_ups));
-    let mut kept = spared(
-        turn,
-        old,
-        conflicts,
-        (f64::from(10 * pitches) * turn.grid.design.pitch / turn.grid.lattice.step) as u32,
-    );
+    let mut kept =
+        far_from(turn.grid, turn.net, old, &conflicting_hops(turn.grid, old, conflicts), pitches.into());
     if rng.u32(..tuning::PRUNE_ONE_IN) == 0 {
         kept.prune();
     }

@@ -1,20 +1,20 @@
-//! The order of the stages: a coarse grid first, then races between others while connections are open.
+//! The order of the stages: a coarse grid first, then repairs on finer ones and fresh starts while connections are open.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use blockroute_core::{Effort, Monitor, Options, Order, Record, Stage, Stats, race};
 
 use super::couple::couple;
-use super::layout::Layout;
+use super::layout::{Layout, unrouted};
 use super::legalize::{Contest, legalize};
 use super::margins::leave_margins;
 use super::negotiate::negotiate;
 use super::shorten::shorten;
 use super::trade::trade;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::grid::{Copper, Grid, Spacing};
-use crate::search::{LayerUse, NetState, Prices, Route, Tree};
-use crate::tuning::{self, Budget, Candidate, FIRST, Plan, RACES};
+use crate::search::{LayerUse, NetState, Prices, Route};
+use crate::tuning::{self, Budget, Candidate, FIRST, Plan, RESTARTS};
 use crate::validated::Design;
 
 /// A legal state, with what is known about its open connections.
@@ -52,9 +52,8 @@ pub(crate) fn add_work(whole: &mut Stats, part: &Stats) {
 
 impl Solution {
     fn unrouted(design: &Design<'_>) -> Self {
-        let route = |open: usize| Arc::new(Route { grid: u32::MAX, open, ..Route::default() });
         Self {
-            routes: design.nets.iter().map(|terminals| route(terminals.len().saturating_sub(1))).collect(),
+            routes: unrouted(design),
             states: design.nets.iter().map(|terminals| NetState::new(terminals.len())).collect(),
             contests: Vec::new(),
             is_stopped: false,
@@ -63,14 +62,27 @@ impl Solution {
             open: usize::MAX,
         }
     }
+
+    /// One of the places at which a net that is open had to give way, chosen by a number.
+    fn trouble(&self, number: usize) -> Option<Point> {
+        let lost: Vec<&Contest> =
+            self.contests.iter().filter(|it| self.routes[it.net as usize].open > 0).collect();
+        Some(lost.get(number.checked_rem(lost.len())?)?.at)
+    }
 }
 
-/// The prices on a layout's grid, with a `share` of the default price of a via.
+/// The nets that may use the least width in a further try.
+fn narrowing(routes: &[Arc<Route>], states: &[NetState]) -> Vec<u32> {
+    let narrows = |&net: &u32| routes[net as usize].open > 0 || states[net as usize].may_narrow;
+    (0..routes.len() as u32).filter(narrows).collect()
+}
+
+/// The prices on a layout's first grid, with a `share` of the default price of a via.
 fn prices(layout: &Layout<'_>, share: f64, astar_weight: f32) -> Prices {
-    let design = layout.grid.design;
+    let design = layout.design;
     let via = design.rules.settings.via_price.unwrap_or(tuning::via_price(share, design.pitch));
     Prices {
-        via: (10.0 * via / layout.grid.lattice.step).min(1e5) as u32,
+        via: (10.0 * via / layout.grids[0].lattice.step).min(1e5) as u32,
         present_cost: None,
         margin: tuning::MARGIN_STEP,
         alternates: false,
@@ -98,61 +110,26 @@ impl<'a> Schedule<'a> {
         nets
     }
 
-    /// A candidate's grid, with the routes that it starts from.
-    fn start(
+    /// Negotiates the open nets and makes the result legal. The `number` counts the tries.
+    fn run(
         &self,
-        candidate: Candidate,
+        layout: &mut Layout<'a>,
         number: u32,
-        most_nodes: usize,
-        best: &Solution,
-        last: Option<&Layout<'a>>,
-    ) -> Option<Layout<'a>> {
-        let (design, states) = (self.design, last.map_or(&best.states, |last| &last.states));
-        let routes = last.map_or(&best.routes, |last| &last.routes);
-        let narrows = |&net: &u32| routes[net as usize].open > 0 || states[net as usize].may_narrow;
-        let narrowing: Vec<u32> = (0..routes.len() as u32).filter(|net| number > 0 && narrows(net)).collect();
-        let new_grid = |spacing| Grid::new(design, number, (spacing, most_nodes), &narrowing);
-        let (grid, routes) = match candidate {
-            Candidate::Fresh { finer, fits_arrays, .. } => {
-                let spacing = if fits_arrays { Spacing::Fitted } else { Spacing::Step };
-                (
-                    new_grid(spacing(design.pitch / (self.division + finer)))?,
-                    Solution::unrouted(design).routes,
-                )
-            }
-            Candidate::Halved => {
-                let coarse = &last?.grid;
-                let mut grid = new_grid(Spacing::Halved(coarse.lattice))?;
-                let carried = |(net, route): (u32, &Arc<Route>)| {
-                    let mut hops = Vec::new();
-                    route.hops.iter().for_each(|hop| hop.carry_over(net, coarse, &mut grid, &mut hops));
-                    Arc::new(Tree::new(&grid, net, hops).into_route(&grid, net))
-                };
-                let routes = (0..).zip(routes).map(carried).collect();
-                (grid, routes)
-            }
-        };
-        Layout::new(grid, self.layer_use, self.monitor, &routes, states)
-    }
-
-    fn run(&self, candidate: Candidate, mut layout: Layout<'a>, record: &Record) -> Option<Outcome<'a>> {
-        let (design, number) = (self.design, layout.grid.number);
-        let seed = self.options.seed.wrapping_add(number.into());
-        let (present_cost, alternates) = match candidate {
-            Candidate::Fresh { alternates, .. } => (tuning::FIRST_PRESENT_COST, alternates),
-            Candidate::Halved => (tuning::REPAIR_PRESENT_COST, false),
-        };
+        alternates: bool,
+        most_work: &dyn Fn() -> u64,
+    ) -> Option<Solution> {
+        let (design, seed) = (self.design, self.options.seed.wrapping_add(number.into()));
         let prices = Prices {
-            present_cost: Some(present_cost),
+            present_cost: Some(tuning::FIRST_PRESENT_COST),
             margin: 0,
             alternates,
-            ..prices(&layout, tuning::EARLY_VIA_SHARE, tuning::ASTAR_WEIGHT)
+            ..prices(layout, tuning::EARLY_VIA_SHARE, tuning::ASTAR_WEIGHT)
         };
         let open_nets = layout.nets().filter(|&net| layout.routes[net as usize].open > 0).collect();
-        let can_halve = 4 * layout.grid.nodes() <= tuning::most_nodes(design.terminals.len());
-        let coarse_nodes = (number == 0 && self.races > 1 && can_halve).then(|| layout.grid.nodes() as u64);
+        let coarse_nodes = (number == 0 && self.races > 1 && layout.can_refine())
+            .then(|| layout.finest().lattice.size() as u64);
         let budget = Budget { coarse_nodes, ..self.budget };
-        negotiate(&mut layout, self.ordered(open_nets, seed), prices, budget, seed, &|| record.limit());
+        negotiate(layout, self.ordered(open_nets, seed), prices, budget, seed, most_work);
         if design.rules.is_roomy
             && !self.monitor.is_stopped()
             && layout.nets().filter(|&net| !layout.conflicts(net).is_empty()).count()
@@ -160,35 +137,42 @@ impl<'a> Schedule<'a> {
         {
             return None;
         }
-        let is_beaten = layout.stats.expansions >= record.limit();
-        let contests = if is_beaten { Vec::new() } else { legalize(&mut layout, prices) };
+        let is_beaten = layout.stats.expansions >= most_work();
+        let contests = if is_beaten { Vec::new() } else { legalize(layout, prices) };
         let open = if is_beaten { usize::MAX } else { layout.open() };
-        if open == 0 {
-            record.finish(layout.stats.expansions);
+        let (routes, states, stats) =
+            (layout.routes.clone(), layout.states.clone(), std::mem::take(&mut layout.stats));
+        Some(Solution { routes, states, contests, is_stopped: false, stats, repair_step: 0.0, open })
+    }
+
+    /// Goes on with a finer grid. The routes stay as they are, so only the trouble is worked on.
+    fn repair(&self, layout: &mut Layout<'a>, number: u32) -> Option<Solution> {
+        layout.add_grid();
+        layout.states.iter_mut().for_each(|state| *state = state.for_new_grid());
+        if let Some(grid) = layout.grids.last_mut() {
+            grid.history.forget();
+            grid.allow_narrowing(&narrowing(&layout.routes, &layout.states));
         }
-        let (routes, states, stats) = (layout.routes.clone(), layout.states.clone(), layout.stats);
-        Some((
-            layout,
-            Solution { routes, states, contests, is_stopped: false, stats, repair_step: 0.0, open },
-        ))
+        self.run(layout, number, false, &|| u64::MAX)
     }
 
     /// The candidate with the fewest open connections and then the least work, with the work of all.
-    fn race(
-        &self,
-        candidates: &[Candidate],
-        first: u32,
-        best: &Solution,
-        last: Option<Layout<'a>>,
-    ) -> Option<Outcome<'a>> {
-        let most_nodes = tuning::most_nodes(self.design.terminals.len()) / candidates.len();
-        // Only a repair needs the last grid, and only until it has its own.
-        let last = Mutex::new(last.filter(|_| matches!(candidates, [Candidate::Halved])));
+    fn race(&self, candidates: &[Candidate], first: u32, best: &Solution) -> Option<Outcome<'a>> {
         let run = |place: u32, record: &Record| {
-            let (candidate, last) = (candidates[place as usize], last.lock().ok()?.take());
-            let layout = self.start(candidate, first + place, most_nodes, best, last.as_ref());
-            drop(last);
-            self.run(candidate, layout?, record)
+            let (Candidate { finer, alternates }, number) = (candidates[place as usize], first + place);
+            let trouble = best.trouble(number as usize);
+            let mut grid = Grid::new(
+                self.design,
+                Spacing::Fitted(self.design.pitch / (self.division + finer), trouble),
+            )?;
+            grid.allow_narrowing(&if first > 0 { narrowing(&best.routes, &best.states) } else { Vec::new() });
+            let mut layout =
+                Layout::new(grid, self.layer_use, best.states.iter().map(NetState::for_new_grid).collect());
+            let solution = self.run(&mut layout, number, alternates, &|| record.limit())?;
+            if solution.open == 0 {
+                record.finish(solution.stats.expansions);
+            }
+            Some((layout, solution))
         };
         let (results, limit) = race(0..candidates.len() as u32, run);
         let work = results.iter().flatten().map(|(_, candidate)| candidate.stats.expansions.min(limit)).sum();
@@ -219,9 +203,12 @@ pub(crate) fn solve<'a>(
     monitor.allow(tuning::PERCENT_TO_ROUTE);
     monitor.enter(Stage::Draft);
     let unrouted = Solution::unrouted(design);
-    let (mut layout, best) = schedule.race(&[FIRST], 0, &unrouted, None).unzip();
-    let mut best = best.unwrap_or(unrouted);
-    let mut stats = best.stats;
+    let Some((mut layout, mut best)) = schedule.race(&[FIRST], 0, &unrouted) else {
+        return (Solution { is_stopped: monitor.is_stopped(), ..unrouted }, Copper::new(design), None);
+    };
+    // The best result is of `layout`. This is a later start that has yet to match it.
+    let (mut challenger, mut stats) = (None, best.stats);
+
     for number in 1..races {
         // What only fixed things stop, and neither a finer grid nor a neck has freed, stays open.
         let is_hopeless = number > 1 && best.contests.is_empty();
@@ -231,32 +218,34 @@ pub(crate) fn solve<'a>(
 
         let is_overfull = options.effort != Effort::Best
             && options.candidates.is_none()
+            && number > 1
             && tuning::is_overfull(best.open, design.terminals.len());
         if best.open == 0 || is_overfull || is_hopeless || is_spent || monitor.is_stopped() {
             break;
         }
         monitor.enter(Stage::Repair);
-        let candidates = RACES[(number as usize - 1) % RACES.len()];
         let next;
-        (layout, next) =
-            schedule.race(&candidates[..width.min(candidates.len())], 2 * number, &best, layout).unzip();
+        if number % (tuning::REPAIRS + 1) == 0 {
+            drop(challenger.take());
+            (challenger, next) = schedule.race(&RESTARTS[..width], 2 * number, &best).unzip();
+        } else {
+            next = schedule.repair(challenger.as_mut().unwrap_or(&mut layout), 2 * number);
+        }
         let Some(next) = next else { break };
         add_work(&mut stats, &next.stats);
-        best = if next.open <= best.open { next } else { best };
+        if next.open <= best.open {
+            (layout, best) = (challenger.take().unwrap_or(layout), next);
+        }
     }
+    drop(challenger);
     (best.is_stopped, best.stats) = (monitor.is_stopped(), stats);
     best.repair_step = design.pitch / (division + 1.0);
-    let Some(mut layout) = layout else {
-        let mut copper = Copper::new(design);
-        best.routes.iter().flat_map(|route| &route.pieces).for_each(|piece| copper.insert(piece));
-        return (best, copper, None);
-    };
     layout.restore(&best.routes);
     layout.stats = stats;
     monitor.allow(tuning::PERCENT_TO_POLISH);
     monitor.enter(Stage::Polish);
     let early = Prices {
-        present_cost: Some(tuning::REPAIR_PRESENT_COST),
+        present_cost: Some(tuning::POLISH_PRESENT_COST),
         ..prices(&layout, tuning::EARLY_VIA_SHARE, tuning::ASTAR_WEIGHT)
     };
     couple(&mut layout, early, options.seed);
@@ -266,5 +255,6 @@ pub(crate) fn solve<'a>(
     let trades = if best.open > tuning::MANY_OPEN { 0 } else { plan.trades };
     trade(&mut layout, late, trades, options.seed);
     (best.routes, best.stats) = (layout.routes.clone(), layout.stats);
-    (best, layout.copper, Some(layout.grid))
+    let mut grid = layout.grids.pop().expect("a layout has a grid");
+    (best, grid.take_copper(), Some(grid))
 }

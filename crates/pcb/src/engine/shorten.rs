@@ -42,7 +42,7 @@ fn roundabout(tree: &Tree, Turn { grid, net, .. }: &Turn<'_>) -> Vec<Hop> {
         Move::Via(_) | Move::ThinStep => true,
         Move::Access(id) => {
             id.level > 0
-                && grid.access_point(id).radius < grid.maps(*net).full.radii[usize::from(hop.to.layer)]
+                && grid.access_point(id).radius < grid.maps(*net).full.gauge.radii[usize::from(hop.to.layer)]
         }
         _ => hop.is_in_margin(grid, *net),
     };
@@ -57,13 +57,11 @@ fn shorter(turn: &mut Turn<'_>, old: &Route) -> Option<Route> {
         let found = turn.rework_within(&kept, price)?;
         (found.open <= route.open
             && turn.price(&found.pieces) < price
-            && found.intrusion(grid) <= route.intrusion(grid) + tuning::LEAST_GAIN
+            && found.intrusion(grid.design) <= route.intrusion(grid.design) + tuning::LEAST_GAIN
             && turn.is_legal(&found))
         .then_some(found)
     };
-    if old.grid != grid.number {
-        return attempt(turn, old, Tree::new(grid, net, Vec::new()));
-    }
+
     let (marks, mut best) = (roundabout(&Tree::new(grid, net, old.hops.clone()), turn), None);
     let monitor = turn.monitor;
     for group in (0..marks.len().min(tuning::BRANCH_GROUPS)).take_while(|_| !monitor.poll()) {

@@ -32,19 +32,22 @@ impl Deal {
 
     /// Credits what a party has gained, or calls the deal off if it has not moved or is further into margins.
     fn settle(&mut self, layout: &Layout<'_>, prices: &Prices, party: usize) {
-        let ((net, old), grid) = (&self.parties[party], &layout.grid);
-        let new = &layout.routes[*net as usize];
-        if Arc::ptr_eq(old, new) || new.intrusion(grid) > old.intrusion(grid) + tuning::LEAST_GAIN {
+        let (net, old) = &self.parties[party];
+        let (new, grid) = (&layout.routes[*net as usize], layout.grid_of(*net));
+        if Arc::ptr_eq(old, new)
+            || new.intrusion(grid.design) > old.intrusion(grid.design) + tuning::LEAST_GAIN
+        {
             self.credit = -1;
             return;
         }
         let prices = layout.layer_use.net_prices(
             grid.design,
             *net,
-            prices,
+            &prices.on(grid),
             layout.states[*net as usize].may_cut_planes,
         );
-        self.credit += prices.price(grid, &old.pieces) as i64 - prices.price(grid, &new.pieces) as i64;
+        self.credit +=
+            (prices.price(grid, &old.pieces) as i64 - prices.price(grid, &new.pieces) as i64) >> grid.level;
     }
 }
 
@@ -81,9 +84,11 @@ fn open_deals(layout: &mut Layout<'_>, prices: Prices, bids: &[(u32, Spot)]) -> 
     deals.retain_mut(|deal| {
         deal.settle(layout, &prices, 0);
         let rivals = rivals(layout.conflicts(deal.parties[0].0));
-        let is_free =
-            |net: &u32| !taken.contains(net) && layout.routes[*net as usize].grid == layout.grid.number;
-        if deal.credit < 0 || rivals.len() > tuning::MOST_TRADE_RIVALS || !rivals.iter().all(is_free) {
+
+        if deal.credit < 0
+            || rivals.len() > tuning::MOST_TRADE_RIVALS
+            || rivals.iter().any(|net| taken.contains(net))
+        {
             deal.undo(layout);
             return false;
         }
@@ -111,7 +116,7 @@ fn close_deals(layout: &mut Layout<'_>, prices: Prices, mut deals: Vec<Deal>) {
                 let (credit, grid) = (due.iter().find(|it| it.0 == turn.net)?.1, turn.grid);
                 let at_fault: HashSet<Hop> = conflicting_hops(grid, old, conflicts).into_iter().collect();
                 let kept = without_branches(turn, old, |hop| at_fault.contains(hop));
-                turn.rework_within(&kept, turn.price(&old.pieces) + credit as u64)
+                turn.rework_within(&kept, turn.price(&old.pieces) + ((credit as u64) << grid.level))
                     .filter(|new| new.open <= old.open)
             },
         );
@@ -133,14 +138,14 @@ pub(super) fn trade(layout: &mut Layout<'_>, prices: Prices, passes: u32, seed: 
     }
     for pass in 0..passes as usize {
         let mut bids = Vec::new();
-        for net in layout.nets().filter(|&net| layout.grid.design.planes[net as usize] == 0) {
+        for net in layout.nets().filter(|&net| layout.design.planes[net as usize] == 0) {
             let route = &layout.routes[net as usize];
-            if route.grid == layout.grid.number && route.open == 0 {
+            if route.open == 0 {
                 // The two vias of an underpass follow each other, and mostly share a branch.
                 let count = vias(route).count();
                 bids.extend(vias(route).skip(pass % count.clamp(1, 2)).step_by(2).map(|via| (net, via)));
                 if count == 0 && pass == 0 {
-                    let all = branches(&Tree::new(&layout.grid, net, route.hops.clone()), |_| false);
+                    let all = branches(&Tree::new(layout.grid_of(net), net, route.hops.clone()), |_| false);
                     let long = all.into_iter().filter(|it| tuning::is_long_detour(it.length, it.straight));
                     bids.extend(long.map(|branch| (net, branch.middle.to)));
                 }

@@ -30,8 +30,9 @@ fn reachable(
     let resolver = Resolver::new(design.rules.board, settings);
     let Ok(rules) = Rules::new(&resolver) else { return Vec::new() };
     let Some(other) = Design::new(&rules, design.wiring, design.deadline) else { return Vec::new() };
-    let size = (Spacing::Fitted(step), tuning::most_nodes(design.terminals.len()));
-    let Some(grid) = Grid::new(&other, 0, size, &nets) else { return Vec::new() };
+
+    let Some(mut grid) = Grid::new(&other, Spacing::Fitted(step, None)) else { return Vec::new() };
+    grid.allow_narrowing(&nets);
     let mut scout = Scout::new(&grid);
     waiting.retain(|&hope| {
         let layers = rules.nets[net_of(hope) as usize].layers;

@@ -99,7 +99,7 @@ impl<'a> Explainer<'a> {
             return (Cause::NoExit { width, fits: None, takes_via: false, items: self.names(&walls) }, walls);
         }
         // A neck may leave the pad, but has to reach a place where the class's width fits.
-        let full = 2.0 * self.scout.grid.maps(pad.net).full.radii[pad.layers.trailing_zeros() as usize];
+        let full = 2.0 * self.scout.grid.maps(pad.net).full.gauge.radii[pad.layers.trailing_zeros() as usize];
         let walls = [width, full]
             .into_iter()
             .find_map(|width| round_pad(design, pad, width, tuning::PITCHES_TO_GET_AWAY));
@@ -116,8 +116,8 @@ impl<'a> Explainer<'a> {
             let (segment, layer) =
                 (Segment(grid.lattice.point(step[0]), grid.lattice.point(step[1])), step[0].layer.into());
             let piece = match grid.maps(net).vias.last() {
-                Some(vias) if step[0].layer != step[1].layer => Piece::via(net, segment.0, vias.radius),
-                _ => Piece::track(net, layer, segment, grid.maps(net).full.radii[layer]),
+                Some(vias) if step[0].layer != step[1].layer => Piece::via(net, segment.0, vias.gauge.radius),
+                _ => Piece::track(net, layer, segment, grid.maps(net).full.gauge.radii[layer]),
             };
             self.copper.any_conflict(&piece, |other| {
                 contests.extend((other.net != net).then_some(Contest {

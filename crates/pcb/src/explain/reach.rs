@@ -34,15 +34,15 @@ impl Space for Roaming<'_> {
         for (way, (across, up)) in (0..).zip(STEPS).filter(|_| self.layers >> spot.layer & 1 != 0) {
             let next = lattice.spot(i32::from(spot.x) + across, i32::from(spot.y) + up, spot.layer.into());
             next.into_iter()
-                .filter(|_| map.is_open(lattice, spot, way, owner))
+                .filter(|_| map.is_open(&self.grid.ledger, spot, way, owner))
                 .for_each(|next| visit(next, 1));
         }
-        let full = &maps.full;
-        full.passages_from(lattice.index(spot))
+        let full = &maps.full.gauge;
+        full.passages_from(spot)
             .iter()
             .filter(|_| self.layers >> spot.layer & 1 != 0)
             .for_each(|&passage| visit(full.passages[passage as usize].to, 1));
-        if maps.vias.iter().any(|vias| vias.is_open(lattice, spot, owner)) {
+        if maps.vias.iter().any(|vias| vias.cell(&self.grid.ledger, spot).allows(owner)) {
             layers_in(u32::MAX >> (32 - lattice.layers))
                 .for_each(|layer| visit(Spot { layer: layer as u8, ..spot }, 1));
         }
@@ -99,7 +99,8 @@ impl<'a> Scout<'a> {
         let starts = self.access_points(ends[from]).map(|spot| (spot, 0));
         match self.searcher.search(&space, starts, &space, query.observer(note)).outcome {
             Outcome::Found(path) => Reach::Way(path.nodes),
-            Outcome::Unreachable => Reach::Pocket(from, area),
+            // Past the deadline, new tiles are closed.
+            Outcome::Unreachable if !is_due() => Reach::Pocket(from, area),
             _ => Reach::Unknown,
         }
     }

@@ -3,7 +3,7 @@
 use blockroute_core::HashMap;
 
 use crate::geometry::{Point, Segment, Spot};
-use crate::grid::{Grid, ways_out};
+use crate::grid::{Gauge, Grid, ways_out};
 use crate::items::Item;
 use crate::tuning;
 use crate::validated::Design;
@@ -73,8 +73,8 @@ pub(super) fn round_area<'a>(grid: &Grid<'a>, net: u32, area: &[Spot], at: Point
         )
     };
     let (maps, mut items) = (grid.maps(net), Vec::new());
-    let beyond = maps.thin.as_ref().unwrap_or(&maps.full).radii.iter().copied().fold(0.0, f64::max)
-        + tuning::WALL_STEPS * grid.lattice.step;
+    let beyond =
+        maps.thin.as_ref().unwrap_or(&maps.full).gauge.radius() + tuning::WALL_STEPS * grid.lattice.step;
     for spot in outer_nodes(area).take_while(|_| !design.deadline.is_due()) {
         let point = Segment(grid.lattice.point(spot), grid.lattice.point(spot));
         let near = design.near(point, beyond + rules.reach, 1 << spot.layer).into_iter();

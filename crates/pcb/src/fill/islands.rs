@@ -38,7 +38,7 @@ pub(super) fn islands<'a>(
         } else {
             block_nodes(lattice, shape, distance + radius, stop, |run| mark(run, BLOCKED));
             block_steps(lattice, shape, distance + radius, stop, |row| {
-                row.each(&mut flags[row.y * lattice.width..], |_, node, ways| {
+                row.each(&mut flags[row.y * lattice.width..], |node, ways| {
                     *node |= (ways | ways >> 7 | ways >> 14 | ways >> 21) as u8;
                 });
             });

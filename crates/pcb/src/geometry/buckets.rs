@@ -28,6 +28,13 @@ impl Squares {
         (square(low), square(high))
     }
 
+    /// The squares that meet a box, row by row.
+    fn over(self, Rect { low, high }: Rect) -> impl Iterator<Item = RangeInclusive<usize>> {
+        let (first, last) = self.range(low.y - self.origin.y, high.y - self.origin.y, self.rows);
+        let (from, to) = self.range(low.x - self.origin.x, high.x - self.origin.x, self.columns);
+        (first..=last).map(move |row| row * self.columns + from..=row * self.columns + to)
+    }
+
     /// The squares within `reach` of a segment, row by row.
     #[inline]
     fn along(self, segment: Segment, reach: f64) -> impl Iterator<Item = RangeInclusive<usize>> {
@@ -45,6 +52,17 @@ impl Squares {
             let (from, to) = self.range(from - reach, to + reach, self.columns);
             row * self.columns + from..=row * self.columns + to
         })
+    }
+}
+
+impl Buckets<u32> {
+    /// The values that may meet a box and pass a test, in order and each once.
+    pub fn within(&self, bounds: Rect, test: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+        let mut found: Vec<u32> =
+            self.over(bounds).flatten().copied().filter(|&id| test(id as usize)).collect();
+        found.sort_unstable();
+        found.dedup();
+        found.into_iter().map(|id| id as usize)
     }
 }
 
@@ -70,13 +88,14 @@ impl<T: Copy + PartialEq> Buckets<T> {
         if let [a, b] = shape.points[..] {
             return self.insert(Segment(a, b), shape.radius + reach, value);
         }
-        let Rect { low, high } = shape.bounds().grown(reach);
-        let Squares { origin, columns, rows, .. } = self.squares;
-        let (first, last) = self.squares.range(low.y - origin.y, high.y - origin.y, rows);
-        let (from, to) = self.squares.range(low.x - origin.x, high.x - origin.x, columns);
-        for row in first..=last {
-            self.lists[row * columns..][from..=to].iter_mut().for_each(|list| list.push(value));
+        for row in self.squares.over(shape.bounds().grown(reach)) {
+            self.lists[row].iter_mut().for_each(|list| list.push(value));
         }
+    }
+
+    /// The lists of the squares that meet a box.
+    pub fn over(&self, bounds: Rect) -> impl Iterator<Item = &[T]> {
+        self.squares.over(bounds).flat_map(|row| self.lists[row].iter().map(Vec::as_slice))
     }
 
     pub fn remove(&mut self, segment: Segment, reach: f64, value: T) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::lattice::{Lattice, STEPS, below};
-use super::point::Point;
+use super::point::{Point, Segment};
 use super::shape::Shape;
 use crate::tuning;
 
@@ -29,37 +29,56 @@ struct Side {
 }
 
 /// For each of the four stored steps, a run of the nodes in one row.
+#[derive(Clone, Copy)]
 pub(crate) struct StepRow {
     pub y: usize,
-    starts: [u32; 4],
-    ends: [u32; 4],
+    pub starts: [u16; 4],
+    pub ends: [u16; 4],
+    hull: [u16; 2],
 }
 
 impl StepRow {
+    #[inline(always)]
+    fn new(y: usize, starts: [u16; 4], ends: [u16; 4]) -> Self {
+        let (mut start, mut end) = (u16::MAX, 0);
+        for way in below(4) {
+            let is_empty = starts[way] == ends[way];
+            start = start.min(if is_empty { u16::MAX } else { starts[way] });
+            end = end.max(if is_empty { 0 } else { ends[way] });
+        }
+        Self { y, starts, ends, hull: [start.min(end), end] }
+    }
+
+    /// All steps of a run of nodes.
+    #[inline(always)]
+    pub fn whole(y: usize, run: Range<usize>) -> Self {
+        let (start, end) = (run.start as u16, run.end as u16);
+        Self { y, starts: [start; 4], ends: [end; 4], hull: [start, end] }
+    }
+
+    /// The same for nodes that are counted through their layer.
+    #[inline]
+    pub fn of_nodes(lattice: &Lattice, run: Range<usize>) -> Self {
+        let (y, x) = (run.start / lattice.width, run.start % lattice.width);
+        Self::whole(y, x..x + run.len())
+    }
+
     /// A run that holds all four.
     #[inline(always)]
     pub fn hull(&self) -> Range<usize> {
-        let (mut start, mut end) = (u32::MAX, 0);
-        for way in below(4) {
-            let is_empty = self.starts[way] == self.ends[way];
-            start = start.min(if is_empty { u32::MAX } else { self.starts[way] });
-            end = end.max(if is_empty { 0 } else { self.ends[way] });
-        }
-        start.min(end) as usize..end as usize
+        self.hull[0].into()..self.hull[1].into()
     }
 
-    /// Visits the nodes of the hull in a row, each with its column and a byte for each run: 1 if it is in it.
+    /// Visits the nodes of the hull in a row, each with a byte for each run: 1 if it is in it.
     #[inline(always)]
-    pub fn each<T>(&self, row: &mut [T], mut visit: impl FnMut(usize, &mut T, u32)) {
-        let hull = self.hull();
-        for (x, node) in (hull.start..).zip(&mut row[hull]) {
+    pub fn each<T>(&self, row: &mut [T], mut visit: impl FnMut(&mut T, u32)) {
+        for (x, node) in (self.hull[0]..).zip(&mut row[self.hull()]) {
             let mut ways = 0;
             for way in below(4) {
-                ways |=
-                    u32::from((x as u32).wrapping_sub(self.starts[way]) < self.ends[way] - self.starts[way])
-                        << (8 * way);
+                ways |= u32::from(x.wrapping_sub(self.starts[way]) < self.ends[way] - self.starts[way])
+                    << (8 * way);
             }
-            visit(x, node, ways);
+            visit(node, ways);
         }
     }
 }
@@ -111,9 +130,8 @@ impl<'a> Halo<'a> {
     /// Visits the run of nodes in each row.
     #[inline]
     pub fn nodes(&self, mut visit: impl FnMut(usize, Range<usize>)) {
-        let Lattice { width, height, .. } = *self.lattice;
-        for y in between(self.rows, height) {
-            visit(y, between(self.span(y as f64), width));
+        for y in rows_between(self.rows, self.lattice) {
+            visit(y, between(self.span(y as f64), self.lattice.width));
         }
     }
 
@@ -123,19 +141,18 @@ impl<'a> Halo<'a> {
     /// and the two lines along which the halo's sides were swept.
     #[inline]
     pub fn steps(&self, mut visit: impl FnMut(&StepRow)) {
-        let Lattice { width, height, .. } = *self.lattice;
         let farthest = |way: Point| {
             let further = |a: Point, b: &Point| if b.dot(way) > a.dot(way) { *b } else { a };
             self.corners.iter().fold(self.corners[0], further) + way * self.reach
         };
         let tangents = [1, 2, 3].map(|way| [way + 2, way + 6].map(|side| farthest(Point::heading(side))));
-        let rows = between((self.rows.0 - 1.0, self.rows.1), height);
+        let rows = rows_between((self.rows.0 - 1.0, self.rows.1), self.lattice);
         let mut here = self.span(rows.start as f64);
         for row in rows {
-            let (y, mut found) = (row as f64, StepRow { y: row, starts: [0; 4], ends: [0; 4] });
+            let (y, mut starts, mut ends) = (row as f64, [0; 4], [0; 4]);
             let mut emit = |way: usize, span: Span| {
-                let run = between(span, width);
-                (found.starts[way], found.ends[way]) = (run.start as u32, run.end as u32);
+                let run = between(span, self.lattice.width);
+                (starts[way], ends[way]) = (run.start as u16, run.end as u16);
             };
             let above = self.span(y + 1.0);
             emit(0, (here.0 - 1.0, here.1));
@@ -148,7 +165,7 @@ impl<'a> Halo<'a> {
                 }
                 emit(way, span);
             }
-            visit(&found);
+            visit(&StepRow::new(row, starts, ends));
             here = above;
         }
     }
@@ -162,12 +179,19 @@ fn between(span: Span, count: usize) -> Range<usize> {
     next(span.0).min(end)..end
 }
 
+/// The rows in a span on which shapes fall.
+#[inline]
+fn rows_between(span: Span, Lattice { band: [first, end], .. }: &Lattice) -> Range<usize> {
+    let rows = between(span, *end);
+    rows.start.max(*first)..rows.end
+}
+
 /// Visits the runs of nodes inside a filled core.
 pub(crate) fn inside_rows(lattice: &Lattice, shape: &Shape, mut visit: impl FnMut(Range<usize>)) {
     let mut crossings: Vec<(usize, f64)> = Vec::new();
     for edge in shape.edges().filter(|_| shape.is_filled) {
         let (a, b) = (lattice.in_steps(edge.0), lattice.in_steps(edge.1));
-        let rows = between((a.y.min(b.y), a.y.max(b.y)), lattice.height);
+        let rows = rows_between((a.y.min(b.y), a.y.max(b.y)), lattice);
         crossings.extend(rows.map(|y| (y, a.x + (y as f64 - a.y) * (b.x - a.x) / (b.y - a.y))));
     }
     crossings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
@@ -189,8 +213,14 @@ fn halos(
     if is_convex {
         visit(Halo::new(lattice, &shape.points, shape.radius + reach));
     } else {
+        let is_near = |edge: &Segment| {
+            let bounds = edge.bounds().grown(shape.radius + reach + lattice.step);
+            !rows_between((lattice.in_steps(bounds.low).y, lattice.in_steps(bounds.high).y), lattice)
+                .is_empty()
+        };
         shape
             .edges()
+            .filter(is_near)
             .take_while(|_| !stop())
             .for_each(|edge| visit(Halo::new(lattice, &[edge.0, edge.1], shape.radius + reach)));
     }
@@ -223,9 +253,8 @@ pub(crate) fn block_steps(
 ) {
     if !halos(lattice, shape, reach, stop, |halo| halo.steps(&mut visit)) && !stop() {
         inside_rows(lattice, shape, |run| {
-            let (y, x) = (run.start / lattice.width, (run.start % lattice.width) as u32);
             if !run.is_empty() {
-                visit(&StepRow { y, starts: [x; 4], ends: [x + run.len() as u32; 4] });
+                visit(&StepRow::of_nodes(lattice, run));
             }
         });
     }

@@ -1,12 +1,17 @@
 //! Nodes at even distances over the board.
 
+use std::ops::Range;
+
 use super::point::{Point, Rect};
+use crate::tuning;
 
 /// The eight steps, anticlockwise from east. A node stores the first four, and its neighbours the rest.
 pub(crate) const STEPS: [(i32, i32); 8] =
     [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 /// Nodes beyond the board on each side, so that no step leaves the lattice.
 const RIM: f64 = 2.0;
+/// A node has 16 bits for each axis, and a tile may reach past the last.
+const MOST_ON_SIDE: u16 = 65_000;
 
 /// A node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -33,6 +38,10 @@ pub(crate) struct Lattice {
     pub width: usize,
     pub height: usize,
     pub layers: usize,
+    /// What copper on it keeps on top of a clearance.
+    pub spare: f64,
+    /// The first row on which shapes fall, and the one after the last.
+    pub(super) band: [usize; 2],
 }
 
 impl Lattice {
@@ -42,20 +51,39 @@ impl Lattice {
         loop {
             let count = |length: f64| length / step + 2.0 * RIM + 2.0;
             let (width, height) = (count(bounds.size().x), count(bounds.size().y));
-            if width.max(height) < f64::from(u16::MAX) && width * height * layers as f64 <= most as f64 {
+            if width.max(height) < f64::from(MOST_ON_SIDE) && width * height * layers as f64 <= most as f64 {
                 let origin = bounds.grown(RIM * step).low;
-                return Self { origin, step, width: width as usize, height: height as usize, layers };
+                let (width, height) = (width as usize, height as usize);
+                return Self {
+                    origin,
+                    step,
+                    width,
+                    height,
+                    layers,
+                    spare: tuning::ROUNDING,
+                    band: [0, height],
+                };
             }
             // Multiples of the step keep neighbouring tracks as close as they may be.
             step += finest * (step / finest / 8.0).ceil();
         }
     }
 
-    /// The lattice with `parts` steps to each of these, if it has at most `most` nodes.
-    pub fn divided(self, parts: u16, most: usize) -> Option<Self> {
-        let [width, height] = [self.width, self.height].map(|count| (count - 1) * usize::from(parts) + 1);
-        let finer = Self { step: self.step / f64::from(parts), width, height, ..self };
-        (width.max(height) < u16::MAX.into() && finer.size() <= most).then_some(finer)
+    /// The lattice with a node between each two, if it has at most `most`.
+    pub fn halved(self, most: usize) -> Option<Self> {
+        let [width, height] = [self.width, self.height].map(|count| 2 * count - 1);
+        let finer = Self { step: self.step / 2.0, width, height, band: [0, height], ..self };
+        (width.max(height) < MOST_ON_SIDE.into() && finer.size() <= most).then_some(finer)
+    }
+
+    /// The same lattice, on which copper may lie at exactly its clearance.
+    pub fn snug(self) -> Self {
+        Self { spare: -tuning::SLACK / 2.0, ..self }
+    }
+
+    /// The same lattice, on which shapes fall only in some rows.
+    pub fn band(self, rows: Range<usize>) -> Self {
+        Self { band: [rows.start.min(self.height), rows.end.min(self.height)], ..self }
     }
 
     /// The nodes of one layer.

@@ -10,7 +10,7 @@ mod shape;
 
 pub(crate) use boxes::Boxes;
 pub(crate) use buckets::Buckets;
-pub(crate) use halo::{Halo, Stop, block_nodes, block_steps, inside_rows};
+pub(crate) use halo::{Halo, StepRow, Stop, block_nodes, block_steps, inside_rows};
 pub(crate) use lattice::{Lattice, STEPS, Spot, below};
 pub use point::Point;
 pub(crate) use point::{Rect, Segment};

@@ -3,8 +3,11 @@
 //! They come in levels, and a terminal gets the next only when it has trouble: first along a pad's axis,
 //! then in every direction and further out, then narrower than they need be for the fixed things alone.
 
-use super::maps::{TrackMap, ViaMap, owner_of};
+use super::claims::owner_of;
+use super::ledger::Ledger;
 use super::rays::{Surroundings, landings};
+use super::tracks::TrackMap;
+use super::vias::ViaMap;
 use crate::geometry::{Lattice, Point, Segment, Spot};
 use crate::items::{Item, layers_in};
 use crate::tuning;
@@ -90,9 +93,10 @@ impl<'a> Outline<'a> {
 pub(super) struct AccessFinder<'a> {
     pub design: &'a Design<'a>,
     pub lattice: &'a Lattice,
-    pub map: &'a TrackMap,
-    pub thin: Option<&'a TrackMap>,
-    pub vias: &'a [ViaMap],
+    pub ledger: &'a Ledger<'a>,
+    pub map: &'a TrackMap<'a>,
+    pub thin: Option<&'a TrackMap<'a>>,
+    pub vias: &'a [ViaMap<'a>],
     pub terminal: &'a Terminal,
     pub level: u8,
 }
@@ -132,8 +136,8 @@ impl AccessFinder<'_> {
         accesses
     }
 
-    fn ways_on(&self, map: &TrackMap, spot: Spot, ways: impl Iterator<Item = u8>) -> usize {
-        ways.filter(|&way| map.is_open(self.lattice, spot, way, owner_of(self.terminal.net))).count()
+    fn ways_on(&self, map: &TrackMap<'_>, spot: Spot, ways: impl Iterator<Item = u8>) -> usize {
+        ways.filter(|&way| map.is_open(self.ledger, spot, way, owner_of(self.terminal.net))).count()
     }
 
     fn leads_on(&self, spot: Spot, heading: u8) -> bool {
@@ -143,12 +147,12 @@ impl AccessFinder<'_> {
                 .vias
                 .iter()
                 .take(if self.level == 0 { 1 } else { 2 })
-                .any(|vias| vias.is_open(self.lattice, spot, owner_of(self.terminal.net)))
+                .any(|vias| vias.cell(self.ledger, spot).allows(owner_of(self.terminal.net)))
     }
 
     /// The short way from a point to a node beside it, if a track fits.
     fn hop_on(&self, from: Point, spot: Spot, item: &Item) -> Option<AccessPoint> {
-        let (end, radius) = (self.lattice.point(spot), self.map.radii[usize::from(spot.layer)]);
+        let (end, radius) = (self.lattice.point(spot), self.map.gauge.radii[usize::from(spot.layer)]);
         let points = [from, from.doglegs(end)[0], end];
         let is_inside = item.shape.is_convex()
             && !item.shape.is_filled
@@ -181,8 +185,8 @@ impl AccessFinder<'_> {
     }
 
     fn leave_pad(&self, pad: &Outline<'_>, layer: usize, accesses: &mut Vec<AccessPoint>) {
-        let (full, step) = (self.map.radii[layer], self.lattice.step);
-        let least = self.design.rules.rule_sets[self.map.rule_set].least_radii[layer];
+        let (full, step) = (self.map.gauge.radii[layer], self.lattice.step);
+        let least = self.design.rules.rule_sets[self.map.gauge.rule_set].least_radii[layer];
         let is_roomy = self
             .lattice
             .around(pad.centre, layer)
@@ -194,13 +198,13 @@ impl AccessFinder<'_> {
             return accesses.extend(access);
         }
         let beyond = full
-            + self.design.rules.rule_sets[self.map.rule_set].pitch
+            + self.design.rules.rule_sets[self.map.gauge.rule_set].pitch
                 * tuning::ACCESS_PITCHES[usize::from(self.level > 0)];
         let reach = 1.5 * pad.item.bounds.size().length() / 2.0 + beyond + full + 2.0 * step;
         let near = Surroundings::new(
             self.design,
             self.terminal.net,
-            self.map.rule_set,
+            self.map.gauge.rule_set,
             layer,
             pad.centre,
             reach.max(pad.item.bounds.size().length() + beyond + full + 2.0 * step),

@@ -1,6 +1,8 @@
 //! The new tracks and vias, in exact geometry.
 
-use crate::geometry::{Buckets, Point, Rect, Segment, Shape};
+use blockroute_core::HashMap;
+
+use crate::geometry::{Buckets, Halo, Lattice, Point, Rect, Segment, Shape};
 use crate::items::{Item, Source};
 use crate::model::Kind;
 use crate::tuning;
@@ -34,6 +36,19 @@ impl Piece {
 
     pub fn layer(&self) -> usize {
         self.layers.trailing_zeros() as usize
+    }
+
+    /// Whether its box meets another on any of some layers.
+    #[inline]
+    pub fn lies_in(&self, bounds: Rect, layers: u32) -> bool {
+        self.layers & layers != 0 && self.segment.bounds().grown(self.radius).meets(bounds)
+    }
+
+    /// Everything within some distance of it.
+    #[inline]
+    pub fn halo<'a>(&self, lattice: &'a Lattice, distance: f64) -> Halo<'a> {
+        let core = &[self.segment.0, self.segment.1][..2 - self.kind as usize];
+        Halo::new(lattice, core, distance.max(2.0 * tuning::ROUNDING) + self.radius + lattice.spare)
     }
 
     /// How much of it lies in the margins of the board's edge and holes.
@@ -115,7 +130,7 @@ impl Piece {
 }
 
 /// Copper that joins some of a net's terminals and is never ripped up: its share of a coupled pair.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Trunk {
     pub pieces: Vec<Piece>,
     /// The terminals that it joins, counted within the net.
@@ -166,7 +181,7 @@ impl<'a> Copper<'a> {
         // The box round a diagonal holds much that lies far to one side of it.
         let (start, across) = (piece.segment.0, (piece.segment.1 - piece.segment.0).unit().left());
         move |other: &Piece| {
-            other.layers & layers != 0 && other.segment.bounds().grown(other.radius).meets(bounds) && {
+            other.lies_in(bounds, layers) && {
                 let (a, b) = ((other.segment.0 - start).dot(across), (other.segment.1 - start).dot(across));
                 let far = reach + other.radius;
                 !((a > far) & (b > far) | (a < -far) & (b < -far))
@@ -182,12 +197,21 @@ impl<'a> Copper<'a> {
                 * 0.5;
         let core = Segment(bounds.centre() - half, bounds.centre() + half);
         self.index.for_each(core, size.x.min(size.y) / 2.0 + self.rules.reach, |other| {
-            let is_near =
-                other.layers & layers != 0 && other.segment.bounds().grown(other.radius).meets(wide);
-            if is_near && other.net != net && !found.contains(other) {
+            if other.lies_in(wide, layers) && other.net != net && !found.contains(other) {
                 found.push(*other);
             }
         });
+        found
+    }
+
+    /// The pieces that may meet a box on some layers, each as often as it was inserted.
+    pub fn within(&self, bounds: Rect, layers: u32) -> Vec<Piece> {
+        let (mut first_lists, mut found) = (HashMap::default(), Vec::new());
+        for (number, list) in self.index.over(bounds).enumerate() {
+            let near = list.iter().filter(|piece| piece.lies_in(bounds, layers));
+            found
+                .extend(near.filter(|it| *first_lists.entry((it.key(), it.net)).or_insert(number) == number));
+        }
         found
     }
 

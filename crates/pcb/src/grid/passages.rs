@@ -1,8 +1,10 @@
 //! Passages: exact centre lines through gaps that hold a track but miss the lattice.
 
-use super::maps::{Passage, SHARED, TrackMap};
+use rayon::prelude::*;
+
 use super::rays::{Landing, Surroundings, landings};
-use crate::geometry::{Lattice, Point, Segment};
+use super::tracks::Passage;
+use crate::geometry::{Lattice, Point, STEPS, Segment, Spot};
 use crate::items::{Item, NO_NET, layers_in};
 use crate::model::Kind;
 use crate::tuning;
@@ -42,32 +44,37 @@ fn tight_gap(
         _ => (if way == 1 { at.x - at.y } else { at.x + at.y }, std::f64::consts::FRAC_1_SQRT_2),
     };
     let missed_by = (line - line.round()).abs() * spacing * lattice.step;
-    (missed_by + 2.0 * tuning::ROUNDING > spare / 2.0).then_some((middle, way, full))
+    (missed_by + 2.0 * lattice.spare > spare / 2.0).then_some((middle, way, full))
 }
 
 /// The passages through a gap, each from one node to another.
 fn passages_through(
     design: &Design<'_>,
     lattice: &Lattice,
-    map: &TrackMap,
+    rule_set: usize,
     layer: usize,
     (middle, way, radius): Gap,
 ) -> Vec<(Landing, Landing, f64)> {
+    let full = design.rules.rule_sets[rule_set].radii[layer];
     let near = Surroundings::new(
         design,
         NO_NET,
-        map.rule_set,
+        rule_set,
         layer,
         middle,
-        tuning::PASSAGE_RUN + radius + 2.0 * lattice.step,
+        tuning::PASSAGE_RUN + full + 3.0 * lattice.step,
     );
     if near.room(Segment(middle, middle), radius) < radius {
         return Vec::new();
     }
     let [ahead, behind] = [way, way + 4].map(|way| {
         let leads_on = |landing: &Landing| {
-            (landing.heading + 7..landing.heading + 10)
-                .any(|on| map.is_open(lattice, landing.spot, on, SHARED - 1))
+            let is_free = |to: Point| near.safe_room(Segment(landing.end, to), full) >= full;
+            let steps = [0, 1, 7].into_iter().map(|turn| STEPS[usize::from((landing.heading + turn) & 7)]);
+            is_free(landing.end)
+                && steps
+                    .map(|(x, y)| landing.end + Point::new(x.into(), y.into()) * lattice.step)
+                    .any(is_free)
         };
         let open = landings(lattice, layer, middle, way, (0.0, tuning::PASSAGE_RUN))
             .filter(leads_on)
@@ -92,16 +99,15 @@ fn passages_through(
     ahead.iter().flat_map(|&a| behind.iter().flat_map(move |&b| [(a, b, radius), (b, a, radius)])).collect()
 }
 
-/// Adds passages to the gaps that hold a full track, to those that hold only a neck, or to both.
-pub(super) fn add_passages(
+/// The passages through the gaps that hold a full track, or else `only_necks`, each with the node at which it starts.
+pub(super) fn find_passages(
     design: &Design<'_>,
     lattice: &Lattice,
-    map: &mut TrackMap,
-    [has_full, may_narrow]: [bool; 2],
-) {
-    use rayon::prelude::*;
-    let (rules, own) = (design.rules, &design.rules.rule_sets[map.rule_set]);
-    let reach = 2.0 * (map.radii.iter().copied().fold(0.0, f64::max) + rules.reach)
+    rule_set: usize,
+    only_necks: bool,
+) -> Vec<(Spot, Passage)> {
+    let (rules, own) = (design.rules, &design.rules.rule_sets[rule_set]);
+    let reach = 2.0 * (own.radii.iter().copied().fold(0.0, f64::max) + rules.reach)
         + tuning::TIGHT_GAP * lattice.step;
     let from_item = |(index, a): (usize, &Item)| {
         let centre = a.bounds.centre();
@@ -117,10 +123,10 @@ pub(super) fn add_passages(
             let b = &design.items[other as usize];
             for layers in rules.resolver.layer_groups.iter().map(|group| group & a.layers & b.layers) {
                 let Some(first) = layers_in(layers).next() else { continue };
-                let (form, full) = (rules.track_form(own, first), map.radii[first]);
-                let least = if may_narrow { own.least_radii[first] } else { full };
+                let (form, full) = (rules.track_form(own, first), own.radii[first]);
+                let least = if only_necks { own.least_radii[first] } else { full };
                 let Some(gap) = tight_gap(design, lattice, (form, full, least), a, b)
-                    .filter(|gap| has_full || gap.2 < full)
+                    .filter(|gap| !only_necks || gap.2 < full)
                 else {
                     continue;
                 };
@@ -128,8 +134,8 @@ pub(super) fn add_passages(
                     let points = [from.end, from.bend, to.bend, to.end];
                     points.windows(2).all(|ends| rules.permits_line(form, Segment(ends[0], ends[1]), *radius))
                 };
-                let found =
-                    layers_in(layers).flat_map(|layer| passages_through(design, lattice, map, layer, gap));
+                let found = layers_in(layers)
+                    .flat_map(|layer| passages_through(design, lattice, rule_set, layer, gap));
                 passages.extend(found.filter(is_allowed));
             }
         }
@@ -138,12 +144,12 @@ pub(super) fn add_passages(
     let pads = design.items.par_iter().enumerate().with_min_len(64).filter(|(_, item)| {
         !matches!(item.kind, Kind::Edge | Kind::Track) && !design.deadline.monitor.poll()
     });
-    let found: Vec<(Landing, Landing, f64)> = pads.flat_map_iter(from_item).collect();
-    for (from, to, radius) in found {
+    let passage = |(from, to, radius): (Landing, Landing, f64)| {
         let points = [from.end, from.bend, to.bend, to.end];
         let intrusion =
             |ends: &[Point]| design.margins.intrusion(1 << to.spot.layer, Segment(ends[0], ends[1]), radius);
         let intrusion = points.windows(2).map(intrusion).sum::<f64>() as f32;
-        map.add_passage(lattice, from.spot, Passage { to: to.spot, points, radius, intrusion });
-    }
+        (from.spot, Passage { to: to.spot, points, radius, intrusion })
+    };
+    pads.flat_map_iter(from_item).map(passage).collect()
 }

@@ -1,47 +1,38 @@
 //! What a place costs any net: the plane that lies there, and its history.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::blocks::{Blocks, nodes};
-use super::maps::owner_of;
-use crate::geometry::{Lattice, Spot, inside_rows};
+use super::blocks::{self, CHUNKS, LANES, first_cell};
+use super::claims::owner_of;
+use super::tiles::{Address, CELLS, Drawn, HEIGHT, Sparse, Tiling};
+use crate::geometry::{Lattice, Spot, StepRow, below, inside_rows};
 use crate::items::layers_in;
 use crate::tuning;
 use crate::validated::Design;
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Site {
-    /// Grows each time that nets conflict here.
-    pub history: u16,
-    /// The owner of the plane that lies here.
-    pub plane: u16,
+/// A figure for each node of a tile, and one for each block.
+#[derive(Clone)]
+pub(crate) struct Figures {
+    pub cells: [u16; CELLS],
+    pub chunks: [[u16; LANES]; CHUNKS],
 }
 
-pub(crate) struct Sites {
-    lattice: Lattice,
-    nodes: Vec<Site>,
-    pub via_history: Vec<u16>,
-    /// For each block, the plane at its lowest node and the least history of its nodes.
-    pub block_planes: Vec<u16>,
-    pub block_history: Vec<u16>,
-    pub block_via_history: Vec<u16>,
+static BLANK: Figures = Figures { cells: [0; CELLS], chunks: [[0; LANES]; CHUNKS] };
+
+/// The owner of the plane at each node, and at the lowest node of each block.
+pub(crate) struct Planes {
+    tiling: Tiling,
+    /// For each layer and row of tiles, the runs of nodes with their owners. A later one covers an earlier one.
+    runs: Vec<Vec<(StepRow, u16)>>,
+    bands: usize,
+    /// For each tile, whether any run lies on it.
+    is_covered: Vec<bool>,
+    tiles: Drawn<Figures>,
 }
 
-impl std::ops::Index<usize> for Sites {
-    type Output = Site;
-
-    #[inline]
-    fn index(&self, node: usize) -> &Site {
-        &self.nodes[node]
-    }
-}
-
-impl Sites {
-    pub(super) fn new(design: &Design<'_>, lattice: Lattice) -> Self {
-        let blocks = Blocks::of(&lattice);
-        let (mut nodes, mut block_planes) =
-            (bytemuck::zeroed_vec::<Site>(lattice.size()), vec![0; blocks.size(lattice.layers)]);
+impl Planes {
+    pub(super) fn new(design: &Design<'_>, lattice: &Lattice) -> Self {
+        let (tiling, bands) = (Tiling::of(lattice), lattice.height.div_ceil(HEIGHT));
+        let (mut runs, mut is_covered) =
+            (vec![Vec::new(); bands * lattice.layers], vec![false; tiling.area * lattice.layers]);
         let mut planes: Vec<_> = design.rules.board.planes.iter().collect();
         // Where planes overlap, the higher and then the smaller is the one that the designer wants to see.
         planes.sort_by_cached_key(|plane| {
@@ -53,51 +44,76 @@ impl Sites {
             layers_in(shelter.layers).map(|layer| (&shelter.shape, layer, design.nets.len()))
         });
         for (shape, layer, net) in planes.chain(shelters).take_while(|_| !design.deadline.monitor.poll()) {
-            let (nodes, owner) = (&mut nodes[layer * lattice.area()..], owner_of(net as u32));
-            inside_rows(&lattice, shape, |run| {
-                let (y, x) = (run.start / lattice.width, run.start % lattice.width);
-                if y % 2 == 0 && y / 2 < blocks.rows {
-                    let [from, to] = [x, x + run.len()].map(|x| x.div_ceil(2).min(blocks.columns));
-                    block_planes[blocks.index(layer, y / 2, 0)..][from..to].fill(owner);
+            inside_rows(lattice, shape, |run| {
+                if !run.is_empty() {
+                    let row = StepRow::of_nodes(lattice, run);
+                    tiling.parts(&[row], |flat, _, _| is_covered[layer * tiling.area + flat] = true);
+                    runs[layer * bands + row.y / HEIGHT].push((row, owner_of(net as u32)));
                 }
-                nodes[run].iter_mut().for_each(|node| node.plane = owner);
             });
         }
-        Self {
-            lattice,
-            nodes,
-            via_history: vec![0; lattice.area()],
-            block_history: vec![0; block_planes.len()],
-            block_via_history: vec![0; blocks.size(1)],
-            block_planes,
+        Self { tiling, runs, bands, tiles: Drawn::new(is_covered.len()), is_covered }
+    }
+
+    #[inline(always)]
+    pub fn tile(&self, tile: usize) -> &Figures {
+        if self.is_covered[tile] { self.tiles.get(tile, || self.draw(tile)) } else { &BLANK }
+    }
+
+    #[cold]
+    fn draw(&self, tile: usize) -> Box<Figures> {
+        let ((layer, corner), mut tile) = (self.tiling.locate(tile), Box::new(BLANK.clone()));
+        for (row, owner) in &self.runs[layer * self.bands + corner.y / HEIGHT] {
+            tile.cells[corner.cells(row.y, row.hull())].fill(*owner);
         }
+        for chunk in below(CHUNKS) {
+            below(LANES).for_each(|lane| tile.chunks[chunk][lane] = tile.cells[first_cell(chunk, lane)]);
+        }
+        tile
+    }
+
+    #[inline]
+    pub fn at(&self, spot: Spot) -> u16 {
+        let address = self.tiling.address(spot);
+        self.tile(address.tile).cells[address.cell]
+    }
+}
+
+/// A cost that grows each time that nets conflict at a node, and the least of each block.
+pub(crate) struct History {
+    tiling: Tiling,
+    pub tracks: Sparse<Figures>,
+    pub vias: Sparse<Figures>,
+}
+
+impl History {
+    pub(super) fn new(lattice: &Lattice) -> Self {
+        let tiling = Tiling::of(lattice);
+        let [tracks, vias] =
+            [lattice.layers, 1].map(|layers| Sparse::new(layers * tiling.area, BLANK.clone()));
+        Self { tiling, tracks, vias }
+    }
+
+    #[inline]
+    pub fn at(&self, spot: Spot, is_via: bool) -> u16 {
+        let Address { tile, flat, cell, .. } = self.tiling.address(spot);
+        if is_via { self.vias.get(flat) } else { self.tracks.get(tile) }.cells[cell]
     }
 
     /// Makes a node dearer for tracks, or its place for vias.
-    pub fn add_history(&mut self, spot: Spot, is_via: bool, rise: u16) {
-        let (lattice, blocks) = (&self.lattice, Blocks::of(&self.lattice));
-        let Some((row, column)) = blocks.holding(spot) else { return };
-        let (first, raise) = (Spot { x: spot.x & !1, y: spot.y & !1, ..spot }, |old: u16| {
-            (old + rise).min(tuning::MOST_HISTORY)
-        });
-        if is_via {
-            let history = &mut self.via_history;
-            history[lattice.flat_index(spot)] = raise(history[lattice.flat_index(spot)]);
-            let all = nodes(lattice.flat_index(first), lattice.width).map(|node| history[node]);
-            self.block_via_history[blocks.index(0, row, column)] = all.into_iter().fold(u16::MAX, u16::min);
-        } else {
-            let site = &mut self.nodes[lattice.index(spot)];
-            site.history = raise(site.history);
-            let all = nodes(lattice.index(first), lattice.width).map(|node| self.nodes[node].history);
-            self.block_history[blocks.index(spot.layer.into(), row, column)] =
-                all.into_iter().fold(u16::MAX, u16::min);
-        }
+    pub fn add(&mut self, spot: Spot, is_via: bool, rise: u16) {
+        let (Address { tile, flat, cell, chunk }, lane) =
+            (self.tiling.address(spot), usize::from(spot.x / 2));
+        let Figures { cells, chunks } =
+            if is_via { self.vias.get_mut(flat) } else { self.tracks.get_mut(tile) };
+        cells[cell] = (cells[cell] + rise).min(tuning::MOST_HISTORY);
+        let all = blocks::cells(first_cell(chunk, lane)).into_iter().map(|cell| cells[cell]);
+        chunks[chunk][lane % LANES] = all.fold(u16::MAX, u16::min);
     }
 
-    /// Writes only where there is history, so that the other pages stay unbacked.
-    pub fn forget_history(&mut self) {
-        let blocks = self.block_history.iter_mut().chain(&mut self.block_via_history);
-        let all = self.nodes.iter_mut().map(|site| &mut site.history).chain(&mut self.via_history);
-        all.chain(blocks).filter(|history| **history != 0).for_each(|history| *history = 0);
+    pub fn forget(&mut self) {
+        for tiles in [&mut self.tracks, &mut self.vias] {
+            tiles.clear(|tile| tile.clone_from(&BLANK));
+        }
     }
 }

@@ -77,21 +77,21 @@ impl Course<'_> {
         let (grid, lattice, maps) = (self.grid, &self.grid.lattice, self.grid.maps(piece.net));
         let scarcity = |history: u16| self.terms.history * f64::from(history.min(tuning::MOST_PAIR_HISTORY));
         if piece.kind == Kind::Via {
-            let flat = lattice.flat_index(lattice.nearest(piece.segment.0, 0));
-            let crowd = f64::from(maps.vias[0].cells[flat].count.min(tuning::MOST_VIA_CONFLICTS));
-            let margin = if maps.vias[0].is_in_margin[flat] { tuning::PAIR_MARGIN_TOLL } else { 0.0 };
+            let spot = lattice.nearest(piece.segment.0, 0);
+            let cell = maps.vias[0].cell(&grid.ledger, spot);
+            let crowd = f64::from(cell.count.min(tuning::MOST_VIA_CONFLICTS));
+            let margin = if cell.is_in_margin { tuning::PAIR_MARGIN_TOLL } else { 0.0 };
             return piece.radius
-                * (self.terms.crowding * crowd + scarcity(grid.sites.via_history[flat]) + margin);
+                * (self.terms.crowding * crowd + scarcity(grid.history.at(spot, true)) + margin);
         }
         let (Segment(from, to), length, layer) = (piece.segment, piece.segment.length(), piece.layer());
         let (slot, count) = (usize::from((to - from).octant() & 3), (length / lattice.step / 1.5).ceil());
         let toll_at = |bit: u32| {
-            let index =
-                lattice.index(lattice.nearest(piece.segment.at((f64::from(bit) + 0.5) / count), layer));
-            let (cell, site) = (&maps.full.cells[index], grid.sites[index]);
-            let cuts = site.plane != owner_of(piece.net) && self.layer_use.is_local(layer, site.plane);
+            let spot = lattice.nearest(piece.segment.at((f64::from(bit) + 0.5) / count), layer);
+            let (cell, plane) = (maps.full.cell(&grid.ledger, spot), grid.planes.at(spot));
+            let cuts = plane != owner_of(piece.net) && self.layer_use.is_local(layer, plane);
             self.terms.crowding * f64::from(cell.counts[slot].min(1))
-                + scarcity(site.history)
+                + scarcity(grid.history.at(spot, false))
                 + tuning::PAIR_MARGIN_TOLL * f64::from(u8::from(cell.is_in_margin(slot)))
                 + tuning::PAIR_POUR_TOLL * f64::from(u8::from(cuts))
         };

@@ -12,7 +12,7 @@ pub(super) type Lanes = [i16; LANES];
 /// The price of what is closed, and the distance of what is not reached.
 pub(super) const FAR: i16 = i16::MAX;
 /// A bit for each chunk of a row. A chunk is one `Lanes` of blocks.
-type Chunks = u64;
+type Chunks = u128;
 pub(super) const MOST_CHUNKS: usize = Chunks::BITS as usize - 1;
 
 /// A block, counted within the field.

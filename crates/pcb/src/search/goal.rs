@@ -40,13 +40,13 @@ impl OtherParts<'_> {
             maze.exact_congestion(
                 line,
                 history / tuning::OFF_LATTICE_HISTORY_SHARE,
-                self.parts.near(maze.copper, id),
+                self.parts.near(&maze.grid.ledger.copper, id),
             )?
         };
         let length =
             access.points[0].distance(access.points[1]) + access.points[1].distance(access.points[2]);
         let length = (10.0 * length / maze.grid.lattice.step) as u32;
-        let price = if access.radius < maze.map.radii[usize::from(access.spot.layer)] {
+        let price = if access.radius < maze.map.gauge.radii[usize::from(access.spot.layer)] {
             (length + tuning::NECK_LENGTH) * tuning::NECK_FACTOR
         } else {
             length + tuning::BEND

@@ -1,13 +1,11 @@
 //! Plans a link on blocks, so that the search on nodes has an estimate that knows walls, vias and conflicts.
 
-use std::ops::Range;
-
 use blockroute_search::Cost;
 
 use super::field::{FAR, Field, Lanes, MOST_CHUNKS, Place};
 use super::maze::{Maze, Window};
 use crate::geometry::{Rect, Spot, below};
-use crate::grid::{Blocks, CLOSED, Grade, LANES, TrackMap};
+use crate::grid::{Address, CELLS, CLOSED, Grade, LANES, TrackMap, TrackTile, first_cell};
 use crate::items::layers_in;
 use crate::tuning::{self, GUIDE_UNIT};
 
@@ -28,7 +26,7 @@ struct Frame {
 pub(super) struct Guide {
     field: Field,
     frame: Frame,
-    /// A bit for each block whose grades differ for this net, layer by layer and then for vias.
+    /// A bit for each block near the net's fixed copper, layer by layer and then for vias.
     own: Vec<u16>,
 }
 
@@ -72,8 +70,8 @@ impl Rates {
 
     /// The price of the history of some blocks, and that of each piece in the way there.
     #[inline(always)]
-    fn at(self, history: &[u16]) -> [Lanes; 2] {
-        let (history, mut found) = (&history[..LANES], [[0; LANES]; 2]);
+    fn at(self, history: &[u16; LANES]) -> [Lanes; 2] {
+        let mut found = [[0; LANES]; 2];
         for lane in below(LANES) {
             let history = history[lane] & self.remembers;
             let share = ((u32::from(history << 3) * u32::from(self.scale)) >> 16) as i16;
@@ -97,13 +95,6 @@ impl Rates {
 }
 
 #[inline(always)]
-fn chunk_of<T: Copy + Default>(all: &[T], first: usize) -> [T; LANES] {
-    let mut lanes = [T::default(); LANES];
-    lanes.copy_from_slice(&all[first..first + LANES]);
-    lanes
-}
-
-#[inline(always)]
 fn differ(a: [u16; LANES], b: [u16; LANES]) -> bool {
     let mut bits = 0;
     for lane in below(LANES) {
@@ -119,22 +110,26 @@ fn lower(old: &mut Lanes, new: Lanes, is_first: bool) {
     }
 }
 
-/// Grades anew the blocks of a chunk that are near the net's `own` copper. `first` is the chunk's lowest node.
+/// Grades anew some `lanes` of a chunk, for an owner with its `own` counts.
 #[inline(never)]
-fn regrade(maze: &Maze<'_>, map: &TrackMap, first: usize, own: u16, grades: &mut [[Grade; LANES]; 4]) {
-    for lane in layers_in(own.into()) {
-        let found =
-            map.edges(&maze.grid.lattice, first + 2 * lane, maze.owner, |node| maze.overlay.own[node]);
+fn regrade(
+    tile: &TrackTile,
+    (chunk, lanes): (usize, u16),
+    owner: u16,
+    own: &[[u8; 4]; CELLS],
+    grades: &mut [[Grade; LANES]; 4],
+) {
+    for lane in layers_in(lanes.into()) {
+        let found = tile.edges(first_cell(chunk, lane), owner, own);
         below(4).for_each(|way| grades[way][lane % LANES] = found[way]);
     }
 }
 
 impl Frame {
     fn new(maze: &Maze<'_>, layers: u32) -> Self {
-        let (Window { low, high }, blocks) = (maze.window, Blocks::of(&maze.grid.lattice));
+        let Window { low, high } = maze.window;
         let (column, row) = (usize::from(low.0 / 2), usize::from(low.1 / 2));
-        let columns = (usize::from(high.0 / 2) + 1).min(blocks.columns).saturating_sub(column);
-        let rows = (usize::from(high.1 / 2) + 1).min(blocks.rows).saturating_sub(row);
+        let (columns, rows) = (usize::from(high.0 / 2) + 1 - column, usize::from(high.1 / 2) + 1 - row);
         let mut slots = [u8::MAX; 32];
         layers_in(layers).zip(0..).for_each(|(layer, slot)| slots[layer] = slot);
         Self {
@@ -145,6 +140,13 @@ impl Frame {
             slots,
             layers: layers.count_ones() as usize,
         }
+    }
+
+    /// Where the grid keeps one of its chunks.
+    #[inline(always)]
+    fn address(&self, maze: &Maze<'_>, layer: usize, row: usize, chunk: usize) -> Address {
+        let (x, y) = (2 * (self.column + chunk * LANES), 2 * (self.row + row));
+        maze.grid.tiling.address(Spot { x: x as u16, y: y as u16, layer: layer as u8 })
     }
 
     #[inline(always)]
@@ -204,17 +206,16 @@ impl Guide {
         (plan, tuning::guide_work((frame.layers * frame.rows * frame.chunks) as u64, work))
     }
 
-    /// Marks the blocks near the net's own copper, old and new.
+    /// Marks the blocks near the net's fixed copper.
     #[inline(never)]
     fn mark_own(&mut self, maze: &Maze<'_>) {
         let (Self { frame, own, .. }, design, lattice) = (self, maze.grid.design, &maze.grid.lattice);
         own.clear();
         own.resize((frame.layers + 1) * frame.rows * frame.chunks, 0);
-        let blocks = Blocks::of(lattice);
-        let mut mark = |slot: usize, y: usize, run: Range<usize>| {
-            let (row, columns) = ((y / 2).wrapping_sub(frame.row), blocks.touched_by(run));
-            let mut from = columns.start.saturating_sub(frame.column);
-            let to = columns.end.saturating_sub(frame.column).min(frame.chunks * LANES);
+        let mut mark = |slot: usize, y: u16, [first, last]: [u16; 2]| {
+            let row = usize::from(y / 2).wrapping_sub(frame.row);
+            let mut from = usize::from((first - 1) / 2).saturating_sub(frame.column);
+            let to = usize::from(last / 2 + 1).saturating_sub(frame.column).min(frame.chunks * LANES);
             while from < to && row < frame.rows && slot <= frame.layers {
                 let count = (to - from).min(LANES - from % LANES);
                 own[(slot * frame.rows + row) * frame.chunks + from / LANES] |=
@@ -222,11 +223,6 @@ impl Guide {
                 from += count;
             }
         };
-        for run in &maze.overlay.written {
-            mark(frame.slots[usize::from(run.layer)].into(), run.y.into(), run.nodes());
-        }
-        maze.overlay.written_vias.iter().for_each(|run| mark(frame.layers, run.y.into(), run.nodes()));
-
         let (rules, window) = (design.rules, maze.window.bounds(lattice));
         let terminals = &design.terminals[design.nets[maze.net as usize].clone()];
         let items = terminals.iter().flat_map(|it| &it.items).chain(&design.owned);
@@ -236,26 +232,25 @@ impl Guide {
         {
             let tracks = layers_in(item.layers & maze.landings).map(|layer| {
                 let form = rules.track_form(rules.rule_set_of(maze.net), layer);
-                (usize::from(frame.slots[layer]), form, maze.map.radii[layer] + lattice.step)
+                (usize::from(frame.slots[layer]), form, maze.map.gauge.radii[layer] + lattice.step)
             });
             for (slot, form, radius) in
-                tracks.chain(maze.vias.iter().map(|it| (frame.layers, it.form, it.radius)))
+                tracks.chain(maze.vias.iter().map(|it| (frame.layers, it.gauge.form, it.gauge.radius)))
             {
                 let Rect { low, high } =
                     item.bounds.grown(radius + design.keep(form, item).foreign.unwrap_or(0.0));
                 let (low, high) = (lattice.nearest(low, 0), lattice.nearest(high, 0));
                 let rows = (low.y.max(maze.window.low.1) & !1..=high.y.min(maze.window.high.1)).step_by(2);
-                rows.for_each(|y| mark(slot, y.into(), low.x.into()..usize::from(high.x) + 1));
+                rows.for_each(|y| mark(slot, y, [low.x, high.x]));
             }
         }
     }
 
     /// Sets the prices of a layer's edges for the full width, or lowers them to those of the least.
     #[inline(never)]
-    fn price_edges<const IS_FULL: bool>(&mut self, maze: &Maze<'_>, map: &TrackMap, layer: usize) {
-        let (Self { field, frame, own }, lattice, sites) = (self, &maze.grid.lattice, &maze.grid.sites);
-        let (slot, blocks, rates) =
-            (usize::from(frame.slots[layer]), Blocks::of(lattice), Rates::new(maze, [2, 2]));
+    fn price_edges<const IS_FULL: bool>(&mut self, maze: &Maze<'_>, map: &TrackMap<'_>, layer: usize) {
+        let (Self { field, frame, own }, grid) = (self, maze.grid);
+        let (slot, rates) = (usize::from(frame.slots[layer]), Rates::new(maze, [2, 2]));
         let factor = if IS_FULL { 2 } else { 2 * tuning::NECK_FACTOR };
         let is_allowed = maze.net_prices.layers >> layer & 1 != 0;
         let steps = maze.net_prices.steps[layer]
@@ -263,11 +258,11 @@ impl Guide {
         // Planes are mostly the same from one chunk to the next.
         let (mut planes, mut plain) = ([u16::MAX; LANES], [[FAR; LANES]; 4]);
         for row in 0..frame.rows {
-            let (start, edges) = (blocks.index(layer, frame.row + row, frame.column), field.edges(slot, row));
+            let edges = field.edges(slot, row);
             let own = &own[(slot * frame.rows + row) * frame.chunks..][..frame.chunks];
             for (chunk, &own) in own.iter().enumerate() {
-                let first = start + chunk * LANES;
-                let here = chunk_of(&sites.block_planes, first);
+                let at = frame.address(maze, layer, row, chunk);
+                let here = grid.planes.tile(at.tile).chunks[at.chunk];
                 if is_allowed && differ(here, planes) {
                     let mut tolls = [0; LANES];
                     for lane in below(LANES) {
@@ -281,13 +276,13 @@ impl Guide {
                     }
                     planes = here;
                 }
-                let mut grades = [[0; LANES]; 4];
-                below(4).for_each(|way| grades[way] = chunk_of(&map.grades.planes[way], first));
-                if own != 0 {
-                    let (x, y) = (2 * (frame.column + chunk * LANES), 2 * (frame.row + row));
-                    regrade(maze, map, layer * lattice.area() + y * lattice.width + x, own, &mut grades);
+                let (tile, overlay) = (map.tile(&grid.ledger, at.tile), maze.overlay.tracks.get(at.tile));
+                let (mut grades, lanes) =
+                    (tile.grades.chunks[at.chunk], own | overlay.blocks.chunk(at.chunk));
+                if lanes != 0 {
+                    regrade(tile, (at.chunk, lanes), maze.owner, &overlay.cells, &mut grades);
                 }
-                let extras = rates.at(&sites.block_history[first..]);
+                let extras = rates.at(&grid.history.tracks.get(at.tile).chunks[at.chunk]);
                 for way in below(4) {
                     lower(&mut edges[way][chunk], rates.prices(&grades[way], plain[way], &extras), IS_FULL);
                 }
@@ -297,28 +292,27 @@ impl Guide {
 
     #[inline(never)]
     fn price_vias(&mut self, maze: &Maze<'_>) {
-        let (Self { field, frame, own }, lattice) = (self, &maze.grid.lattice);
-        let (blocks, rates, via) = (
-            Blocks::of(lattice),
+        let (Self { field, frame, own }, grid) = (self, maze.grid);
+        let (rates, via) = (
             Rates::new(maze, [tuning::VIA_CONFLICT_STEPS * maze.grid.fineness, tuning::VIA_MARGIN_STEPS]),
             maze.net_prices.via,
         );
         for row in 0..frame.rows {
-            let (start, prices) = (blocks.index(0, frame.row + row, frame.column), field.vias(row));
+            let prices = field.vias(row);
             let own = &own[(frame.layers * frame.rows + row) * frame.chunks..][..frame.chunks];
             prices.fill([FAR; LANES]);
             for (size, map) in maze.vias.iter().enumerate() {
                 let plain = [units((via + size as u32 * tuning::small_via_surcharge(via)).into()); LANES];
                 for (chunk, (prices, &own)) in prices.iter_mut().zip(own).enumerate() {
-                    let first = start + chunk * LANES;
-                    let mut grades = chunk_of(&map.grades.planes[0], first);
-                    for lane in layers_in(own.into()) {
-                        let node =
-                            2 * ((frame.row + row) * lattice.width + frame.column + chunk * LANES + lane);
-                        grades[lane] =
-                            map.grade(lattice, node, maze.owner, |node| maze.overlay.own_vias[node][size]);
+                    let at = frame.address(maze, 0, row, chunk);
+                    let (tile, overlay) = (map.tile(&grid.ledger, at.flat), maze.overlay.vias.get(at.flat));
+                    let [mut grades] = tile.grades.chunks[at.chunk];
+                    for lane in layers_in((own | overlay.blocks.chunk(at.chunk)).into()) {
+                        let first = first_cell(at.chunk, lane);
+                        grades[lane % LANES] =
+                            tile.grade(first, maze.owner, |cell| overlay.cells[cell][size]);
                     }
-                    let extras = rates.at(&maze.grid.sites.block_via_history[first..]);
+                    let extras = rates.at(&grid.history.vias.get(at.flat).chunks[at.chunk]);
                     lower(prices, rates.prices(&grades, plain, &extras), false);
                 }
             }

@@ -97,7 +97,7 @@ impl Turn<'_> {
             (self.grid, self.grid.maps(self.net), &mut *self.scratch);
         let maze = Maze {
             grid,
-            copper: self.copper,
+
             overlay,
             net_prices,
             map: &maps.full,
@@ -107,10 +107,8 @@ impl Turn<'_> {
             owner: owner_of(self.net),
             present_cost: self.prices.present_cost,
             window,
-            reads_sites: self.prices.present_cost.is_some()
-                || !grid.design.rules.board.planes.is_empty()
-                || !grid.design.shelters.is_empty(),
             landings: net_prices.layers | if aim.layers & net_prices.layers == 0 { aim.layers } else { 0 },
+
             offsets: grid.lattice.offsets(),
         };
         let mut goal = OtherParts { maze: &maze, parts, state: &self.state, source, aim, rebate: 0 };

@@ -6,7 +6,7 @@ use super::overlay::{By, Node, Overlay};
 use super::prices::NetPrices;
 use super::route::Hop;
 use crate::geometry::{Lattice, Point, Rect, STEPS, Spot};
-use crate::grid::{Copper, Grid, LANES, Piece, Site, TrackMap, ViaMap};
+use crate::grid::{Address, Grid, HOLDERS, LANES, Piece, STRIDE, TrackMap, TrackTile, ViaMap};
 use crate::items::layers_in;
 use crate::tuning;
 
@@ -18,14 +18,13 @@ pub(super) struct Window {
 }
 
 impl Window {
-    /// The box round two nodes, widened to whole chunks of blocks.
+    /// The box round two nodes, with its sides at the ends of chunks. That takes up to a quarter of one off `padding`.
     pub fn around(lattice: &Lattice, a: Spot, b: Spot, padding: u32) -> Self {
         let span = |a: u16, b: u16, count: usize, grain: usize| {
             let low = usize::from(a.min(b)).saturating_sub(padding as usize);
-            let high = usize::from(a.max(b)).saturating_add(padding as usize).min(count - 1);
-            let length = (high + 1 - low).next_multiple_of(grain);
-            let low = ((low + high + 1).saturating_sub(length) / 2).min(count.saturating_sub(length)) & !1;
-            (low.max(1) as u16, (low + length - 1).min(count - 2) as u16)
+            let end = usize::from(a.max(b)).saturating_add(padding as usize).min(count + grain) + 1;
+            let [low, end] = [low + grain / 4, end + grain * 3 / 4].map(|it| it / grain * grain);
+            (low.max(1) as u16, (end - 1).min(count - 2) as u16)
         };
         let (across, up) = (span(a.x, b.x, lattice.width, 2 * LANES), span(a.y, b.y, lattice.height, 2));
         Self { low: (across.0, up.0), high: (across.1, up.1) }
@@ -49,21 +48,20 @@ impl Window {
 
 pub(super) struct Maze<'a> {
     pub grid: &'a Grid<'a>,
-    pub copper: &'a Copper<'a>,
+
     pub overlay: &'a Overlay,
     pub net_prices: &'a NetPrices,
-    pub map: &'a TrackMap,
-    pub thin: Option<&'a TrackMap>,
+    pub map: &'a TrackMap<'a>,
+    pub thin: Option<&'a TrackMap<'a>>,
     /// The class's via, then a smaller one if the net may use it.
-    pub vias: &'a [ViaMap],
+    pub vias: &'a [ViaMap<'a>],
     pub net: u32,
     pub owner: u16,
     pub present_cost: Option<u32>,
     pub window: Window,
-    /// Whether any history cost or plane bears on the price of a step.
-    pub reads_sites: bool,
     /// The layers that a via may lead to.
     pub landings: u32,
+
     pub offsets: [isize; 8],
 }
 
@@ -87,8 +85,8 @@ impl Maze<'_> {
         near: Option<&[Piece]>,
     ) -> Option<u32> {
         let conflicting = Hop::tracks(self.net, layer, points, radius).filter(|piece| match near {
-            Some(near) => self.copper.meets_any(piece, near),
-            None => !self.copper.has_room(piece),
+            Some(near) => self.grid.ledger.copper.meets_any(piece, near),
+            None => !self.grid.ledger.copper.has_room(piece),
         });
         let count = conflicting
             .map(|piece| {
@@ -99,36 +97,37 @@ impl Maze<'_> {
     }
 
     #[inline]
-    pub fn history(&self, index: usize) -> u32 {
-        if self.present_cost.is_some() { self.grid.sites[index].history.into() } else { 0 }
+    fn history(&self, spot: Spot) -> u32 {
+        if self.present_cost.is_some() { self.grid.history.at(spot, false).into() } else { 0 }
     }
 
     /// Visits a step if it may be taken, and tells whether it was free.
     #[inline(always)]
     fn step(
         &self,
-        node: Node,
+        (node, address, full): (Node, Address, &TrackTile),
         way: u8,
         (prices, history, bend): (&[u32; 4], u32, u32),
         visit: &mut impl FnMut(Node, Cost),
     ) -> bool {
         let (way, slot) = (usize::from(way & 7), usize::from(way & 3));
         let next = (node.index as usize).wrapping_add_signed(self.offsets[way]);
-        let holder = if way < 4 { node.index as usize } else { next };
-        let (mut map, mut by, mut price) = (self.map, By::Step, prices[slot]);
-        if !map.allows(holder, slot, self.owner) {
-            match self.thin.filter(|thin| thin.allows(holder, slot, self.owner)) {
-                Some(thin) => (map, by, price) = (thin, By::ThinStep, price * tuning::NECK_FACTOR),
+        let holder = address.cell - HOLDERS[way];
+        let (mut tile, mut by, mut price) = (full, By::Step, prices[slot]);
+        if !tile.allows(holder, slot, self.owner) {
+            let thin = self.thin.map(|thin| thin.tile(&self.grid.ledger, address.tile));
+            match thin.filter(|thin| thin.allows(holder, slot, self.owner)) {
+                Some(thin) => (tile, by, price) = (thin, By::ThinStep, price * tuning::NECK_FACTOR),
                 None => return false,
             }
         }
-        let cell = &map.cells[holder];
+        let cell = &tile.cells[holder];
         if cell.is_in_margin(slot) {
             price += self.net_prices.margin;
         }
         let mut count = cell.counts[slot];
         if count != 0 {
-            count = count.saturating_sub(self.overlay.own[holder][slot]);
+            count = count.saturating_sub(self.overlay.tracks.get(address.tile).cells[holder][slot]);
         }
         let Some(congestion) = self.congestion(count.into(), history) else { return false };
         let (across, up) = STEPS[way];
@@ -146,30 +145,29 @@ impl Maze<'_> {
 
     /// The price of a via of one size at this place of a layer, if one may stand there.
     #[inline(always)]
-    fn via_price(&self, size: usize, node: Node, flat: usize) -> Option<Cost> {
-        let (lattice, prices, vias) = (&self.grid.lattice, self.net_prices, self.vias.get(size)?);
+    fn via_price(&self, size: usize, node: Node, Address { flat, cell: here, .. }: Address) -> Option<Cost> {
+        let (prices, vias) = (self.net_prices, self.vias.get(size)?.tile(&self.grid.ledger, flat));
+        let (cell, histories) = (vias.cells[here], &self.grid.history.vias.get(flat).cells);
         // In open space, one node in four is place enough for a via.
-        let even = flat - usize::from(node.spot.x & 1) - usize::from(node.spot.y & 1) * lattice.width;
-        let cell = vias.cells[flat];
-        if cell.owner != 0 && cell.owner != self.owner
-            || even != flat
-                && node.heading < 8
-                && vias.cells[even].is_blank()
-                && self.grid.sites.via_history[even] == 0
+        let even = here - usize::from(node.spot.x & 1) - usize::from(node.spot.y & 1) * STRIDE;
+        if !cell.allows(self.owner)
+            || even != here && node.heading < 8 && vias.cells[even].is_blank() && histories[even] == 0
         {
             return None;
         }
         let count = if cell.count == 0 {
             0
         } else {
-            cell.count.wrapping_sub(self.overlay.own_vias[flat][size]).min(tuning::MOST_VIA_CONFLICTS)
+            cell.count
+                .wrapping_sub(self.overlay.vias.get(flat).cells[here][size])
+                .min(tuning::MOST_VIA_CONFLICTS)
         };
-        let history = if self.present_cost.is_some() { self.grid.sites.via_history[flat].into() } else { 0 };
+        let history = if self.present_cost.is_some() { histories[here].into() } else { 0 };
         let congestion =
             self.congestion(tuning::VIA_CONFLICT_STEPS * self.grid.fineness * u32::from(count), history)?;
         let mut price =
             Cost::from(prices.via + tuning::VIA_CONFLICT_STEPS * history) + Cost::from(congestion);
-        if prices.margin != 0 && vias.is_in_margin[flat] {
+        if cell.is_in_margin {
             price += Cost::from(tuning::VIA_MARGIN_STEPS * prices.margin);
         }
         Some(price)
@@ -177,16 +175,17 @@ impl Maze<'_> {
 
     /// Visits the other layers, by the cheaper via.
     #[inline(always)]
-    fn change_layer(&self, node: Node, flat: usize, visit: &mut impl FnMut(Node, Cost)) {
+    fn change_layer(&self, node: Node, address: Address, visit: &mut impl FnMut(Node, Cost)) {
         let (lattice, surcharge) =
             (&self.grid.lattice, Cost::from(tuning::small_via_surcharge(self.net_prices.via)));
-        let (price, by) = match (self.via_price(0, node, flat), self.via_price(1, node, flat)) {
+        let (price, by) = match (self.via_price(0, node, address), self.via_price(1, node, address)) {
             (full, Some(small)) if full.is_none_or(|full| small + surcharge < full) => {
                 (small + surcharge, By::SmallVia)
             }
             (Some(full), _) => (full, By::Via),
             _ => return,
         };
+        let flat = lattice.flat_index(node.spot);
         for other in layers_in(self.landings & !(1 << node.spot.layer)) {
             let (index, spot) =
                 ((other * lattice.area() + flat) as u32, Spot { layer: other as u8, ..node.spot });
@@ -196,7 +195,7 @@ impl Maze<'_> {
 
     /// The cheapest passage between two nodes.
     pub fn passage_between(&self, from: Node, to: Node) -> u32 {
-        let passages = self.map.passages_from(from.index as usize).iter().copied();
+        let passages = self.map.gauge.passages_from(from.spot).iter().copied();
         let priced =
             passages.filter_map(|passage| Some((self.passage_price(from, passage as usize)?, passage)));
         priced
@@ -207,12 +206,13 @@ impl Maze<'_> {
 
     #[inline(never)]
     fn passage_price(&self, node: Node, passage: usize) -> Option<(Node, Cost)> {
-        let passage = Some(&self.map.passages[passage]).filter(|passage| self.window.holds(passage.to))?;
+        let passage =
+            Some(&self.map.gauge.passages[passage]).filter(|passage| self.window.holds(passage.to))?;
         let (start, end) = (passage.points[1] - passage.points[0], passage.points[3] - passage.points[2]);
         let turn = if node.heading < 8 { turn_between(node.heading, start.octant()) } else { 0 };
         let index = self.grid.lattice.index(passage.to);
-        let history = 2 * (self.history(node.index as usize) + self.history(index));
-        let is_neck = passage.radius < self.map.radii[usize::from(passage.to.layer)];
+        let history = 2 * (self.history(node.spot) + self.history(passage.to));
+        let is_neck = passage.radius < self.map.gauge.radii[usize::from(passage.to.layer)];
         let congestion = (turn <= 2 && (!is_neck || self.thin.is_some())).then(|| {
             self.exact_congestion(
                 (passage.to.layer, &passage.points, passage.radius),
@@ -222,7 +222,7 @@ impl Maze<'_> {
         })??;
         let middle = (passage.points[1] + passage.points[2]) * 0.5;
         let middle = self.grid.lattice.nearest(middle, passage.to.layer.into());
-        let plane = self.grid.sites[self.grid.lattice.index(middle)].plane;
+        let plane = self.grid.planes.at(middle);
         let length = node.spot.distance(passage.to)
             * self.net_prices.toll(passage.to.layer.into(), plane, self.owner)
             / tuning::NO_TOLL
@@ -262,22 +262,26 @@ impl Space for Maze<'_> {
         if !self.window.holds(node.spot) {
             return;
         }
-        let (here, layer, lattice) = (node.index as usize, usize::from(node.spot.layer), &self.grid.lattice);
+        let (grid, layer, address) =
+            (self.grid, usize::from(node.spot.layer), self.grid.tiling.address(node.spot));
         if !matches!(node.by, By::Via | By::SmallVia) {
-            self.change_layer(node, here - layer * lattice.area(), &mut visit);
+            self.change_layer(node, address, &mut visit);
         }
         if self.net_prices.layers >> layer & 1 == 0 {
             return;
         }
-        for &passage in self.map.passages_from(here) {
-            if let Some((next, price)) = self.passage_price(node, passage as usize) {
-                visit(next, price);
+        let tile = self.map.tile(&grid.ledger, address.tile);
+        if tile.cells[address.cell].has_passages() {
+            for &passage in self.map.gauge.passages_from(node.spot) {
+                if let Some((next, price)) = self.passage_price(node, passage as usize) {
+                    visit(next, price);
+                }
             }
         }
 
-        let site = if self.reads_sites { self.grid.sites[here] } else { Site::default() };
-        let prices = self.net_prices.steps_on(layer, site.plane, self.owner);
-        let history = if self.present_cost.is_some() { site.history.into() } else { 0 };
+        let prices =
+            self.net_prices.steps_on(layer, grid.planes.tile(address.tile).cells[address.cell], self.owner);
+        let (here, history) = ((node, address, tile), self.history(node.spot));
         // Ahead and half left or right; a right angle only where ahead is not free.
         const TRIES: [(u8, u32); 5] = [
             (1, tuning::BEND),
@@ -288,12 +292,12 @@ impl Space for Maze<'_> {
         ];
         if node.heading == 8 {
             for way in 0..8 {
-                self.step(node, way, (prices, history, 0), &mut visit);
+                self.step(here, way, (prices, history, 0), &mut visit);
             }
             return;
         }
         for (turn, bend) in TRIES {
-            if self.step(node, node.heading + turn, (prices, history, bend), &mut visit) && turn == 0 {
+            if self.step(here, node.heading + turn, (prices, history, bend), &mut visit) && turn == 0 {
                 break;
             }
         }

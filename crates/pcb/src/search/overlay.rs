@@ -1,9 +1,7 @@
 //! The grid as one net's search sees it.
 
-use std::ops::Range;
-
-use crate::geometry::{Lattice, Spot};
-use crate::grid::{Grid, Piece, added};
+use crate::geometry::{Lattice, Spot, StepRow};
+use crate::grid::{BlockSet, CELLS, Gauge, Grid, Piece, STRIDE, Sparse, Tiling, added};
 use crate::items::layers_in;
 
 /// A node of the search, with how it was reached.
@@ -25,50 +23,46 @@ pub(super) enum By {
     Passage,
 }
 
-/// Some nodes in a row.
-#[derive(Clone, Copy)]
-pub(super) struct Run {
-    pub layer: u8,
-    pub y: u16,
-    ends: [u16; 2],
+/// How much of the counts in each cell of a tile is the net's own copper.
+#[derive(Clone)]
+pub(super) struct Own<const N: usize> {
+    pub cells: [[u8; N]; CELLS],
+    /// The blocks that have any.
+    pub blocks: BlockSet,
 }
 
-impl Run {
-    fn new(layer: usize, y: usize, nodes: Range<usize>) -> Self {
-        Self { layer: layer as u8, y: y as u16, ends: [nodes.start as u16, nodes.end as u16] }
+impl<const N: usize> Own<N> {
+    fn blank() -> Self {
+        Self { cells: [[0; N]; CELLS], blocks: BlockSet::default() }
     }
 
-    #[inline]
-    pub fn nodes(self) -> Range<usize> {
-        self.ends[0].into()..self.ends[1].into()
-    }
-
-    fn indexes(self, lattice: &Lattice) -> Range<usize> {
-        let start = lattice.index(Spot { x: 0, y: self.y, layer: self.layer });
-        start + self.nodes().start..start + self.nodes().end
+    fn wipe(&mut self) {
+        for line in self.blocks.lines().chain(std::iter::once(0..STRIDE)) {
+            self.cells[line].fill([0; N]);
+        }
+        self.blocks = BlockSet::default();
     }
 }
 
 /// What one net lays over the grid while it is routed. It is blank between nets.
 pub(super) struct Overlay {
-    /// How much of each of a node's counts is the net's own copper.
-    pub own: Vec<[u8; 4]>,
-    /// The same for the counts of each via map.
-    pub own_vias: Vec<[u16; 2]>,
+    /// For each step of a node.
+    pub tracks: Sparse<Own<4>>,
+    /// For each size of via.
+    pub vias: Sparse<Own<2>>,
     /// A bit for each node that has an endpoint. Every expansion asks, and these stay in the cache.
     endpoints: Vec<u64>,
-    pub written: Vec<Run>,
-    pub written_vias: Vec<Run>,
+    rows: Vec<StepRow>,
 }
 
 impl Overlay {
     pub fn new(lattice: &Lattice) -> Self {
+        let tiles = Tiling::of(lattice).area;
         Self {
-            own: bytemuck::zeroed_vec(lattice.size()),
-            own_vias: bytemuck::zeroed_vec(lattice.area()),
+            tracks: Sparse::new(tiles * lattice.layers, Own::blank()),
+            vias: Sparse::new(tiles, Own::blank()),
             endpoints: vec![0; lattice.size().div_ceil(64)],
-            written: Vec::new(),
-            written_vias: Vec::new(),
+            rows: Vec::new(),
         }
     }
 
@@ -88,30 +82,33 @@ impl Overlay {
 
     /// Notes that the grid's counts hold a piece of the net itself.
     pub fn discount(&mut self, grid: &Grid<'_>, piece: &Piece) {
-        let (rules, lattice, maps) = (grid.design.rules, &grid.lattice, grid.maps(piece.net));
-        let layers = piece.layers & u32::MAX >> (32 - lattice.layers);
-        maps.full.halo(rules, lattice, piece).steps(|row| {
-            for layer in layers_in(layers) {
-                let own = &mut self.own[layer * lattice.area() + row.y * lattice.width..];
-                row.each(own, |_, own, ways| *own = added(*own, ways, 1));
-                self.written.push(Run::new(layer, row.y, row.hull()));
+        let (Grid { design, lattice, tiling, .. }, maps) = (grid, grid.maps(piece.net));
+        self.rows.clear();
+        maps.full.gauge.trace(design, lattice, piece, &mut self.rows);
+        tiling.parts(&self.rows, |flat, corner, rows| {
+            for layer in layers_in(piece.layers & u32::MAX >> (32 - lattice.layers)) {
+                let own = self.tracks.get_mut(layer * tiling.area + flat);
+                for row in rows {
+                    corner.each(row, &mut own.cells, |own, ways| *own = added(*own, ways, 1));
+                    own.blocks.add(corner.cells(row.y, row.hull()));
+                }
             }
         });
         for (size, vias) in maps.vias.iter().enumerate() {
-            vias.halo(rules, lattice, piece).nodes(|y, nodes| {
-                let run = Run::new(0, y, nodes);
-                self.own_vias[run.indexes(lattice)]
-                    .iter_mut()
-                    .for_each(|own| own[size] = own[size].wrapping_add(1));
-                self.written_vias.push(run);
+            self.rows.clear();
+            vias.gauge.trace(design, lattice, piece, &mut self.rows);
+            tiling.parts(&self.rows, |flat, corner, rows| {
+                let own = self.vias.get_mut(flat);
+                for cells in rows.iter().map(|row| corner.cells(row.y, row.hull())) {
+                    own.blocks.add(cells.clone());
+                    own.cells[cells].iter_mut().for_each(|own| own[size] = own[size].wrapping_add(1));
+                }
             });
         }
     }
 
-    pub fn clear_discounts(&mut self, lattice: &Lattice) {
-        for run in self.written.drain(..) {
-            self.own[run.indexes(lattice)].fill([0; 4]);
-        }
-        self.written_vias.drain(..).for_each(|run| self.own_vias[run.indexes(lattice)].fill([0; 2]));
+    pub fn clear_discounts(&mut self) {
+        self.tracks.clear(Own::wipe);
+        self.vias.clear(Own::wipe);
     }
 }

@@ -10,7 +10,7 @@ use crate::model::{Direction, Kind};
 use crate::tuning;
 use crate::validated::Design;
 
-/// The prices of one stage.
+/// The prices of one stage, on the first grid.
 #[derive(Clone, Copy)]
 pub(crate) struct Prices {
     pub via: u32,
@@ -24,6 +24,13 @@ pub(crate) struct Prices {
     pub astar_weight: f32,
     /// The most that a net with slow searches may add to that.
     pub extra_weight: f32,
+}
+
+impl Prices {
+    /// The same in the steps of a finer grid.
+    pub fn on(self, grid: &Grid<'_>) -> Self {
+        Self { via: self.via << grid.level, ..self }
+    }
 }
 
 /// What the layers are used for.
@@ -223,11 +230,11 @@ impl NetPrices {
             let bits = (steps / 2.0).ceil().max(1.0);
             let toll_at = |bit: u32| {
                 let spot = grid.lattice.nearest(piece.segment.at((f64::from(bit) + 0.5) / bits), layer);
-                self.toll(layer, grid.sites[grid.lattice.index(spot)].plane, owner_of(piece.net))
+                self.toll(layer, grid.planes.at(spot), owner_of(piece.net))
             };
             let toll = f64::from((0..bits as u32).map(toll_at).sum::<u32>()) / bits;
             let is_off_layer = grid.design.rules.nets[piece.net as usize].layers >> layer & 1 == 0;
-            let neck = if is_off_layer || piece.radius < grid.maps(piece.net).full.radii[layer] {
+            let neck = if is_off_layer || piece.radius < grid.maps(piece.net).full.gauge.radii[layer] {
                 tuning::NECK_FACTOR
             } else {
                 1

@@ -4,6 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::geometry::{Point, Segment, Spot};
 use crate::grid::{AccessId, Grid, Piece};
+use crate::validated::Design;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Move {
@@ -35,25 +36,26 @@ impl Hop {
         let (maps, ends) = (grid.maps(net), [self.from, self.to].map(|spot| grid.lattice.point(spot)));
         let layer = usize::from(self.from.layer);
         let (points, radius): (&[Point], f64) = match self.by {
-            Move::Step => (&ends, maps.full.radii[layer]),
+            Move::Step => (&ends, maps.full.gauge.radii[layer]),
             Move::ThinStep => (&ends, grid.design.rules.rule_set_of(net).least_radii[layer]),
             Move::Passage(passage) => {
-                (&maps.full.passages[passage as usize].points, maps.full.passages[passage as usize].radius)
+                let passage = &maps.full.gauge.passages[passage as usize];
+                (&passage.points, passage.radius)
             }
             Move::Access(id) => (&grid.access_point(id).points, grid.access_point(id).radius),
             Move::Via(size) => {
-                return smallvec![Piece::via(net, ends[0], maps.vias[usize::from(size)].radius)];
+                return smallvec![Piece::via(net, ends[0], maps.vias[usize::from(size)].gauge.radius)];
             }
         };
         Self::tracks(net, self.from.layer, points, radius).collect()
     }
 
-    /// Adds the hops with the same copper on a grid that has all the nodes of this hop's.
+    /// Adds the hops with the same copper on the next finer grid.
     pub fn carry_over(self, net: u32, from: &Grid<'_>, to: &mut Grid<'_>, hops: &mut Vec<Self>) {
         let moved = |spot: Spot| to.lattice.nearest(from.lattice.point(spot), spot.layer.into());
         let (start, end) = (moved(self.from), moved(self.to));
         let by = match self.by {
-            Move::Step | Move::ThinStep if to.lattice.step < from.lattice.step => {
+            Move::Step | Move::ThinStep => {
                 let middle = Spot { x: start.x.midpoint(end.x), y: start.y.midpoint(end.y), ..start };
                 return hops.extend([
                     Self { from: start, to: middle, ..self },
@@ -61,7 +63,7 @@ impl Hop {
                 ]);
             }
             Move::Passage(passage) => {
-                let mut passage = from.maps(net).full.passages[passage as usize];
+                let mut passage = from.maps(net).full.gauge.passages[passage as usize];
                 passage.to = end;
                 Move::Passage(to.adopt_passage(net, passage))
             }
@@ -79,9 +81,9 @@ impl Hop {
     pub fn is_in_margin(&self, grid: &Grid<'_>, net: u32) -> bool {
         let maps = grid.maps(net);
         match self.by {
-            Move::Step | Move::ThinStep => maps.full.is_in_margin(&grid.lattice, self.from, self.to),
-            Move::Passage(passage) => maps.full.passages[passage as usize].intrusion > 0.0,
-            Move::Via(size) => maps.vias[usize::from(size)].is_in_margin[grid.lattice.flat_index(self.to)],
+            Move::Step | Move::ThinStep => maps.full.is_in_margin(&grid.ledger, self.from, self.to),
+            Move::Passage(passage) => maps.full.gauge.passages[passage as usize].intrusion > 0.0,
+            Move::Via(size) => maps.vias[usize::from(size)].cell(&grid.ledger, self.to).is_in_margin,
             Move::Access(id) => {
                 let own = grid.access_point(id).intrusion;
                 own > 0.0 && own > grid.least_intrusion(id.terminal)
@@ -114,8 +116,8 @@ pub(crate) struct Root {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Route {
-    /// The grid that the hops are on.
-    pub grid: u32,
+    /// Of the grid that the hops are on.
+    pub level: usize,
     pub hops: Vec<Hop>,
     /// They meet only at their ends.
     pub pieces: Vec<Piece>,
@@ -128,7 +130,7 @@ pub(crate) struct Route {
 
 impl Route {
     /// How much of it lies in margins.
-    pub fn intrusion(&self, grid: &Grid<'_>) -> f64 {
-        self.pieces.iter().map(|piece| piece.intrusion(grid.design)).sum()
+    pub fn intrusion(&self, design: &Design<'_>) -> f64 {
+        self.pieces.iter().map(|piece| piece.intrusion(design)).sum()
     }
 }

@@ -129,7 +129,7 @@ impl Tree {
     }
 
     pub fn into_route(mut self, grid: &Grid<'_>, net: u32) -> Route {
-        let mut route = Route { grid: grid.number, open: self.unloop(), ..Route::default() };
+        let mut route = Route { level: grid.level, open: self.unloop(), ..Route::default() };
         self.prune();
         let mut vias = HashSet::default();
         let mut start = 0;

@@ -6,13 +6,13 @@ use super::prices::{LayerUse, NetPrices, Prices};
 use super::route::Route;
 use super::scratch::Scratch;
 use super::state::NetState;
-use crate::grid::{Copper, Grid, Piece};
+use crate::grid::{Grid, Piece};
 use crate::model::Kind;
 use crate::tuning;
 
 pub(crate) struct Turn<'a> {
     pub grid: &'a Grid<'a>,
-    pub copper: &'a Copper<'a>,
+
     pub layer_use: &'a LayerUse,
     pub monitor: &'a Monitor<'a>,
     pub prices: Prices,
@@ -46,12 +46,13 @@ impl Turn<'_> {
             let is_beside = |b: &&&Piece| b.segment.0.x - a.segment.0.x < 2.0 * a.radius + rules.reach;
             vias[index + 1..].iter().take_while(is_beside).all(|b| !a.conflicts(b, rules))
         };
-        route.pieces.iter().all(|piece| self.copper.has_room(piece)) && vias.iter().enumerate().all(is_apart)
+        route.pieces.iter().all(|piece| self.grid.ledger.copper.has_room(piece))
+            && vias.iter().enumerate().all(is_apart)
     }
 
     /// Ends the turn, and gives what the net has learnt and the work done.
     pub fn finish(self) -> (NetState, u64) {
-        self.scratch.overlay.clear_discounts(&self.grid.lattice);
+        self.scratch.overlay.clear_discounts();
         (self.state, self.expansions)
     }
 }

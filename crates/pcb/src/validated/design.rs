@@ -213,6 +213,13 @@ impl<'a> Design<'a> {
         found
     }
 
+    /// The items on any of `layers` that may meet a box.
+    pub fn within(&self, bounds: Rect, layers: u32) -> impl Iterator<Item = &Item> {
+        let is_there =
+            move |id: usize| self.items[id].layers & layers != 0 && self.items[id].bounds.meets(bounds);
+        self.index.within(bounds, is_there).map(|id| &self.items[id])
+    }
+
     /// What new copper keeps from an item.
     #[inline]
     pub fn keep(&self, form: Form, item: &Item) -> Keep {

@@ -14,7 +14,7 @@ pub(crate) struct Margin {
 }
 
 pub(crate) struct Margins {
-    pub list: Vec<Margin>,
+    list: Vec<Margin>,
     index: Buckets<u32>,
 }
 
@@ -27,6 +27,11 @@ impl Margins {
             list.push(Margin { shape: item.shape.clone(), layers: item.layers, width });
         }
         Self { list, index }
+    }
+
+    /// Those on any of `layers` that may meet a box.
+    pub fn within(&self, bounds: Rect, layers: u32) -> impl Iterator<Item = &Margin> {
+        self.index.within(bounds, move |id| self.list[id].layers & layers != 0).map(|id| &self.list[id])
     }
 
     /// The length of a track that lies in margins, in which deeper parts count for more. A via is one bit long.

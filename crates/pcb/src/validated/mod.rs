@@ -11,5 +11,5 @@ mod validate;
 
 pub(crate) use design::{Design, Terminal};
 pub(crate) use pairs::Pair;
-pub(crate) use rules::{Form, Keep, RuleSet, Rules};
+pub(crate) use rules::{Form, Keep, Rules};
 pub(crate) use validate::{validate, validate_wiring};

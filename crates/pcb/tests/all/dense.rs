@@ -1,28 +1,50 @@
 //! Boards that lack room.
 
-use blockroute_pcb::{Keepout, Options, Plane, Settings, Shape, route};
+use blockroute_pcb::{Board, Keepout, Options, Plane, Settings, Shape, route};
 
 use crate::boards::{blank, finished, wire};
+
+/// Enclosed balls whose vias fit only midway between them, each with a pin to reach.
+fn ball_array(side: f64, offset: f64) -> Board {
+    let mut board = blank(side, side, 4);
+    (board.classes[0].width, board.classes[0].clearance) = (0.15, 0.14);
+    board.classes[0].vias = vec![board.add_via("small", 0.44, 0.2)];
+    let mut ends = Vec::new();
+    for (x, y) in (0..6).flat_map(|x| (0..6).map(move |y| (x, y))) {
+        let net = ((1..5).contains(&x) && (1..5).contains(&y)).then(|| board.add_net(format!("N{x}{y}")));
+        let [x, y] = [x, y].map(|place| f64::from(place) - 2.5);
+        let at = (12.0 + offset + 0.8 * x, 12.0 + 2.0 * offset + 0.8 * y);
+        board.add_pad(("U", &format!("{x},{y}")), net, at, &Shape::circle((0.0, 0.0), 0.4), [0]);
+        ends.extend(net.map(|net| (net, (12.0 + 6.5 * x, 12.0 + 6.5 * y))));
+    }
+    for (net, at) in ends {
+        board.add_pad(("J", &net.to_string()), Some(net), at, &Shape::circle((0.0, 0.0), 1.0), 0..4);
+    }
+    board
+}
 
 #[test]
 fn enclosed_balls_escape_by_vias_that_fit_only_midway() {
     for offset in [0.013, 0.077] {
-        let mut board = blank(24.0, 24.0, 4);
-        (board.classes[0].width, board.classes[0].clearance) = (0.15, 0.14);
-        board.classes[0].vias = vec![board.add_via("small", 0.44, 0.2)];
-        let mut ends = Vec::new();
-        for (x, y) in (0..6).flat_map(|x| (0..6).map(move |y| (x, y))) {
-            let net = ((1..5).contains(&x) && (1..5).contains(&y)).then(|| board.add_net(format!("N{x}{y}")));
-            let [x, y] = [x, y].map(|place| f64::from(place) - 2.5);
-            let at = (12.0 + offset + 0.8 * x, 12.0 + 2.0 * offset + 0.8 * y);
-            board.add_pad(("U", &format!("{x},{y}")), net, at, &Shape::circle((0.0, 0.0), 0.4), [0]);
-            ends.extend(net.map(|net| (net, (12.0 + 6.5 * x, 12.0 + 6.5 * y))));
-        }
-        for (net, at) in ends {
-            board.add_pad(("J", &net.to_string()), Some(net), at, &Shape::circle((0.0, 0.0), 1.0), 0..4);
-        }
-        assert_eq!(finished(&board, &Settings::default()).summary.vias, 16);
+        assert_eq!(finished(&ball_array(24.0, offset), &Settings::default()).summary.vias, 16);
     }
+}
+
+#[test]
+fn neither_a_large_board_nor_many_classes_coarsen_the_lattice() {
+    let small = finished(&ball_array(30.0, 0.013), &Settings::default());
+    let mut board = ball_array(500.0, 0.013);
+    for number in 1..20 {
+        let y = 20.0 * f64::from(number);
+        let net = wire(&mut board, &format!("P{number}"), 0, &[(400.0, y), (410.0, y)]);
+        board.nets[net].class = board.classes.len();
+        board.classes.push(board.classes[0].clone());
+        board.classes[board.nets[net].class].width += 0.05 * f64::from(number);
+    }
+    let large = finished(&board, &Settings::default());
+    assert_eq!(large.summary.vias, 16);
+    let length = large.summary.length - 19.0 * 10.0;
+    assert!((length / small.summary.length - 1.0).abs() < 0.03, "{length} against {}", small.summary.length);
 }
 
 #[test]
