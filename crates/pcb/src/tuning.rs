@@ -216,9 +216,11 @@ pub(crate) fn extra_weight(conflicting_nets: usize) -> f32 {
     (conflicting_nets as f32 / 30.0).min(1.6)
 }
 
-/// The steps by which a window passes its two ends. A far or much ripped-up connection needs wider detours.
-pub(crate) fn window_padding(steps: u32, rip_ups: u32) -> u32 {
-    30 + steps / 3 + rip_ups.min(25) * 4
+/// The steps by which a window passes its two ends. A far or much ripped-up connection needs wider detours, and so
+/// does the polish. A net's first ways are mostly straight.
+pub(crate) fn window_padding(steps: u32, rip_ups: u32, is_polish: bool) -> u32 {
+    let wide = 30 + steps / 3 + rip_ups.min(25) * 4;
+    if is_polish { wide } else { wide.min(14 + steps / 8 + rip_ups.min(25) * (6 + steps / 30)) }
 }
 
 /// The expansions for a search within a budget, for one from the first end, and for one from the other. The
@@ -246,7 +248,7 @@ pub(crate) const PLAN_SLACK: i32 = 10;
 /// The expansions that a search has before a plan of so many chunks is made: about a quarter of the plan's time.
 /// It is always enough for a straight way of some steps.
 pub(crate) fn expansions_before_plan(chunks: u64, steps: u32) -> u64 {
-    (chunks / 5).max(u64::from(steps) * 3 / 2 + 20)
+    (chunks / 8).max(u64::from(steps) * 3 / 2 + 20)
 }
 
 /// A search's budget in the prices of a plan, for ends that are this far apart.
@@ -261,13 +263,19 @@ pub(crate) fn guide_work(priced: u64, relaxed: u64) -> u64 {
 
 // Negotiation.
 
-/// The present cost of a conflict as a try starts: low, so that each net first finds its best way. A repair that starts
-/// higher more often ends in the same knot.
-pub(crate) const FIRST_PRESENT_COST: u32 = 110;
+/// The present cost of a conflict as the first try starts: low, so that each net first finds its best way. More is
+/// quicker, and buys vias.
+pub(crate) const FIRST_PRESENT_COST: u32 = 135;
+/// The same in later tries. One that starts higher more often ends in the same knot.
+pub(crate) const PATIENT_PRESENT_COST: u32 = 110;
 /// The same where all nets are settled, and should not be stirred up for little.
 pub(crate) const POLISH_PRESENT_COST: u32 = 250;
 /// With fewer nets in conflict, it grows by the budget's `last_growth`.
 pub(crate) const FEW_NETS: usize = 12;
+/// That settles most boards soonest.
+pub(crate) const BRISK_GROWTH: f64 = 1.35;
+/// This leaves fewer knots, on a board that the first try did not finish.
+pub(crate) const PATIENT_GROWTH: f64 = 1.2;
 /// Its growth in a round once half of the work that may bring no gain is done.
 pub(crate) const HURRIED_GROWTH: f64 = 1.6;
 /// Above this, nets take any detour rather than push others aside, and prices outgrow what a plan can count.
@@ -371,7 +379,7 @@ pub(crate) struct Budget {
     pub coarse_nodes: Option<u64>,
     /// From this round on, a net that is ripped up moves to the finest lattice.
     pub rounds_to_refine: u32,
-    /// The growth of the present cost once [few nets](FEW_NETS) conflict. Fast growth is quick, but leaves more knots.
+    /// The growth of the present cost once [few nets](FEW_NETS) conflict.
     pub last_growth: f64,
 }
 
@@ -385,7 +393,7 @@ impl Budget {
             relieves_jams: false,
             coarse_nodes: None,
             rounds_to_refine: 3,
-            last_growth: 1.35,
+            last_growth: BRISK_GROWTH,
         }
     }
 }
@@ -420,8 +428,8 @@ impl Plan {
     pub fn new(options: &Options, terminals: usize) -> Self {
         let (races, stalls, shortenings, redrawings) = match options.effort {
             Effort::Draft => (1, 8, 0, 1),
-            Effort::Best => (11, 120, 4, 8),
-            _ => (8, 40, 1, 4),
+            Effort::Best => (24, 120, 4, 8),
+            _ => (18, 40, 1, 4),
         };
         let (shortenings, redrawings) = match options.polish {
             Some(false) => (0, 0),
@@ -437,7 +445,7 @@ impl Plan {
             relieves_jams: true,
             coarse_nodes: None,
             rounds_to_refine: 0,
-            last_growth: 1.2,
+            last_growth: BRISK_GROWTH,
         };
         Self { races, budget, shortenings, trades: 2 * shortenings, redrawings }
     }

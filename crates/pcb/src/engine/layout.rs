@@ -3,8 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use blockroute_core::{HashMap, Monitor, Stats};
-use rayon::prelude::*;
+use blockroute_core::{HashMap, Monitor, Stats, heaviest_first};
 
 use super::conflicts::{Conflict, Conflicts};
 use crate::grid::{Grid, Piece, Spacing};
@@ -151,8 +150,8 @@ impl<'a> Layout<'a> {
                 let is_on_it = |net: &u32| self.routes[*net as usize].level == grid.level;
                 grid.prepare(&Vec::from_iter(batch.iter().copied().filter(is_on_it)));
             }
-            let results: Vec<_> =
-                batch.par_iter().with_max_len(1).map(|&net| self.run(net, prices, &work)).collect();
+            let last_work = |&net: &u32| self.states[net as usize].last_work;
+            let results = heaviest_first(&batch, last_work, |&net| self.run(net, prices, &work));
             let counts: Vec<u64> = results.iter().map(|result| result.2).collect();
             self.stats.expansions += counts.iter().sum::<u64>();
             self.stats.serial_expansions +=

@@ -88,6 +88,7 @@ fn prices(layout: &Layout<'_>, share: f64, astar_weight: f32) -> Prices {
         alternates: false,
         astar_weight,
         extra_weight: 0.0,
+        is_polish: true,
     }
 }
 
@@ -119,16 +120,22 @@ impl<'a> Schedule<'a> {
         most_work: &dyn Fn() -> u64,
     ) -> Option<Solution> {
         let (design, seed) = (self.design, self.options.seed.wrapping_add(number.into()));
+        let (present_cost, last_growth) = match number {
+            0 => (tuning::FIRST_PRESENT_COST, tuning::BRISK_GROWTH),
+            _ => (tuning::PATIENT_PRESENT_COST, tuning::PATIENT_GROWTH),
+        };
         let prices = Prices {
-            present_cost: Some(tuning::FIRST_PRESENT_COST),
+            present_cost: Some(present_cost),
             margin: 0,
             alternates,
+            is_polish: false,
             ..prices(layout, tuning::EARLY_VIA_SHARE, tuning::ASTAR_WEIGHT)
         };
         let open_nets = layout.nets().filter(|&net| layout.routes[net as usize].open > 0).collect();
         let coarse_nodes = (number == 0 && self.races > 1 && layout.can_refine())
             .then(|| layout.finest().lattice.size() as u64);
-        let budget = Budget { coarse_nodes, ..self.budget };
+
+        let budget = Budget { coarse_nodes, last_growth, ..self.budget };
         negotiate(layout, self.ordered(open_nets, seed), prices, budget, seed, most_work);
         if design.rules.is_roomy
             && !self.monitor.is_stopped()
@@ -207,15 +214,16 @@ pub(crate) fn solve<'a>(
         return (Solution { is_stopped: monitor.is_stopped(), ..unrouted }, Copper::new(design), None);
     };
     // The best result is of `layout`. This is a later start that has yet to match it.
-    let (mut challenger, mut stats) = (None, best.stats);
+    let (mut challenger, mut stats, mut last_work) = (None, best.stats, 0);
 
     for number in 1..races {
         // What only fixed things stop, and neither a finer grid nor a neck has freed, stays open.
         let is_hopeless = number > 1 && best.contests.is_empty();
-        let is_spent = (number > 1 || best.open > tuning::MANY_OPEN)
+        let is_restart = number % (tuning::REPAIRS + 1) == 0;
+        let is_spent = number > 1
             && options.candidates.is_none()
+            && (is_restart || best.open > tuning::MANY_OPEN || last_work > budget.work / 4)
             && stats.expansions > tuning::work_in_all(budget.work, best.open);
-
         let is_overfull = options.effort != Effort::Best
             && options.candidates.is_none()
             && number > 1
@@ -225,7 +233,7 @@ pub(crate) fn solve<'a>(
         }
         monitor.enter(Stage::Repair);
         let next;
-        if number % (tuning::REPAIRS + 1) == 0 {
+        if is_restart {
             drop(challenger.take());
             (challenger, next) = schedule.race(&RESTARTS[..width], 2 * number, &best).unzip();
         } else {
@@ -233,6 +241,7 @@ pub(crate) fn solve<'a>(
         }
         let Some(next) = next else { break };
         add_work(&mut stats, &next.stats);
+        last_work = next.stats.expansions;
         if next.open <= best.open {
             (layout, best) = (challenger.take().unwrap_or(layout), next);
         }

@@ -109,11 +109,19 @@ impl<T: Copy + PartialEq> Buckets<T> {
     }
 
     /// Whether `test` holds for any value that may be within `reach` of the segment.
-    #[inline]
+    #[inline(always)]
     pub fn any(&self, segment: Segment, reach: f64, mut test: impl FnMut(&T) -> bool) -> bool {
-        self.squares
-            .along(segment, reach)
-            .any(|row| self.lists[row].iter().any(|list| list.iter().any(&mut test)))
+        for row in self.squares.along(segment, reach) {
+            for list in &self.lists[row] {
+                if list.iter().any(
+                    #[inline(always)]
+                    |value| test(value),
+                ) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     #[inline]

@@ -19,7 +19,7 @@ mod tracks;
 mod vias;
 
 pub(crate) use access::{ACCESS_LEVELS, AccessId, ways_out};
-pub(crate) use blocks::{BlockSet, CLOSED, Grade, LANES, first_cell};
+pub(crate) use blocks::{BlockSet, CHUNKS, CLOSED, Grade, LANES, first_cell};
 pub(crate) use chart::Gauge;
 pub(crate) use claims::owner_of;
 pub(crate) use copper::{Copper, Piece, Trunk};

@@ -12,10 +12,21 @@ use crate::validated::Design;
 #[derive(Clone)]
 pub(crate) struct Figures {
     pub cells: [u16; CELLS],
-    pub chunks: [[u16; LANES]; CHUNKS],
+    chunks: [[u16; LANES]; CHUNKS],
+    /// A bit for each chunk in which a block may not have the `usual` figure. Plans need not read the others.
+    unusual: u32,
+    pub usual: u16,
 }
 
-static BLANK: Figures = Figures { cells: [0; CELLS], chunks: [[0; LANES]; CHUNKS] };
+impl Figures {
+    /// Those of a chunk's blocks, unless all are the usual one.
+    #[inline(always)]
+    pub fn of_chunk(&self, chunk: usize) -> Option<&[u16; LANES]> {
+        (self.unusual >> (chunk % CHUNKS) & 1 != 0).then(|| &self.chunks[chunk % CHUNKS])
+    }
+}
+
+static BLANK: Figures = Figures { cells: [0; CELLS], chunks: [[0; LANES]; CHUNKS], unusual: 0, usual: 0 };
 
 /// The owner of the plane at each node, and at the lowest node of each block.
 pub(crate) struct Planes {
@@ -66,8 +77,10 @@ impl Planes {
         for (row, owner) in &self.runs[layer * self.bands + corner.y / HEIGHT] {
             tile.cells[corner.cells(row.y, row.hull())].fill(*owner);
         }
+        tile.usual = tile.cells[first_cell(0, 0)];
         for chunk in below(CHUNKS) {
             below(LANES).for_each(|lane| tile.chunks[chunk][lane] = tile.cells[first_cell(chunk, lane)]);
+            tile.unusual |= u32::from(tile.chunks[chunk] != [tile.usual; LANES]) << chunk;
         }
         tile
     }
@@ -104,11 +117,12 @@ impl History {
     pub fn add(&mut self, spot: Spot, is_via: bool, rise: u16) {
         let (Address { tile, flat, cell, chunk }, lane) =
             (self.tiling.address(spot), usize::from(spot.x / 2));
-        let Figures { cells, chunks } =
+        let Figures { cells, chunks, unusual, .. } =
             if is_via { self.vias.get_mut(flat) } else { self.tracks.get_mut(tile) };
         cells[cell] = (cells[cell] + rise).min(tuning::MOST_HISTORY);
         let all = blocks::cells(first_cell(chunk, lane)).into_iter().map(|cell| cells[cell]);
         chunks[chunk][lane % LANES] = all.fold(u16::MAX, u16::min);
+        *unusual |= 1 << chunk;
     }
 
     pub fn forget(&mut self) {

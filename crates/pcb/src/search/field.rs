@@ -3,6 +3,7 @@
 //! A* floods every pocket before it pays for a via or a conflict, at a hundred nanoseconds a node. Here rows are
 //! relaxed with vector instructions, upward and downward in turns, and only where the row before has changed.
 
+use super::vectors::with_widest;
 use crate::geometry::below;
 use crate::grid::LANES;
 use crate::tuning;
@@ -137,9 +138,14 @@ impl Field {
 
     #[inline(never)]
     fn sweep<const DOWN: usize>(&mut self) {
-        for count in 0..self.rows {
-            self.relax::<DOWN>(if DOWN == 1 { self.rows - 1 - count } else { count });
-        }
+        with_widest(
+            #[inline(always)]
+            || {
+                for count in 0..self.rows {
+                    self.relax::<DOWN>(if DOWN == 1 { self.rows - 1 - count } else { count });
+                }
+            },
+        );
     }
 
     /// Brings a row into line with the one below it, or with the one above if `DOWN`, and then with itself.
@@ -228,6 +234,7 @@ impl Field {
         news
     }
 
+    #[inline(always)]
     fn change_layers(&mut self, row: usize, changed: Chunks) {
         let (first, stride, mut gainers) = (self.start(0, row), self.chunks + 1, 0u32);
         for chunk in each(changed) {

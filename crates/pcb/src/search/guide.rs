@@ -1,11 +1,14 @@
 //! Plans a link on blocks, so that the search on nodes has an estimate that knows walls, vias and conflicts.
 
+use std::ops::Range;
+
 use blockroute_search::Cost;
 
 use super::field::{FAR, Field, Lanes, MOST_CHUNKS, Place};
 use super::maze::{Maze, Window};
+use super::vectors::with_widest;
 use crate::geometry::{Rect, Spot, below};
-use crate::grid::{Address, CELLS, CLOSED, Grade, LANES, TrackMap, TrackTile, first_cell};
+use crate::grid::{Address, CELLS, CHUNKS, CLOSED, Grade, LANES, TrackMap, TrackTile, first_cell};
 use crate::items::layers_in;
 use crate::tuning::{self, GUIDE_UNIT};
 
@@ -20,6 +23,21 @@ struct Frame {
     /// For each layer of the board, its number in the field. It is past the last if the layer is left out.
     slots: [u8; 32],
     layers: usize,
+}
+
+/// The rows and chunks of a field that lie on one tile.
+struct Part {
+    first: Address,
+    rows: Range<usize>,
+    chunks: Range<usize>,
+}
+
+impl Part {
+    /// The tile's number for a chunk of the field.
+    #[inline(always)]
+    fn chunk(&self, row: usize, chunk: usize) -> usize {
+        (self.first.chunk + 2 * (row - self.rows.start) + chunk - self.chunks.start) % CHUNKS
+    }
 }
 
 #[derive(Default)]
@@ -52,8 +70,8 @@ struct Rates {
     /// The present cost for the steps of an edge or a via, and the same as a factor of the history, in 16 fractional bits.
     present: i16,
     scale: u16,
-    /// All ones if history counts.
-    remembers: u16,
+    /// Whether history counts.
+    remembers: bool,
 }
 
 impl Rates {
@@ -64,16 +82,17 @@ impl Rates {
             margin: units((margin_steps * maze.net_prices.margin).into()),
             present: present.min(1000) as i16,
             scale: ((present << 12) / tuning::HISTORY_TO_DOUBLE).min(u16::MAX.into()) as u16,
-            remembers: if maze.present_cost.is_some() { u16::MAX } else { 0 },
+            remembers: maze.present_cost.is_some(),
         }
     }
 
     /// The price of the history of some blocks, and that of each piece in the way there.
     #[inline(always)]
-    fn at(self, history: &[u16; LANES]) -> [Lanes; 2] {
-        let mut found = [[0; LANES]; 2];
+    fn at(self, history: Option<&[u16; LANES]>) -> [Lanes; 2] {
+        let mut found = [[0; LANES], [self.present; LANES]];
+        let Some(history) = history.filter(|_| self.remembers) else { return found };
         for lane in below(LANES) {
-            let history = history[lane] & self.remembers;
+            let history = history[lane];
             let share = ((u32::from(history << 3) * u32::from(self.scale)) >> 16) as i16;
             found[0][lane] = (history / (GUIDE_UNIT as u16 / 2)) as i16;
             found[1][lane] = self.present.wrapping_add(share.min(1500) << 1);
@@ -95,19 +114,34 @@ impl Rates {
 }
 
 #[inline(always)]
-fn differ(a: [u16; LANES], b: [u16; LANES]) -> bool {
-    let mut bits = 0;
-    for lane in below(LANES) {
-        bits |= a[lane] ^ b[lane];
-    }
-    bits != 0
-}
-
-#[inline(always)]
 fn lower(old: &mut Lanes, new: Lanes, is_first: bool) {
     for lane in below(LANES) {
         old[lane] = if is_first { new[lane] } else { new[lane].min(old[lane]) };
     }
+}
+
+/// For each lane, the value for its number, which is below four.
+#[inline(always)]
+fn chosen(numbers: Lanes, value: impl Fn(usize) -> i16) -> Lanes {
+    let mut found = [0; LANES];
+    for number in below(4) {
+        below(LANES)
+            .for_each(|lane| found[lane] |= value(number) & -i16::from(numbers[lane] == number as i16));
+    }
+    found
+}
+
+/// For each kind of toll, the prices of a block's four edges, which count as `factor` steps.
+fn step_prices(maze: &Maze<'_>, layer: usize, factor: u32) -> [[i16; 4]; 4] {
+    let price = |toll: u32, step: u32| {
+        let price = (toll * (factor * step * tuning::PLANNED_STEP_TENTHS / 10)).min(u16::MAX.into());
+        if maze.net_prices.layers >> layer & 1 == 0 {
+            FAR
+        } else {
+            (price / (tuning::NO_TOLL * GUIDE_UNIT)) as i16
+        }
+    };
+    maze.net_prices.tolls[layer].map(|toll| maze.net_prices.steps[layer].map(|step| price(toll, step)))
 }
 
 /// Grades anew some `lanes` of a chunk, for an owner with its `own` counts.
@@ -142,11 +176,22 @@ impl Frame {
         }
     }
 
-    /// Where the grid keeps one of its chunks.
+    /// Its part of each tile of a layer. Memory is read fastest tile by tile.
     #[inline(always)]
-    fn address(&self, maze: &Maze<'_>, layer: usize, row: usize, chunk: usize) -> Address {
-        let (x, y) = (2 * (self.column + chunk * LANES), 2 * (self.row + row));
-        maze.grid.tiling.address(Spot { x: x as u16, y: y as u16, layer: layer as u8 })
+    fn parts(&self, maze: &Maze<'_>, layer: usize) -> impl Iterator<Item = Part> {
+        let (Self { row, column, rows, chunks, .. }, tiling) = (*self, maze.grid.tiling);
+        let cuts = |first: usize, count: usize, size: usize| {
+            let tiles = first / size..(first + count).div_ceil(size);
+            tiles
+                .map(move |tile| (tile * size).saturating_sub(first)..(tile * size + size - first).min(count))
+        };
+        cuts(row, rows, CHUNKS / 2).flat_map(move |rows| {
+            cuts(column / LANES, chunks, 2).map(move |chunks| {
+                let (x, y) = (2 * (column + chunks.start * LANES), 2 * (row + rows.start));
+                let first = tiling.address(Spot { x: x as u16, y: y as u16, layer: layer as u8 });
+                Part { first, rows: rows.clone(), chunks }
+            })
+        })
     }
 
     #[inline(always)]
@@ -190,10 +235,21 @@ impl Guide {
         self.field.reset(frame.layers, frame.rows, frame.chunks);
         self.mark_own(maze);
         for layer in layers_in(layers) {
-            self.price_edges::<true>(maze, maze.map, layer);
-            maze.thin.into_iter().for_each(|thin| self.price_edges::<false>(maze, thin, layer));
+            with_widest(
+                #[inline(always)]
+                || self.price_edges::<true>(maze, maze.map, layer),
+            );
+            if let Some(thin) = maze.thin {
+                with_widest(
+                    #[inline(always)]
+                    || self.price_edges::<false>(maze, thin, layer),
+                );
+            }
         }
-        self.price_vias(maze);
+        with_widest(
+            #[inline(always)]
+            || self.price_vias(maze),
+        );
         let placed = |&(spot, price): &(Spot, Cost)| Some((frame.place(spot)?, units(price)));
         targets.iter().filter_map(placed).for_each(|(place, price)| self.field.add_target(place, price));
         let most = budget.map_or(FAR, |budget| (budget / Cost::from(GUIDE_UNIT) + 1).min(FAR as Cost) as i16);
@@ -247,73 +303,75 @@ impl Guide {
     }
 
     /// Sets the prices of a layer's edges for the full width, or lowers them to those of the least.
-    #[inline(never)]
+    #[inline(always)]
     fn price_edges<const IS_FULL: bool>(&mut self, maze: &Maze<'_>, map: &TrackMap<'_>, layer: usize) {
         let (Self { field, frame, own }, grid) = (self, maze.grid);
         let (slot, rates) = (usize::from(frame.slots[layer]), Rates::new(maze, [2, 2]));
-        let factor = if IS_FULL { 2 } else { 2 * tuning::NECK_FACTOR };
-        let is_allowed = maze.net_prices.layers >> layer & 1 != 0;
-        let steps = maze.net_prices.steps[layer]
-            .map(|step| (factor * step * tuning::PLANNED_STEP_TENTHS / 10) as u16);
-        // Planes are mostly the same from one chunk to the next.
-        let (mut planes, mut plain) = ([u16::MAX; LANES], [[FAR; LANES]; 4]);
-        for row in 0..frame.rows {
-            let edges = field.edges(slot, row);
-            let own = &own[(slot * frame.rows + row) * frame.chunks..][..frame.chunks];
-            for (chunk, &own) in own.iter().enumerate() {
-                let at = frame.address(maze, layer, row, chunk);
-                let here = grid.planes.tile(at.tile).chunks[at.chunk];
-                if is_allowed && differ(here, planes) {
-                    let mut tolls = [0; LANES];
-                    for lane in below(LANES) {
-                        tolls[lane] = maze.net_prices.toll(layer, here[lane], maze.owner) as u16;
+        let plain = step_prices(maze, layer, if IS_FULL { 2 } else { 2 * tuning::NECK_FACTOR });
+        let kind = |plane: u16| maze.net_prices.kind_of_toll(layer, plane, maze.owner);
+        for part in frame.parts(maze, layer) {
+            let (tile, overlay) =
+                (map.tile(&grid.ledger, part.first.tile), maze.overlay.tracks.get(part.first.tile));
+            let (planes, history) =
+                (grid.planes.tile(part.first.tile), grid.history.tracks.get(part.first.tile));
+            let usual = plain[kind(planes.usual)];
+            for row in part.rows.clone() {
+                let edges = field.edges(slot, row);
+                for chunk in part.chunks.clone() {
+                    let number = part.chunk(row, chunk);
+                    let mut steps = [[0; LANES]; 4];
+                    below(4).for_each(|way| steps[way] = [usual[way]; LANES]);
+                    if let Some(planes) = planes.of_chunk(number) {
+                        let mut kinds = [0; LANES];
+                        below(LANES).for_each(|lane| kinds[lane] = kind(planes[lane]) as i16);
+                        below(4).for_each(|way| steps[way] = chosen(kinds, |kind| plain[kind][way]));
                     }
+                    let mut grades = tile.grades.chunks[number];
+                    let lanes =
+                        own[(slot * frame.rows + row) * frame.chunks + chunk] | overlay.blocks.chunk(number);
+                    if lanes != 0 {
+                        regrade(tile, (number, lanes), maze.owner, &overlay.cells, &mut grades);
+                    }
+                    let extras = rates.at(history.of_chunk(number));
                     for way in below(4) {
-                        for lane in below(LANES) {
-                            let price = tolls[lane].saturating_mul(steps[way]);
-                            plain[way][lane] = (price / (tuning::NO_TOLL * GUIDE_UNIT) as u16) as i16;
-                        }
+                        lower(
+                            &mut edges[way][chunk],
+                            rates.prices(&grades[way], steps[way], &extras),
+                            IS_FULL,
+                        );
                     }
-                    planes = here;
-                }
-                let (tile, overlay) = (map.tile(&grid.ledger, at.tile), maze.overlay.tracks.get(at.tile));
-                let (mut grades, lanes) =
-                    (tile.grades.chunks[at.chunk], own | overlay.blocks.chunk(at.chunk));
-                if lanes != 0 {
-                    regrade(tile, (at.chunk, lanes), maze.owner, &overlay.cells, &mut grades);
-                }
-                let extras = rates.at(&grid.history.tracks.get(at.tile).chunks[at.chunk]);
-                for way in below(4) {
-                    lower(&mut edges[way][chunk], rates.prices(&grades[way], plain[way], &extras), IS_FULL);
                 }
             }
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn price_vias(&mut self, maze: &Maze<'_>) {
         let (Self { field, frame, own }, grid) = (self, maze.grid);
         let (rates, via) = (
             Rates::new(maze, [tuning::VIA_CONFLICT_STEPS * maze.grid.fineness, tuning::VIA_MARGIN_STEPS]),
             maze.net_prices.via,
         );
-        for row in 0..frame.rows {
-            let prices = field.vias(row);
-            let own = &own[(frame.layers * frame.rows + row) * frame.chunks..][..frame.chunks];
-            prices.fill([FAR; LANES]);
-            for (size, map) in maze.vias.iter().enumerate() {
-                let plain = [units((via + size as u32 * tuning::small_via_surcharge(via)).into()); LANES];
-                for (chunk, (prices, &own)) in prices.iter_mut().zip(own).enumerate() {
-                    let at = frame.address(maze, 0, row, chunk);
-                    let (tile, overlay) = (map.tile(&grid.ledger, at.flat), maze.overlay.vias.get(at.flat));
-                    let [mut grades] = tile.grades.chunks[at.chunk];
-                    for lane in layers_in((own | overlay.blocks.chunk(at.chunk)).into()) {
-                        let first = first_cell(at.chunk, lane);
-                        grades[lane % LANES] =
-                            tile.grade(first, maze.owner, |cell| overlay.cells[cell][size]);
+        (0..frame.rows).filter(|_| maze.vias.is_empty()).for_each(|row| field.vias(row).fill([FAR; LANES]));
+        for (size, map) in maze.vias.iter().enumerate() {
+            let plain = [units((via + size as u32 * tuning::small_via_surcharge(via)).into()); LANES];
+            for part in frame.parts(maze, 0) {
+                let (tile, overlay) =
+                    (map.tile(&grid.ledger, part.first.flat), maze.overlay.vias.get(part.first.flat));
+                let history = grid.history.vias.get(part.first.flat);
+                for row in part.rows.clone() {
+                    for chunk in part.chunks.clone() {
+                        let number = part.chunk(row, chunk);
+                        let [mut grades] = tile.grades.chunks[number];
+                        let lanes = own[(frame.layers * frame.rows + row) * frame.chunks + chunk];
+                        for lane in layers_in((lanes | overlay.blocks.chunk(number)).into()) {
+                            let first = first_cell(number, lane);
+                            grades[lane % LANES] =
+                                tile.grade(first, maze.owner, |cell| overlay.cells[cell][size]);
+                        }
+                        let extras = rates.at(history.of_chunk(number));
+                        lower(&mut field.vias(row)[chunk], rates.prices(&grades, plain, &extras), size == 0);
                     }
-                    let extras = rates.at(&grid.history.vias.get(at.flat).chunks[at.chunk]);
-                    lower(prices, rates.prices(&grades, plain, &extras), false);
                 }
             }
         }

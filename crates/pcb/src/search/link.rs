@@ -47,7 +47,7 @@ impl Turn<'_> {
     ) -> Result<Link, u32> {
         let (a, b) = (ends[0].1.spot, ends[1].1.spot);
         let near = a.distance(b) / 10;
-        let padding = tuning::window_padding(near, self.state.rip_ups);
+        let padding = tuning::window_padding(near, self.state.rip_ups, self.prices.is_polish);
         let [within_budget, forward, backward] = tuning::search_limits(near);
         let mut window = self.window(a, b, padding);
         if budget.is_some() {

@@ -15,6 +15,7 @@ mod scratch;
 mod state;
 mod tree;
 mod turn;
+mod vectors;
 
 pub(crate) use maze::turn_between;
 pub(crate) use prices::{LayerUse, Prices};

@@ -24,6 +24,8 @@ pub(crate) struct Prices {
     pub astar_weight: f32,
     /// The most that a net with slow searches may add to that.
     pub extra_weight: f32,
+    /// Whether the board is routed, so that a long detour may be worth seeking.
+    pub is_polish: bool,
 }
 
 impl Prices {
@@ -189,7 +191,7 @@ impl LayerUse {
 
 impl NetPrices {
     #[inline]
-    fn kind_of_toll(&self, layer: usize, plane: u16, owner: u16) -> usize {
+    pub fn kind_of_toll(&self, layer: usize, plane: u16, owner: u16) -> usize {
         if plane == 0 || plane == owner {
             usize::from(plane != 0)
         } else {

@@ -22,6 +22,8 @@ pub(crate) struct NetState {
     pub rip_ups: u32,
     /// Added to its searches' A* weight, since they have been slow.
     pub extra_weight: f32,
+    /// The work of its last turn, which tells how long the next will take.
+    pub last_work: u64,
     /// Whether it may use layers that are one whole plane.
     pub may_cut_planes: bool,
     /// Whether it may pass fixed things at the least width.

@@ -53,6 +53,6 @@ impl Turn<'_> {
     /// Ends the turn, and gives what the net has learnt and the work done.
     pub fn finish(self) -> (NetState, u64) {
         self.scratch.overlay.clear_discounts();
-        (self.state, self.expansions)
+        (NetState { last_work: self.expansions, ..self.state }, self.expansions)
     }
 }
