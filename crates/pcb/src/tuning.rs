@@ -216,11 +216,11 @@ pub(crate) fn extra_weight(conflicting_nets: usize) -> f32 {
     (conflicting_nets as f32 / 30.0).min(1.6)
 }
 
-/// The steps by which a window passes its two ends. A far or much ripped-up connection needs wider detours, and so
-/// does the polish. A net's first ways are mostly straight.
-pub(crate) fn window_padding(steps: u32, rip_ups: u32, is_polish: bool) -> u32 {
+/// The steps by which a window passes its two ends. A far or much ripped-up connection needs wider detours, and
+/// repairs and the polish seek them at once. A net's first ways are mostly straight.
+pub(crate) fn window_padding(steps: u32, rip_ups: u32, seeks_detours: bool) -> u32 {
     let wide = 30 + steps / 3 + rip_ups.min(25) * 4;
-    if is_polish { wide } else { wide.min(14 + steps / 8 + rip_ups.min(25) * (6 + steps / 30)) }
+    if seeks_detours { wide } else { wide.min(14 + steps / 8 + rip_ups.min(25) * (6 + steps / 30)) }
 }
 
 /// The expansions for a search within a budget, for one from the first end, and for one from the other. The
@@ -264,8 +264,11 @@ pub(crate) fn guide_work(priced: u64, relaxed: u64) -> u64 {
 // Negotiation.
 
 /// The present cost of a conflict as the first try starts: low, so that each net first finds its best way. More is
-/// quicker, and buys vias.
-pub(crate) const FIRST_PRESENT_COST: u32 = 135;
+/// quicker, but buys many vias on a large board.
+pub(crate) fn first_present_cost(terminals: usize) -> u32 {
+    if terminals < 350 { 140 } else { PATIENT_PRESENT_COST }
+}
+
 /// The same in later tries. One that starts higher more often ends in the same knot.
 pub(crate) const PATIENT_PRESENT_COST: u32 = 110;
 /// The same where all nets are settled, and should not be stirred up for little.
@@ -302,7 +305,7 @@ pub(crate) const BESIDE_TERMINAL: f64 = 3.0;
 pub(crate) const RIP_UPS_TO_SHRINK: u32 = 10;
 /// The rip-ups after which a net may narrow. Most conflicts are over by then.
 pub(crate) const RIP_UPS_TO_NARROW: u32 = 20;
-/// Those after which it may cut whole planes, which does more harm.
+/// Those after which it may cut whole planes, which does more harm. Not even a jam opens those of ground sooner.
 pub(crate) const RIP_UPS_TO_CUT_PLANES: u32 = 25;
 /// One rip-up in this many also takes the loose ends, so that a bad start does not stay for ever.
 pub(crate) const PRUNE_ONE_IN: u32 = 4;
@@ -354,7 +357,7 @@ pub(crate) fn is_crowded(overuse: usize, terminals: usize) -> bool {
 }
 
 /// Whether overuse is high and fell so little in the last round that the board lacks room, not time: enough for
-/// nets to narrow and shrink their vias, and enough for them to cut whole planes too.
+/// nets to narrow and shrink their vias, and enough for them to cut the supplies' planes too.
 pub(crate) fn jams(round: u32, [before, now]: [usize; 2], terminals: usize) -> [bool; 2] {
     let is_jammed =
         |percent: usize, least: usize| round >= 2 && now > least.max(400) && now * 100 > before * percent;

@@ -7,7 +7,7 @@ use super::conflicts::{Conflict, conflicting_hops, rivals};
 use super::layout::Layout;
 use crate::geometry::Spot;
 use crate::grid::{ACCESS_LEVELS, Grid};
-use crate::search::{Hop, Move, Prices, Route, Tree, Turn};
+use crate::search::{Cut, Hop, Move, Prices, Route, Tree, Turn};
 use crate::tuning::{self, Budget};
 
 /// Routes the nets of `first`, then rips up and reroutes where nets conflict. It leaves the best state found.
@@ -106,7 +106,7 @@ fn relieve(layout: &mut Layout<'_>, nets: &[u32], cuts_planes: bool) {
     for &net in nets {
         let state = &mut layout.states[net as usize];
         (state.may_narrow, state.may_shrink) = (true, true);
-        state.may_cut_planes |= cuts_planes;
+        state.may_cut = state.may_cut.max(if cuts_planes { Cut::Supplies } else { Cut::Nothing });
     }
 }
 
@@ -159,7 +159,9 @@ pub(super) fn far_from(grid: &Grid<'_>, net: u32, route: &Route, hops: &[Hop], p
 fn reroute(turn: &mut Turn<'_>, old: &Route, conflicts: &[Conflict], seed: u64) -> Route {
     let mut rng = Rng::with_seed(seed ^ u64::from(turn.net).wrapping_mul(0x9e37_79b9_7f4a_7c15));
     turn.state.rip_ups += 1;
-    turn.state.may_cut_planes |= turn.state.rip_ups > tuning::RIP_UPS_TO_CUT_PLANES;
+    if turn.state.rip_ups > tuning::RIP_UPS_TO_CUT_PLANES {
+        turn.state.may_cut = Cut::Anything;
+    }
     turn.state.may_shrink |= turn.state.rip_ups > tuning::RIP_UPS_TO_SHRINK;
     turn.state.may_narrow |= turn.state.rip_ups > tuning::RIP_UPS_TO_NARROW;
     let pitches = rng.u32(tuning::ripped_pitches(turn.state.rip_ups));

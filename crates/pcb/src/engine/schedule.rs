@@ -88,7 +88,8 @@ fn prices(layout: &Layout<'_>, share: f64, astar_weight: f32) -> Prices {
         alternates: false,
         astar_weight,
         extra_weight: 0.0,
-        is_polish: true,
+        seeks_detours: true,
+        squeezes: false,
     }
 }
 
@@ -121,14 +122,15 @@ impl<'a> Schedule<'a> {
     ) -> Option<Solution> {
         let (design, seed) = (self.design, self.options.seed.wrapping_add(number.into()));
         let (present_cost, last_growth) = match number {
-            0 => (tuning::FIRST_PRESENT_COST, tuning::BRISK_GROWTH),
+            0 => (tuning::first_present_cost(design.terminals.len()), tuning::BRISK_GROWTH),
             _ => (tuning::PATIENT_PRESENT_COST, tuning::PATIENT_GROWTH),
         };
         let prices = Prices {
             present_cost: Some(present_cost),
             margin: 0,
             alternates,
-            is_polish: false,
+            seeks_detours: number > 0,
+            squeezes: number > 0,
             ..prices(layout, tuning::EARLY_VIA_SHARE, tuning::ASTAR_WEIGHT)
         };
         let open_nets = layout.nets().filter(|&net| layout.routes[net as usize].open > 0).collect();

@@ -44,7 +44,7 @@ impl Deal {
             grid.design,
             *net,
             &prices.on(grid),
-            layout.states[*net as usize].may_cut_planes,
+            layout.states[*net as usize].may_cut,
         );
         self.credit +=
             (prices.price(grid, &old.pieces) as i64 - prices.price(grid, &new.pieces) as i64) >> grid.level;

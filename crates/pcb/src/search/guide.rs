@@ -308,10 +308,10 @@ impl Guide {
         let (Self { field, frame, own }, grid) = (self, maze.grid);
         let (slot, rates) = (usize::from(frame.slots[layer]), Rates::new(maze, [2, 2]));
         let plain = step_prices(maze, layer, if IS_FULL { 2 } else { 2 * tuning::NECK_FACTOR });
+        let counts = if IS_FULL { &maze.overlay.tracks } else { &maze.overlay.necks };
         let kind = |plane: u16| maze.net_prices.kind_of_toll(layer, plane, maze.owner);
         for part in frame.parts(maze, layer) {
-            let (tile, overlay) =
-                (map.tile(&grid.ledger, part.first.tile), maze.overlay.tracks.get(part.first.tile));
+            let (tile, overlay) = (map.tile(&grid.ledger, part.first.tile), counts.get(part.first.tile));
             let (planes, history) =
                 (grid.planes.tile(part.first.tile), grid.history.tracks.get(part.first.tile));
             let usual = plain[kind(planes.usual)];

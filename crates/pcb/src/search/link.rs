@@ -47,7 +47,7 @@ impl Turn<'_> {
     ) -> Result<Link, u32> {
         let (a, b) = (ends[0].1.spot, ends[1].1.spot);
         let near = a.distance(b) / 10;
-        let padding = tuning::window_padding(near, self.state.rip_ups, self.prices.is_polish);
+        let padding = tuning::window_padding(near, self.state.rip_ups, self.prices.seeks_detours);
         let [within_budget, forward, backward] = tuning::search_limits(near);
         let mut window = self.window(a, b, padding);
         if budget.is_some() {
@@ -106,6 +106,7 @@ impl Turn<'_> {
             net: self.net,
             owner: owner_of(self.net),
             present_cost: self.prices.present_cost,
+            squeezes: self.prices.squeezes,
             window,
             landings: net_prices.layers | if aim.layers & net_prices.layers == 0 { aim.layers } else { 0 },
 

@@ -2,11 +2,11 @@
 
 use blockroute_search::{Cost, Space};
 
-use super::overlay::{By, Node, Overlay};
+use super::overlay::{By, Node, Overlay, Own};
 use super::prices::NetPrices;
 use super::route::Hop;
 use crate::geometry::{Lattice, Point, Rect, STEPS, Spot};
-use crate::grid::{Address, Grid, HOLDERS, LANES, Piece, STRIDE, TrackMap, TrackTile, ViaMap};
+use crate::grid::{Address, Grid, HOLDERS, LANES, Piece, STRIDE, Sparse, TrackMap, TrackTile, ViaMap};
 use crate::items::layers_in;
 use crate::tuning;
 
@@ -58,6 +58,8 @@ pub(super) struct Maze<'a> {
     pub net: u32,
     pub owner: u16,
     pub present_cost: Option<u32>,
+    /// Whether the least width is also for passing other nets.
+    pub squeezes: bool,
     pub window: Window,
     /// The layers that a via may lead to.
     pub landings: u32,
@@ -113,33 +115,38 @@ impl Maze<'_> {
         let (way, slot) = (usize::from(way & 7), usize::from(way & 3));
         let next = (node.index as usize).wrapping_add_signed(self.offsets[way]);
         let holder = address.cell - HOLDERS[way];
-        let (mut tile, mut by, mut price) = (full, By::Step, prices[slot]);
-        if !tile.allows(holder, slot, self.owner) {
-            let thin = self.thin.map(|thin| thin.tile(&self.grid.ledger, address.tile));
-            match thin.filter(|thin| thin.allows(holder, slot, self.owner)) {
-                Some(thin) => (tile, by, price) = (thin, By::ThinStep, price * tuning::NECK_FACTOR),
-                None => return false,
+        let priced = |tile: &TrackTile, own: &Sparse<Own<4>>, plain: u32| {
+            let cell = Some(&tile.cells[holder]).filter(|_| tile.allows(holder, slot, self.owner))?;
+            let mut count = cell.counts[slot];
+            if count != 0 {
+                count = count.saturating_sub(own.get(address.tile).cells[holder][slot]);
             }
+            let margin = if cell.is_in_margin(slot) { self.net_prices.margin } else { 0 };
+            Some((plain + margin + self.congestion(count.into(), history)?, count))
+        };
+        let (mut best, mut by) = (priced(full, &self.overlay.tracks, prices[slot]), By::Step);
+        if let Some(thin) = self.thin
+            && best.map_or_else(
+                || !full.allows(holder, slot, self.owner),
+                |(_, count)| self.squeezes && count != 0,
+            )
+            && let Some(neck) = priced(
+                thin.tile(&self.grid.ledger, address.tile),
+                &self.overlay.necks,
+                prices[slot] * tuning::NECK_FACTOR,
+            )
+            && best.is_none_or(|best| neck < best)
+        {
+            (best, by) = (Some(neck), By::ThinStep);
         }
-        let cell = &tile.cells[holder];
-        if cell.is_in_margin(slot) {
-            price += self.net_prices.margin;
-        }
-        let mut count = cell.counts[slot];
-        if count != 0 {
-            count = count.saturating_sub(self.overlay.tracks.get(address.tile).cells[holder][slot]);
-        }
-        let Some(congestion) = self.congestion(count.into(), history) else { return false };
+        let Some((price, count)) = best else { return false };
         let (across, up) = STEPS[way];
         let spot = Spot {
             x: node.spot.x.wrapping_add(across as u16),
             y: node.spot.y.wrapping_add(up as u16),
             ..node.spot
         };
-        visit(
-            Node { index: next as u32, spot, heading: way as u8, by },
-            Cost::from(price + bend + history) + Cost::from(congestion),
-        );
+        visit(Node { index: next as u32, spot, heading: way as u8, by }, Cost::from(price + bend + history));
         count == 0
     }
 

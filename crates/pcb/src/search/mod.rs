@@ -21,6 +21,6 @@ pub(crate) use maze::turn_between;
 pub(crate) use prices::{LayerUse, Prices};
 pub(crate) use route::{Hop, Move, Root, Route};
 pub(crate) use scratch::Scratch;
-pub(crate) use state::NetState;
+pub(crate) use state::{Cut, NetState};
 pub(crate) use tree::Tree;
 pub(crate) use turn::Turn;

@@ -48,6 +48,8 @@ impl<const N: usize> Own<N> {
 pub(super) struct Overlay {
     /// For each step of a node.
     pub tracks: Sparse<Own<4>>,
+    /// The same at the least width.
+    pub necks: Sparse<Own<4>>,
     /// For each size of via.
     pub vias: Sparse<Own<2>>,
     /// A bit for each node that has an endpoint. Every expansion asks, and these stay in the cache.
@@ -60,6 +62,7 @@ impl Overlay {
         let tiles = Tiling::of(lattice).area;
         Self {
             tracks: Sparse::new(tiles * lattice.layers, Own::blank()),
+            necks: Sparse::new(tiles * lattice.layers, Own::blank()),
             vias: Sparse::new(tiles, Own::blank()),
             endpoints: vec![0; lattice.size().div_ceil(64)],
             rows: Vec::new(),
@@ -83,17 +86,20 @@ impl Overlay {
     /// Notes that the grid's counts hold a piece of the net itself.
     pub fn discount(&mut self, grid: &Grid<'_>, piece: &Piece) {
         let (Grid { design, lattice, tiling, .. }, maps) = (grid, grid.maps(piece.net));
-        self.rows.clear();
-        maps.full.gauge.trace(design, lattice, piece, &mut self.rows);
-        tiling.parts(&self.rows, |flat, corner, rows| {
-            for layer in layers_in(piece.layers & u32::MAX >> (32 - lattice.layers)) {
-                let own = self.tracks.get_mut(layer * tiling.area + flat);
-                for row in rows {
-                    corner.each(row, &mut own.cells, |own, ways| *own = added(*own, ways, 1));
-                    own.blocks.add(corner.cells(row.y, row.hull()));
+        for (map, counts) in [(Some(&maps.full), &mut self.tracks), (maps.thin.as_ref(), &mut self.necks)] {
+            let Some(map) = map else { continue };
+            self.rows.clear();
+            map.gauge.trace(design, lattice, piece, &mut self.rows);
+            tiling.parts(&self.rows, |flat, corner, rows| {
+                for layer in layers_in(piece.layers & u32::MAX >> (32 - lattice.layers)) {
+                    let own = counts.get_mut(layer * tiling.area + flat);
+                    for row in rows {
+                        corner.each(row, &mut own.cells, |own, ways| *own = added(*own, ways, 1));
+                        own.blocks.add(corner.cells(row.y, row.hull()));
+                    }
                 }
-            }
-        });
+            });
+        }
         for (size, vias) in maps.vias.iter().enumerate() {
             self.rows.clear();
             vias.gauge.trace(design, lattice, piece, &mut self.rows);
@@ -109,6 +115,7 @@ impl Overlay {
 
     pub fn clear_discounts(&mut self) {
         self.tracks.clear(Own::wipe);
+        self.necks.clear(Own::wipe);
         self.vias.clear(Own::wipe);
     }
 }

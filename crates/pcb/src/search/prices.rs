@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use blockroute_core::HashMap;
 
+use super::state::Cut;
 use crate::grid::{Grid, Piece, owner_of};
 use crate::items::layers_in;
 use crate::model::{Direction, Kind};
@@ -24,8 +25,10 @@ pub(crate) struct Prices {
     pub astar_weight: f32,
     /// The most that a net with slow searches may add to that.
     pub extra_weight: f32,
-    /// Whether the board is routed, so that a long detour may be worth seeking.
-    pub is_polish: bool,
+    /// Whether searches look far aside from the start.
+    pub seeks_detours: bool,
+    /// Whether a net that may narrow past fixed things may do so past other nets too.
+    pub squeezes: bool,
 }
 
 impl Prices {
@@ -115,13 +118,7 @@ impl LayerUse {
         self.whole != 0
     }
 
-    pub fn net_prices(
-        &self,
-        design: &Design<'_>,
-        net: u32,
-        prices: &Prices,
-        may_cut_planes: bool,
-    ) -> NetPrices {
+    pub fn net_prices(&self, design: &Design<'_>, net: u32, prices: &Prices, may_cut: Cut) -> NetPrices {
         let (rules, own) = (design.rules, design.planes[net as usize]);
         let allowed = rules.nets[net as usize].layers;
         let least_covered = self.covered.iter().copied().fold(1.0, f64::min);
@@ -129,8 +126,8 @@ impl LayerUse {
         let has_whole_plane =
             own & allowed != allowed && layers_in(own).any(|layer| self.covered[layer] > tuning::WHOLE_PLANE);
         // What a net was allowed in order to get through, it is not allowed in order to save a via.
-        let is_excused = may_cut_planes && prices.present_cost.is_some();
-        let firmness = if may_cut_planes && !is_excused { tuning::SETTLED_PLANE_FACTOR } else { 1 };
+        let is_excused = may_cut > Cut::Nothing && prices.present_cost.is_some();
+        let firmness = if may_cut > Cut::Nothing && !is_excused { tuning::SETTLED_PLANE_FACTOR } else { 1 };
         let tolls = |layer: usize| {
             let bare = if rules.board.layers[layer].is_power && self.covered[layer] == 0.0 {
                 tuning::POWER_LAYER_TOLL
@@ -170,7 +167,11 @@ impl LayerUse {
         };
         let count = self.covered.len();
         NetPrices {
-            layers: if may_cut_planes { allowed } else { self.spared(design, net) },
+            layers: match may_cut {
+                Cut::Nothing => self.spared(design, net),
+                Cut::Supplies => self.spared(design, net) | allowed & !self.references,
+                Cut::Anything => allowed,
+            },
             local: self.local.clone(),
             via: if has_whole_plane {
                 prices.via / tuning::PLANE_VIA_DIVISOR

@@ -5,6 +5,7 @@ use blockroute_search::Cost;
 use super::link::Ends;
 use super::parts::{Part, Parts};
 use super::route::Route;
+use super::state::Cut;
 use super::tree::Tree;
 use super::turn::Turn;
 use crate::grid::ACCESS_LEVELS;
@@ -108,7 +109,7 @@ impl Turn<'_> {
                 || self.grid.maps(self.net).vias.len() > 1
                     && !std::mem::replace(&mut self.state.may_shrink, true)
                 || self.layer_use.has_whole_planes()
-                    && !std::mem::replace(&mut self.state.may_cut_planes, true)
+                    && std::mem::replace(&mut self.state.may_cut, Cut::Anything) < Cut::Anything
             {
                 return true;
             }

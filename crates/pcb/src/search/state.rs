@@ -14,6 +14,16 @@ pub(crate) struct TerminalState {
     pub island: u32,
 }
 
+/// Which of the layers that are one whole plane a net may use.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Cut {
+    #[default]
+    Nothing,
+    /// All but those of ground, through which the current of the signals returns.
+    Supplies,
+    Anything,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct NetState {
     pub terminals: Vec<TerminalState>,
@@ -24,8 +34,7 @@ pub(crate) struct NetState {
     pub extra_weight: f32,
     /// The work of its last turn, which tells how long the next will take.
     pub last_work: u64,
-    /// Whether it may use layers that are one whole plane.
-    pub may_cut_planes: bool,
+    pub may_cut: Cut,
     /// Whether it may pass fixed things at the least width.
     pub may_narrow: bool,
     /// Whether it may use the smallest via where its own does not fit.
@@ -40,7 +49,7 @@ impl NetState {
     /// Without what was true of one grid only.
     pub fn for_new_grid(&self) -> Self {
         Self {
-            may_cut_planes: self.may_cut_planes,
+            may_cut: self.may_cut,
             may_narrow: self.may_narrow,
             may_shrink: self.may_shrink,
             ..Self::new(self.terminals.len())

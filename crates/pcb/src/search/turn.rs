@@ -30,7 +30,7 @@ impl Turn<'_> {
             self.prices.present_cost.is_some() && self.state.rip_ups >= tuning::RIP_UPS_FOR_MARGINS;
         let margin = self.prices.margin.saturating_sub(if is_let_off { tuning::MARGIN_STEP } else { 0 });
         let prices = Prices { margin, ..self.prices };
-        self.layer_use.net_prices(self.grid.design, self.net, &prices, self.state.may_cut_planes)
+        self.layer_use.net_prices(self.grid.design, self.net, &prices, self.state.may_cut)
     }
 
     pub fn price(&self, pieces: &[Piece]) -> u64 {

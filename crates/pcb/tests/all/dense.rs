@@ -104,3 +104,17 @@ fn a_door_that_the_first_lattice_misses_is_filled_by_the_repair_and_other_routes
     }
     assert!(repairs > 0);
 }
+
+#[test]
+fn tracks_narrow_for_each_other_only_where_a_door_leaves_no_other_way() {
+    let mut board = blank(16.0, 16.0, 1);
+    // Six tracks need 2.9 at their width, 2.7 if only those beside the posts narrow, and 2.3 if all do.
+    for (from, to) in [(-1.0, 6.7), (9.33, 17.0)] {
+        board.add_pad(("W", "1"), None, (8.0, from), &Shape::rect((-0.3, 0.0), (0.3, to - from)), [0]);
+    }
+    for y in [3.0, 5.0, 7.0, 9.0, 11.0, 13.0] {
+        wire(&mut board, &format!("N{y}"), 0, &[(2.0, y), (14.0, y)]);
+    }
+    let summary = finished(&board, &Settings::default()).summary;
+    assert!(summary.narrow_length > 0.0 && summary.narrow_length < summary.length / 6.0, "{summary:?}");
+}
