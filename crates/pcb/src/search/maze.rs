@@ -103,6 +103,27 @@ impl Maze<'_> {
         if self.present_cost.is_some() { self.grid.history.at(spot, false).into() } else { 0 }
     }
 
+    /// The price of a step at one width, if it may be taken, and the pieces in its way.
+    #[inline(always)]
+    fn step_price(
+        &self,
+        (map, own): (&TrackTile, &Sparse<Own<4>>),
+        (tile, holder, slot): (usize, usize, usize),
+        plain: u32,
+        history: u32,
+    ) -> Option<(u32, u8)> {
+        if !map.allows(holder, slot, self.owner) {
+            return None;
+        }
+        let cell = &map.cells[holder];
+        let mut count = cell.counts[slot];
+        if count != 0 {
+            count = count.saturating_sub(own.get(tile).cells[holder][slot]);
+        }
+        let margin = if cell.is_in_margin(slot) { self.net_prices.margin } else { 0 };
+        Some((plain + margin + self.congestion(count.into(), history)?, count))
+    }
+
     /// Visits a step if it may be taken, and tells whether it was free.
     #[inline(always)]
     fn step(
@@ -115,25 +136,19 @@ impl Maze<'_> {
         let (way, slot) = (usize::from(way & 7), usize::from(way & 3));
         let next = (node.index as usize).wrapping_add_signed(self.offsets[way]);
         let holder = address.cell - HOLDERS[way];
-        let priced = |tile: &TrackTile, own: &Sparse<Own<4>>, plain: u32| {
-            let cell = Some(&tile.cells[holder]).filter(|_| tile.allows(holder, slot, self.owner))?;
-            let mut count = cell.counts[slot];
-            if count != 0 {
-                count = count.saturating_sub(own.get(address.tile).cells[holder][slot]);
-            }
-            let margin = if cell.is_in_margin(slot) { self.net_prices.margin } else { 0 };
-            Some((plain + margin + self.congestion(count.into(), history)?, count))
-        };
-        let (mut best, mut by) = (priced(full, &self.overlay.tracks, prices[slot]), By::Step);
+        let step = (address.tile, holder, slot);
+        let (mut best, mut by) =
+            (self.step_price((full, &self.overlay.tracks), step, prices[slot], history), By::Step);
         if let Some(thin) = self.thin
             && best.map_or_else(
                 || !full.allows(holder, slot, self.owner),
                 |(_, count)| self.squeezes && count != 0,
             )
-            && let Some(neck) = priced(
-                thin.tile(&self.grid.ledger, address.tile),
-                &self.overlay.necks,
+            && let Some(neck) = self.step_price(
+                (thin.tile(&self.grid.ledger, address.tile), &self.overlay.necks),
+                step,
                 prices[slot] * tuning::NECK_FACTOR,
+                history,
             )
             && best.is_none_or(|best| neck < best)
         {
