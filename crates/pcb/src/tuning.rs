@@ -75,10 +75,9 @@ pub(crate) const MOST_NODES: usize = 128_000_000;
 /// A search takes the memory for this many marks at once, which serves every window of most boards.
 pub(crate) const RESERVED_MARKS: usize = 4_000_000;
 
-/// The tiles that a grid keeps from one batch to the next. With fewer, a large board would draw them again and again.
-/// A finer grid serves only the nets in trouble.
-pub(crate) fn most_map_bytes(terminals: usize, level: usize) -> usize {
-    (terminals * 120_000).clamp(320_000_000, 800_000_000) >> level.min(1)
+/// The tiles that a try's grids keep from one batch to the next. With fewer, a large board would draw them again and again.
+pub(crate) fn most_map_bytes(terminals: usize) -> usize {
+    (terminals * 140_000).clamp(450_000_000, 1_000_000_000)
 }
 
 /// The steps in a pitch on the first lattice, and the candidates in a race.

@@ -146,6 +146,7 @@ impl<'a> Layout<'a> {
                 let is_rival = self.conflicts(net).iter().any(|conflict| batch.contains(&conflict.other.net));
                 if is_rival { later.push(net) } else { batch.push(net) }
             }
+            Grid::keep_within(&mut self.grids, tuning::most_map_bytes(self.design.terminals.len()));
             for grid in &mut self.grids {
                 let is_on_it = |net: &u32| self.routes[*net as usize].level == grid.level;
                 grid.prepare(&Vec::from_iter(batch.iter().copied().filter(is_on_it)));

@@ -14,8 +14,8 @@ pub(crate) struct Maps<'a> {
     pub thin: Option<TrackMap<'a>>,
     /// For the class's via, and then for the smallest if there is another.
     pub vias: Vec<ViaMap<'a>>,
-    /// The number of the last batch that used them.
-    pub(super) last_use: u64,
+    /// The batches since the last that used them.
+    pub(super) idle: u64,
 }
 
 impl<'a> Maps<'a> {
@@ -26,7 +26,7 @@ impl<'a> Maps<'a> {
         let sizes = (0..own.vias.len()).filter(|&size| size == 0 || size + 1 == own.vias.len());
         let gauges = sizes.map(|size| ViaGauge { form: rules.via_form(own, size), radius: own.vias[size] });
         let vias = gauges.map(|gauge| ViaMap::new(design, lattice, gauge)).collect();
-        Self { full, thin: None, vias, last_use: 0 }
+        Self { full, thin: None, vias, idle: 0 }
     }
 
     /// Adds the map and the passages for the least width, if that is worth them.

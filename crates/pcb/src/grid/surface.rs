@@ -34,7 +34,6 @@ pub(crate) struct Grid<'a> {
     maps: Vec<Option<Maps<'a>>>,
     /// For each terminal and level. After the last level come those that routes have brought from a coarser grid.
     accesses: Vec<[OnceLock<Vec<AccessPoint>>; ACCESS_LEVELS as usize + 1]>,
-    batches: u64,
 }
 
 /// How a grid's lattice is chosen.
@@ -70,7 +69,6 @@ impl<'a> Grid<'a> {
             trunks: design.nets.iter().map(|_| Trunk::default()).collect(),
             maps: is_used.par_iter().enumerate().map(maps_of).collect(),
             accesses: design.terminals.iter().map(|_| Default::default()).collect(),
-            batches: 0,
         };
 
         (!design.deadline.monitor.poll()).then_some(grid)
@@ -102,13 +100,11 @@ impl<'a> Grid<'a> {
 
     /// Brings the maps of some nets up to date, as they must be for any search.
     pub fn prepare(&mut self, nets: &[u32]) {
-        self.batches += 1;
-        Self::maps_of(&mut self.maps, self.design, nets)
-            .into_iter()
-            .for_each(|maps| maps.last_use = self.batches);
-        self.keep_within(tuning::most_map_bytes(self.design.terminals.len(), self.level));
+        self.maps.iter_mut().flatten().for_each(|maps| maps.idle += 1);
+        Self::maps_of(&mut self.maps, self.design, nets).into_iter().for_each(|maps| maps.idle = 0);
+
         let (ledger, is_long) = (&self.ledger, self.ledger.changes.len() > tuning::MOST_CHANGES);
-        let is_due = |maps: &Maps<'_>| is_long || maps.last_use == self.batches || maps.bytes() == 0;
+        let is_due = |maps: &Maps<'_>| is_long || maps.idle == 0 || maps.bytes() == 0;
         let is_ending = self.maps.iter().flatten().all(is_due);
         let (drawn, blank): (Vec<_>, Vec<_>) =
             self.maps.iter_mut().flatten().filter(|maps| is_due(maps)).partition(|maps| maps.bytes() > 0);
@@ -119,17 +115,21 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// Drops the tiles of the maps that were used longest ago, until all have no more than some bytes.
-    pub(super) fn keep_within(&mut self, most: usize) {
-        while self.maps.iter().flatten().map(Maps::bytes).sum::<usize>() > most {
-            let drawn = self.maps.iter_mut().flatten().filter(|maps| maps.bytes() > 0);
-            drawn.min_by_key(|maps| (maps.last_use, maps.bytes())).into_iter().for_each(Maps::drop_tiles);
+    /// Drops the tiles of the maps that have been idle longest, until some grids have no more than `most` bytes of them.
+    pub fn keep_within(grids: &mut [Self], most: usize) {
+        let bytes = |grid: &Self| grid.maps.iter().flatten().map(Maps::bytes).sum::<usize>();
+        while grids.iter().map(bytes).sum::<usize>() > most {
+            let all = grids.iter_mut().flat_map(|grid| grid.maps.iter_mut().flatten());
+            all.filter(|maps| maps.bytes() > 0)
+                .max_by_key(|maps| maps.idle)
+                .into_iter()
+                .for_each(Maps::drop_tiles);
         }
     }
 
     /// Gives up the copper, and leaves a grid with the fixed things alone.
     pub fn take_copper(&mut self) -> Copper<'a> {
-        self.keep_within(0);
+        Self::keep_within(std::slice::from_mut(self), 0);
         self.prepare(&[]);
         std::mem::replace(&mut self.ledger.copper, Copper::new(self.design))
     }

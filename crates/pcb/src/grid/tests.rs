@@ -82,7 +82,7 @@ fn tiles_match_exact_geometry_whenever_they_were_drawn() {
             }
         }
         let net = u32::from(round % 5 == 0);
-        dropped.keep_within(0);
+        Grid::keep_within(std::slice::from_mut(&mut dropped), 0);
         // These tiles are drawn while their map is behind.
         (0..4).for_each(|_| {
             _ = dropped.maps(net).full.cell(&dropped.ledger, dropped.lattice.nearest(place(&mut rng), 0))
