@@ -52,7 +52,7 @@ struct Run<'a> {
 
 /// Routes a board. A connection that cannot be made is listed in the result, with its cause.
 ///
-/// Of the options, `candidates` counts the races between grids and `rip_up` the rounds on each grid.
+/// Of the options, `candidates` counts the tries, each a repair or a fresh start, and `rip_up` the rounds in each.
 ///
 /// # Errors
 /// If the board or a setting is invalid, or the board is past a [limit](crate::limits).

@@ -88,7 +88,6 @@ pub(crate) fn first_lattice(area: f64, pitch: f64, layers: usize) -> (f64, usize
     while pitch / division > 0.5 && nodes(division) < 150_000.0 {
         division += 1.0;
     }
-
     (division, if nodes(division) * layers as f64 > LARGE_LATTICE as f64 { 1 } else { 2 })
 }
 

@@ -50,7 +50,6 @@ pub(super) fn negotiate(
         }
         let unfinished = layout.nets().filter(|&net| layout.routes[net as usize].open > 0).count();
         layout.monitor.set_routed(layout.nets().count().saturating_sub(nets.len() + unfinished));
-
         if nets.is_empty() {
             return;
         }
@@ -86,14 +85,10 @@ pub(super) fn negotiate(
         }
         layout.stats.evictions += nets.len() as u64;
         shuffle(&mut rng, &mut nets);
-        let growth = if is_hurried {
-            tuning::HURRIED_GROWTH
-        } else {
-            if nets.len() < tuning::FEW_NETS {
-                budget.last_growth
-            } else {
-                tuning::present_cost_growth(stalls == 1)
-            }
+        let growth = match () {
+            () if is_hurried => tuning::HURRIED_GROWTH,
+            () if nets.len() < tuning::FEW_NETS => budget.last_growth,
+            () => tuning::present_cost_growth(stalls == 1),
         };
         present_cost = (present_cost * growth).min(tuning::MOST_PRESENT_COST);
     }

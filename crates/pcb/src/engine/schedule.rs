@@ -136,7 +136,6 @@ impl<'a> Schedule<'a> {
         let open_nets = layout.nets().filter(|&net| layout.routes[net as usize].open > 0).collect();
         let coarse_nodes = (number == 0 && self.races > 1 && layout.can_refine())
             .then(|| layout.finest().lattice.size() as u64);
-
         let budget = Budget { coarse_nodes, last_growth, ..self.budget };
         negotiate(layout, self.ordered(open_nets, seed), prices, budget, seed, most_work);
         if design.rules.is_roomy
@@ -217,11 +216,11 @@ pub(crate) fn solve<'a>(
     };
     // The best result is of `layout`. This is a later start that has yet to match it.
     let (mut challenger, mut stats, mut last_work) = (None, best.stats, 0);
-
     for number in 1..races {
         // What only fixed things stop, and neither a finer grid nor a neck has freed, stays open.
         let is_hopeless = number > 1 && best.contests.is_empty();
         let is_restart = number % (tuning::REPAIRS + 1) == 0;
+        // A repair of a few connections is cheap even on a board that has taken long.
         let is_spent = number > 1
             && options.candidates.is_none()
             && (is_restart || best.open > tuning::MANY_OPEN || last_work > budget.work / 4)

@@ -108,16 +108,15 @@ impl<T: Copy + PartialEq> Buckets<T> {
         }
     }
 
-    /// Whether `test` holds for any value that may be within `reach` of the segment.
+    /// Whether `test` holds for any value that may be within `reach` of the segment. With iterators, `test` is not inlined.
     #[inline(always)]
     pub fn any(&self, segment: Segment, reach: f64, mut test: impl FnMut(&T) -> bool) -> bool {
         for row in self.squares.along(segment, reach) {
             for list in &self.lists[row] {
-                if list.iter().any(
-                    #[inline(always)]
-                    |value| test(value),
-                ) {
-                    return true;
+                for value in list {
+                    if test(value) {
+                        return true;
+                    }
                 }
             }
         }

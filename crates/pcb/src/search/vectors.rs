@@ -1,8 +1,8 @@
 //! Runs code with the widest vector instructions that the processor has. A chunk then fits one register.
-#![expect(unsafe_code, reason = "a function for a newer processor is called once that has been detected")]
 
 /// Only what is inlined into `work` is compiled twice.
 #[inline(always)]
+#[cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
 pub(super) fn with_widest<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {

@@ -8,7 +8,7 @@ use crate::geometry::Point;
 use crate::items::{Item, Source};
 use crate::model::{Board, Neck, Open, PairFigures, Rule, Summary, Target};
 
-/// What [`verify`](crate::verify) finds.
+/// What [`verify`](crate::verify()) finds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Report {
