@@ -214,8 +214,8 @@ pub(crate) fn extra_weight(conflicting_nets: usize) -> f32 {
     (conflicting_nets as f32 / 30.0).min(1.6)
 }
 
-/// The steps by which a window passes its two ends. A far or much ripped-up connection needs wider detours, and
-/// repairs and the polish seek them at once. A net's first ways are mostly straight.
+/// The steps by which a window passes its two ends. A far or much ripped-up connection needs wider detours.
+/// A net's first ways are mostly straight, unless the stage `seeks_detours`.
 pub(crate) fn window_padding(steps: u32, rip_ups: u32, seeks_detours: bool) -> u32 {
     let wide = 30 + steps / 3 + rip_ups.min(25) * 4;
     if seeks_detours { wide } else { wide.min(14 + steps / 8 + rip_ups.min(25) * (6 + steps / 30)) }
@@ -261,23 +261,33 @@ pub(crate) fn guide_work(priced: u64, relaxed: u64) -> u64 {
 
 // Negotiation.
 
-/// The present cost of a conflict as the first try starts: low, so that each net first finds its best way. More is
-/// quicker, but buys many vias on a large board.
-pub(crate) fn first_present_cost(terminals: usize) -> u32 {
-    if terminals < 350 { 140 } else { PATIENT_PRESENT_COST }
+/// How a try weighs time against vias and knots.
+pub(crate) struct Pace {
+    /// As it starts: low, so that each net first finds its best way.
+    pub present_cost: u32,
+    /// Its growth in a round once [few nets](FEW_NETS) conflict.
+    pub last_growth: f64,
+    /// Whether a net's first searches have wide windows.
+    pub seeks_detours: bool,
 }
 
-/// The same in later tries. One that starts higher more often ends in the same knot.
-pub(crate) const PATIENT_PRESENT_COST: u32 = 110;
-/// The same where all nets are settled, and should not be stirred up for little.
+pub(crate) fn pace(is_first: bool, terminals: usize) -> Pace {
+    match (is_first, terminals) {
+        // Haste costs a small board few vias, and a large one many.
+        (true, ..350) => Pace { present_cost: 140, last_growth: BRISK_GROWTH, seeks_detours: false },
+        (true, _) => Pace { present_cost: 85, last_growth: BRISK_GROWTH, seeks_detours: true },
+        // A later try that starts higher or grows faster more often ends in the same knot.
+        (false, _) => Pace { present_cost: 110, last_growth: 1.2, seeks_detours: true },
+    }
+}
+
+/// The present cost where all nets are settled, and should not be stirred up for little.
 pub(crate) const POLISH_PRESENT_COST: u32 = 250;
-/// With fewer nets in conflict, it grows by the budget's `last_growth`.
+/// With fewer nets in conflict, the rest have found their room.
 pub(crate) const FEW_NETS: usize = 12;
-/// That settles most boards soonest.
-pub(crate) const BRISK_GROWTH: f64 = 1.35;
-/// This leaves fewer knots, on a board that the first try did not finish.
-pub(crate) const PATIENT_GROWTH: f64 = 1.2;
-/// Its growth in a round once half of the work that may bring no gain is done.
+/// The growth that then settles most boards soonest.
+const BRISK_GROWTH: f64 = 1.35;
+/// The growth once half of the work that may bring no gain is done.
 pub(crate) const HURRIED_GROWTH: f64 = 1.6;
 /// Above this, nets take any detour rather than push others aside, and prices outgrow what a plan can count.
 pub(crate) const MOST_PRESENT_COST: f64 = 1200.0;

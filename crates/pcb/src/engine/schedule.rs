@@ -14,7 +14,7 @@ use super::trade::trade;
 use crate::geometry::{Point, Rect};
 use crate::grid::{Copper, Grid, Spacing};
 use crate::search::{LayerUse, NetState, Prices, Route};
-use crate::tuning::{self, Budget, Candidate, FIRST, Plan, RESTARTS};
+use crate::tuning::{self, Budget, Candidate, FIRST, Pace, Plan, RESTARTS};
 use crate::validated::Design;
 
 /// A legal state, with what is known about its open connections.
@@ -121,15 +121,13 @@ impl<'a> Schedule<'a> {
         most_work: &dyn Fn() -> u64,
     ) -> Option<Solution> {
         let (design, seed) = (self.design, self.options.seed.wrapping_add(number.into()));
-        let (present_cost, last_growth) = match number {
-            0 => (tuning::first_present_cost(design.terminals.len()), tuning::BRISK_GROWTH),
-            _ => (tuning::PATIENT_PRESENT_COST, tuning::PATIENT_GROWTH),
-        };
+        let Pace { present_cost, last_growth, seeks_detours } =
+            tuning::pace(number == 0, design.terminals.len());
         let prices = Prices {
             present_cost: Some(present_cost),
             margin: 0,
             alternates,
-            seeks_detours: number > 0,
+            seeks_detours,
             squeezes: number > 0,
             ..prices(layout, tuning::EARLY_VIA_SHARE, tuning::ASTAR_WEIGHT)
         };
