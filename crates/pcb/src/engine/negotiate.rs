@@ -25,7 +25,6 @@ pub(super) fn negotiate(
     let mut last_overuse = 0;
     for round in 0..=budget.rounds {
         prices.present_cost = Some(present_cost as u32);
-
         prices.extra_weight = if prices.alternates { tuning::extra_weight(nets.len()) } else { 0.0 };
         if round >= budget.rounds_to_refine {
             nets.iter().for_each(|&net| layout.refine(net));

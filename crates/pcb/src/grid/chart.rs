@@ -8,7 +8,7 @@ use super::copper::Piece;
 use super::ledger::{Change, Ledger};
 use super::tiles::{Corner, Drawn, Tiling};
 use crate::geometry::{Lattice, Rect, StepRow};
-use crate::items::layers_in;
+use crate::items::{all_layers, layers_in};
 use crate::validated::Design;
 
 /// One size of track or via, as the things in its way fall on tiles.
@@ -42,8 +42,8 @@ pub(crate) struct Place {
 
 pub(crate) struct Chart<'a, G: Gauge> {
     pub gauge: G,
-    design: &'a Design<'a>,
-    lattice: Lattice,
+    pub(super) design: &'a Design<'a>,
+    pub(super) lattice: Lattice,
     pub(super) tiling: Tiling,
     tiles: Drawn<G::Tile>,
     /// How many of the ledger's changes the tiles hold.
@@ -84,7 +84,8 @@ impl<'a, G: Gauge> Chart<'a, G> {
         tile
     }
 
-    /// Counts the changes that take the tiles to the end of the ledger, which has so many.
+    /// Counts the changes that take the tiles to the end of the ledger, which has so many. The deadline may cut
+    /// that short, since every search ends then too.
     pub(super) fn catch_up(&mut self, changes: &[Change], count: usize) {
         self.counted = count;
         if self.bytes() == 0 {
@@ -94,7 +95,7 @@ impl<'a, G: Gauge> Chart<'a, G> {
         let reach = self.reach() + 2.0 * lattice.step;
         let (mut rows, mut touched) = (Vec::new(), Vec::new());
         for (piece, change) in changes.iter().take_while(|_| !design.deadline.is_due()) {
-            let layers = if G::IS_FLAT { 1 } else { piece.layers & u32::MAX >> (32 - lattice.layers) };
+            let layers = if G::IS_FLAT { 1 } else { piece.layers & all_layers(design.rules.board) };
             let tiles_at = |flat: usize| layers_in(layers).map(move |layer| layer * tiling.area + flat);
             let Rect { low, high } = piece.segment.bounds().grown(piece.radius + reach);
             let mut near =

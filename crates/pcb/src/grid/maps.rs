@@ -22,7 +22,7 @@ impl<'a> Maps<'a> {
     pub(super) fn new(design: &'a Design<'a>, lattice: Lattice, rule_set: usize) -> Self {
         let (rules, own) = (design.rules, &design.rules.rule_sets[rule_set]);
         let mut full = TrackMap::new(design, lattice, TrackGauge::new(rule_set, &own.radii));
-        full.add_passages(&lattice, find_passages(design, &lattice, rule_set, false));
+        full.add_passages(find_passages(design, &lattice, rule_set, false));
         let sizes = (0..own.vias.len()).filter(|&size| size == 0 || size + 1 == own.vias.len());
         let gauges = sizes.map(|size| ViaGauge { form: rules.via_form(own, size), radius: own.vias[size] });
         let vias = gauges.map(|gauge| ViaMap::new(design, lattice, gauge)).collect();
@@ -30,15 +30,15 @@ impl<'a> Maps<'a> {
     }
 
     /// Adds the map and the passages for the least width, if that is worth them.
-    pub(super) fn allow_narrowing(&mut self, design: &'a Design<'a>, lattice: Lattice) {
-        let rule_set = self.full.gauge.rule_set;
+    pub(super) fn allow_narrowing(&mut self) {
+        let (design, lattice, rule_set) = (self.full.design, self.full.lattice, self.full.gauge.rule_set);
         let own = &design.rules.rule_sets[rule_set];
         let gains = |(full, least): (&f64, &f64)| *full > least + tuning::LEAST_NARROWING;
         if self.thin.is_none() && own.radii.iter().zip(&own.least_radii).any(gains) {
-            self.full.add_passages(&lattice, find_passages(design, &lattice, rule_set, true));
+            self.full.add_passages(find_passages(design, &lattice, rule_set, true));
             let thin =
                 self.thin.insert(TrackMap::new(design, lattice, TrackGauge::new(rule_set, &own.least_radii)));
-            thin.bridge(&lattice, &self.full.gauge.passages);
+            thin.bridge(&self.full.gauge.passages);
             thin.counted = self.full.counted;
         }
     }

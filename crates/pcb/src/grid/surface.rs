@@ -89,7 +89,7 @@ impl<'a> Grid<'a> {
     /// Adds the maps and passages with which some nets can use the least width.
     pub fn allow_narrowing(&mut self, nets: &[u32]) {
         let maps = Self::maps_of(&mut self.maps, self.design, nets);
-        maps.into_par_iter().for_each(|maps| maps.allow_narrowing(self.design, self.lattice));
+        maps.into_par_iter().for_each(Maps::allow_narrowing);
     }
 
     /// The maps of a net that is to be routed.

@@ -11,7 +11,6 @@ use super::ledger::Ledger;
 use super::tiles::{CELLS, Corner, HOLDERS};
 use crate::geometry::{Lattice, Point, Segment, Spot, StepRow, below, block_steps};
 use crate::items::layers_in;
-
 use crate::validated::Design;
 
 /// The counts of a node's steps, with a change to some.
@@ -253,17 +252,18 @@ impl TrackMap<'_> {
     }
 
     /// Takes in passages, each with the node at which it starts.
-    pub(super) fn add_passages(&mut self, lattice: &Lattice, passages: Vec<(Spot, Passage)>) {
+    pub(super) fn add_passages(&mut self, passages: Vec<(Spot, Passage)>) {
         for (from, passage) in passages {
             self.mark(from, Mark::Start);
             self.gauge.passages_from.entry(from).or_default().push(self.gauge.passages.len() as u32);
             self.gauge.passages.push(passage);
-            self.bridge(lattice, &[passage]);
+            self.bridge(&[passage]);
         }
     }
 
     /// Opens to plans the steps nearest to each passage that is wide enough for this map.
-    pub(super) fn bridge(&mut self, lattice: &Lattice, passages: &[Passage]) {
+    pub(super) fn bridge(&mut self, passages: &[Passage]) {
+        let lattice = self.lattice;
         self.drop_tiles();
         for passage in passages {
             let (layer, [first, .., last]) = (usize::from(passage.to.layer), passage.points);

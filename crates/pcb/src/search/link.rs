@@ -97,7 +97,6 @@ impl Turn<'_> {
             (self.grid, self.grid.maps(self.net), &mut *self.scratch);
         let maze = Maze {
             grid,
-
             overlay,
             net_prices,
             map: &maps.full,

@@ -48,7 +48,6 @@ impl Window {
 
 pub(super) struct Maze<'a> {
     pub grid: &'a Grid<'a>,
-
     pub overlay: &'a Overlay,
     pub net_prices: &'a NetPrices,
     pub map: &'a TrackMap<'a>,
@@ -63,7 +62,6 @@ pub(super) struct Maze<'a> {
     pub window: Window,
     /// The layers that a via may lead to.
     pub landings: u32,
-
     pub offsets: [isize; 8],
 }
 

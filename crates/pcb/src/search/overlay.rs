@@ -2,7 +2,7 @@
 
 use crate::geometry::{Lattice, Spot, StepRow};
 use crate::grid::{BlockSet, CELLS, Gauge, Grid, Piece, STRIDE, Sparse, Tiling, added};
-use crate::items::layers_in;
+use crate::items::{all_layers, layers_in};
 
 /// A node of the search, with how it was reached.
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ impl Overlay {
             self.rows.clear();
             map.gauge.trace(design, lattice, piece, &mut self.rows);
             tiling.parts(&self.rows, |flat, corner, rows| {
-                for layer in layers_in(piece.layers & u32::MAX >> (32 - lattice.layers)) {
+                for layer in layers_in(piece.layers & all_layers(design.rules.board)) {
                     let own = counts.get_mut(layer * tiling.area + flat);
                     for row in rows {
                         corner.each(row, &mut own.cells, |own, ways| *own = added(*own, ways, 1));

@@ -12,7 +12,6 @@ use crate::tuning;
 
 pub(crate) struct Turn<'a> {
     pub grid: &'a Grid<'a>,
-
     pub layer_use: &'a LayerUse,
     pub monitor: &'a Monitor<'a>,
     pub prices: Prices,
