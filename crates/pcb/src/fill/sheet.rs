@@ -3,9 +3,9 @@
 use blockroute_core::HashMap;
 
 use super::islands::{NONE, islands};
-use super::obstacles::{Obstacle, obstacles_of};
+use super::obstacles::{Obstacle, Role, obstacles_of, room};
 use super::seams::Rim;
-use crate::geometry::{Boxes, Lattice, Point, Rect, Region, Shape, Spot, Stop, block_nodes};
+use crate::geometry::{Boxes, Lattice, Point, Rect, Region, Segment, Shape, Spot, Stop, block_nodes};
 use crate::items::{Item, Source};
 use crate::model::{Board, Pour};
 use crate::resolver::{Relief, Resolver, Subject};
@@ -22,6 +22,8 @@ pub(crate) enum Grade {
 
 pub(crate) struct Fill<'a> {
     pub(super) board: &'a Board,
+    /// Its place among the board's.
+    pub plane: usize,
     pub net: u32,
     pub layer: usize,
     /// Nothing beyond this box is joined.
@@ -107,6 +109,7 @@ impl<'a> Fill<'a> {
         }
         Some(Self {
             board,
+            plane: index,
             net: plane.net as u32,
             layer: plane.layer,
             bounds,
@@ -151,6 +154,14 @@ impl<'a> Fill<'a> {
     pub fn islands_of_wiring(&self, shape: &Shape) -> Vec<u32> {
         let is_inside = !self.pour.is_hatched && shape.points.iter().any(|&end| self.outline.encloses(end));
         if is_inside { self.islands_under(shape, shape.radius) } else { Vec::new() }
+    }
+
+    /// Whether the clearance of something is sure to keep it further than a distance from a point.
+    pub fn keeps_from(&self, at: Point, distance: f64) -> bool {
+        let (line, mut near) = (Segment(at, at), Vec::new());
+        self.index.meeting(line.bounds(), |place| near.push(&self.obstacles[place]));
+        let barriers = near.into_iter().filter(|obstacle| obstacle.role == Role::Barrier);
+        self.board.planes[self.plane].pour.is_some() && room(barriers, line, 0.0) < -distance
     }
 
     /// The island whose copper covers a point, or comes within a distance of it.

@@ -61,10 +61,12 @@ impl Circuit {
                 // An end joins an island only while its own piece stays.
                 let vertices = |at: Point, corner: u32| {
                     let disc = Shape::circle(at, 2.0 * piece.radius);
-                    let fills = on(1 << layer, Segment(at, at).bounds());
-                    let islands = fills
-                        .filter_map(|(first, fill)| Some(first + fill.islands_of_wiring(&disc).first()?));
-                    islands.chain([corner]).collect::<SmallVec<[u32; 4]>>()
+                    let islands = on(1 << layer, Segment(at, at).bounds()).filter_map(|(first, fill)| {
+                        Some((fill.pour.priority, first + fill.islands_of_wiring(&disc).first()?))
+                    });
+                    // With two, a piece could seem to join them by this end alone, and leave the other loose.
+                    let in_charge = islands.max().map(|(_, island)| island);
+                    in_charge.into_iter().chain([corner]).collect::<SmallVec<[u32; 2]>>()
                 };
                 // A via's hub is a corner on a layer that does not exist.
                 let far =

@@ -3,9 +3,22 @@
 use super::earlier::lies_within;
 use super::report::Violation;
 use super::survey::{Survey, TOLERANCE, TOUCH};
+use crate::fill::Fill;
 use crate::geometry::{Point, Segment, Shape};
 use crate::items::{Item, NO_NET, Source};
 use crate::model::{Constraint, Kind, Plane, Rule};
+
+/// A plane, with its fill if there was time for that.
+type Filled<'a> = (&'a Plane, Option<&'a Fill<'a>>);
+
+/// The layers on which planes may come within a distance of a point.
+fn poured(planes: &[Filled<'_>], at: Point, distance: f64) -> u32 {
+    let reaches = |(plane, fill): &&Filled<'_>| {
+        plane.shape.distance(Segment(at, at)) <= distance
+            && !fill.is_some_and(|fill| fill.keeps_from(at, distance))
+    };
+    planes.iter().filter(reaches).fold(0, |mask, (plane, _)| mask | 1 << plane.layer)
+}
 
 /// The copper of an item's net that touches it.
 fn touching<'s>(survey: &'s Survey<'_>, item: &'s Item) -> impl Iterator<Item = &'s Item> {
@@ -14,17 +27,14 @@ fn touching<'s>(survey: &'s Survey<'_>, item: &'s Item) -> impl Iterator<Item = 
 }
 
 /// The flaws of one new via, given as its items, with the planes of its net.
-fn of_via(survey: &Survey<'_>, place: usize, items: &[Item], planes: &[&Plane]) -> Vec<Violation> {
+fn of_via(survey: &Survey<'_>, place: usize, items: &[Item], planes: &[Filled<'_>]) -> Vec<Violation> {
     let (rules, via) = (survey.rules, &survey.wiring.vias[place]);
     let flaw = |rule: Rule, item: &Item| Violation::new(rule, rules.board, &[item], via.at);
     let is_in_pad = |item: &&Item| {
         let overlaps = |pad: &Item| pad.kind == Kind::SurfacePad && pad.shape.gap(&item.shape) < -TOLERANCE;
         touching(survey, item).any(|pad| overlaps(pad) && !rules.takes_vias(pad.thing()))
     };
-    let in_planes = planes
-        .iter()
-        .filter(|plane| plane.shape.covers(via.at))
-        .fold(0, |mask, plane| mask | 1 << plane.layer);
+    let in_planes = poured(planes, via.at, items[0].shape.radius);
     let used =
         |item: &Item| touching(survey, item).fold(in_planes, |mask, other| mask | other.layers) & item.layers;
     let mut found: Vec<_> = items.iter().filter(is_in_pad).map(|item| flaw(Rule::ViaInPad, item)).collect();
@@ -41,21 +51,24 @@ fn of_via(survey: &Survey<'_>, place: usize, items: &[Item], planes: &[&Plane]) 
     found
 }
 
-fn loose_ends(survey: &Survey<'_>, track: &Item, planes: &[&Plane]) -> Vec<Violation> {
+fn loose_ends(survey: &Survey<'_>, track: &Item, planes: &[Filled<'_>]) -> Vec<Violation> {
     let is_loose = |&&end: &&Point| {
         let holds = |shape: &Shape| shape.distance(Segment(end, end)) <= track.shape.radius;
         !touching(survey, track).any(|other| holds(&other.shape))
-            && !planes.iter().any(|plane| 1 << plane.layer == track.layers && holds(&plane.shape))
+            && poured(planes, end, track.shape.radius) & track.layers == 0
     };
     let flaw = |&end| Violation::new(Rule::LooseEnd, survey.rules.board, &[track], end);
     track.shape.points.iter().filter(is_loose).map(flaw).collect()
 }
 
-/// The flaws of the wiring that is new, each with its segment or via.
-pub(super) fn flaws(survey: &Survey<'_>) -> Vec<(Source, Violation)> {
+/// The flaws of the wiring that is new, each with its segment or via. The `fills` are in the order of the planes.
+pub(super) fn flaws(survey: &Survey<'_>, fills: &[Fill<'_>]) -> Vec<(Source, Violation)> {
     let board = survey.rules.board;
     let mut planes = vec![Vec::new(); board.nets.len() + 1];
-    board.planes.iter().for_each(|plane| planes[plane.net].push(plane));
+    let mut fills = fills.iter().peekable();
+    for (index, plane) in board.planes.iter().enumerate() {
+        planes[plane.net].push((plane, fills.next_if(|fill| fill.plane == index)));
+    }
     let new = survey.now.items.chunk_by(|a, b| a.source == b.source).filter(|items| survey.is_new(&items[0]));
     let of_items = |items: &[Item]| {
         let planes = &planes[board.nets.len().min(items[0].net as usize)];

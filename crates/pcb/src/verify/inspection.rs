@@ -117,7 +117,7 @@ impl<'a> Inspection<'a> {
 
     /// The new segments and vias that end in nothing.
     pub fn loose_ends(&self) -> impl Iterator<Item = Source> {
-        flaws(self.survey)
+        flaws(self.survey, &self.fills)
             .into_iter()
             .filter(|(_, flaw)| flaw.rule == Rule::LooseEnd)
             .map(|(source, _)| source)
@@ -130,7 +130,7 @@ impl<'a> Inspection<'a> {
 
     /// All but the pairs and targets.
     pub fn report(mut self) -> Report {
-        let necks = self.take_necks(&|| false);
+        let (flaws, necks) = (flaws(self.survey, &self.fills), self.take_necks(&|| false));
         let (board, open) =
             (self.survey.rules.board, self.missing.into_iter().map(|missing| missing.open).collect());
         let starved = self.starved.iter().filter(|pad| pad.is_certain).map(|pad| Violation {
@@ -141,7 +141,7 @@ impl<'a> Inspection<'a> {
             found: pad.found as f64,
             required: pad.needed as f64,
         });
-        let flaws = flaws(self.survey).into_iter().map(|(_, flaw)| flaw).chain(starved).collect();
+        let flaws = flaws.into_iter().map(|(_, flaw)| flaw).chain(starved).collect();
         let mut report = Report { summary: self.summary, flaws, open, necks, ..Report::default() };
         for Finding { violation, is_illegal, is_sure, .. } in self.findings {
             let is_illegal = is_illegal && is_sure && !self.survey.rules.waives(violation.rule);

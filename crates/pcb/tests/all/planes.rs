@@ -1,6 +1,6 @@
 //! Planes do the joining where their fill reaches, and only there.
 
-use blockroute_pcb::{Board, Plane, Pour, Routing, Settings, Shape, Track, verify};
+use blockroute_pcb::{Board, Plane, Pour, Routing, Rule, Settings, Shape, Track, verify};
 
 use crate::boards::{blank, finished, land, routed, wire, with};
 
@@ -207,4 +207,39 @@ fn an_island_with_no_pad_is_stitched() {
     (0..2).for_each(|layer| pour(&mut board, ground, layer));
     let vias = finished(&board, &Settings::default()).wiring.vias;
     assert_eq!(vias.iter().filter(|via| via.at.x > 15.0).count(), 1);
+}
+
+#[test]
+fn a_track_from_one_pour_into_a_higher_one_has_no_loose_end() {
+    // The track bends round the posts where nothing is filled, and now and then at the rim of the higher pour.
+    for seed in 0..60 {
+        let (mut board, mut rng) = (blank(30.0, 20.0, 1), fastrand::Rng::with_seed(seed));
+        let net = wire(&mut board, "VIN", 0, &[(3.0, 10.0), (27.0, 4.0 + 12.0 * rng.f64())]);
+        for x in [9.0, 13.0, 17.0] {
+            board.add_pad(("H", "1"), None, (x, 8.0 + 4.0 * rng.f64()), &Shape::circle((0.0, 0.0), 3.0), [0]);
+        }
+        wire(&mut board, "A", 0, &[(2.0, 2.0), (6.0, 2.0)]);
+        let rim = 12.0 + 10.0 * rng.f64();
+        for (priority, left) in [(0, 0.0), (1, rim)] {
+            let mut plane = Plane::new(net, 0, Shape::rect((left, 0.0), (30.0, 20.0)));
+            plane.pour.insert(Pour::new(0.8, 0.25)).priority = priority;
+            board.planes.push(plane);
+        }
+        finished(&board, &Settings::default());
+    }
+}
+
+#[test]
+fn an_end_within_a_pour_is_loose_where_that_keeps_clear_of_something() {
+    let mut board = blank(30.0, 20.0, 1);
+    let net = wire(&mut board, "VIN", 0, &[(3.0, 10.0), (27.0, 10.0)]);
+    board.add_pad(("H", "1"), None, (15.0, 10.0), &Shape::circle((0.0, 0.0), 4.0), [0]);
+    pour(&mut board, net, 0);
+    board.planes[0].pour = Some(Pour::new(1.0, 0.25));
+    for (end, flaws) in [(12.0, vec![]), (12.5, vec![Rule::LooseEnd])] {
+        let mut wiring = board.wiring.clone();
+        wiring.tracks.push(Track::new(Some(net), 0, 0.25, [(3.0, 10.0), (end, 10.0)]));
+        let report = verify(&board, &wiring, &Settings::default()).unwrap();
+        assert_eq!(Vec::from_iter(report.flaws.iter().map(|flaw| flaw.rule)), flaws);
+    }
 }
