@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use blockroute_core::{HashMap, Monitor, Stats, heaviest_first};
 
 use super::conflicts::{Conflict, Conflicts};
+use super::feuds::Feuds;
 use crate::grid::{Grid, Piece, Spacing};
 use crate::search::{LayerUse, NetState, Prices, Route, Scratch, Tree, Turn};
 use crate::tuning;
@@ -20,6 +21,7 @@ pub(crate) struct Layout<'a> {
     pub routes: Vec<Arc<Route>>,
     pub states: Vec<NetState>,
     pub stats: Stats,
+    pub(super) feuds: Feuds,
     conflicts: Conflicts,
     scratches: Mutex<Vec<Scratch>>,
 }
@@ -33,9 +35,9 @@ pub(super) fn unrouted(design: &Design<'_>) -> Vec<Arc<Route>> {
 impl<'a> Layout<'a> {
     pub fn new(grid: Grid<'a>, layer_use: &'a LayerUse, states: Vec<NetState>) -> Self {
         let (design, (stats, scratches)) = (grid.design, Default::default());
-        let (monitor, routes, conflicts) =
-            (design.deadline.monitor, unrouted(design), Conflicts::new(states.len()));
-        Self { design, grids: vec![grid], layer_use, monitor, routes, states, stats, conflicts, scratches }
+        let (monitor, routes, grids) = (design.deadline.monitor, unrouted(design), vec![grid]);
+        let (feuds, conflicts) = (Feuds::new(states.len()), Conflicts::new(states.len()));
+        Self { design, grids, layer_use, monitor, routes, states, stats, feuds, conflicts, scratches }
     }
 
     /// The grid that a net's route is on.
@@ -186,7 +188,10 @@ impl<'a> Layout<'a> {
         let mut scratch = spare.unwrap_or_else(|| Scratch::new(&self.finest().lattice));
         let (old, state) = (&self.routes[net as usize], self.states[net as usize].clone());
         let (Self { layer_use, monitor, .. }, grid) = (self, self.grid_of(net));
-        let counted = old.pieces.clone();
+        let pieces_of = |(net, times): (u32, i8)| {
+            self.routes[net as usize].pieces.iter().map(move |&piece| (piece, times))
+        };
+        let recounts = [(net, -1)].into_iter().chain(self.feuds.of(net)).flat_map(pieces_of).collect();
         let mut turn = Turn {
             grid,
             layer_use,
@@ -195,7 +200,7 @@ impl<'a> Layout<'a> {
             net,
             state,
             scratch: &mut scratch,
-            counted,
+            recounts,
             expansions: 0,
         };
         let route = work(&mut turn, old, self.conflicts(net));

@@ -1,9 +1,11 @@
-//! Routes all nets together: negotiation, a legal result from it, pairs, margins, shorter routes and fewer vias.
+//! Routes all nets together: negotiation and what it learns, a legal result from it, pairs, margins, shorter routes and fewer vias.
 
 mod conflicts;
 mod couple;
+mod feuds;
 mod layout;
 mod legalize;
+mod lessons;
 mod margins;
 mod negotiate;
 mod schedule;

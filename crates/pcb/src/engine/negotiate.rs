@@ -3,11 +3,12 @@
 use blockroute_core::shuffle;
 use fastrand::Rng;
 
-use super::conflicts::{Conflict, conflicting_hops, rivals};
+use super::conflicts::{Conflict, conflicting_hops};
 use super::layout::Layout;
+use super::lessons::learn;
 use crate::geometry::Spot;
-use crate::grid::{ACCESS_LEVELS, Grid};
-use crate::search::{Cut, Hop, Move, Prices, Route, Tree, Turn};
+use crate::grid::Grid;
+use crate::search::{Cut, Hop, Prices, Route, Tree, Turn};
 use crate::tuning::{self, Budget};
 
 /// Routes the nets of `first`, then rips up and reroutes where nets conflict. It leaves the best state found.
@@ -37,20 +38,14 @@ pub(super) fn negotiate(
             // The state before this round, if there is one, is whole.
             break;
         }
-        let mut overuse = 0;
-        nets = Vec::new();
-        for net in layout.nets() {
-            let conflicts = layout.conflicts(net).to_vec();
-            if !conflicts.is_empty() {
-                overuse += tuning::overuse(rivals(&conflicts).len(), conflicts.len());
-                remember(layout, net, &conflicts, tuning::history_rise(stalls));
-                nets.push(net);
-            }
-        }
+        nets = layout.nets().filter(|&net| !layout.conflicts(net).is_empty()).collect();
+        let is_gentle = budget.is_siege || tuning::is_deadlock(nets.len(), present_cost);
+        let overuse = learn(layout, &nets, tuning::lesson(is_gentle, [round, stalls], nets.len()));
         let unfinished = layout.nets().filter(|&net| layout.routes[net as usize].open > 0).count();
         layout.monitor.set_routed(layout.nets().count().saturating_sub(nets.len() + unfinished));
         if nets.is_empty() {
-            return;
+            best.1.clear();
+            break;
         }
 
         prices.alternates |= round == 0 && tuning::is_crowded(overuse, layout.design.terminals.len());
@@ -91,6 +86,7 @@ pub(super) fn negotiate(
         };
         present_cost = (present_cost * growth).min(tuning::MOST_PRESENT_COST);
     }
+    layout.feuds.forget();
     layout.restore(&best.1);
 }
 
@@ -101,39 +97,6 @@ fn relieve(layout: &mut Layout<'_>, nets: &[u32], cuts_planes: bool) {
         let state = &mut layout.states[net as usize];
         (state.may_narrow, state.may_shrink) = (true, true);
         state.may_cut = state.may_cut.max(if cuts_planes { Cut::Supplies } else { Cut::Nothing });
-    }
-}
-
-/// Makes the places where a net conflicts dearer for good.
-fn remember(layout: &mut Layout<'_>, net: u32, conflicts: &[Conflict], rise: u16) {
-    let (route, state) = (&layout.routes[net as usize], &mut layout.states[net as usize]);
-    let grid = &mut layout.grids[route.level];
-    let (hops, lattice) = (conflicting_hops(grid, route, conflicts), grid.lattice);
-    for hop in &hops {
-        if let Move::Access(id) = hop.by {
-            *state.access_history.entry(id).or_default() += tuning::ACCESS_HISTORY_FACTOR * u32::from(rise);
-        }
-        let arms = (1..=grid.fineness as i32).flat_map(|far| [(far, 0), (0, far), (-far, 0), (0, -far)]);
-        for (across, up) in arms.chain([(0, 0); 2]) {
-            let (x, y) = (i32::from(hop.to.x) + across, i32::from(hop.to.y) + up);
-            let Some(spot) = lattice.spot(x, y, hop.to.layer.into()) else { continue };
-            let rise = if hop.is_via() { tuning::VIA_HISTORY_FACTOR * rise } else { rise / 2 };
-            grid.history.add(spot, hop.is_via(), rise);
-        }
-    }
-    let beside = (10.0 * tuning::BESIDE_TERMINAL * grid.design.pitch / lattice.step) as u32;
-    for access in &route.hops {
-        if let Move::Access(id) = access.by
-            && !grid.design.deadline.is_due()
-            && hops.iter().any(|hop| hop.to.distance(access.to) < beside)
-        {
-            let terminal = &mut state.terminals[id.terminal as usize - grid.design.nets[net as usize].start];
-            terminal.conflicts = terminal.conflicts.saturating_add(1);
-            let earned =
-                tuning::CONFLICTS_FOR_LEVEL.iter().filter(|&&needed| terminal.conflicts >= needed).count()
-                    as u8;
-            terminal.level = terminal.level.max(earned).min(ACCESS_LEVELS - 1);
-        }
     }
 }
 

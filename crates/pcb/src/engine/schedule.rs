@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use blockroute_core::{Effort, Monitor, Options, Order, Record, Stage, Stats, race};
+use blockroute_core::{Effort, HashSet, Monitor, Options, Order, Record, Stage, Stats, race};
 
 use super::couple::couple;
 use super::layout::{Layout, unrouted};
@@ -14,7 +14,7 @@ use super::trade::trade;
 use crate::geometry::{Point, Rect};
 use crate::grid::{Copper, Grid, Spacing};
 use crate::search::{LayerUse, NetState, Prices, Route};
-use crate::tuning::{self, Budget, Candidate, FIRST, Pace, Plan, RESTARTS};
+use crate::tuning::{self, Budget, Candidate, FIRST, Pace, Plan, RESTARTS, Try};
 use crate::validated::Design;
 
 /// A legal state, with what is known about its open connections.
@@ -41,6 +41,8 @@ struct Schedule<'a> {
     division: f64,
     budget: Budget,
     races: u32,
+    /// The candidates in a race.
+    width: usize,
 }
 
 /// Adds the work of one part of a run to that of the whole.
@@ -61,6 +63,12 @@ impl Solution {
             repair_step: 0.0,
             open: usize::MAX,
         }
+    }
+
+    /// The open connections of the nets that had to give way to others.
+    fn contested(&self) -> usize {
+        let losers: HashSet<u32> = self.contests.iter().map(|contest| contest.net).collect();
+        losers.into_iter().map(|net| self.routes[net as usize].open).sum()
     }
 
     /// One of the places at which a net that is open had to give way, chosen by a number.
@@ -116,25 +124,30 @@ impl<'a> Schedule<'a> {
     fn run(
         &self,
         layout: &mut Layout<'a>,
-        number: u32,
+        (number, kind): (u32, Try),
         alternates: bool,
         most_work: &dyn Fn() -> u64,
     ) -> Option<Solution> {
         let (design, seed) = (self.design, self.options.seed.wrapping_add(number.into()));
-        let Pace { present_cost, last_growth, seeks_detours } =
-            tuning::pace(number == 0, design.terminals.len());
+        let Pace { present_cost, last_growth, via_share, seeks_detours } =
+            tuning::pace(kind, design.terminals.len());
         let prices = Prices {
             present_cost: Some(present_cost),
             margin: 0,
             alternates,
             seeks_detours,
-            squeezes: number > 0,
-            ..prices(layout, tuning::EARLY_VIA_SHARE, tuning::ASTAR_WEIGHT)
+            squeezes: kind != Try::First,
+            ..prices(layout, via_share, tuning::ASTAR_WEIGHT)
         };
         let open_nets = layout.nets().filter(|&net| layout.routes[net as usize].open > 0).collect();
-        let coarse_nodes = (number == 0 && self.races > 1 && layout.can_refine())
+        let coarse_nodes = (kind == Try::First && self.races > 1 && layout.can_refine())
             .then(|| layout.finest().lattice.size() as u64);
         let budget = Budget { coarse_nodes, last_growth, ..self.budget };
+        let budget = if let Try::Siege { is_jammed } = kind {
+            tuning::siege_budget(budget, is_jammed)
+        } else {
+            budget
+        };
         negotiate(layout, self.ordered(open_nets, seed), prices, budget, seed, most_work);
         if design.rules.is_roomy
             && !self.monitor.is_stopped()
@@ -152,14 +165,14 @@ impl<'a> Schedule<'a> {
     }
 
     /// Goes on with a finer grid. The routes stay as they are, so only the trouble is worked on.
-    fn repair(&self, layout: &mut Layout<'a>, number: u32) -> Option<Solution> {
+    fn repair(&self, layout: &mut Layout<'a>, number: u32, kind: Try) -> Option<Solution> {
         layout.add_grid();
         layout.states.iter_mut().for_each(|state| *state = state.for_new_grid());
         if let Some(grid) = layout.grids.last_mut() {
             grid.history.forget();
             grid.allow_narrowing(&narrowing(&layout.routes, &layout.states));
         }
-        self.run(layout, number, false, &|| u64::MAX)
+        self.run(layout, (number, kind), false, &|| u64::MAX)
     }
 
     /// The candidate with the fewest open connections and then the least work, with the work of all.
@@ -174,7 +187,8 @@ impl<'a> Schedule<'a> {
             grid.allow_narrowing(&if first > 0 { narrowing(&best.routes, &best.states) } else { Vec::new() });
             let mut layout =
                 Layout::new(grid, self.layer_use, best.states.iter().map(NetState::for_new_grid).collect());
-            let solution = self.run(&mut layout, number, alternates, &|| record.limit())?;
+            let kind = if number == 0 { Try::First } else { Try::Later };
+            let solution = self.run(&mut layout, (number, kind), alternates, &|| record.limit())?;
             if solution.open == 0 {
                 record.finish(solution.stats.expansions);
             }
@@ -191,6 +205,49 @@ impl<'a> Schedule<'a> {
         solution.stats.serial_expansions *= u64::from(candidates.len() == 1);
         Some((layout, solution))
     }
+
+    /// Repairs and starts afresh while connections are open and that may pay. The `best` result is always of the
+    /// `layout`. Gives the work of all tries.
+    fn improve(&self, layout: &mut Layout<'a>, best: &mut Solution) -> Stats {
+        let is_jammed = tuning::is_jammed(best.contested(), self.design.terminals.len());
+        let Self { options, budget, .. } = *self;
+        // The challenger is a later start that has yet to match the best.
+        let (mut challenger, mut stats, mut last_work, mut opens) = (None, best.stats, 0, Vec::new());
+        for number in 1..self.races {
+            opens.push(best.contested());
+            let is_restart = !is_jammed && number % (tuning::REPAIRS + 1) == 0;
+            let is_spent = if is_jammed {
+                options.effort != Effort::Best
+                    && !tuning::is_jam_easing(&opens, stats.expansions, budget.work)
+            } else {
+                // A repair of a few connections is cheap even on a board that has taken long.
+                (is_restart || best.open > tuning::MANY_OPEN || last_work > budget.work / 4)
+                    && stats.expansions > tuning::work_in_all(budget.work, best.open)
+            };
+            // What only fixed things stop, and neither a finer grid nor a neck has freed, stays open.
+            let is_over = best.contested() == 0 || is_spent && options.candidates.is_none();
+            if best.open == 0 || number > 1 && is_over || self.monitor.is_stopped() {
+                break;
+            }
+            self.monitor.enter(Stage::Repair);
+            let next;
+            if is_restart {
+                drop(challenger.take());
+                (challenger, next) = self.race(&RESTARTS[..self.width], 2 * number, best).unzip();
+            } else {
+                let kind = if is_jammed || number > 1 { Try::Siege { is_jammed } } else { Try::Later };
+                next = self.repair(challenger.as_mut().unwrap_or(layout), 2 * number, kind);
+            }
+            let Some(next) = next else { break };
+            add_work(&mut stats, &next.stats);
+            last_work = next.stats.expansions;
+            if next.open <= best.open {
+                challenger.take().into_iter().for_each(|winner| *layout = winner);
+                *best = next;
+            }
+        }
+        stats
+    }
 }
 
 /// The best routes, their copper, and the last grid unless the run was stopped before one was ready or gave up.
@@ -204,7 +261,7 @@ pub(crate) fn solve<'a>(
     let (division, width) =
         tuning::first_lattice(design.bounds.area(), design.pitch, design.rules.board.layers.len());
     let (budget, races) = (plan.budget, options.candidates.unwrap_or(plan.races).max(1));
-    let schedule = Schedule { design, layer_use, monitor, options, division, budget, races };
+    let schedule = Schedule { design, layer_use, monitor, options, division, budget, races, width };
 
     monitor.allow(tuning::PERCENT_TO_ROUTE);
     monitor.enter(Stage::Draft);
@@ -212,40 +269,7 @@ pub(crate) fn solve<'a>(
     let Some((mut layout, mut best)) = schedule.race(&[FIRST], 0, &unrouted) else {
         return (Solution { is_stopped: monitor.is_stopped(), ..unrouted }, Copper::new(design), None);
     };
-    // The best result is of `layout`. This is a later start that has yet to match it.
-    let (mut challenger, mut stats, mut last_work) = (None, best.stats, 0);
-    for number in 1..races {
-        // What only fixed things stop, and neither a finer grid nor a neck has freed, stays open.
-        let is_hopeless = number > 1 && best.contests.is_empty();
-        let is_restart = number % (tuning::REPAIRS + 1) == 0;
-        // A repair of a few connections is cheap even on a board that has taken long.
-        let is_spent = number > 1
-            && options.candidates.is_none()
-            && (is_restart || best.open > tuning::MANY_OPEN || last_work > budget.work / 4)
-            && stats.expansions > tuning::work_in_all(budget.work, best.open);
-        let is_overfull = options.effort != Effort::Best
-            && options.candidates.is_none()
-            && number > 1
-            && tuning::is_overfull(best.open, design.terminals.len());
-        if best.open == 0 || is_overfull || is_hopeless || is_spent || monitor.is_stopped() {
-            break;
-        }
-        monitor.enter(Stage::Repair);
-        let next;
-        if is_restart {
-            drop(challenger.take());
-            (challenger, next) = schedule.race(&RESTARTS[..width], 2 * number, &best).unzip();
-        } else {
-            next = schedule.repair(challenger.as_mut().unwrap_or(&mut layout), 2 * number);
-        }
-        let Some(next) = next else { break };
-        add_work(&mut stats, &next.stats);
-        last_work = next.stats.expansions;
-        if next.open <= best.open {
-            (layout, best) = (challenger.take().unwrap_or(layout), next);
-        }
-    }
-    drop(challenger);
+    let stats = schedule.improve(&mut layout, &mut best);
     (best.is_stopped, best.stats) = (monitor.is_stopped(), stats);
     best.repair_step = design.pitch / (division + 1.0);
     layout.restore(&best.routes);

@@ -84,7 +84,6 @@ fn open_deals(layout: &mut Layout<'_>, prices: Prices, bids: &[(u32, Spot)]) -> 
     deals.retain_mut(|deal| {
         deal.settle(layout, &prices, 0);
         let rivals = rivals(layout.conflicts(deal.parties[0].0));
-
         if deal.credit < 0
             || rivals.len() > tuning::MOST_TRADE_RIVALS
             || rivals.iter().any(|net| taken.contains(net))
@@ -132,10 +131,7 @@ fn close_deals(layout: &mut Layout<'_>, prices: Prices, mut deals: Vec<Deal>) {
 
 pub(super) fn trade(layout: &mut Layout<'_>, prices: Prices, passes: u32, seed: u64) {
     let (mut rng, prices) = (Rng::with_seed(seed), Prices { present_cost: None, ..prices });
-    for state in &mut layout.states {
-        state.rip_ups = 0;
-        state.access_history.clear();
-    }
+    layout.states.iter_mut().for_each(|state| state.rip_ups = 0);
     for pass in 0..passes as usize {
         let mut bids = Vec::new();
         for net in layout.nets().filter(|&net| layout.design.planes[net as usize] == 0) {

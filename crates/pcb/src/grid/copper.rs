@@ -2,7 +2,7 @@
 
 use blockroute_core::HashMap;
 
-use crate::geometry::{Buckets, Halo, Lattice, Point, Rect, Segment, Shape};
+use crate::geometry::{Buckets, Halo, Lattice, Point, Rect, Segment, Shape, Spot};
 use crate::items::{Item, Source};
 use crate::model::Kind;
 use crate::tuning;
@@ -42,6 +42,16 @@ impl Piece {
     #[inline]
     pub fn lies_in(&self, bounds: Rect, layers: u32) -> bool {
         self.layers & layers != 0 && self.segment.bounds().grown(self.radius).meets(bounds)
+    }
+
+    /// A track in bits of about a step, each with the node that is nearest to it.
+    pub fn bits(self, lattice: &Lattice) -> impl Iterator<Item = (Spot, Self)> {
+        let way = self.segment.1 - self.segment.0;
+        let count = (way.x.abs().max(way.y.abs()) / lattice.step).round().max(1.0);
+        (0..count as u32).map(move |bit| {
+            let [from, to] = [bit, bit + 1].map(|end| self.segment.at(f64::from(end) / count));
+            (lattice.nearest((from + to) * 0.5, self.layer()), Self { segment: Segment(from, to), ..self })
+        })
     }
 
     /// Everything within some distance of it.

@@ -1,5 +1,7 @@
 //! What a place costs any net: the plane that lies there, and its history.
 
+use blockroute_core::HashMap;
+
 use super::blocks::{self, CHUNKS, LANES, first_cell};
 use super::claims::owner_of;
 use super::tiles::{Address, CELLS, Drawn, HEIGHT, Sparse, Tiling};
@@ -94,6 +96,7 @@ impl Planes {
 
 /// A cost that grows each time that nets conflict at a node, and the least of each block.
 pub(crate) struct History {
+    lattice: Lattice,
     tiling: Tiling,
     pub tracks: Sparse<Figures>,
     pub vias: Sparse<Figures>,
@@ -104,7 +107,7 @@ impl History {
         let tiling = Tiling::of(lattice);
         let [tracks, vias] =
             [lattice.layers, 1].map(|layers| Sparse::new(layers * tiling.area, BLANK.clone()));
-        Self { tiling, tracks, vias }
+        Self { lattice: *lattice, tiling, tracks, vias }
     }
 
     #[inline]
@@ -113,8 +116,39 @@ impl History {
         if is_via { self.vias.get(flat) } else { self.tracks.get(tile) }.cells[cell]
     }
 
+    /// Makes some nodes dearer by `rise`, and those within a `radius` of them by less, so that a step aside does not
+    /// escape it. No node rises twice.
+    pub fn heap(&mut self, places: &[Spot], is_via: bool, radius: f64, rise: f64) {
+        let radius = radius / self.lattice.step + tuning::HISTORY_RIM;
+        let (far, mut cone) = (radius as i32, Vec::new());
+        for (across, up) in (-far..=far).flat_map(|up| (-far..=far).map(move |across| (across, up))) {
+            let out = f64::from(across * across + up * up).sqrt() / radius;
+            cone.extend((out <= 1.0).then_some((
+                across,
+                up,
+                (rise * (1.0 - tuning::HISTORY_SLOPE * out)) as u16,
+            )));
+        }
+        let mut rises: HashMap<Spot, u16> = HashMap::with_capacity_and_hasher(
+            cone.len() + places.len() * 2 * (far as usize + 1),
+            Default::default(),
+        );
+        for place in places {
+            let layer = if is_via { 0 } else { place.layer.into() };
+            for &(across, up, rise) in &cone {
+                if let Some(spot) =
+                    self.lattice.spot(i32::from(place.x) + across, i32::from(place.y) + up, layer)
+                {
+                    let most = rises.entry(spot).or_default();
+                    *most = rise.max(*most);
+                }
+            }
+        }
+        rises.into_iter().for_each(|(spot, rise)| self.add(spot, is_via, rise));
+    }
+
     /// Makes a node dearer for tracks, or its place for vias.
-    pub fn add(&mut self, spot: Spot, is_via: bool, rise: u16) {
+    fn add(&mut self, spot: Spot, is_via: bool, rise: u16) {
         let (Address { tile, flat, cell, chunk }, lane) =
             (self.tiling.address(spot), usize::from(spot.x / 2));
         let Figures { cells, chunks, unusual, .. } =
@@ -123,6 +157,16 @@ impl History {
         let all = blocks::cells(first_cell(chunk, lane)).into_iter().map(|cell| cells[cell]);
         chunks[chunk][lane % LANES] = all.fold(u16::MAX, u16::min);
         *unusual |= 1 << chunk;
+    }
+
+    /// Takes a quarter off every cost.
+    pub fn fade(&mut self) {
+        for tiles in [&mut self.tracks, &mut self.vias] {
+            for tile in tiles.written() {
+                let costs = tile.cells.iter_mut().chain(tile.chunks.as_flattened_mut());
+                costs.for_each(|cost| *cost -= cost.div_ceil(4));
+            }
+        }
     }
 
     pub fn forget(&mut self) {

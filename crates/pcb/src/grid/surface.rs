@@ -70,7 +70,6 @@ impl<'a> Grid<'a> {
             maps: is_used.par_iter().enumerate().map(maps_of).collect(),
             accesses: design.terminals.iter().map(|_| Default::default()).collect(),
         };
-
         (!design.deadline.monitor.poll()).then_some(grid)
     }
 

@@ -191,6 +191,11 @@ impl<T: Clone> Sparse<T> {
         })
     }
 
+    /// Those that are not blank.
+    pub fn written(&mut self) -> impl Iterator<Item = &mut T> {
+        self.tiles.iter_mut().flatten().map(Box::as_mut)
+    }
+
     /// Makes all blank again with `wipe`, and keeps their memory.
     pub fn clear(&mut self, wipe: impl Fn(&mut T)) {
         for mut tile in self.written.drain(..).filter_map(|tile| self.tiles[tile].take()) {

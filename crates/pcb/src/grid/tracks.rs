@@ -16,7 +16,10 @@ use crate::validated::Design;
 /// The counts of a node's steps, with a change to some.
 #[inline(always)]
 pub(crate) fn added(counts: [u8; 4], ways: u32, change: i8) -> [u8; 4] {
-    u32::from_le_bytes(counts).wrapping_add(ways.wrapping_mul(change as u32)).to_le_bytes()
+    const LOW: u32 = u32::from_le_bytes([127; 4]);
+    let (counts, changes) = (u32::from_le_bytes(counts), ways * u32::from(change as u8));
+    // No byte carries into the next.
+    (((counts & LOW) + (changes & LOW)) ^ (counts ^ changes) & !LOW).to_le_bytes()
 }
 
 #[inline(always)]
@@ -59,14 +62,15 @@ impl Cell {
         self.flags[0] & HAS_PASSAGES != 0
     }
 
-    /// The grade of each step for a net with some `own` pieces among those counted.
+    /// The grade of each step for a net that adds its `own` to the counts.
     #[inline(always)]
     fn grades(self, own: [u8; 4]) -> [Grade; 4] {
         let [counts, own, flags] =
             [u32::from_le_bytes(self.counts), u32::from_le_bytes(own), u32::from_le_bytes(self.flags)];
         let each = |byte: u8| u32::from_le_bytes([byte; 4]);
-        ((counts.wrapping_sub(own) & each(CLOSED / 2 - 1)) << 1 | flags & each(BARRED | IN_MARGIN))
-            .to_le_bytes()
+        ((((counts & each(127)) + (own & each(127))) & each(CLOSED / 2 - 1)) << 1
+            | flags & each(BARRED | IN_MARGIN))
+        .to_le_bytes()
     }
 }
 

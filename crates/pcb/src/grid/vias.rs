@@ -40,7 +40,7 @@ fn best_place(cells: &[ViaCell; CELLS], first: usize, owner: u16, own: impl Fn(u
     let mut best = Grade::MAX;
     for index in blocks::cells(first) {
         let cell = cells[index];
-        let count = cell.count.wrapping_sub(own(index)).min(tuning::MOST_VIA_CONFLICTS);
+        let count = cell.count.wrapping_add(own(index)).min(tuning::MOST_VIA_CONFLICTS);
         best = best.min(grade(cell.allows(owner), count, cell.is_in_margin));
     }
     best

@@ -7,14 +7,14 @@ use super::maze::{Maze, turn_between};
 use super::overlay::Node;
 use super::parts::{Endpoint, Parts, Sample};
 use super::route::{Hop, Move};
-use super::state::NetState;
+
 use crate::grid::AccessId;
 use crate::tuning;
 
 pub(super) struct OtherParts<'a> {
     pub maze: &'a Maze<'a>,
     pub parts: &'a Parts<'a>,
-    pub state: &'a NetState,
+
     pub source: u32,
     /// The nearest place on another part.
     pub aim: Sample,
@@ -31,17 +31,11 @@ impl OtherParts<'_> {
 
     fn access_price(&self, id: AccessId) -> Option<(Cost, u8)> {
         let (maze, access) = (self.maze, self.maze.grid.access_point(id));
-        let history =
-            maze.present_cost.and_then(|_| self.state.access_history.get(&id).copied()).unwrap_or(0);
         let congestion = if access.is_inside {
             0
         } else {
             let line = (access.spot.layer, &access.points[..], access.radius);
-            maze.exact_congestion(
-                line,
-                history / tuning::OFF_LATTICE_HISTORY_SHARE,
-                self.parts.near(&maze.grid.ledger.copper, id),
-            )?
+            maze.exact_congestion(line, self.parts.near(&maze.grid.ledger.copper, id))?
         };
         let length =
             access.points[0].distance(access.points[1]) + access.points[1].distance(access.points[2]);
@@ -55,7 +49,7 @@ impl OtherParts<'_> {
             maze.grid.design.rules.nets[maze.net as usize].layers >> access.spot.layer & 1 == 0;
         let price = price + u32::from(is_off_layer) * length * tuning::NECK_FACTOR;
         let intrusion = maze.net_prices.price_of_intrusion(maze.grid, access.intrusion.into());
-        Some((Cost::from(price + intrusion + history) + Cost::from(congestion), access.heading))
+        Some((Cost::from(price + intrusion) + Cost::from(congestion), access.heading))
     }
 
     /// The cheapest endpoint of another part at a node.

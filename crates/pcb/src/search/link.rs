@@ -70,15 +70,16 @@ impl Turn<'_> {
         Err(ends[0].0)
     }
 
-    /// The box round two nodes, with the net's own copper in it discounted.
+    /// The box round two nodes, with the copper in it counted as the net sees it.
     fn window(&mut self, a: Spot, b: Spot, padding: u32) -> Window {
         let window = Window::around(&self.grid.lattice, a, b, padding);
         let bounds =
             window.bounds(&self.grid.lattice).grown(tuning::DISCOUNT_PITCHES * self.grid.design.pitch);
-        for piece in
-            self.counted.extract_if(.., |piece| piece.segment.bounds().grown(piece.radius).meets(bounds))
+        for (piece, times) in self
+            .recounts
+            .extract_if(.., |(piece, _)| piece.segment.bounds().grown(piece.radius).meets(bounds))
         {
-            self.scratch.overlay.discount(self.grid, &piece);
+            self.scratch.overlay.recount(self.grid, self.net, &piece, times);
         }
         window
     }
@@ -108,10 +109,9 @@ impl Turn<'_> {
             squeezes: self.prices.squeezes,
             window,
             landings: net_prices.layers | if aim.layers & net_prices.layers == 0 { aim.layers } else { 0 },
-
             offsets: grid.lattice.offsets(),
         };
-        let mut goal = OtherParts { maze: &maze, parts, state: &self.state, source, aim, rebate: 0 };
+        let mut goal = OtherParts { maze: &maze, parts, source, aim, rebate: 0 };
         let endpoints = |part: u32| {
             let all = parts.list[part as usize]
                 .endpoints

@@ -77,23 +77,31 @@ impl Maze<'_> {
         }
     }
 
-    /// The price of the conflicts along a line that is off the lattice, with the pieces `near` if they are known.
+    /// What conflicts and history add to a line that is off the lattice: as much as to steps along it. The pieces
+    /// `near` it may be known.
     pub fn exact_congestion(
         &self,
         (layer, points, radius): (u8, &[Point], f64),
-        history: u32,
         near: Option<&[Piece]>,
     ) -> Option<u32> {
-        let conflicting = Hop::tracks(self.net, layer, points, radius).filter(|piece| match near {
-            Some(near) => self.grid.ledger.copper.meets_any(piece, near),
-            None => !self.grid.ledger.copper.has_room(piece),
-        });
-        let count = conflicting
-            .map(|piece| {
-                tuning::conflicts_of_line(piece.segment.length() / self.grid.lattice.step, self.grid.fineness)
-            })
-            .sum();
-        self.congestion(count, history.min(tuning::MOST_HISTORY.into()))
+        let (Grid { lattice, ledger, .. }, mut price) = (self.grid, 0);
+        let conflicts = |piece: &Piece| match near {
+            Some(near) => ledger.copper.meets_any(piece, near),
+            None => !ledger.copper.has_room(piece),
+        };
+        for piece in Hop::tracks(self.net, layer, points, radius) {
+            let has_conflict = conflicts(&piece);
+            match self.present_cost {
+                None if has_conflict => return None,
+                None => continue,
+                Some(_) => {}
+            }
+            for (spot, bit) in piece.bits(lattice) {
+                let history = self.history(spot);
+                price += history + self.congestion((has_conflict && conflicts(&bit)).into(), history)?;
+            }
+        }
+        Some(price)
     }
 
     #[inline]
@@ -116,7 +124,7 @@ impl Maze<'_> {
         let cell = &map.cells[holder];
         let mut count = cell.counts[slot];
         if count != 0 {
-            count = count.saturating_sub(own.get(tile).cells[holder][slot]);
+            count = count.wrapping_add(own.get(tile).cells[holder][slot]);
         }
         let margin = if cell.is_in_margin(slot) { self.net_prices.margin } else { 0 };
         Some((plain + margin + self.congestion(count.into(), history)?, count))
@@ -179,7 +187,7 @@ impl Maze<'_> {
             0
         } else {
             cell.count
-                .wrapping_sub(self.overlay.vias.get(flat).cells[here][size])
+                .wrapping_add(self.overlay.vias.get(flat).cells[here][size])
                 .min(tuning::MOST_VIA_CONFLICTS)
         };
         let history = if self.present_cost.is_some() { histories[here].into() } else { 0 };
@@ -231,15 +239,9 @@ impl Maze<'_> {
         let (start, end) = (passage.points[1] - passage.points[0], passage.points[3] - passage.points[2]);
         let turn = if node.heading < 8 { turn_between(node.heading, start.octant()) } else { 0 };
         let index = self.grid.lattice.index(passage.to);
-        let history = 2 * (self.history(node.spot) + self.history(passage.to));
         let is_neck = passage.radius < self.map.gauge.radii[usize::from(passage.to.layer)];
-        let congestion = (turn <= 2 && (!is_neck || self.thin.is_some())).then(|| {
-            self.exact_congestion(
-                (passage.to.layer, &passage.points, passage.radius),
-                history / tuning::OFF_LATTICE_HISTORY_SHARE,
-                None,
-            )
-        })??;
+        let congestion = (turn <= 2 && (!is_neck || self.thin.is_some()))
+            .then(|| self.exact_congestion((passage.to.layer, &passage.points, passage.radius), None))??;
         let middle = (passage.points[1] + passage.points[2]) * 0.5;
         let middle = self.grid.lattice.nearest(middle, passage.to.layer.into());
         let plane = self.grid.planes.at(middle);
@@ -248,7 +250,7 @@ impl Maze<'_> {
             / tuning::NO_TOLL
             * if is_neck { tuning::NECK_FACTOR } else { 1 };
         let intrusion = self.net_prices.price_of_intrusion(self.grid, passage.intrusion.into());
-        let price = tuning::passage_price(length) + tuning::TURNS[usize::from(turn)] + history + intrusion;
+        let price = tuning::passage_price(length) + tuning::TURNS[usize::from(turn)] + intrusion;
         Some((
             Node { index: index as u32, spot: passage.to, heading: end.octant(), by: By::Passage },
             Cost::from(price) + Cost::from(congestion),

@@ -23,7 +23,7 @@ pub(super) enum By {
     Passage,
 }
 
-/// How much of the counts in each cell of a tile is the net's own copper.
+/// What one net adds to the counts in each cell of a tile, modulo 256.
 #[derive(Clone)]
 pub(super) struct Own<const N: usize> {
     pub cells: [[u8; N]; CELLS],
@@ -83,9 +83,9 @@ impl Overlay {
         self.endpoints[index / 64] = 0;
     }
 
-    /// Notes that the grid's counts hold a piece of the net itself.
-    pub fn discount(&mut self, grid: &Grid<'_>, piece: &Piece) {
-        let (Grid { design, lattice, tiling, .. }, maps) = (grid, grid.maps(piece.net));
+    /// Notes that a piece counts so many more `times` for a net than the grid has it.
+    pub fn recount(&mut self, grid: &Grid<'_>, net: u32, piece: &Piece, times: i8) {
+        let (Grid { design, lattice, tiling, .. }, maps) = (grid, grid.maps(net));
         for (map, counts) in [(Some(&maps.full), &mut self.tracks), (maps.thin.as_ref(), &mut self.necks)] {
             let Some(map) = map else { continue };
             self.rows.clear();
@@ -94,7 +94,7 @@ impl Overlay {
                 for layer in layers_in(piece.layers & all_layers(design.rules.board)) {
                     let own = counts.get_mut(layer * tiling.area + flat);
                     for row in rows {
-                        corner.each(row, &mut own.cells, |own, ways| *own = added(*own, ways, 1));
+                        corner.each(row, &mut own.cells, |own, ways| *own = added(*own, ways, times));
                         own.blocks.add(corner.cells(row.y, row.hull()));
                     }
                 }
@@ -107,13 +107,15 @@ impl Overlay {
                 let own = self.vias.get_mut(flat);
                 for cells in rows.iter().map(|row| corner.cells(row.y, row.hull())) {
                     own.blocks.add(cells.clone());
-                    own.cells[cells].iter_mut().for_each(|own| own[size] = own[size].wrapping_add(1));
+                    own.cells[cells]
+                        .iter_mut()
+                        .for_each(|own| own[size] = own[size].wrapping_add_signed(times));
                 }
             });
         }
     }
 
-    pub fn clear_discounts(&mut self) {
+    pub fn clear_counts(&mut self) {
         self.tracks.clear(Own::wipe);
         self.necks.clear(Own::wipe);
         self.vias.clear(Own::wipe);

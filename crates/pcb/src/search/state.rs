@@ -1,9 +1,5 @@
 //! What a net has learnt from its troubles.
 
-use blockroute_core::HashMap;
-
-use crate::grid::AccessId;
-
 #[derive(Clone, Copy, Default)]
 pub(crate) struct TerminalState {
     /// The highest level of access points that it may use.
@@ -27,7 +23,7 @@ pub(crate) enum Cut {
 #[derive(Clone, Default)]
 pub(crate) struct NetState {
     pub terminals: Vec<TerminalState>,
-    pub access_history: HashMap<AccessId, u32>,
+
     /// How often the net was ripped up.
     pub rip_ups: u32,
     /// Added to its searches' A* weight, since they have been slow.

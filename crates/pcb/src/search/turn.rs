@@ -18,8 +18,9 @@ pub(crate) struct Turn<'a> {
     pub net: u32,
     pub state: NetState,
     pub scratch: &'a mut Scratch,
-    /// The net's pieces that the grid counts, and that the overlay does not yet discount.
-    pub counted: Vec<Piece>,
+    /// Pieces that the grid counts, each with how many more times it counts for this net: -1 for its own. The overlay
+    /// has yet to note them.
+    pub recounts: Vec<(Piece, i8)>,
     pub expansions: u64,
 }
 
@@ -51,7 +52,7 @@ impl Turn<'_> {
 
     /// Ends the turn, and gives what the net has learnt and the work done.
     pub fn finish(self) -> (NetState, u64) {
-        self.scratch.overlay.clear_discounts();
+        self.scratch.overlay.clear_counts();
         (NetState { last_work: self.expansions, ..self.state }, self.expansions)
     }
 }

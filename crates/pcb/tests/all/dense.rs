@@ -78,7 +78,7 @@ fn a_jam_opens_the_supply_plane_early_and_spares_the_ground() {
 }
 
 #[test]
-fn a_door_that_the_first_lattice_misses_is_filled_by_the_repair_and_other_routes_stay() {
+fn a_door_that_the_first_lattice_misses_is_filled_by_repairs_and_other_routes_stay() {
     let mut repairs = 0;
     for low in (0..2).map(|shift| 5.0 + 0.113 * f64::from(shift)) {
         let mut board = blank(20.0, 18.0, 1);
@@ -91,7 +91,7 @@ fn a_door_that_the_first_lattice_misses_is_filled_by_the_repair_and_other_routes
             wire(&mut board, &format!("N{y}"), 0, &[(3.0, y), (17.0, y)]);
         }
         let aside = wire(&mut board, "aside", 0, &[(3.0, 14.0), (17.0, 16.0)]);
-        let [first, second] = [1, 2].map(|tries| {
+        let [first, second] = [1, 3].map(|tries| {
             let mut options = Options::default();
             options.candidates = Some(tries);
             route(&board, &Settings::default(), &options).unwrap()
