@@ -56,9 +56,10 @@ impl<'a> Layout<'a> {
     }
 
     /// Adds a finer grid, if there can be one and the stage is not stopped first.
-    pub fn add_grid(&mut self) {
+    pub fn add_grid(&mut self, weighs_crossings: bool) {
         let spacing = self.can_refine().then(|| Spacing::Halved(self.finest().lattice, self.grids.len()));
-        if let Some(mut grid) = spacing.and_then(|spacing| Grid::new(self.design, spacing)) {
+        if let Some(mut grid) = spacing.and_then(|spacing| Grid::new(self.design, spacing, weighs_crossings))
+        {
             self.routes.iter().flat_map(|route| &route.pieces).for_each(|piece| grid.ledger.insert(piece));
             grid.trunks.clone_from(&self.finest().trunks);
             self.grids.push(grid);

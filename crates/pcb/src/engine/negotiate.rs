@@ -9,7 +9,7 @@ use super::lessons::learn;
 use crate::geometry::Spot;
 use crate::grid::Grid;
 use crate::search::{Cut, Hop, Prices, Route, Tree, Turn};
-use crate::tuning::{self, Budget};
+use crate::tuning::{self, Budget, Push};
 
 /// Routes the nets of `first`, then rips up and reroutes where nets conflict. It leaves the best state found.
 pub(super) fn negotiate(
@@ -39,8 +39,8 @@ pub(super) fn negotiate(
             break;
         }
         nets = layout.nets().filter(|&net| !layout.conflicts(net).is_empty()).collect();
-        let is_gentle = budget.is_siege || tuning::is_deadlock(nets.len(), present_cost);
-        let overuse = learn(layout, &nets, tuning::lesson(is_gentle, [round, stalls], nets.len()));
+        let push = if tuning::is_deadlock(nets.len(), present_cost) { Push::Gentle } else { budget.push };
+        let overuse = learn(layout, &nets, tuning::lesson(push, [round, stalls], nets.len()));
         let unfinished = layout.nets().filter(|&net| layout.routes[net as usize].open > 0).count();
         layout.monitor.set_routed(layout.nets().count().saturating_sub(nets.len() + unfinished));
         if nets.is_empty() {

@@ -166,7 +166,7 @@ impl<'a> Schedule<'a> {
 
     /// Goes on with a finer grid. The routes stay as they are, so only the trouble is worked on.
     fn repair(&self, layout: &mut Layout<'a>, number: u32, kind: Try) -> Option<Solution> {
-        layout.add_grid();
+        layout.add_grid(kind.weighs_crossings());
         layout.states.iter_mut().for_each(|state| *state = state.for_new_grid());
         if let Some(grid) = layout.grids.last_mut() {
             grid.history.forget();
@@ -179,15 +179,14 @@ impl<'a> Schedule<'a> {
     fn race(&self, candidates: &[Candidate], first: u32, best: &Solution) -> Option<Outcome<'a>> {
         let run = |place: u32, record: &Record| {
             let (Candidate { finer, alternates }, number) = (candidates[place as usize], first + place);
-            let trouble = best.trouble(number as usize);
-            let mut grid = Grid::new(
-                self.design,
-                Spacing::Fitted(self.design.pitch / (self.division + finer), trouble),
-            )?;
+            let kind = if number == 0 { Try::First } else { Try::Later };
+            let spacing =
+                Spacing::Fitted(self.design.pitch / (self.division + finer), best.trouble(number as usize));
+            let mut grid = Grid::new(self.design, spacing, kind.weighs_crossings())?;
             grid.allow_narrowing(&if first > 0 { narrowing(&best.routes, &best.states) } else { Vec::new() });
             let mut layout =
                 Layout::new(grid, self.layer_use, best.states.iter().map(NetState::for_new_grid).collect());
-            let kind = if number == 0 { Try::First } else { Try::Later };
+
             let solution = self.run(&mut layout, (number, kind), alternates, &|| record.limit())?;
             if solution.open == 0 {
                 record.finish(solution.stats.expansions);

@@ -31,7 +31,7 @@ fn reachable(
     let Ok(rules) = Rules::new(&resolver) else { return Vec::new() };
     let Some(other) = Design::new(&rules, design.wiring, design.deadline) else { return Vec::new() };
 
-    let Some(mut grid) = Grid::new(&other, Spacing::Fitted(step, None)) else { return Vec::new() };
+    let Some(mut grid) = Grid::new(&other, Spacing::Fitted(step, None), false) else { return Vec::new() };
     grid.allow_narrowing(&nets);
     let mut scout = Scout::new(&grid);
     waiting.retain(|&hope| {

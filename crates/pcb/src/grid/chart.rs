@@ -21,7 +21,7 @@ pub(crate) trait Gauge {
     fn radius(&self) -> f64;
     /// A tile with the fixed things in a box. `band` is the lattice with the tile's rows alone.
     fn draw(&self, design: &Design<'_>, band: &Lattice, place: Place) -> Box<Self::Tile>;
-    /// Adds the rows of steps or nodes that a piece is too near to.
+    /// Adds the rows of steps or nodes that a piece is too near to, in order. A row comes once for each time that it counts.
     fn trace(&self, design: &Design<'_>, lattice: &Lattice, piece: &Piece, rows: &mut Vec<StepRow>);
     /// Counts those in, with a `change` of 1, or out, with -1.
     fn count(tile: &mut Self::Tile, corner: Corner, rows: &[StepRow], change: i8);

@@ -19,9 +19,15 @@ pub(crate) struct Maps<'a> {
 }
 
 impl<'a> Maps<'a> {
-    pub(super) fn new(design: &'a Design<'a>, lattice: Lattice, rule_set: usize) -> Self {
+    pub(super) fn new(
+        design: &'a Design<'a>,
+        lattice: Lattice,
+        rule_set: usize,
+        weighs_crossings: bool,
+    ) -> Self {
         let (rules, own) = (design.rules, &design.rules.rule_sets[rule_set]);
-        let mut full = TrackMap::new(design, lattice, TrackGauge::new(rule_set, &own.radii));
+        let mut full =
+            TrackMap::new(design, lattice, TrackGauge::new(rule_set, &own.radii, weighs_crossings));
         full.add_passages(find_passages(design, &lattice, rule_set, false));
         let sizes = (0..own.vias.len()).filter(|&size| size == 0 || size + 1 == own.vias.len());
         let gauges = sizes.map(|size| ViaGauge { form: rules.via_form(own, size), radius: own.vias[size] });
@@ -36,8 +42,8 @@ impl<'a> Maps<'a> {
         let gains = |(full, least): (&f64, &f64)| *full > least + tuning::LEAST_NARROWING;
         if self.thin.is_none() && own.radii.iter().zip(&own.least_radii).any(gains) {
             self.full.add_passages(find_passages(design, &lattice, rule_set, true));
-            let thin =
-                self.thin.insert(TrackMap::new(design, lattice, TrackGauge::new(rule_set, &own.least_radii)));
+            let gauge = TrackGauge::new(rule_set, &own.least_radii, self.full.gauge.weighs_crossings);
+            let thin = self.thin.insert(TrackMap::new(design, lattice, gauge));
             thin.bridge(&self.full.gauge.passages);
             thin.counted = self.full.counted;
         }

@@ -46,8 +46,9 @@ pub(crate) enum Spacing {
 }
 
 impl<'a> Grid<'a> {
-    /// Gives nothing if the stage is stopped first, or the lattice cannot be halved.
-    pub fn new(design: &'a Design<'a>, spacing: Spacing) -> Option<Self> {
+    /// Gives nothing if the stage is stopped first, or the lattice cannot be halved. It [`weighs_crossings`](tuning::CROSSING_WEIGHT)
+    /// more than near misses, if asked to.
+    pub fn new(design: &'a Design<'a>, spacing: Spacing, weighs_crossings: bool) -> Option<Self> {
         let (lattice, level) = match spacing {
             Spacing::Fitted(step, place) => (fitted(design, step, place), 0),
             Spacing::Halved(coarse, level) => (coarse.halved(tuning::MOST_NODES)?, level),
@@ -55,8 +56,9 @@ impl<'a> Grid<'a> {
         let rules = design.rules;
         let mut is_used = vec![false; rules.rule_sets.len()];
         design.unjoined_nets().for_each(|net| is_used[rules.rule_set(net as u32)] = true);
-        let maps_of =
-            |(rule_set, &is_used): (usize, &bool)| is_used.then(|| Maps::new(design, lattice, rule_set));
+        let maps_of = |(rule_set, &is_used): (usize, &bool)| {
+            is_used.then(|| Maps::new(design, lattice, rule_set, weighs_crossings))
+        };
         let grid = Self {
             design,
             level,

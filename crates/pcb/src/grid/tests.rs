@@ -7,8 +7,9 @@ use super::tiles::HOLDERS;
 use super::{Grid, Piece, Spacing, owner_of};
 use crate::deadline::Deadline;
 use crate::geometry::{Point, STEPS, Segment, Shape, Spot};
-use crate::model::{Board, Class, Settings};
+use crate::model::{Board, Class, Kind, Settings};
 use crate::resolver::Resolver;
+use crate::tuning::CROSSING_WEIGHT;
 use crate::validated::{Design, Rules};
 
 const SIDE: f64 = 30.0;
@@ -46,13 +47,19 @@ fn assert_matches_geometry(grid: &Grid<'_>, pieces: &[Piece], net: u32, spot: Sp
         [(step, count, is_open), (Piece::via(net, at, 0.3), via.count, via.allows(owner_of(net)))]
     {
         let [slim, stout] = [-DOUBT, DOUBT].map(|more| Piece { radius: piece.radius + more, ..piece });
-        let met = |piece: Piece| {
-            pieces
-                .iter()
-                .filter(|it| it.layers & piece.layers != 0 && piece.conflicts(it, design.rules))
-                .count()
+        let met = |piece: Piece, doubt: f64| {
+            let near =
+                pieces.iter().filter(|it| it.layers & piece.layers != 0 && piece.conflicts(it, design.rules));
+            let crosses = |it: &Piece| {
+                piece.kind == Kind::Track
+                    && it.segment.distance_squared(piece.segment).sqrt() < it.radius + doubt
+            };
+            near.map(|it| 1 + usize::from(crosses(it)) * CROSSING_WEIGHT).sum::<usize>()
         };
-        assert!((met(slim)..=met(stout)).contains(&count.into()), "{count} at {piece:?}");
+        assert!(
+            (met(slim, -DOUBT)..=met(stout, 2.0 * DOUBT)).contains(&count.into()),
+            "{count} at {piece:?}"
+        );
         assert!(if is_open { slim.is_allowed(design) } else { !stout.is_allowed(design) }, "{piece:?}");
     }
 }
@@ -64,7 +71,8 @@ fn tiles_match_exact_geometry_whenever_they_were_drawn() {
     let (resolver, monitor) = (Resolver::new(&board, &settings), Monitor::new(&options, 0));
     let (rules, deadline) = (Rules::new(&resolver).unwrap(), Deadline::new(&monitor, &options));
     let design = Design::new(&rules, &board.wiring, &deadline).unwrap();
-    let [mut kept, mut dropped] = [(); 2].map(|()| Grid::new(&design, Spacing::Fitted(0.15, None)).unwrap());
+    let [mut kept, mut dropped] =
+        [(); 2].map(|()| Grid::new(&design, Spacing::Fitted(0.15, None), true).unwrap());
     let mut pieces: Vec<Piece> = Vec::new();
     for round in 0..40 {
         for _ in 0..6 {

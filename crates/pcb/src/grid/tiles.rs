@@ -131,7 +131,8 @@ impl Tiling {
         let Some((first, last)) = rows.first().zip(rows.last()) else { return };
         for band in self.bands_of(first.y, last.y) {
             let held = Corner { x: 0, y: band * HEIGHT }.rows();
-            let part = &rows[held.start.saturating_sub(first.y)..(held.end - first.y).min(rows.len())];
+            let part = &rows[rows.partition_point(|row| row.y < held.start)
+                ..rows.partition_point(|row| row.y < held.end)];
             let runs = part.iter().map(StepRow::hull).filter(|run| !run.is_empty());
             let Some(hull) = runs.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)) else { continue };
             for column in self.columns_of(hull) {

@@ -11,6 +11,7 @@ use super::ledger::Ledger;
 use super::tiles::{CELLS, Corner, HOLDERS};
 use crate::geometry::{Lattice, Point, Segment, Spot, StepRow, below, block_steps};
 use crate::items::layers_in;
+use crate::tuning;
 use crate::validated::Design;
 
 /// The counts of a node's steps, with a change to some.
@@ -160,6 +161,8 @@ pub(crate) struct TrackGauge {
     pub rule_set: usize,
     /// On each layer.
     pub radii: Vec<f64>,
+    /// Whether a piece counts several times against a step over its very copper.
+    pub(super) weighs_crossings: bool,
     pub passages: Vec<Passage>,
     /// The passages from each node that has any.
     passages_from: HashMap<Spot, SmallVec<[u32; 4]>>,
@@ -168,9 +171,9 @@ pub(crate) struct TrackGauge {
 }
 
 impl TrackGauge {
-    pub fn new(rule_set: usize, radii: &[f64]) -> Self {
+    pub fn new(rule_set: usize, radii: &[f64], weighs_crossings: bool) -> Self {
         let (passages, passages_from, marks) = Default::default();
-        Self { rule_set, radii: radii.to_vec(), passages, passages_from, marks }
+        Self { rule_set, radii: radii.to_vec(), weighs_crossings, passages, passages_from, marks }
     }
 
     /// The passages that start at a node.
@@ -218,6 +221,10 @@ impl Gauge for TrackGauge {
         let layers =
             rules.resolver.layer_groups.iter().filter_map(|group| layers_in(group & piece.layers).next());
         piece.halo(lattice, layers.map(reach_on).fold(0.0, f64::max)).steps(|row| rows.push(*row));
+        if self.weighs_crossings {
+            piece.halo(lattice, 0.0).steps(|row| rows.extend([*row; tuning::CROSSING_WEIGHT]));
+            rows.sort_by_key(|row| row.y);
+        }
     }
 
     #[inline]

@@ -25,6 +25,13 @@ pub(crate) enum Try {
     },
 }
 
+impl Try {
+    /// The first try would pay for it in vias, and a jam with more conflicts.
+    pub fn weighs_crossings(self) -> bool {
+        matches!(self, Self::Later | Self::Siege { is_jammed: false })
+    }
+}
+
 pub(crate) fn pace(kind: Try, terminals: usize) -> Pace {
     let brisk = Pace {
         present_cost: 100,
@@ -61,6 +68,9 @@ pub(crate) const MOST_HISTORY: u16 = 4096;
 pub(crate) const HISTORY_RIM: f64 = 0.3;
 /// The share of its height that such a heap has lost at its rim. A flat one drives tracks too far aside.
 pub(crate) const HISTORY_SLOPE: f64 = 0.9;
+/// How many more times a piece counts against a step that crosses it than against one that is only too near. Tracks
+/// that share a tight gap then push each other aside, where they would otherwise swap places and twist.
+pub(crate) const CROSSING_WEIGHT: usize = 3;
 /// A via is in the way of about this many steps.
 pub(crate) const VIA_CONFLICT_STEPS: u32 = 2;
 /// More pieces round one via are mostly parts of the same tracks.
@@ -110,14 +120,25 @@ pub(crate) struct Lesson {
     pub keeps_feuds: bool,
 }
 
-/// A knot of a few nets calls for an ever harder push. Where the board is full, that would make every place dear and
-/// every way crooked, and the push `is_gentle`.
-pub(crate) fn lesson(is_gentle: bool, [round, stalls]: [u32; 2], conflicting_nets: usize) -> Lesson {
-    Lesson {
-        rise: if is_gentle { 6 } else { 12 + stalls.min(30) as u16 },
-        fades: round % 10 == 9,
-        keeps_feuds: !is_gentle || conflicting_nets <= 16,
-    }
+/// How hard conflicts drive nets from their place.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Push {
+    /// On a full board, more would make every place dear and every way crooked.
+    Gentle,
+    /// Ever harder while there is no gain, as a knot of a few nets needs.
+    Firm,
+    /// Where there are only a few rounds.
+    Hard,
+}
+
+pub(crate) fn lesson(push: Push, [round, stalls]: [u32; 2], conflicting_nets: usize) -> Lesson {
+    let firm = 12 + stalls.min(30) as u16;
+    let rise = match push {
+        Push::Gentle => 6,
+        Push::Firm => firm,
+        Push::Hard => firm * 3 / 2,
+    };
+    Lesson { rise, fades: round % 10 == 9, keeps_feuds: push != Push::Gentle || conflicting_nets <= 16 }
 }
 
 /// Whether many nets still conflict although that is about as dear as it gets.

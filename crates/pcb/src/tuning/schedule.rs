@@ -5,7 +5,7 @@ use std::time::Duration;
 use blockroute_core::{Effort, Options};
 
 use super::lattice::LARGE_LATTICE;
-use super::negotiation::BRISK_GROWTH;
+use super::negotiation::{BRISK_GROWTH, Push};
 
 // The schedule.
 
@@ -20,8 +20,8 @@ pub(crate) struct Budget {
     pub work: u64,
     /// Whether nets in a [jam](super::jams) may narrow and cut planes early.
     pub relieves_jams: bool,
-    /// Whether it is a [siege](super::Try::Siege), and so [learns](super::lesson) gently to the end.
-    pub is_siege: bool,
+    /// Unless there is a [deadlock](super::is_deadlock).
+    pub push: Push,
     /// The nodes of the lattice, if a finer one can follow.
     pub coarse_nodes: Option<u64>,
     /// From this round on, a net that is ripped up moves to the finest lattice.
@@ -38,7 +38,7 @@ impl Budget {
             stalls,
             work,
             relieves_jams: false,
-            is_siege: false,
+            push: Push::Hard,
             coarse_nodes: None,
             rounds_to_refine: 3,
             last_growth: BRISK_GROWTH,
@@ -50,7 +50,12 @@ impl Budget {
 /// [is jammed](is_jammed), no fresh start follows that needs its share of the work.
 pub(crate) fn siege_budget(usual: Budget, is_jammed: bool) -> Budget {
     let (stalls, times) = if is_jammed { (usual.stalls * 5, 8) } else { (usual.stalls * 5 / 2, 3) };
-    Budget { stalls, work: (times * usual.work).min(100_000_000).max(usual.work), is_siege: true, ..usual }
+    Budget {
+        stalls,
+        work: (times * usual.work).min(100_000_000).max(usual.work),
+        push: Push::Gentle,
+        ..usual
+    }
 }
 
 /// Whether a negotiation should go on on a finer lattice. That soon settles what stalls, and with room, not vias.
@@ -94,8 +99,12 @@ impl Plan {
         // A round without a gain may take so much for each terminal. Small boards get more, as they cost little.
         let work = (terminals as u64 + 100) * 150 * u64::from(stalls);
         let rounds = options.rip_up.unwrap_or(20 * stalls);
-        let budget =
-            Budget { relieves_jams: true, rounds_to_refine: 0, ..Budget::brief(rounds, stalls, work) };
+        let budget = Budget {
+            relieves_jams: true,
+            push: Push::Firm,
+            rounds_to_refine: 0,
+            ..Budget::brief(rounds, stalls, work)
+        };
         Self { races, budget, shortenings, trades: 2 * shortenings, redrawings }
     }
 }
