@@ -5,6 +5,8 @@ use std::sync::Arc;
 use blockroute_core::HashSet;
 
 use super::layout::Layout;
+use crate::geometry::Spot;
+use crate::grid::owner_of;
 use crate::search::{Hop, Move, Prices, Route, Tree, Turn};
 use crate::tuning;
 
@@ -37,14 +39,18 @@ pub(super) fn branches(tree: &Tree, is_dear: impl Fn(&Hop) -> bool) -> Vec<Branc
 }
 
 /// A hop on each branch that is much dearer than the straight way between its ends.
-fn roundabout(tree: &Tree, Turn { grid, net, .. }: &Turn<'_>) -> Vec<Hop> {
+fn roundabout(tree: &Tree, Turn { grid, net, layer_use, .. }: &Turn<'_>) -> Vec<Hop> {
+    let cuts_pour = |spot: Spot| {
+        let plane = grid.planes.at(spot);
+        plane != owner_of(*net) && layer_use.is_local(spot.layer.into(), plane)
+    };
     let is_dear = |hop: &Hop| match hop.by {
         Move::Via(_) | Move::ThinStep => true,
         Move::Access(id) => {
             id.level > 0
                 && grid.access_point(id).radius < grid.maps(*net).full.gauge.radii[usize::from(hop.to.layer)]
         }
-        _ => hop.is_in_margin(grid, *net),
+        _ => hop.is_in_margin(grid, *net) || cuts_pour(hop.to),
     };
     let all = branches(tree, is_dear).into_iter();
     all.filter(|it| it.is_dear || tuning::is_detour(it.length, it.straight)).map(|it| it.middle).collect()

@@ -1,15 +1,12 @@
 //! What a place costs any net: the plane that lies there, and its history.
 
-use std::ops::Range;
-
 use blockroute_core::HashMap;
 
 use super::blocks::{self, CHUNKS, LANES, first_cell};
 use super::claims::owner_of;
 use super::tiles::{Address, CELLS, Drawn, HEIGHT, Sparse, Tiling};
-use crate::geometry::{Lattice, Spot, StepRow, below, block_nodes, inside_rows};
+use crate::geometry::{Lattice, Spot, StepRow, below, inside_rows};
 use crate::items::layers_in;
-use crate::model::Plane;
 use crate::tuning;
 use crate::validated::Design;
 
@@ -54,27 +51,19 @@ impl Planes {
         planes.sort_by_cached_key(|plane| {
             (plane.pour.map(|pour| pour.priority), std::cmp::Reverse(plane.shape.area().to_bits()))
         });
-        let rim = |plane: &Plane| {
-            plane.pour.filter(|_| plane.shape.area() < tuning::SMALL_POUR).map(|pour| pour.clearance)
-        };
-        let planes = planes.into_iter().map(|plane| (&plane.shape, rim(plane), plane.layer, plane.net));
+        let planes = planes.into_iter().map(|plane| (&plane.shape, plane.layer, plane.net));
         // Shelters are the local pours of a net after the last.
         let shelters = design.shelters.iter().flat_map(|shelter| {
-            layers_in(shelter.layers).map(|layer| (&shelter.shape, None, layer, design.nets.len()))
+            layers_in(shelter.layers).map(|layer| (&shelter.shape, layer, design.nets.len()))
         });
-        for (shape, rim, layer, net) in planes.chain(shelters).take_while(|_| !design.deadline.monitor.poll())
-        {
-            let cover = |run: Range<usize>| {
+        for (shape, layer, net) in planes.chain(shelters).take_while(|_| !design.deadline.monitor.poll()) {
+            inside_rows(lattice, shape, |run| {
                 if !run.is_empty() {
                     let row = StepRow::of_nodes(lattice, run);
                     tiling.parts(&[row], |flat, _, _| is_covered[layer * tiling.area + flat] = true);
                     runs[layer * bands + row.y / HEIGHT].push((row, owner_of(net as u32)));
                 }
-            };
-            match rim {
-                Some(rim) => block_nodes(lattice, shape, rim, &|| design.deadline.is_due(), cover),
-                None => inside_rows(lattice, shape, cover),
-            }
+            });
         }
         Self { tiling, runs, bands, tiles: Drawn::new(is_covered.len()), is_covered }
     }

@@ -35,12 +35,9 @@ pub(crate) const SETTLED_PLANE_FACTOR: u32 = 3;
 /// and passing between a small part's pads less than one.
 pub(crate) const LOCAL_POUR_TOLL: u32 = 22 * NO_TOLL;
 /// The same for a net that may cut planes: still more than it pays on a supply's whole plane.
-pub(crate) const EXCUSED_POUR_TOLL: u32 = 4 * NO_TOLL;
+pub(crate) const EXCUSED_POUR_TOLL: u32 = 8 * NO_TOLL;
 /// The share of a layer below which a net's planes there are local pours.
 pub(crate) const LOCAL_POUR: f64 = 0.25;
-/// A pour of fewer square millimetres would be cheap to cross, and a track beside it takes much of it. So its toll
-/// reaches as far as its clearance.
-pub(crate) const SMALL_POUR: f64 = 8.0;
 /// The share of a layer that planes must cover for it to count as one. Outlines are drawn inside the board's.
 pub(crate) const WHOLE_PLANE: f64 = 0.6;
 /// Added to the tolls of a net outside its plane, since a track inside will be left to the fill.

@@ -243,15 +243,3 @@ fn an_end_within_a_pour_is_loose_where_that_keeps_clear_of_something() {
         assert_eq!(Vec::from_iter(report.flaws.iter().map(|flaw| flaw.rule)), flaws);
     }
 }
-
-#[test]
-fn a_track_goes_round_a_tiny_pour_and_its_clearance() {
-    let mut board = blank(30.0, 20.0, 1);
-    let supply = wire(&mut board, "VIN", 0, &[(15.0, 14.2)]);
-    wire(&mut board, "A", 0, &[(5.0, 10.0), (25.0, 10.0)]);
-    let shape = Shape::rect((14.8, 3.0), (15.2, 14.2));
-    known_pour(&mut board, supply, 0, shape.clone());
-    for track in finished(&board, &Settings::default()).wiring.tracks {
-        assert!(Shape::path(track.points, track.width).gap(&shape) > 0.0);
-    }
-}
