@@ -150,7 +150,7 @@ pub(crate) fn is_jam_easing(opens: &[usize], work: u64, budget: u64) -> bool {
     let open = opens[opens.len() - 1];
     let before = opens.iter().rev().nth(if open > MANY_OPEN { 1 } else { 2 });
     // The last few connections come by luck, and tries for them are short.
-    let has_gained = open <= 8 || before.is_none_or(|&before| open <= before * 3 / 4);
+    let has_gained = open <= MANY_OPEN / 2 || before.is_none_or(|&before| open <= before * 3 / 4);
     has_gained && work < (120 * budget).min(600_000_000)
 }
 
