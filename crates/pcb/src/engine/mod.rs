@@ -1,4 +1,4 @@
-//! Routes all nets together: negotiation and what it learns, a legal result from it, pairs, margins, shorter routes and fewer vias.
+//! Routes all nets together: negotiation, a legal result from it, pairs, margins, shorter routes and fewer vias.
 
 mod conflicts;
 mod couple;

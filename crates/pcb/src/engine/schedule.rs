@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use blockroute_core::{Effort, HashSet, Monitor, Options, Order, Record, Stage, Stats, race};
+use blockroute_core::{HashSet, Monitor, Options, Order, Record, Stage, Stats, race};
 
 use super::couple::couple;
 use super::layout::{Layout, unrouted};
@@ -186,7 +186,6 @@ impl<'a> Schedule<'a> {
             grid.allow_narrowing(&if first > 0 { narrowing(&best.routes, &best.states) } else { Vec::new() });
             let mut layout =
                 Layout::new(grid, self.layer_use, best.states.iter().map(NetState::for_new_grid).collect());
-
             let solution = self.run(&mut layout, (number, kind), alternates, &|| record.limit())?;
             if solution.open == 0 {
                 record.finish(solution.stats.expansions);
@@ -216,8 +215,7 @@ impl<'a> Schedule<'a> {
             opens.push(best.contested());
             let is_restart = !is_jammed && number % (tuning::REPAIRS + 1) == 0;
             let is_spent = if is_jammed {
-                options.effort != Effort::Best
-                    && !tuning::is_jam_easing(&opens, stats.expansions, budget.work)
+                !tuning::is_jam_easing(&opens, stats.expansions, budget.work)
             } else {
                 // A repair of a few connections is cheap even on a board that has taken long.
                 (is_restart || best.open > tuning::MANY_OPEN || last_work > budget.work / 4)

@@ -123,11 +123,9 @@ impl History {
         let (far, mut cone) = (radius as i32, Vec::new());
         for (across, up) in (-far..=far).flat_map(|up| (-far..=far).map(move |across| (across, up))) {
             let out = f64::from(across * across + up * up).sqrt() / radius;
-            cone.extend((out <= 1.0).then_some((
-                across,
-                up,
-                (rise * (1.0 - tuning::HISTORY_SLOPE * out)) as u16,
-            )));
+            if out <= 1.0 {
+                cone.push((across, up, (rise * (1.0 - tuning::HISTORY_SLOPE * out)) as u16));
+            }
         }
         let mut rises: HashMap<Spot, u16> = HashMap::with_capacity_and_hasher(
             cone.len() + places.len() * 2 * (far as usize + 1),

@@ -46,8 +46,8 @@ pub(crate) enum Spacing {
 }
 
 impl<'a> Grid<'a> {
-    /// Gives nothing if the stage is stopped first, or the lattice cannot be halved. It [`weighs_crossings`](tuning::CROSSING_WEIGHT)
-    /// more than near misses, if asked to.
+    /// Gives nothing if the stage is stopped first, or the lattice cannot be halved. One that `weighs_crossings`
+    /// counts them [more](tuning::CROSSING_WEIGHT) than near misses.
     pub fn new(design: &'a Design<'a>, spacing: Spacing, weighs_crossings: bool) -> Option<Self> {
         let (lattice, level) = match spacing {
             Spacing::Fitted(step, place) => (fitted(design, step, place), 0),
