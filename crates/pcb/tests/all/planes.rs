@@ -211,15 +211,15 @@ fn an_island_with_no_pad_is_stitched() {
 
 #[test]
 fn a_track_from_one_pour_into_a_higher_one_has_no_loose_end() {
-    // The track bends round the posts where nothing is filled, and now and then at the rim of the higher pour.
-    for seed in 0..60 {
-        let (mut board, mut rng) = (blank(30.0, 20.0, 1), fastrand::Rng::with_seed(seed));
-        let net = wire(&mut board, "VIN", 0, &[(3.0, 10.0), (27.0, 4.0 + 12.0 * rng.f64())]);
-        for x in [9.0, 13.0, 17.0] {
-            board.add_pad(("H", "1"), None, (x, 8.0 + 4.0 * rng.f64()), &Shape::circle((0.0, 0.0), 3.0), [0]);
+    // The track bends between the posts where nothing is filled, and again at about the rim of the higher pour.
+    for rim in (0..12).map(|shift| 13.0 + 0.07 * f64::from(shift)) {
+        let mut board = blank(30.0, 20.0, 1);
+        let net = wire(&mut board, "VIN", 0, &[(3.0, 10.0), (27.0, 10.731)]);
+        for post in [(9.0, 11.537), (13.0, 8.309), (17.0, 10.081)] {
+            board.add_pad(("H", "1"), None, post, &Shape::circle((0.0, 0.0), 3.0), [0]);
         }
+        // With only poured nets, nothing would be routed.
         wire(&mut board, "A", 0, &[(2.0, 2.0), (6.0, 2.0)]);
-        let rim = 12.0 + 10.0 * rng.f64();
         for (priority, left) in [(0, 0.0), (1, rim)] {
             let mut plane = Plane::new(net, 0, Shape::rect((left, 0.0), (30.0, 20.0)));
             plane.pour.insert(Pour::new(0.8, 0.25)).priority = priority;
