@@ -11,11 +11,11 @@ use crate::model::{Constraint, Kind, Plane, Rule};
 /// A plane, with its fill if there was time for that.
 type Filled<'a> = (&'a Plane, Option<&'a Fill<'a>>);
 
-/// The layers on which planes may come within a distance of a point.
-fn poured(planes: &[Filled<'_>], at: Point, distance: f64) -> u32 {
+/// The layers on which planes may touch a disc. Its centre lies no more than `outside` beyond their outlines.
+fn poured(planes: &[Filled<'_>], (at, radius): (Point, f64), outside: f64) -> u32 {
     let reaches = |(plane, fill): &&Filled<'_>| {
-        plane.shape.distance(Segment(at, at)) <= distance
-            && !fill.is_some_and(|fill| fill.keeps_from(at, distance))
+        plane.shape.distance(Segment(at, at)) <= outside
+            && !fill.is_some_and(|fill| fill.keeps_from(at, radius))
     };
     planes.iter().filter(reaches).fold(0, |mask, (plane, _)| mask | 1 << plane.layer)
 }
@@ -34,7 +34,7 @@ fn of_via(survey: &Survey<'_>, place: usize, items: &[Item], planes: &[Filled<'_
         let overlaps = |pad: &Item| pad.kind == Kind::SurfacePad && pad.shape.gap(&item.shape) < -TOLERANCE;
         touching(survey, item).any(|pad| overlaps(pad) && !rules.takes_vias(pad.thing()))
     };
-    let in_planes = poured(planes, via.at, items[0].shape.radius);
+    let in_planes = poured(planes, (via.at, items[0].shape.radius), 0.0);
     let used =
         |item: &Item| touching(survey, item).fold(in_planes, |mask, other| mask | other.layers) & item.layers;
     let mut found: Vec<_> = items.iter().filter(is_in_pad).map(|item| flaw(Rule::ViaInPad, item)).collect();
@@ -55,7 +55,7 @@ fn loose_ends(survey: &Survey<'_>, track: &Item, planes: &[Filled<'_>]) -> Vec<V
     let is_loose = |&&end: &&Point| {
         let holds = |shape: &Shape| shape.distance(Segment(end, end)) <= track.shape.radius;
         !touching(survey, track).any(|other| holds(&other.shape))
-            && poured(planes, end, track.shape.radius) & track.layers == 0
+            && poured(planes, (end, track.shape.radius), track.shape.radius) & track.layers == 0
     };
     let flaw = |&end| Violation::new(Rule::LooseEnd, survey.rules.board, &[track], end);
     track.shape.points.iter().filter(is_loose).map(flaw).collect()
