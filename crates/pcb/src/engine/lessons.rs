@@ -43,7 +43,7 @@ fn remember(layout: &mut Layout<'_>, net: u32, conflicts: &[Conflict], rise: u16
             }
         }
     }
-    for (places, is_via) in [(tracks, false), (vias, true)] {
+    for (places, is_via) in [(tracks, false), (vias, true)].into_iter().filter(|it| !it.0.is_empty()) {
         let (pitches, factor) = tuning::history_heap(is_via);
         grid.history.heap(&places, is_via, pitches * grid.design.pitch, factor * f64::from(rise));
     }

@@ -212,7 +212,8 @@ impl<'a> Schedule<'a> {
         // The challenger is a later start that has yet to match the best.
         let (mut challenger, mut stats, mut last_work, mut opens) = (None, best.stats, 0, Vec::new());
         for number in 1..self.races {
-            opens.push(best.contested());
+            let contested = best.contested();
+            opens.push(contested);
             let is_restart = !is_jammed && number % (tuning::REPAIRS + 1) == 0;
             let is_spent = if is_jammed {
                 !tuning::is_jam_easing(&opens, stats.expansions, budget.work)
@@ -222,7 +223,7 @@ impl<'a> Schedule<'a> {
                     && stats.expansions > tuning::work_in_all(budget.work, best.open)
             };
             // What only fixed things stop, and neither a finer grid nor a neck has freed, stays open.
-            let is_over = best.contested() == 0 || is_spent && options.candidates.is_none();
+            let is_over = contested == 0 || is_spent && options.candidates.is_none();
             if best.open == 0 || number > 1 && is_over || self.monitor.is_stopped() {
                 break;
             }

@@ -158,9 +158,9 @@ impl<'a> Fill<'a> {
 
     /// Whether the clearance of something is sure to keep it further than a distance from a point.
     pub fn keeps_from(&self, at: Point, distance: f64) -> bool {
-        let (line, mut near) = (Segment(at, at), Vec::new());
-        self.index.meeting(line.bounds(), |place| near.push(&self.obstacles[place]));
-        let barriers = near.into_iter().filter(|obstacle| obstacle.role == Role::Barrier);
+        let line = Segment(at, at);
+        let barriers =
+            self.obstacles_near(line.bounds()).into_iter().filter(|obstacle| obstacle.role == Role::Barrier);
         self.board.planes[self.plane].pour.is_some() && room(barriers, line, 0.0) < -distance
     }
 

@@ -7,14 +7,12 @@ use super::maze::{Maze, turn_between};
 use super::overlay::Node;
 use super::parts::{Endpoint, Parts, Sample};
 use super::route::{Hop, Move};
-
 use crate::grid::AccessId;
 use crate::tuning;
 
 pub(super) struct OtherParts<'a> {
     pub maze: &'a Maze<'a>,
     pub parts: &'a Parts<'a>,
-
     pub source: u32,
     /// The nearest place on another part.
     pub aim: Sample,

@@ -23,7 +23,6 @@ pub(crate) enum Cut {
 #[derive(Clone, Default)]
 pub(crate) struct NetState {
     pub terminals: Vec<TerminalState>,
-
     /// How often the net was ripped up.
     pub rip_ups: u32,
     /// Added to its searches' A* weight, since they have been slow.

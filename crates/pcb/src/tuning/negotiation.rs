@@ -4,7 +4,7 @@ use super::search::EARLY_VIA_SHARE;
 
 /// How a try weighs time against vias and knots.
 pub(crate) struct Pace {
-    /// As it starts: low, so that each net first finds its best way.
+    /// As it starts: mostly low, so that each net first finds its best way.
     pub present_cost: u32,
     /// Its growth in a round once [few nets](FEW_NETS) conflict.
     pub last_growth: f64,
